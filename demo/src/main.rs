@@ -1,0 +1,3 @@
+//! The `scree` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Rigid-body physics for games built on `hecs`.

@@ -1,0 +1,1 @@
+//! An ordered, parallel frame for games built on `hecs`.
