@@ -1,0 +1,217 @@
+//! Eight numbers at a time, on an instruction set chosen at run time.
+//!
+//! A kernel is an `#[inline(always)]` function, generic over [`Lanes`], that takes a value of that
+//! type as proof that the instructions exist. [`with_lanes!`] compiles it once for each set and
+//! picks one. Whatever a kernel calls on lanes must be inlined too, closures included.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
+
+pub use portable::Eight;
+use serde::{Deserialize, Serialize};
+
+use super::Coordinates;
+
+/// The number of lanes, on every instruction set.
+pub const LANES: usize = 8;
+
+/// Up to three coordinates and one number more: what a single load brings in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(C, align(16))]
+pub struct Quad(pub [f32; 4]);
+
+impl Quad {
+    pub const ZERO: Self = Self([0.0; 4]);
+
+    #[inline(always)]
+    pub fn new<C: Coordinates>(value: C, tag: f32) -> Self {
+        let axis = |axis| if axis < C::LEN { value.axis(axis) } else { 0.0 };
+        Self([axis(0), axis(1), axis(2), tag])
+    }
+
+    #[inline(always)]
+    pub fn get<C: Coordinates>(&self) -> C {
+        C::from_fn(|axis| self.0[axis])
+    }
+
+    #[inline(always)]
+    pub fn set<C: Coordinates>(&mut self, value: C) {
+        *self = Self::new(value, self.tag());
+    }
+
+    /// The fourth number.
+    #[inline(always)]
+    pub fn tag(&self) -> f32 {
+        self.0[3]
+    }
+}
+
+/// Eight `f32`s. Every operation gives the same bits in every implementation.
+pub trait Lanes:
+    Copy
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+    /// A truth value for each lane.
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
+
+    /// The same number in every lane.
+    fn splat(value: f32) -> Self;
+    /// Reads lanes that are kept in memory.
+    fn load(stored: Eight) -> Self;
+    /// The lanes as they are kept in memory.
+    fn store(self) -> Eight;
+    /// The square root.
+    fn sqrt(self) -> Self;
+    /// Whether each lane is less than the other's.
+    fn lt(self, other: Self) -> Self::Mask;
+    /// Whether each lane is no more than the other's.
+    fn le(self, other: Self) -> Self::Mask;
+    /// `yes` in the lanes where `mask` holds, and `no` in the others.
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// One bit for each lane where `mask` holds.
+    fn bits(mask: Self::Mask) -> u32;
+    /// One bit for each of `values` that equals `wanted`.
+    fn find(values: &[u32; LANES], wanted: u32) -> u32;
+    /// Turns eight records into their four fields.
+    fn from_quads(quads: [Quad; LANES]) -> [Self; 4];
+    /// Turns four fields into eight records.
+    fn to_quads(fields: [Self; 4]) -> [Quad; LANES];
+
+    /// `self` where it is the smaller, else `other`.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self::select(self.lt(other), self, other)
+    }
+
+    /// `self` where it is the larger, else `other`.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self::select(other.lt(self), self, other)
+    }
+
+    /// Reads the first eight of `values`.
+    #[inline(always)]
+    fn read(values: &[f32]) -> Self {
+        Self::load(Eight(*values.first_chunk().expect("a column is padded to whole lanes")))
+    }
+
+    /// Reads one record for each lane, and turns them into their four fields.
+    #[inline(always)]
+    fn gather(record: impl Fn(usize) -> Quad) -> [Self; 4] {
+        let mut quads = [Quad::ZERO; LANES];
+        for (lane, quad) in quads.iter_mut().enumerate() {
+            *quad = record(lane);
+        }
+        Self::from_quads(quads)
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// An instruction set that this machine is known to have.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Isa {
+    /// What the compile target guarantees.
+    #[default]
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Isa {
+    /// The widest set that this machine has.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Baseline
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            Self::Baseline if cfg!(target_feature = "sse2") => "sse2",
+            Self::Baseline if cfg!(target_feature = "neon") => "neon",
+            Self::Baseline if cfg!(target_feature = "simd128") => "simd128",
+            Self::Baseline => "scalar",
+        }
+    }
+}
+
+/// Runs a kernel on an instruction set: `with_lanes!(isa, |lanes| kernel(lanes, ..))`.
+macro_rules! with_lanes {
+    ($isa:expr, |$lanes:ident| $kernel:expr) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::math::Isa::Avx2(avx2) => avx2.run(
+                #[inline(always)]
+                || {
+                    let $lanes = avx2.lanes();
+                    $kernel
+                },
+            ),
+            $crate::math::Isa::Baseline => {
+                let $lanes = $crate::math::Eight::ZERO;
+                $kernel
+            }
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[inline(always)]
+    fn check_against_scalars<L: Lanes>(_: L) {
+        let a = [0.0, -0.0, 1.5, -3.0, 1e-40, 7.0, 1e30, 0.1];
+        let b = [-0.0, 0.0, 1.5, 2.0, 3.0, -7.0, 1e30, 0.3];
+        let (x, y) = (L::read(&a), L::read(&b));
+        let same = |wide: L, one: fn(f32, f32) -> f32| {
+            let expected: [u32; 8] = std::array::from_fn(|i| one(a[i], b[i]).to_bits());
+            assert_eq!(wide.store().0.map(f32::to_bits), expected);
+        };
+        same(x * y + x - y, |a, b| a * b + a - b);
+        same(-x, |a, _| -a);
+        same(x.min(y), crate::math::min);
+        same(x.max(y), crate::math::max);
+        same((y * y).sqrt() / L::splat(3.0), |_, b| (b * b).sqrt() / 3.0);
+        assert_eq!(L::bits(x.lt(y)), 0b1001_1000);
+        assert_eq!(L::bits(x.le(y) & y.le(x)), 0b0100_0111);
+        assert_eq!(L::find(&[4, 9, 4, 0, 1, 2, 3, 4], 4), 0b1000_0101);
+
+        let quads = std::array::from_fn(|i| Quad([0, 10, 20, 30].map(|k| (k + i) as f32)));
+        let fields = L::from_quads(quads);
+        assert_eq!(fields[2].store().0, [20.0, 21.0, 22.0, 23.0, 24.0, 25.0, 26.0, 27.0]);
+        assert_eq!(L::to_quads(fields), quads);
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_bits_of_scalar_code() {
+        for isa in [Isa::Baseline, Isa::detect()] {
+            with_lanes!(isa, |lanes| check_against_scalars(lanes));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! A position with a rotation.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Coordinates, Space};
+
+/// A frame of reference: turn by `rotation`, then move to `position`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Pose<D: Space> {
+    pub position: D::Vector,
+    pub rotation: D::Rotation,
+}
+
+impl<D: Space> Pose<D> {
+    pub const IDENTITY: Self = Self::at(D::Vector::ZERO);
+
+    #[inline(always)]
+    pub const fn at(position: D::Vector) -> Self {
+        Self { position, rotation: D::NO_ROTATION }
+    }
+
+    /// Takes a point of this frame to the world.
+    #[inline(always)]
+    pub fn point(&self, local: D::Vector) -> D::Vector {
+        self.position + D::rotate(self.rotation, local)
+    }
+
+    /// Takes a point of the world to this frame.
+    #[inline(always)]
+    pub fn local_point(&self, world: D::Vector) -> D::Vector {
+        D::unrotate(self.rotation, world - self.position)
+    }
+
+    /// Takes a pose given in this frame to the world.
+    #[inline(always)]
+    pub fn pose(&self, local: &Self) -> Self {
+        let rotation = D::compose(self.rotation, local.rotation);
+        Self { position: self.point(local.position), rotation }
+    }
+
+    /// Takes a pose given in the world to this frame.
+    #[inline(always)]
+    pub fn local_pose(&self, world: &Self) -> Self {
+        let rotation = D::compose(D::inverse(self.rotation), world.rotation);
+        Self { position: self.local_point(world.position), rotation }
+    }
+
+    /// The same pose, moved by `offset`.
+    #[inline(always)]
+    pub fn shifted(&self, offset: D::Vector) -> Self {
+        Self { position: self.position + offset, rotation: self.rotation }
+    }
+}
