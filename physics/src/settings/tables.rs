@@ -1,0 +1,157 @@
+//! The tables of the settings, and their defaults.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// Gravity at the Earth's surface, in metres a second squared.
+pub(super) const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+/// How many times a tick runs the simulation. Each pass is as long at any scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TimeScale {
+    /// Not at all.
+    Paused,
+    /// Once.
+    #[default]
+    Normal,
+    /// Twice.
+    Double,
+    /// Four times.
+    Quadruple,
+}
+
+impl TimeScale {
+    /// 0, 1, 2 or 4.
+    pub const fn factor(self) -> u32 {
+        match self {
+            Self::Paused => 0,
+            Self::Normal => 1,
+            Self::Double => 2,
+            Self::Quadruple => 4,
+        }
+    }
+
+    /// The scale with this factor, if there is one.
+    pub fn from_factor(factor: u32) -> Option<Self> {
+        let all = [Self::Paused, Self::Normal, Self::Double, Self::Quadruple];
+        all.into_iter().find(|scale| scale.factor() == factor)
+    }
+}
+
+/// The `[time]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TimeSettings {
+    /// The length of a tick, in seconds.
+    pub fixed_delta: f64,
+    /// The longest frame that is simulated in full, in seconds.
+    pub max_frame_delta: f64,
+    /// The time scale to start with.
+    pub time_scale: TimeScale,
+    /// Whole passes in a tick, from 1 to 4.
+    pub substeps: u32,
+    /// Whether entities get a `RenderTransform`.
+    pub interpolate: bool,
+}
+
+impl Default for TimeSettings {
+    fn default() -> Self {
+        Self {
+            fixed_delta: 0.02,
+            max_frame_delta: 0.1,
+            time_scale: TimeScale::Normal,
+            substeps: 1,
+            interpolate: true,
+        }
+    }
+}
+
+/// The `[world]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// Directional gravity, in world units a second squared. 2D uses x and y.
+    pub gravity: Vec3,
+    /// Damping of every body's velocity, per second.
+    pub air_friction: f32,
+    /// Damping of every body's spin, per second.
+    pub air_angular_friction: f32,
+    /// Bodies beyond this many wait. A limit, not an allocation.
+    pub max_bodies: usize,
+    /// World units in a metre. Scales every tolerance.
+    pub length_unit: f32,
+    /// How far a body may be from the origin on each axis, in metres.
+    pub limit: f32,
+    /// Whether resting bodies sleep.
+    pub sleep: bool,
+    /// The seed of every random stream.
+    pub seed: u64,
+    /// Threads to work on, the caller's included; 0 means one for each core.
+    pub threads: usize,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self {
+            gravity: EARTH_GRAVITY,
+            air_friction: 0.0,
+            air_angular_friction: 0.0,
+            max_bodies: 4_000_000,
+            length_unit: 1.0,
+            limit: 100_000.0,
+            sleep: true,
+            seed: 0,
+            threads: 0,
+        }
+    }
+}
+
+/// The `[solver]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SolverSettings {
+    /// Sub-steps in a pass. Tall stacks need more.
+    pub iterations: u32,
+    /// The fastest that overlapping bodies are pushed apart, in metres a second.
+    pub max_push_out_speed: f32,
+}
+
+impl Default for SolverSettings {
+    fn default() -> Self {
+        Self { iterations: 4, max_push_out_speed: 3.0 }
+    }
+}
+
+/// The `[map]` table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MapSettings {
+    /// The width of the finest cells, in world units; `None` chooses it from the bodies.
+    pub cell_width: Option<f32>,
+}
+
+/// One `[[lod]]` table. Each cap has a value for time scale 1, 2 and 4; `None` is no cap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LodTier {
+    /// How far from a camera the tier reaches, in world units.
+    pub range: Option<f32>,
+    /// The full angle of the cone, about a camera's forward, that the tier covers.
+    pub view_angle_degrees: Option<f32>,
+    /// The most candidates that a body takes from one cell.
+    pub dynamics_in_cell: Option<[u32; 3]>,
+    /// The most cells that a body searches.
+    pub cells_per_body: Option<[u32; 3]>,
+    /// The most dynamic pairs that a body keeps.
+    pub pairs_per_body: Option<[u32; 3]>,
+    /// The most dynamic contacts that a body keeps.
+    pub contacts_per_body: Option<[u32; 3]>,
+}
+
+/// The `[debug]` table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DebugSettings {
+    /// Whether each query of a frame is recorded, with its hit.
+    pub show_queries: bool,
+}
