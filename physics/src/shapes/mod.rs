@@ -1,9 +1,44 @@
 //! Geometry: what shapes there are, and how they meet.
+//!
+//! Nothing here allocates once a shape is built. Each pair is worked out in a frame close to one
+//! of its shapes, so precision does not depend on where in the world they are.
+
+mod boundary;
+mod cast;
+mod collide;
+mod contact;
+mod convex;
+mod error;
+mod flat;
+mod geometry;
+mod hull;
+mod list;
+mod mass;
+mod mesh;
+mod outline;
+mod ray;
+mod reduce;
+mod separation;
+mod shape;
+mod solid;
+mod tree;
+
+pub(crate) use cast::cast;
+pub(crate) use collide::collide;
+pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Placed, Separation, Start};
+pub use error::ShapeError;
+pub use hull::Hull;
+pub use mass::MassProperties;
+pub use mesh::Mesh;
+pub(crate) use ray::raycast;
+pub(crate) use separation::separation;
+pub use shape::Shape;
+pub(crate) use tree::BoxTree;
 
 use crate::math::{D2, D3, Space};
 
 /// A dimension: [`D2`] or [`D3`]. Sealed; the names in `d2` and `d3` spare a game from writing it.
-pub trait Dim: Space {}
+pub trait Dim: Space + geometry::Geometry {}
 
 impl Dim for D2 {}
 impl Dim for D3 {}

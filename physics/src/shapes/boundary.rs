@@ -1,0 +1,178 @@
+//! A convex shape against a plane, or the inside of a box or ball, in the boundary's frame.
+
+use super::convex::{Core, Frame, Plane, Store, largest, sign};
+use super::list::List;
+use super::reduce::reduce;
+use super::{Dim, Hit, Manifold, ManifoldPoint, Separation, Shape, Start};
+use crate::math::{Coordinates, Pose, max};
+
+/// The most vertices that are held inside a ball at once: all those of a box.
+const MAX_CORNERS: usize = 8;
+/// The most corners of a hull's face that are tried against a wall, besides the deepest.
+const MAX_FACE: usize = 16;
+
+/// The planes that bound a `Plane` or an `InsideBox`, facing the free side.
+#[inline(always)]
+pub(super) fn walls<D: Dim>(shape: &Shape<D>) -> impl Iterator<Item = Plane<D>> {
+    let count = if let Shape::InsideBox { .. } = shape { 2 * D::AXES } else { 1 };
+    (0..count).filter_map(move |wall| match *shape {
+        Shape::Plane { normal } => Some(Plane { normal, offset: 0.0 }),
+        Shape::InsideBox { half_size } => {
+            let normal = D::Vector::unit(wall / 2) * if wall % 2 == 0 { 1.0 } else { -1.0 };
+            Some(Plane { normal, offset: -half_size.axis(wall / 2) })
+        }
+        _ => None,
+    })
+}
+
+#[inline]
+pub(super) fn wall_separation<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    wall: &Plane<D>,
+) -> Separation<D> {
+    let lowest = pose.point(shape.support(D::unrotate(pose.rotation, -wall.normal)));
+    let distance = wall.height(lowest);
+    Separation { distance, normal: -wall.normal, point: lowest - wall.normal * distance }
+}
+
+/// The points of the lowest face that are within `margin`. There may be none.
+#[inline]
+pub(super) fn wall_manifold<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    wall: &Plane<D>,
+    margin: f32,
+    slop: f32,
+) -> Manifold<D> {
+    let (normal, height) = (-wall.normal, wall.height(pose.position));
+    let frame = Frame::new(pose);
+    // Measured from the shape's own origin, so that distance along the wall adds no rounding.
+    let point = |arm: D::Vector, radius: f32| {
+        let gap = height - normal.dot(arm);
+        let point = ManifoldPoint {
+            position: pose.position + (arm + normal * gap),
+            separation: gap - radius,
+        };
+        (point.separation <= margin).then_some(point)
+    };
+    let mut manifold = Manifold::along(normal);
+    let mut add =
+        |arm, radius| point(arm, radius).into_iter().for_each(|point| manifold.push(point));
+    match *shape {
+        Shape::Box { half_size } => {
+            let down = frame.local_vector(normal);
+            let (axis, _) = largest(down.numbers().map(f32::abs));
+            let arm = |step: usize| {
+                let axis = (axis + step) % D::AXES;
+                frame.axes[axis] * half_size.axis(axis)
+            };
+            let middle = arm(0) * sign(down.axis(axis));
+            for side in [middle - arm(1), middle + arm(1)] {
+                if D::AXES == 2 {
+                    add(side, 0.0);
+                } else {
+                    add(side - arm(2), 0.0);
+                    add(side + arm(2), 0.0);
+                }
+            }
+        }
+        Shape::Capsule { radius, half_segment } if half_segment > 0.0 => {
+            add(frame.axes[1] * -half_segment, radius);
+            add(frame.axes[1] * half_segment, radius);
+        }
+        Shape::Hull(ref hull) => {
+            let (core, down) = (hull.core(), frame.local_vector(normal));
+            let corners = core.links.face(core.support_face(down).unwrap_or(0));
+            let (lowest, _) = largest(corners.iter().map(|&corner| core.vertex(corner).dot(down)));
+            let step = corners.len().div_ceil(MAX_FACE);
+            let tried = corners.iter().skip(lowest % step).step_by(step);
+            let mut points = List::<_, MAX_FACE>::default();
+            points
+                .extend(tried.filter_map(|&corner| point(frame.vector(core.vertex(corner)), 0.0)));
+            return reduce(normal, &points, slop);
+        }
+        _ => add(D::Vector::ZERO, shape.inner_radius()),
+    }
+    manifold
+}
+
+/// The separation of each vertex of the shape's core from the inside of a ball.
+#[inline]
+fn within_ball<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    radius: f32,
+    mut visit: impl FnMut(u32, Separation<D>),
+) {
+    let mut store = Store::default();
+    let (core, frame) = (Core::of(shape, &mut store), Frame::new(pose));
+    for (index, &vertex) in (0..).zip(core.vertices) {
+        let centre = frame.point(vertex);
+        let normal = centre.direction().unwrap_or(-D::Vector::unit(1));
+        let distance = radius - centre.length() - core.radius;
+        visit(index, Separation { distance, normal, point: normal * radius });
+    }
+}
+
+/// The vertices nearest the inside of a ball, each with its index.
+pub(super) fn ball_contacts<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    radius: f32,
+    margin: f32,
+    mut emit: impl FnMut(u32, Manifold<D>),
+) {
+    let mut nearest = List::<(u32, Separation<D>), MAX_CORNERS>::default();
+    within_ball(shape, pose, radius, |index, separation| {
+        if separation.distance <= margin && !nearest.is_full() {
+            nearest.push((index, separation));
+        } else if separation.distance <= margin {
+            let (furthest, distance) = largest(nearest.iter().map(|(_, kept)| kept.distance));
+            if separation.distance < distance {
+                nearest[furthest] = (index, separation);
+            }
+        }
+    });
+    nearest.iter().for_each(|&(index, separation)| emit(index, separation.into()));
+}
+
+pub(super) fn ball_separation<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    radius: f32,
+) -> Option<Separation<D>> {
+    let mut nearest = None;
+    within_ball(shape, pose, radius, |_, separation| separation.keep_if_nearer(&mut nearest));
+    nearest
+}
+
+/// When the first vertex comes within `target` of the inside of a ball.
+pub(super) fn ball_cast<D: Dim>(
+    shape: &Shape<D>,
+    pose: &Pose<D>,
+    travel: D::Vector,
+    radius: f32,
+    target: f32,
+    start: Start,
+) -> Option<Hit<D>> {
+    let nearest = ball_separation(shape, pose, radius)?;
+    if nearest.distance <= target && start != Start::HitIfApproaching {
+        return nearest.hit_at(0.0).filter(|_| start == Start::Hit);
+    }
+    let (direction, length) = super::ray::split(travel)?;
+    let mut store = Store::default();
+    let (core, frame) = (Core::of(shape, &mut store), Frame::new(pose));
+    let room = max(radius - core.radius - target, 0.0);
+    // A vertex that starts too far out is stopped once it heads further out, or at the far side.
+    let leaves_after = |vertex: D::Vector| {
+        let along = vertex.dot(direction);
+        let aside = (vertex - direction * along).length();
+        max(max((room - aside) * (room + aside), 0.0).sqrt() - along, 0.0)
+    };
+    let (first, before) = largest(core.vertices.iter().map(|&v| -leaves_after(frame.point(v))));
+    let outward =
+        (frame.point(core.vertices[first]) - direction * before).direction().unwrap_or(direction);
+    let hit = Hit { fraction: before.abs() / length, point: outward * radius, normal: -outward };
+    (hit.fraction <= 1.0).then_some(hit)
+}

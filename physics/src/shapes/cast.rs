@@ -1,0 +1,147 @@
+//! Where a shape that moves in a straight line first meets another.
+
+use super::convex::should_swap;
+use super::separation::convex_separation;
+use super::{Dim, Hit, Placed, Separation, Shape, Start, boundary};
+use crate::math::{Coordinates, max, min};
+
+/// A flat face is reached in a few steps. Grazing a round one halves the error each step.
+const MAX_STEPS: usize = 32;
+/// A cast has arrived when the gap is this share of the smaller shape.
+const ARRIVED: f32 = 1e-5;
+/// Travel that closes on a surface by less than this share of its length runs along it.
+const GRAZING: f32 = 1e-6;
+
+/// The first time at which convex `a`, moved by up to `travel`, comes within `target` of `b`.
+///
+/// `start` says what becomes of a piece of `b` that is that close already: the whole of a convex
+/// shape, one wall of the inside of a box, or one triangle or segment of a mesh.
+pub(crate) fn cast<D: Dim>(
+    a: Placed<D>,
+    travel: D::Vector,
+    b: Placed<D>,
+    target: f32,
+    start: Start,
+) -> Option<Hit<D>> {
+    if !travel.is_finite() {
+        return None;
+    }
+    if b.shape.is_convex() && should_swap(a.shape, b.shape) {
+        let sweep = Sweep::new(
+            D::unrotate(a.pose.rotation, -travel),
+            target,
+            start,
+            b.shape,
+            a.shape.reach(),
+        );
+        let pose = a.pose.local_pose(&b.pose);
+        let (fraction, nearest) = sweep.run(1.0, |offset, within| {
+            convex_separation(b.shape, &pose.shifted(offset), a.shape, within)
+        })?;
+        return nearest.flipped().hit_at(fraction)?.placed(&a.pose.shifted(travel * fraction));
+    }
+    let (pose, travel) = (b.pose.local_pose(&a.pose), D::unrotate(b.pose.rotation, travel));
+    let sweep = Sweep::new(travel, target, start, a.shape, b.shape.reach());
+    let mut first = None;
+    match *b.shape {
+        Shape::Mesh(ref mesh) => first = mesh.cast(a.shape, &pose, &sweep),
+        Shape::InsideBall { radius } => {
+            first = boundary::ball_cast(a.shape, &pose, travel, radius, target, start);
+        }
+        Shape::Plane { .. } | Shape::InsideBox { .. } => {
+            for wall in boundary::walls(b.shape) {
+                let hit = sweep.hit(1.0, |offset, _| {
+                    Some(boundary::wall_separation(a.shape, &pose.shifted(offset), &wall))
+                });
+                hit.into_iter().for_each(|hit| hit.keep_if_sooner(&mut first));
+            }
+        }
+        _ => {
+            first = sweep.hit(1.0, |offset, within| {
+                convex_separation(a.shape, &pose.shifted(offset), b.shape, within)
+            });
+        }
+    }
+    first?.placed(&b.pose)
+}
+
+/// One cast, in the frame of the shape that stands still.
+pub(super) struct Sweep<D: Dim> {
+    pub travel: D::Vector,
+    pub target: f32,
+    pub start: Start,
+    length: f32,
+    tolerance: f32,
+    radius: f32,
+}
+
+impl<D: Dim> Sweep<D> {
+    fn new(
+        travel: D::Vector,
+        target: f32,
+        start: Start,
+        moving: &Shape<D>,
+        other_reach: f32,
+    ) -> Self {
+        let length = super::ray::split(travel).map_or(0.0, |(_, length)| length);
+        let size = if moving.reach() > 0.0 { moving.reach() } else { min(length, other_reach) };
+        let radius = match *moving {
+            Shape::Ball { radius } | Shape::Capsule { radius, .. } => radius,
+            _ => 0.0,
+        };
+        Self { travel, target, start, length, tolerance: ARRIVED * size, radius }
+    }
+
+    /// Whether the travel leads along `normal`, rather than across it or back.
+    pub fn closes(&self, normal: D::Vector) -> bool {
+        self.travel.dot(normal) > GRAZING * self.length
+    }
+
+    /// The hit on one convex piece, if it is no later than the fraction `limit`.
+    pub fn hit(
+        &self,
+        limit: f32,
+        separation: impl FnMut(D::Vector, f32) -> Option<Separation<D>>,
+    ) -> Option<Hit<D>> {
+        let (fraction, nearest) = self.run(limit, separation)?;
+        nearest.hit_at(fraction)
+    }
+
+    /// Steps to each separating plane in turn (van den Bergen, 2004). The distance is a convex
+    /// function of the fraction, so this is Newton's method and cannot overshoot.
+    ///
+    /// `separation` is given an offset, and a distance beyond which it need not answer.
+    fn run(
+        &self,
+        limit: f32,
+        mut separation: impl FnMut(D::Vector, f32) -> Option<Separation<D>>,
+    ) -> Option<(f32, Separation<D>)> {
+        let within = max(self.target, 0.0) + self.length * limit + self.tolerance;
+        let mut nearest = separation(D::Vector::ZERO, within)?;
+        if nearest.distance <= self.target {
+            let hits = match self.start {
+                Start::Hit => true,
+                Start::HitIfApproaching => self.closes(nearest.normal),
+                Start::Ignore => false,
+            };
+            return hits.then_some((0.0, nearest));
+        }
+        let mut fraction = 0.0;
+        for _ in 0..MAX_STEPS {
+            fraction += (nearest.distance - self.target) / self.travel.dot(nearest.normal);
+            if !(self.closes(nearest.normal) && fraction <= limit) {
+                return None;
+            }
+            let plane = nearest.normal;
+            nearest = separation(self.travel * fraction, within)?;
+            if nearest.distance <= self.target + self.tolerance {
+                // Where sharp shapes touch, many normals fit; the one that was reached is true.
+                if (self.radius + self.target).abs() <= self.tolerance {
+                    nearest.normal = plane;
+                }
+                break;
+            }
+        }
+        Some((fraction, nearest))
+    }
+}

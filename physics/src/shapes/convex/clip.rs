@@ -1,0 +1,121 @@
+//! Manifold points, by clipping one shape's face to the other's (Sutherland and Hodgman, 1974).
+
+use super::pair::Face;
+use super::{Core, FACE_BIAS, Frame, Pair, Plane};
+use crate::math::{Coordinates, Pose};
+use crate::shapes::list::List;
+use crate::shapes::reduce::reduce;
+use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
+
+/// The most corners that an outline has while it is clipped. A rounder one is thinned out.
+const MAX_CORNERS: usize = 24;
+/// A face that leans further than this (a cosine) from the normal is seen too much edge-on to
+/// measure against.
+const FACING: f32 = 0.5;
+
+type Outline<D> = List<<D as crate::math::Space>::Vector, MAX_CORNERS>;
+type Points<D> = List<ManifoldPoint<D>, { MAX_CORNERS + 1 }>;
+
+impl<D: Dim> Pair<'_, D> {
+    /// The points within `margin` where the other shape lies over `reference`, along `normal`.
+    /// There may be none.
+    pub fn clip(&self, reference: Face, normal: D::Vector, margin: f32, slop: f32) -> Manifold<D> {
+        let mut points = Points::default();
+        self.clip_into(reference, normal, margin, &mut points);
+        reduce(normal, &points, slop)
+    }
+
+    /// As [`Self::clip`], but `nearest` is sure to be among the points, or as good as.
+    pub(super) fn clip_about(
+        &self,
+        reference: Option<Face>,
+        nearest: &Separation<D>,
+        margin: f32,
+        slop: f32,
+    ) -> Manifold<D> {
+        let mut points = Points::default();
+        if let Some(reference) = reference {
+            self.clip_into(reference, nearest.normal, margin, &mut points);
+        }
+        if points.iter().all(|point| point.separation > nearest.distance + FACE_BIAS * slop) {
+            points.push(nearest.manifold_point());
+        }
+        reduce(nearest.normal, &points, slop)
+    }
+
+    fn clip_into(&self, reference: Face, normal: D::Vector, margin: f32, points: &mut Points<D>) {
+        let facing = self.normal_of(reference).dot(normal);
+        if facing < FACING {
+            return;
+        }
+        let (a, b) = ((&self.a, &self.frame), (&self.b, &Frame::new(&Pose::IDENTITY)));
+        let (face, outward, (core, frame), (other, other_frame)) = match reference {
+            Face::OfA(face) => (face, normal, a, b),
+            Face::OfB(face) => (face, -normal, b, a),
+        };
+        let (mut outline, mut spare) = (&mut Outline::<D>::default(), &mut Outline::<D>::default());
+        foremost(other, other_frame, -outward, outline);
+        for (from, to) in core.sides(face) {
+            let side = D::beside(frame.vector(to - from), outward);
+            if cut::<D>(outline, frame.point(to), side, spare) {
+                std::mem::swap(&mut outline, &mut spare);
+            }
+        }
+        let plane: Plane<D> = core.planes[face].placed(frame);
+        for &corner in outline.iter() {
+            let gap = plane.height(corner) / facing;
+            let on_b = if let Face::OfA(_) = reference { corner } else { corner + normal * gap };
+            let separation = gap - self.radii();
+            if separation <= margin {
+                points.push(ManifoldPoint { position: on_b - normal * self.b.radius, separation });
+            }
+        }
+    }
+}
+
+/// The corners of the face that is furthest along `direction`, or the whole of a faceless core.
+fn foremost<D: Dim>(core: &Core<D>, frame: &Frame<D>, direction: D::Vector, into: &mut Outline<D>) {
+    match core.support_face(frame.local_vector(direction)) {
+        Some(face) => {
+            let corners = core.links.face(face);
+            let step = corners.len().div_ceil(MAX_CORNERS - 8);
+            into.extend(
+                corners.iter().step_by(step).map(|&corner| frame.point(core.vertex(corner))),
+            );
+        }
+        None => into.extend(core.vertices.iter().map(|&vertex| frame.point(vertex))),
+    }
+}
+
+/// Writes what is left of `outline` without its part beyond `through` along `side`. Returns false,
+/// and writes nothing, if it is all left.
+#[inline(always)]
+fn cut<D: Dim>(
+    outline: &[D::Vector],
+    through: D::Vector,
+    side: D::Vector,
+    left: &mut Outline<D>,
+) -> bool {
+    let beyond = |corner: D::Vector| side.dot(corner - through);
+    if outline.iter().all(|&corner| beyond(corner) <= 0.0) {
+        return false;
+    }
+    left.clear();
+    let thin = outline.len() == MAX_CORNERS;
+    let mut previous = outline[outline.len() - 1];
+    for (index, &corner) in outline.iter().enumerate() {
+        if thin && index % 2 == 0 {
+            continue;
+        }
+        let (from, to) = (beyond(previous), beyond(corner));
+        // A segment has one side, not a second that leads back.
+        if (from <= 0.0) != (to <= 0.0) && (outline.len() > 2 || index > 0) {
+            left.push(previous + (corner - previous) * (from / (from - to)));
+        }
+        if to <= 0.0 {
+            left.push(corner);
+        }
+        previous = corner;
+    }
+    true
+}

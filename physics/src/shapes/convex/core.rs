@@ -1,0 +1,188 @@
+//! One view of every convex shape: a point, segment, triangle or polytope, and a radius.
+
+use super::{Frame, largest};
+use crate::math::{Coordinates, Space};
+use crate::shapes::{Dim, Shape};
+
+/// The points `p` with `normal · p = offset`. The normal is a unit vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Plane<D: Space> {
+    pub normal: D::Vector,
+    pub offset: f32,
+}
+
+impl<D: Space> Plane<D> {
+    #[inline(always)]
+    pub fn through(point: D::Vector, normal: D::Vector) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// How far a point is in front.
+    #[inline(always)]
+    pub fn height(&self, point: D::Vector) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+impl<D: Dim> Plane<D> {
+    /// Takes a plane of `frame` to the outer frame.
+    #[inline(always)]
+    pub fn placed(&self, frame: &Frame<D>) -> Self {
+        let normal = frame.vector(self.normal);
+        Self { normal, offset: self.offset + normal.dot(frame.origin) }
+    }
+}
+
+/// An edge, by vertex indices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub ends: [u32; 2],
+    /// Another vertex of each face that meets here; an end of the edge where there is no such face.
+    pub wings: [u32; 2],
+}
+
+/// How vertices are joined into faces and edges.
+#[derive(Clone, Copy, Debug)]
+pub struct Links<'a> {
+    /// The vertices of every face, one face after another, anticlockwise as seen from outside.
+    pub corners: &'a [u32],
+    /// Where each face starts in `corners`, and then where the last ends.
+    pub starts: &'a [u32],
+    pub edges: &'a [Edge],
+}
+
+impl<'a> Links<'a> {
+    const NONE: Self = Self { corners: &[], starts: &[0], edges: &[] };
+
+    #[inline(always)]
+    pub fn face(&self, face: usize) -> &'a [u32] {
+        &self.corners[self.starts[face] as usize..self.starts[face + 1] as usize]
+    }
+}
+
+/// A convex shape: all that is within `radius` of a polytope, which has at least one vertex.
+#[derive(Clone, Copy, Debug)]
+pub struct Core<'a, D: Space> {
+    pub vertices: &'a [D::Vector],
+    /// One for each face.
+    pub planes: &'a [Plane<D>],
+    pub links: Links<'a>,
+    pub radius: f32,
+}
+
+/// Room for the core of a shape that does not keep one.
+#[derive(Default)]
+pub struct Store<D: Space> {
+    vertices: [D::Vector; 8],
+    planes: [Plane<D>; 6],
+}
+
+impl<'a, D: Dim> Core<'a, D> {
+    /// The core of a convex shape. Any other is taken as a point.
+    #[inline]
+    pub fn of(shape: &'a Shape<D>, store: &'a mut Store<D>) -> Self {
+        match *shape {
+            Shape::Box { half_size } => Self::of_box(half_size, store),
+            Shape::Hull(ref hull) => hull.core(),
+            Shape::Capsule { radius, half_segment } if half_segment > 0.0 => {
+                let (tip, side) = (D::Vector::unit(1) * half_segment, D::Vector::unit(0));
+                store.vertices[..2].copy_from_slice(&[-tip, tip]);
+                store.planes[0] = Plane { normal: side, offset: 0.0 };
+                store.planes[1] = Plane { normal: -side, offset: 0.0 };
+                store.core(2, D::SEGMENT, radius)
+            }
+            _ => Self::of_ball(shape.inner_radius(), store),
+        }
+    }
+
+    /// The core of a ball.
+    #[inline]
+    pub fn of_ball(radius: f32, store: &'a mut Store<D>) -> Self {
+        store.vertices[0] = D::Vector::ZERO;
+        store.core(1, Links::NONE, radius)
+    }
+
+    #[inline]
+    pub fn of_box(half_size: D::Vector, store: &'a mut Store<D>) -> Self {
+        for (bits, vertex) in store.vertices[..1 << D::AXES].iter_mut().enumerate() {
+            let signs = D::Vector::from_fn(|axis| if bits >> axis & 1 == 0 { -1.0 } else { 1.0 });
+            *vertex = half_size.times(signs);
+        }
+        for axis in 0..D::AXES {
+            let (normal, offset) = (D::Vector::unit(axis), half_size.axis(axis));
+            store.planes[2 * axis] = Plane { normal: -normal, offset };
+            store.planes[2 * axis + 1] = Plane { normal, offset };
+        }
+        store.core(1 << D::AXES, D::BOX, 0.0)
+    }
+
+    /// The core of a piece of a mesh.
+    #[inline]
+    pub fn of_piece(corners: [D::Vector; 3], store: &'a mut Store<D>) -> Self {
+        let normal = D::piece_normal(corners).direction().unwrap_or(D::Vector::unit(1));
+        Self::of_piece_facing(corners, normal, store)
+    }
+
+    /// The core of a piece of a mesh whose normal is known.
+    #[inline]
+    pub fn of_piece_facing(
+        corners: [D::Vector; 3],
+        normal: D::Vector,
+        store: &'a mut Store<D>,
+    ) -> Self {
+        store.vertices[..3].copy_from_slice(&corners);
+        store.planes[0] = Plane::through(corners[0], normal);
+        store.planes[1] = Plane::through(corners[0], -normal);
+        store.core(D::AXES, D::PIECE, 0.0)
+    }
+
+    #[inline(always)]
+    pub fn vertex(&self, index: u32) -> D::Vector {
+        self.vertices[index as usize]
+    }
+
+    /// The start and end of each side of a face. In 2D these are the face, both ways round.
+    #[inline(always)]
+    pub fn sides(&self, face: usize) -> impl Iterator<Item = (D::Vector, D::Vector)> {
+        let corners = self.links.face(face);
+        let mut from = self.vertex(corners[corners.len() - 1]);
+        corners.iter().map(move |&to| (std::mem::replace(&mut from, self.vertex(to)), from))
+    }
+
+    /// Whether `point` is straight above or below a face.
+    #[inline]
+    pub fn is_over(&self, face: usize, point: D::Vector) -> bool {
+        self.planes.get(face).is_some_and(|plane| {
+            self.sides(face)
+                .all(|(from, to)| D::beside(to - from, plane.normal).dot(point - to) <= 0.0)
+        })
+    }
+
+    /// The index of the vertex furthest along `direction`.
+    #[inline(always)]
+    pub fn support(&self, direction: D::Vector) -> usize {
+        largest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
+    }
+
+    /// Of the faces at the vertex furthest along `direction`, the one that faces most that way.
+    #[inline]
+    pub fn support_face(&self, direction: D::Vector) -> Option<usize> {
+        let vertex = self.support(direction) as u32;
+        let (mut best, mut most) = (None, f32::MIN);
+        for (face, plane) in self.planes.iter().enumerate() {
+            let facing = plane.normal.dot(direction);
+            if facing > most && self.links.face(face).contains(&vertex) {
+                (best, most) = (Some(face), facing);
+            }
+        }
+        best
+    }
+}
+
+impl<D: Space> Store<D> {
+    #[inline(always)]
+    fn core<'a>(&'a self, vertices: usize, links: Links<'a>, radius: f32) -> Core<'a, D> {
+        let planes = &self.planes[..links.starts.len() - 1];
+        Core { vertices: &self.vertices[..vertices], planes, links, radius }
+    }
+}

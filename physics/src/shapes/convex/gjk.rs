@@ -1,0 +1,149 @@
+//! The distance between two polytopes, by Gilbert, Johnson and Keerthi (1988).
+//!
+//! The simplex is solved in `f64`, with the signed volumes of Montanari and others (2017). That
+//! keeps the normal true across a hair's gap, and over a face ten thousand times the other shape.
+//! In 2D the third coordinate is zero.
+
+use glam::DVec3;
+
+use super::Pair;
+use crate::math::{Coordinates, max};
+use crate::shapes::{Dim, Separation};
+
+/// Far more than any pair has been seen to need; it only ensures an end.
+const MAX_STEPS: usize = 64;
+/// A gap that is this share of the simplex's size has no direction that can be trusted.
+const TOUCHING: f64 = 1e-8;
+/// The search ends when the distance is known to this share of itself.
+const CONVERGED: f64 = 1e-9;
+
+pub enum Gap<D: Dim> {
+    /// Further apart than was asked about.
+    Far,
+    Apart(Separation<D>),
+    /// Touching or overlapping.
+    Closed,
+}
+
+/// A corner of the shape `b − a`, and the vertices it comes from.
+#[derive(Clone, Copy, Default)]
+struct Corner {
+    point: DVec3,
+    vertices: (usize, usize),
+}
+
+/// The point of a simplex that is nearest the origin, and its weight on each corner.
+#[derive(Clone, Copy)]
+struct Nearest {
+    point: DVec3,
+    weights: [f64; 4],
+}
+
+pub fn widen<V: Coordinates>(vector: V) -> DVec3 {
+    let axis = |axis| if axis < V::LEN { f64::from(vector.axis(axis)) } else { 0.0 };
+    DVec3::new(axis(0), axis(1), axis(2))
+}
+
+pub fn narrow<V: Coordinates>(vector: DVec3) -> V {
+    V::from_fn(|axis| vector[axis] as f32)
+}
+
+/// The gap between the polytopes, radii left out, starting the search along `guess`.
+pub fn gap<D: Dim>(pair: &Pair<D>, guess: D::Vector, within: f32) -> Gap<D> {
+    let Pair { a, b, frame } = pair;
+    let corner = |towards_b: D::Vector| {
+        let vertices = (a.support(frame.local_vector(towards_b)), b.support(-towards_b));
+        let on_a = widen(frame.vector(a.vertices[vertices.0])) + widen(frame.origin);
+        Corner { point: widen(b.vertices[vertices.1]) - on_a, vertices }
+    };
+    let within = f64::from(max(within, 0.0));
+    let (mut simplex, mut len) = ([corner(guess); 4], 1);
+    let (mut point, mut weights) = (simplex[0].point, [1.0, 0.0, 0.0, 0.0]);
+    let mut size = point.length_squared();
+    for _ in 0..MAX_STEPS {
+        let squared = point.length_squared();
+        if len > D::AXES || squared <= TOUCHING * TOUCHING * size {
+            return Gap::Closed;
+        }
+        let next = corner(narrow(point));
+        let bound = point.dot(next.point);
+        if bound > 0.0 && bound * bound > within * within * squared {
+            return Gap::Far;
+        }
+        let known = simplex[..len].iter().any(|corner| corner.vertices == next.vertices);
+        if known || squared - bound <= CONVERGED * squared {
+            break;
+        }
+        simplex[len] = next;
+        let points = simplex.map(|corner| corner.point);
+        let nearest = match len {
+            1 => on_segment(&points, [0, 1]),
+            2 => on_triangle(&points, [0, 1, 2]),
+            _ => on_tetrahedron(&points),
+        };
+        if nearest.point.length_squared() >= squared {
+            break;
+        }
+        point = nearest.point;
+        size += next.point.length_squared();
+        len = 0;
+        for (index, weight) in nearest.weights.into_iter().enumerate() {
+            if weight > 0.0 {
+                (simplex[len], weights[len]) = (simplex[index], weight);
+                len += 1;
+            }
+        }
+    }
+    let distance = point.length();
+    let share = |index: usize| widen(b.vertices[simplex[index].vertices.1]) * weights[index];
+    let on_b = (0..len).fold(DVec3::ZERO, |sum, index| sum + share(index));
+    let normal = narrow(point / distance);
+    Gap::Apart(Separation { distance: distance as f32, normal, point: narrow(on_b) })
+}
+
+#[inline(always)]
+fn on_segment(points: &[DVec3; 4], [i, j]: [usize; 2]) -> Nearest {
+    let edge = points[j] - points[i];
+    let (along, length) = (-points[i].dot(edge), edge.length_squared());
+    let share = match along {
+        along if along >= length => 1.0,
+        along if along > 0.0 => along / length,
+        _ => 0.0,
+    };
+    let mut weights = [0.0; 4];
+    (weights[i], weights[j]) = (1.0 - share, share);
+    Nearest { point: points[i] * (1.0 - share) + points[j] * share, weights }
+}
+
+/// The newest corner is the last. It is part of the answer, or there would be no progress.
+fn on_triangle(points: &[DVec3; 4], [i, j, k]: [usize; 3]) -> Nearest {
+    let (a, b, c) = (points[i], points[j], points[k]);
+    let normal = (b - a).cross(c - a);
+    let areas = [b.cross(c), c.cross(a), a.cross(b)].map(|twice| twice.dot(normal));
+    if areas.iter().all(|&area| area > 0.0) {
+        let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
+        let mut weights = [0.0; 4];
+        [weights[i], weights[j], weights[k]] = areas.map(|area| area * scale);
+        return Nearest { point: normal * (normal.dot(c) * scale), weights };
+    }
+    nearer(on_segment(points, [i, k]), on_segment(points, [j, k]))
+}
+
+fn on_tetrahedron(points: &[DVec3; 4]) -> Nearest {
+    let [a, b, c, d] = *points;
+    let (ab, cd) = (a.cross(b), c.cross(d));
+    let volumes = [b.dot(cd), -a.dot(cd), d.dot(ab), -c.dot(ab)];
+    let whole = volumes[0] + volumes[1] + volumes[2] + volumes[3];
+    let inside = volumes.map(|volume| volume * whole > 0.0);
+    if inside == [true; 4] {
+        return Nearest { point: DVec3::ZERO, weights: [0.25; 4] };
+    }
+    let faces = [[1, 2, 3], [0, 2, 3], [0, 1, 3]].into_iter().zip(inside);
+    let facing = faces.filter(|&(_, inside)| !inside).map(|(face, _)| on_triangle(points, face));
+    facing.reduce(nearer).unwrap_or_else(|| on_triangle(points, [0, 1, 2]))
+}
+
+#[inline(always)]
+fn nearer(first: Nearest, second: Nearest) -> Nearest {
+    if second.point.length_squared() < first.point.length_squared() { second } else { first }
+}

@@ -1,0 +1,57 @@
+//! The geometry that is particular to two dimensions.
+
+use std::f32::consts::PI;
+
+use glam::Vec2;
+
+use super::MassProperties;
+use super::convex::{Edge, Links};
+use super::geometry::Geometry;
+use crate::math::{D2, Rot2};
+
+const fn side(from: u32, to: u32) -> Edge {
+    Edge { ends: [from, to], wings: [from, from] }
+}
+
+impl Geometry for D2 {
+    type Piece = [u32; 2];
+
+    const BOX: Links<'static> = Links {
+        corners: &[2, 0, 1, 3, 0, 1, 3, 2],
+        starts: &[0, 2, 4, 6, 8],
+        edges: &[side(0, 1), side(1, 3), side(3, 2), side(2, 0)],
+    };
+    const SEGMENT: Links<'static> =
+        Links { corners: &[0, 1, 1, 0], starts: &[0, 2, 4], edges: &[side(0, 1)] };
+    const PIECE: Links<'static> = Self::SEGMENT;
+
+    #[inline(always)]
+    fn axes(rotation: Rot2) -> [Vec2; 3] {
+        let x = Vec2::new(rotation.cos(), rotation.sin());
+        [x, x.perp(), Vec2::ZERO]
+    }
+
+    #[inline(always)]
+    fn beside(edge: Vec2, normal: Vec2) -> Vec2 {
+        normal.perp() * normal.perp_dot(edge)
+    }
+
+    #[inline(always)]
+    fn piece_normal([from, to, _]: [Vec2; 3]) -> Vec2 {
+        (from - to).perp()
+    }
+
+    fn box_mass(half_size: Vec2) -> MassProperties<Self> {
+        let mass = 4.0 * half_size.x * half_size.y;
+        MassProperties::centred(mass, mass * half_size.length_squared() / 3.0)
+    }
+
+    fn capsule_mass(radius: f32, half_segment: f32) -> MassProperties<Self> {
+        let middle = Self::box_mass(Vec2::new(radius, half_segment));
+        let caps = PI * radius * radius;
+        // The centroid of a half disc is 4r / 3π from its straight side.
+        let shift = half_segment * (half_segment + 8.0 * radius / (3.0 * PI));
+        let moment = middle.inertia + caps * (0.5 * radius * radius + shift);
+        MassProperties::centred(middle.mass + caps, moment)
+    }
+}

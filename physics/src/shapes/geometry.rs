@@ -1,0 +1,46 @@
+//! The part of geometry that is written once for each dimension.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::MassProperties;
+use super::convex::Links;
+use crate::math::Space;
+
+/// What [`Dim`](super::Dim) adds to [`Space`]. It cannot be named outside, which seals `Dim`.
+#[doc(hidden)]
+pub trait Geometry: Space {
+    /// The vertex indices of one piece of a mesh: a segment, or a triangle.
+    type Piece: Copy
+        + Debug
+        + PartialEq
+        + AsRef<[u32]>
+        + AsMut<[u32]>
+        + Send
+        + Sync
+        + Serialize
+        + DeserializeOwned;
+
+    /// How a box is joined up. Bit n of a vertex is set on the positive side of axis n; faces go
+    /// −x, +x, −y and so on.
+    const BOX: Links<'static>;
+    /// How the segment within a capsule is joined up.
+    const SEGMENT: Links<'static>;
+    /// How a piece of a mesh is joined up: a front face, then a back face.
+    const PIECE: Links<'static>;
+
+    /// The turned axes. Only the first `AXES` mean anything.
+    fn axes(rotation: Self::Rotation) -> [Self::Vector; 3];
+    /// At right angles to both `edge` and `normal`, of any length, and pointing out of the face
+    /// that has them. In 2D, where an edge is a whole face, it points beyond the edge's end.
+    fn beside(edge: Self::Vector, normal: Self::Vector) -> Self::Vector;
+    /// Out of the front of a piece of a mesh, and zero if the piece is degenerate.
+    fn piece_normal(corners: [Self::Vector; 3]) -> Self::Vector;
+
+    /// The mass properties of a box.
+    fn box_mass(half_size: Self::Vector) -> MassProperties<Self>;
+    /// The mass properties of a capsule, or of a ball.
+    fn capsule_mass(radius: f32, half_segment: f32) -> MassProperties<Self>;
+}

@@ -1,0 +1,150 @@
+//! Convex hulls, and in 2D convex polygons.
+
+mod outline;
+mod quickhull;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::convex::{Core, Edge, Links, Plane};
+use super::error::check_points;
+use super::shape::bounds;
+use super::{Dim, MassProperties, ShapeError};
+use crate::math::{Coordinates, max, min};
+
+/// Points within this share of the largest coordinate of a face's plane or side count as on it.
+/// It is some thirty roundings, enough for points that have been through a transform.
+const FLATNESS: f64 = 4e-6;
+
+/// The smallest convex shape that holds some points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hull<D: Dim> {
+    /// As given, so that a saved hull is rebuilt to the same bits.
+    source: Box<[D::Vector]>,
+    vertices: Vec<D::Vector>,
+    planes: Vec<Plane<D>>,
+    corners: Vec<u32>,
+    starts: Vec<u32>,
+    edges: Vec<Edge>,
+    mass: MassProperties<D>,
+    inner_radius: f32,
+    reach: f32,
+}
+
+/// A point or direction while a hull is built. In 2D the third coordinate is zero.
+type Point = glam::DVec3;
+
+/// A face: its outward unit normal, and its corners as indices of the given points.
+type Polygon = (Point, Vec<u32>);
+
+impl<D: Dim> Hull<D> {
+    /// Wraps `points`, in any order. Those inside, repeated, or along a face or edge are left out.
+    ///
+    /// It is an error if a point is not finite, or if they enclose nothing.
+    pub fn new(points: &[D::Vector]) -> Result<Self, ShapeError> {
+        check_points(points, D::AXES + 1)?;
+        let wide: Vec<Point> = points.iter().map(|&point| super::convex::widen(point)).collect();
+        let extent = bounds::<D>(points.iter().copied());
+        let largest =
+            extent.low.numbers().chain(extent.high.numbers()).map(f32::abs).fold(0.0, max);
+        let tolerance = FLATNESS * f64::from(largest);
+        let polygons = match D::AXES {
+            2 => outline::sides(&wide, tolerance),
+            _ => quickhull::faces(&wide, tolerance),
+        };
+        let hull = Self::from_polygons(points, &polygons.ok_or(ShapeError::Flat)?);
+        let is_solid = hull.mass.mass.is_normal() && hull.inner_radius > 0.0;
+        if is_solid { Ok(hull) } else { Err(ShapeError::Flat) }
+    }
+
+    /// The corners of the hull. In 2D they run anticlockwise.
+    pub fn vertices(&self) -> &[D::Vector] {
+        &self.vertices
+    }
+
+    /// Each face as indices of [`Self::vertices`], anticlockwise as seen from outside. In 2D a
+    /// face is a side, with two.
+    pub fn faces(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        (0..self.planes.len()).map(|face| self.core().links.face(face))
+    }
+
+    #[inline(always)]
+    pub(super) fn core(&self) -> Core<'_, D> {
+        let links = Links { corners: &self.corners, starts: &self.starts, edges: &self.edges };
+        Core { vertices: &self.vertices, planes: &self.planes, links, radius: 0.0 }
+    }
+
+    pub(super) fn mass(&self) -> &MassProperties<D> {
+        &self.mass
+    }
+
+    pub(super) fn inner_radius(&self) -> f32 {
+        self.inner_radius
+    }
+
+    /// The distance from the origin to the furthest vertex.
+    pub(super) fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    fn from_polygons(points: &[D::Vector], polygons: &[Polygon]) -> Self {
+        let (mut vertices, mut planes, mut corners, mut starts) = (vec![], vec![], vec![], vec![0]);
+        let mut renumbered = vec![None; points.len()];
+        for (normal, polygon) in polygons {
+            let normal: D::Vector = super::convex::narrow(*normal);
+            let heights = polygon.iter().map(|&point| normal.dot(points[point as usize]));
+            planes.push(Plane { normal, offset: heights.fold(f32::MIN, max) });
+            for &point in polygon {
+                corners.push(*renumbered[point as usize].get_or_insert_with(|| {
+                    vertices.push(points[point as usize]);
+                    vertices.len() as u32 - 1
+                }));
+            }
+            starts.push(corners.len() as u32);
+        }
+        let faces = starts.windows(2).map(|face| &corners[face[0] as usize..face[1] as usize]);
+        let simplices = faces.clone().flat_map(|face| {
+            let at = |corner: usize| vertices[face[corner % face.len()] as usize];
+            (1..face.len() + 2 - D::AXES).map(move |corner| [at(0), at(corner), at(corner + 1)])
+        });
+        let mass = MassProperties::<D>::enclosed(vertices[0], simplices);
+        Self {
+            source: points.into(),
+            inner_radius: planes.iter().map(|plane| -plane.height(mass.centre)).fold(f32::MAX, min),
+            reach: vertices.iter().map(|vertex| vertex.length()).fold(0.0, max),
+            edges: edges(faces),
+            vertices,
+            planes,
+            corners,
+            starts,
+            mass,
+        }
+    }
+}
+
+/// Each side of each face, once.
+fn edges<'a>(faces: impl Iterator<Item = &'a [u32]>) -> Vec<Edge> {
+    let mut edges = BTreeMap::new();
+    for face in faces {
+        for (corner, &from) in face.iter().enumerate() {
+            let to = face[(corner + 1) % face.len()];
+            let wing = face[(corner + 1 + face.len() / 2) % face.len()];
+            let ends = [from.min(to), from.max(to)];
+            edges.entry(ends).or_insert(Edge { ends, wings: [wing; 2] }).wings[1] = wing;
+        }
+    }
+    edges.into_values().collect()
+}
+
+impl<D: Dim> Serialize for Hull<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.source.serialize(serializer)
+    }
+}
+
+impl<'de, D: Dim> Deserialize<'de> for Hull<D> {
+    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
+        Self::new(&Vec::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

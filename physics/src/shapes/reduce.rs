@@ -1,0 +1,70 @@
+//! Chooses the few points that stand for a whole patch of contact.
+
+use super::convex::{TIE, largest};
+use super::{Dim, Manifold, ManifoldPoint};
+use crate::math::{Coordinates, min};
+
+/// A later point must beat an earlier one by this factor, or rounding would choose between the
+/// equal corners of a regular face afresh each tick.
+const CLEARLY: f32 = 1.02;
+/// A direction that is square to no likely edge, for choosing among equally deep points.
+const ASKEW: [f32; 3] = [0.83, 0.29, 0.47];
+
+/// Keeps the deepest point, and those that span the most with it. Points that all but coincide
+/// count as one.
+#[inline]
+pub(super) fn reduce<D: Dim>(
+    normal: D::Vector,
+    points: &[ManifoldPoint<D>],
+    slop: f32,
+) -> Manifold<D> {
+    let mut manifold = Manifold::along(normal);
+    let tie = TIE * slop;
+    let apart = |a: &ManifoldPoint<D>, b: &ManifoldPoint<D>| {
+        (a.position - b.position).length_squared() > tie * tie
+    };
+    if points.len() <= 2 * (D::AXES - 1)
+        && (1..points.len()).all(|i| points[..i].iter().all(|earlier| apart(earlier, &points[i])))
+    {
+        points.iter().for_each(|&point| manifold.push(point));
+    } else {
+        choose(&mut manifold, points, tie);
+    }
+    manifold
+}
+
+fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32) {
+    let deepest = points.iter().fold(f32::MAX, |least, point| min(point.separation, least));
+    let askew = D::Vector::from_fn(|axis| ASKEW[axis]);
+    let outermost = points.iter().map(|point| match point.separation <= deepest + tie {
+        true => askew.dot(point.position - points[0].position),
+        false => f32::MIN,
+    });
+    let first = points[largest(outermost).0];
+    manifold.push(first);
+
+    let normal = manifold.normal;
+    // Adds the point with the best score above `least`, and returns its offset from the first.
+    let mut add = |least: f32, score: &dyn Fn(D::Vector) -> f32| {
+        let (mut best, mut bar) = (None, least);
+        for point in points {
+            let score = score(point.position - first.position);
+            if score > bar {
+                (best, bar) = (Some(*point), score * CLEARLY);
+            }
+        }
+        manifold.push(best?);
+        Some(best?.position - first.position)
+    };
+    let Some(second) = add(tie * tie, &|offset| offset.length_squared()) else { return };
+    if D::AXES == 2 {
+        return;
+    }
+    let (across, sliver) = (D::beside(second, normal), tie * second.length());
+    let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else { return };
+    let (second, third) = if across.dot(third) < 0.0 { (second, third) } else { (third, second) };
+    let outward = [second, third - second, -third].map(|side| D::beside(side, normal));
+    add(sliver, &|offset| {
+        largest([outward[0].dot(offset), outward[1].dot(offset - second), outward[2].dot(offset)]).1
+    });
+}

@@ -1,0 +1,58 @@
+//! The distance between a pair of shapes.
+
+use super::convex::round::{Rod, RoundBox};
+use super::convex::{Core, Frame, Pair, Store, should_swap};
+use super::{Dim, Placed, Separation, Shape, boundary};
+use crate::math::Pose;
+
+/// The closest points of convex `a` and any `b`, or their deepest overlap; `None` if they are
+/// further apart than `within`. A mesh or the inside of a box answers with its nearest piece.
+pub(crate) fn separation<D: Dim>(a: Placed<D>, b: Placed<D>, within: f32) -> Option<Separation<D>> {
+    if b.shape.is_convex() && should_swap(a.shape, b.shape) {
+        return separation(b, a, within).map(Separation::flipped);
+    }
+    let pose = b.pose.local_pose(&a.pose);
+    let mut nearest = None;
+    match *b.shape {
+        Shape::Mesh(ref mesh) => nearest = mesh.separation(a.shape, &pose, within),
+        Shape::InsideBall { radius } => nearest = boundary::ball_separation(a.shape, &pose, radius),
+        Shape::Plane { .. } | Shape::InsideBox { .. } => {
+            for wall in boundary::walls(b.shape) {
+                boundary::wall_separation(a.shape, &pose, &wall).keep_if_nearer(&mut nearest);
+            }
+        }
+        _ => nearest = convex_separation(a.shape, &pose, b.shape, within),
+    }
+    Some(nearest?.within(within)?.placed(&b.pose)).filter(Separation::is_sound)
+}
+
+/// The separation of two convex shapes in `b`'s frame, where `a` is at `pose`.
+#[inline(always)]
+pub(super) fn convex_separation<D: Dim>(
+    a: &Shape<D>,
+    pose: &Pose<D>,
+    b: &Shape<D>,
+    within: f32,
+) -> Option<Separation<D>> {
+    let closed_form = RoundBox::of(b).and_then(|b| match *a {
+        Shape::Ball { radius } => Some(b.to_ball(pose.position, radius)),
+        Shape::Capsule { radius, half_segment } => b.to_rod(&Rod::new(radius, half_segment, pose)),
+        _ => None,
+    });
+    match closed_form {
+        Some(nearest) => nearest.within(within),
+        None => general_separation(a, pose, b, within),
+    }
+}
+
+#[inline(never)]
+fn general_separation<D: Dim>(
+    a: &Shape<D>,
+    pose: &Pose<D>,
+    b: &Shape<D>,
+    within: f32,
+) -> Option<Separation<D>> {
+    let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
+    Pair { a: Core::of(a, store_a), b: Core::of(b, store_b), frame: Frame::new(pose) }
+        .closest(within)
+}

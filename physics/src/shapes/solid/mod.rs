@@ -1,0 +1,80 @@
+//! The geometry that is particular to three dimensions.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec3};
+
+use super::MassProperties;
+use super::convex::{Edge, Links};
+use super::geometry::Geometry;
+use crate::math::D3;
+
+/// The edge of a box that runs from a vertex along the axis with this bit.
+const fn box_edge(from: u32, along: u32) -> Edge {
+    let wings = match along {
+        1 => [from ^ 2, from ^ 4],
+        2 => [from ^ 1, from ^ 4],
+        _ => [from ^ 1, from ^ 2],
+    };
+    Edge { ends: [from, from | along], wings }
+}
+
+impl Geometry for D3 {
+    type Piece = [u32; 3];
+
+    #[rustfmt::skip]
+    const BOX: Links<'static> = Links {
+        corners: &[0, 4, 6, 2,  1, 3, 7, 5,  0, 1, 5, 4,  2, 6, 7, 3,  0, 2, 3, 1,  4, 5, 7, 6],
+        starts: &[0, 4, 8, 12, 16, 20, 24],
+        edges: &[
+            box_edge(0, 1), box_edge(2, 1), box_edge(4, 1), box_edge(6, 1),
+            box_edge(0, 2), box_edge(1, 2), box_edge(4, 2), box_edge(5, 2),
+            box_edge(0, 4), box_edge(1, 4), box_edge(2, 4), box_edge(3, 4),
+        ],
+    };
+    const SEGMENT: Links<'static> =
+        Links { corners: &[], starts: &[0], edges: &[Edge { ends: [0, 1], wings: [0, 0] }] };
+    const PIECE: Links<'static> = Links {
+        corners: &[0, 1, 2, 2, 1, 0],
+        starts: &[0, 3, 6],
+        edges: &[
+            Edge { ends: [0, 1], wings: [2, 2] },
+            Edge { ends: [1, 2], wings: [0, 0] },
+            Edge { ends: [2, 0], wings: [1, 1] },
+        ],
+    };
+
+    #[inline(always)]
+    fn axes(rotation: Quat) -> [Vec3; 3] {
+        let matrix = Self::matrix(rotation);
+        [matrix.x_axis, matrix.y_axis, matrix.z_axis]
+    }
+
+    #[inline(always)]
+    fn beside(edge: Vec3, normal: Vec3) -> Vec3 {
+        edge.cross(normal)
+    }
+
+    #[inline(always)]
+    fn piece_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+        (b - a).cross(c - a)
+    }
+
+    fn box_mass(half_size: Vec3) -> MassProperties<Self> {
+        let mass = 8.0 * half_size.x * half_size.y * half_size.z;
+        let Vec3 { x, y, z } = half_size * half_size;
+        MassProperties::centred(mass, Vec3::new(y + z, x + z, x + y) * (mass / 3.0))
+    }
+
+    fn capsule_mass(radius: f32, half_segment: f32) -> MassProperties<Self> {
+        let squared = radius * radius;
+        let (middle, caps) = (2.0 * PI * squared * half_segment, 4.0 / 3.0 * PI * squared * radius);
+        let along = (0.5 * middle + 0.4 * caps) * squared;
+        // The centroid of a half ball is 3r / 8 from its flat side.
+        let shift = half_segment * (half_segment + 0.75 * radius);
+        let across = (0.25 * middle + 0.4 * caps) * squared
+            + middle * half_segment * half_segment / 3.0
+            + caps * shift;
+        MassProperties::centred(middle + caps, Vec3::new(across, along, across))
+    }
+}

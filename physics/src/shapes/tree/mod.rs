@@ -1,0 +1,138 @@
+//! A bounding-volume tree whose nodes test eight boxes at once.
+
+mod build;
+
+use crate::math::{Aabb, Coordinates, Eight, LANES, Lanes, Space, WideCoordinates, set_bits};
+
+/// No path from the root is longer; the builder sees to it.
+const MAX_DEPTH: usize = 24;
+
+/// Boxes, each with a number, arranged to be searched. Built whole; after that, only removed from.
+#[derive(Clone, Default)]
+pub struct BoxTree<D: Space> {
+    /// The root comes first.
+    nodes: Vec<Node<D>>,
+    /// For each item, its node times eight plus its lane.
+    places: Vec<u32>,
+    /// The builder's buffers, kept for the next time.
+    sorting: [Vec<build::Keyed>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Node<D: Space> {
+    low: D::WideVector<Eight>,
+    high: D::WideVector<Eight>,
+    /// An item's number in the lanes of `leaves`, and a node's index in the others.
+    children: [u32; LANES],
+    /// One bit for each lane that holds something.
+    used: u32,
+    leaves: u32,
+}
+
+impl<D: Space> std::fmt::Debug for BoxTree<D> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "BoxTree of {} items", self.places.len())
+    }
+}
+
+impl<D: Space> BoxTree<D> {
+    /// Leaves out the item that had this position in the slice given to [`Self::rebuild`].
+    pub fn remove(&mut self, position_in_items: usize) {
+        if let Some(&place) = self.places.get(position_in_items) {
+            self.nodes[place as usize / LANES].used &= !(1 << (place as usize % LANES));
+        }
+    }
+
+    /// Visits the number of each item whose box meets `aabb`.
+    #[inline(always)]
+    pub fn overlapping<L: Lanes>(&self, _: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {
+        let Some(mut node) = self.nodes.first() else { return };
+        let (low, high) =
+            (D::WideVector::<L>::splat(aabb.low), D::WideVector::<L>::splat(aabb.high));
+        // For each level, a node and those of its branches that are still to be entered.
+        let mut stack = [(0, 0); MAX_DEPTH];
+        let (mut depth, mut index) = (0, 0);
+        loop {
+            let mut met = node.used;
+            for axis in 0..D::AXES {
+                let below = L::load(node.low.axis(axis)).le(high.axis(axis));
+                met &= L::bits(below & low.axis(axis).le(L::load(node.high.axis(axis))));
+            }
+            for lane in set_bits(met & node.leaves) {
+                visit(node.children[lane % LANES]);
+            }
+            let mut branches = met & !node.leaves;
+            if branches == 0 {
+                if depth == 0 {
+                    return;
+                }
+                depth -= 1;
+                (index, branches) = stack[depth];
+            }
+            let others = branches & (branches - 1);
+            if others != 0 {
+                stack[depth] = (index, others);
+                depth += 1;
+            }
+            index = self.nodes[index as usize].children[branches.trailing_zeros() as usize % LANES];
+            node = &self.nodes[index as usize];
+        }
+    }
+
+    /// Visits the number of each item whose box is met by a box of `half_size` that moves from
+    /// `origin` by `travel`, roughly nearest first. `visit` returns the fraction of the travel
+    /// beyond which nothing matters any more.
+    #[inline(always)]
+    pub fn along<L: Lanes>(
+        &self,
+        _: L,
+        origin: D::Vector,
+        travel: D::Vector,
+        half_size: D::Vector,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        /// Covers the rounding of the slab test (Ize, "Robust BVH Ray Traversal", 2013).
+        const SLACK: f32 = 1.0 + 4.0 * f32::EPSILON;
+
+        if self.nodes.is_empty() {
+            return;
+        }
+        let rate = travel.map(|x| 1.0 / x);
+        // For each level, a node, its lanes that are still to be visited, and when each is entered.
+        let mut stack = [(0, 0, Eight::ZERO); MAX_DEPTH];
+        let (mut depth, mut limit, mut entering) = (0, 1.0, Some(0));
+        loop {
+            if let Some(index) = entering.take() {
+                let node: &Node<D> = &self.nodes[index as usize];
+                let (mut enter, mut leave) = (L::splat(0.0), L::splat(limit));
+                for axis in 0..D::AXES {
+                    let (from, half) =
+                        (L::splat(origin.axis(axis)), L::splat(half_size.axis(axis)));
+                    let scale = L::splat(rate.axis(axis));
+                    let low = (L::load(node.low.axis(axis)) - from - half) * scale;
+                    let high = (L::load(node.high.axis(axis)) - from + half) * scale;
+                    let (near, far) = if rate.axis(axis) < 0.0 { (high, low) } else { (low, high) };
+                    // Travel within the plane of a side gives NaN, which this order ignores.
+                    (enter, leave) = (near.max(enter), far.min(leave));
+                }
+                let met = L::bits(enter.le(leave * L::splat(SLACK))) & node.used;
+                stack[depth] = (index, met, enter.store());
+                depth += 1;
+            }
+            let Some((index, lanes, times)) = stack[..depth].last_mut() else { return };
+            let sooner = |a: usize, b: usize| if times.0[b] < times.0[a] { b } else { a };
+            match set_bits(*lanes).reduce(sooner) {
+                Some(lane) if times.0[lane] <= limit * SLACK => {
+                    *lanes &= !(1 << lane);
+                    let node = &self.nodes[*index as usize];
+                    if node.leaves & (1 << lane) == 0 {
+                        entering = Some(node.children[lane]);
+                    } else {
+                        limit = crate::math::min(visit(node.children[lane]), limit);
+                    }
+                }
+                _ => depth -= 1,
+            }
+        }
+    }
+}
