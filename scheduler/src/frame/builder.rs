@@ -1,0 +1,262 @@
+//! Collects systems, groups and resources, and checks them all at once.
+
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use tracing::Level;
+
+use super::definition::{Code, Definition, mention};
+use super::executor::Executor;
+use super::{Schedule, Simulation, SystemBundle, Time, TimeError, phases};
+use crate::graph::{Access, At, Declaration, Mention, Problems, Tree};
+use crate::system::Reader;
+use crate::{BuildError, Graph, GroupTarget, Label, ParamSetup, ProblemKind, Resource, Resources};
+use crate::{Side, SystemInfo, Target, WorkerPool};
+
+/// Ambiguities grow with the square of the systems. A build lists this many; a report, all.
+const AMBIGUITIES_LISTED: usize = 100;
+
+type Hook = Box<dyn FnOnce(&[SystemInfo<'_>], ScheduleBuilder) -> ScheduleBuilder>;
+
+/// Builds a [`Schedule`]. The order of its calls has no effect on the order of the systems.
+#[must_use = "call `build` to get the schedule"]
+pub struct ScheduleBuilder {
+    declarations: Vec<Declaration>,
+    /// By `Declaration::origin`.
+    code: Vec<(Code, Vec<Reader>)>,
+    resources: Resources,
+    anchors: Vec<(Mention, Side, Mention)>,
+    hooks: Vec<(Vec<u32>, Hook)>,
+    problems: Problems,
+    /// The bundles being added right now, outermost first.
+    open_bundles: Vec<u32>,
+    bundles_seen: u32,
+    threads: usize,
+    strict: bool,
+    shuffle: Option<u64>,
+    always_parallel: bool,
+}
+
+impl ScheduleBuilder {
+    pub(super) fn new() -> Self {
+        let builder = Self {
+            declarations: Vec::new(),
+            code: Vec::new(),
+            resources: Resources::default(),
+            anchors: Vec::new(),
+            hooks: Vec::new(),
+            problems: Problems::default(),
+            open_bundles: Vec::new(),
+            bundles_seen: 0,
+            threads: 0,
+            strict: false,
+            shuffle: None,
+            always_parallel: false,
+        };
+        builder.insert_resource(Time::default()).add(phases::definitions())
+    }
+
+    /// Adds a system, a group, a tuple of them, or a [`SystemBundle`].
+    ///
+    /// For a sealed group, what one outermost call adds counts as a bundle too.
+    #[expect(clippy::should_implement_trait, reason = "this is not a sum")]
+    pub fn add<B: SystemBundle>(mut self, bundle: B) -> Self {
+        if B::TRANSPARENT && !self.open_bundles.is_empty() {
+            return bundle.add_to(self);
+        }
+        self.bundles_seen += 1;
+        self.open_bundles.push(self.bundles_seen);
+        self = bundle.add_to(self);
+        self.open_bundles.pop();
+        self
+    }
+
+    /// Inserts a resource, replacing any of its type.
+    pub fn insert_resource<T: Resource>(mut self, resource: T) -> Self {
+        self.resources.insert(resource);
+        self
+    }
+
+    /// Inserts a resource that cannot leave this thread; see [`NonSend`](crate::NonSend).
+    pub fn insert_non_send<T: 'static>(mut self, resource: T) -> Self {
+        self.resources.insert_non_send(resource);
+        self
+    }
+
+    /// The resources inserted so far.
+    pub fn resources(&self) -> &Resources {
+        &self.resources
+    }
+
+    /// Makes `T` an event type. Any `Events<T>` or `EventWriter<T>` parameter does so too.
+    pub fn add_event<T: Resource>(mut self) -> Self {
+        self.resources.events.register::<T>();
+        self
+    }
+
+    /// Sets the number of threads, the calling one included. 0, the default, is one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Sets the length of a tick, in seconds.
+    #[track_caller]
+    pub fn fixed_delta(self, seconds: f64) -> Self {
+        self.set_time(|time| time.set_fixed_delta(seconds))
+    }
+
+    /// Sets the length at which a frame is clamped, in seconds.
+    #[track_caller]
+    pub fn max_frame_delta(self, seconds: f64) -> Self {
+        self.set_time(|time| time.set_max_frame_delta(seconds))
+    }
+
+    /// Gives an anchor to a group declared elsewhere, such as a phase.
+    #[track_caller]
+    pub fn anchor(mut self, group: impl GroupTarget, member: impl Target, side: Side) -> Self {
+        self.anchors.push((mention(group), side, mention(member)));
+        self
+    }
+
+    /// Makes two unordered systems in conflict an error, and not a warning.
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.strict = strict;
+        self
+    }
+
+    /// Breaks ties by `seed` and not by name, to flush out order that was never declared.
+    pub fn shuffle(mut self, seed: u64) -> Self {
+        self.shuffle = Some(seed);
+        self
+    }
+
+    /// Offers independent systems to the workers even when they are too quick to gain by it.
+    pub fn always_parallel(mut self, always: bool) -> Self {
+        self.always_parallel = always;
+        self
+    }
+
+    /// Makes the build fail with `message`, beside any other problems.
+    pub fn refuse(mut self, message: impl fmt::Display) -> Self {
+        self.problems.add(ProblemKind::Refused, message.to_string());
+        self
+    }
+
+    /// Calls `hook` at the start of `build`, with every system added until then.
+    ///
+    /// What it adds belongs to the bundle that is being added now. Hooks do not see what other
+    /// hooks add.
+    pub fn on_build(
+        mut self,
+        hook: impl FnOnce(&[SystemInfo<'_>], Self) -> Self + 'static,
+    ) -> Self {
+        self.hooks.push((self.open_bundles.clone(), Box::new(hook)));
+        self
+    }
+
+    /// Sorts and checks everything. The error holds every problem found.
+    pub fn build(mut self) -> Result<Schedule, BuildError> {
+        while !self.hooks.is_empty() {
+            self = self.run_hooks();
+        }
+        self.attach_anchors();
+        let Self { declarations, code, mut resources, mut problems, .. } = self;
+        let tree = Tree::new(declarations, &default_group(), &mut problems);
+        let graph = Graph::new(tree, &|id| resources.contains_id(id), self.shuffle, &mut problems);
+        if self.strict {
+            list_ambiguities(&graph, |text| problems.add(ProblemKind::Ambiguity, text));
+        }
+        problems.into_result()?;
+
+        tracing::info!(target: "scree_scheduler", "the frame, in order:\n{graph}");
+        if !self.strict && tracing::enabled!(target: "scree_scheduler", Level::WARN) {
+            list_ambiguities(&graph, |text| tracing::warn!(target: "scree_scheduler", "{text}"));
+        }
+        let workers = Arc::new(WorkerPool::new(self.threads));
+        resources.workers = Some(Arc::clone(&workers));
+        let executor = Executor::new(graph, code, workers, self.always_parallel);
+        Ok(Schedule::new(executor, resources))
+    }
+
+    pub(super) fn define(mut self, Definition { mut declared, mut code }: Definition) -> Self {
+        let mut readers = Vec::new();
+        let mut access_of = |init: &mut dyn FnMut(&mut ParamSetup<'_>)| {
+            let mut access = Access::default();
+            let resources = &mut self.resources;
+            init(&mut ParamSetup { access: &mut access, resources, readers: Some(&mut readers) });
+            access
+        };
+        if let Some(system) = &mut code.system {
+            declared.access = access_of(&mut |setup| system.init(setup));
+        }
+        for predicate in &mut code.predicates {
+            declared.predicates.push(access_of(&mut |setup| predicate.init(setup)));
+        }
+        declared.bundles = self.open_bundles.clone();
+        declared.origin = self.code.len();
+        self.declarations.push(declared);
+        self.code.push((code, readers));
+        self
+    }
+
+    #[track_caller]
+    fn set_time(mut self, set: impl FnOnce(&mut Time) -> Result<(), TimeError>) -> Self {
+        match self.resources.exclusive().map(set) {
+            Some(Err(error)) => self.refuse(format!("{}: {error}", At(Location::caller()))),
+            _ => self,
+        }
+    }
+
+    fn run_hooks(mut self) -> Self {
+        // Whatever is wrong with this draft is found again in the final tree, unless a hook mends it.
+        let draft =
+            Tree::new(self.declarations.clone(), &default_group(), &mut Problems::default());
+        let members = (0..draft.declarations.len()).map(|node| SystemInfo { tree: &draft, node });
+        let systems: Vec<_> = members.filter(|member| !member.is_group()).collect();
+        for (bundles, hook) in std::mem::take(&mut self.hooks) {
+            self.open_bundles = bundles;
+            self = hook(&systems, self);
+        }
+        self
+    }
+
+    fn attach_anchors(&mut self) {
+        for (group, side, member) in self.anchors.drain(..) {
+            let mut groups = self.declarations.iter_mut().filter(|declared| declared.is_group);
+            match groups.find(|declared| declared.label == group.label) {
+                Some(declared) => declared.anchors.push((side, member)),
+                None => {
+                    let (name, at) = (group.label, At(group.at));
+                    let message =
+                        format!("{name} is given an anchor ({at}), but no such group was added");
+                    self.problems.add(ProblemKind::MissingTarget, message);
+                }
+            }
+        }
+    }
+}
+
+fn default_group() -> Label {
+    Simulation.label()
+}
+
+fn list_ambiguities(graph: &Graph, mut list: impl FnMut(String)) {
+    let mut found = 0;
+    graph.for_each_ambiguity(|ambiguity| {
+        found += 1;
+        let has_room = found <= AMBIGUITIES_LISTED;
+        list(match has_room {
+            true => ambiguity.to_string(),
+            false => "yet more systems are unordered; `Graph::report` lists them all".into(),
+        });
+        has_room
+    });
+}
+
+impl fmt::Debug for ScheduleBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ScheduleBuilder").field("members", &self.code.len()).finish_non_exhaustive()
+    }
+}

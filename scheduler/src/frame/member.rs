@@ -1,0 +1,143 @@
+//! A system or group as the executor holds it.
+
+use std::any::TypeId;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tracing::Span;
+
+use super::definition::{Code, Repeat};
+use super::error::Fault;
+use crate::graph::{Data, Home, NodeId};
+use crate::stopwatch::Stopwatch;
+use crate::system::{Reader, Runnable, panic_message};
+use crate::{Graph, ParamSource, Resources};
+
+pub(super) struct Member {
+    /// Never contended: it lets a worker reach the one task that it was given.
+    pub task: Mutex<Task>,
+    pub gate: Gate,
+    /// The declared groups around it, for `Placement`.
+    pub groups: Box<[TypeId]>,
+    pub readers: Vec<Reader>,
+    /// Whether it, or anything inside it, reads events.
+    pub holds_readers: bool,
+    /// Whether `run_ticks` visits it.
+    pub in_run_ticks: bool,
+    pub is_system: bool,
+    pub calling_thread: bool,
+    /// It takes `&World` or `&mut World`.
+    pub takes_world: bool,
+    pub repeat: Option<Repeat>,
+    pub applies_commands_before: bool,
+    pub applies_commands_after: bool,
+    pub span: Option<fn() -> Span>,
+    /// In a batch that runs in parallel: its span, from when it passes its gate.
+    pub admitted: Option<Span>,
+}
+
+pub(super) struct Task {
+    pub system: Option<Box<dyn Runnable<()>>>,
+    pub predicates: Vec<Box<dyn Runnable<bool>>>,
+    /// Left by a worker, for the calling thread to collect.
+    pub fault: Option<Fault>,
+    /// The length of its last timed run, and of all in this frame.
+    pub last_run: Duration,
+    pub this_frame: Duration,
+}
+
+impl Task {
+    #[inline]
+    pub fn run<'a>(&'a mut self, mut source: ParamSource<'a>, timed: bool) -> Result<(), Fault> {
+        let Some(system) = &mut self.system else { return Ok(()) };
+        let stopwatch = timed.then(Stopwatch::start);
+        let outcome = guarded(move || system.run(&mut source));
+        if let Some(stopwatch) = stopwatch {
+            self.last_run = stopwatch.elapsed();
+            self.this_frame += self.last_run;
+        }
+        outcome
+    }
+}
+
+/// Runs a user's code, and turns its error or panic into a value.
+#[inline]
+pub(super) fn guarded<T>(
+    code: impl FnOnce() -> Result<T, crate::system::Failure>,
+) -> Result<T, Fault> {
+    match catch_unwind(AssertUnwindSafe(code)) {
+        Ok(outcome) => outcome.map_err(Fault::Error),
+        Err(panic) => Err(Fault::Panic(panic_message(&*panic))),
+    }
+}
+
+/// The reasons to skip a member, other than its predicates.
+pub(super) struct Gate {
+    /// False while there can be no such reason and no predicate, which spares the checks.
+    pub can_close: bool,
+    pub enabled: bool,
+    pub once: bool,
+    pub spent: bool,
+    requires: Box<[TypeId]>,
+}
+
+impl Gate {
+    pub fn is_open(&self, resources: &Resources) -> bool {
+        self.enabled && !self.spent && self.requires.iter().all(|&id| resources.contains_id(id))
+    }
+}
+
+/// One member for each node of the graph.
+pub(super) fn members(graph: &Graph, mut code: Vec<(Code, Vec<Reader>)>) -> Vec<Member> {
+    let tree = &graph.tree;
+    let mut members: Vec<_> = (0..tree.nodes.len())
+        .map(|node| {
+            let own =
+                tree.declaration(node).map(|declared| std::mem::take(&mut code[declared.origin]));
+            let (code, readers) = own.unwrap_or_default();
+            Member::new(graph, node, code, readers)
+        })
+        .collect();
+    for &node in graph.order.iter().rev() {
+        if let Some(parent) = tree.nodes[node].parent {
+            members[parent].holds_readers |= members[node].holds_readers;
+            members[parent].in_run_ticks |= members[node].in_run_ticks;
+        }
+    }
+    members
+}
+
+impl Member {
+    fn new(graph: &Graph, node: NodeId, code: Code, readers: Vec<Reader>) -> Self {
+        let declared = graph.tree.declaration(node);
+        let outwards = || declared.into_iter().chain(graph.tree.groups(node));
+        let requires = declared.iter().flat_map(|it| &it.requires).map(|resource| resource.id);
+        let requires: Box<[_]> = requires.collect();
+        let once = declared.is_some_and(|it| it.once);
+        let can_close = once || !requires.is_empty() || !code.predicates.is_empty();
+        Self {
+            gate: Gate { can_close, enabled: true, once, spent: false, requires },
+            groups: graph.tree.groups(node).filter_map(|group| group.label.type_id()).collect(),
+            holds_readers: !readers.is_empty(),
+            readers,
+            in_run_ticks: outwards().any(|it| it.in_run_ticks),
+            is_system: code.system.is_some(),
+            calling_thread: declared.is_some_and(|it| it.access.needs_calling_thread)
+                || outwards().find_map(|it| it.calling_thread) == Some(true),
+            takes_world: declared.is_some_and(|it| it.access.writes(Data::AllComponents)),
+            repeat: code.repeat,
+            applies_commands_before: declared.is_some_and(|it| it.applies_commands),
+            applies_commands_after: declared.is_some_and(|it| matches!(it.home, Home::Phase(_))),
+            span: code.span,
+            admitted: None,
+            task: Mutex::new(Task {
+                system: code.system,
+                predicates: code.predicates,
+                fault: None,
+                last_run: Duration::ZERO,
+                this_frame: Duration::ZERO,
+            }),
+        }
+    }
+}

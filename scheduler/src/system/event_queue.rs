@@ -1,0 +1,136 @@
+//! Keeps each event until every reader has passed it.
+//!
+//! Events are numbered from the first ever sent, and a reader is the number of the next it will
+//! see. Nothing here depends on how ticks fall into frames.
+
+use std::any::{Any, TypeId, type_name};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use hecs::TypeIdMap;
+use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use super::{ParamError, Resource};
+
+/// Unread events at which a reader is taken to have forgotten them, and a warning is logged.
+const BACKLOG_WARNING: u64 = 1 << 20;
+
+/// The number of a reader's next event. Only its own system moves it, so `Relaxed` is enough.
+pub(super) type Cursor = Arc<AtomicU64>;
+
+/// One system's place in one queue.
+pub(crate) struct Reader {
+    pub(super) event: TypeId,
+    pub(super) cursor: Cursor,
+}
+
+pub(super) struct EventQueue<T> {
+    pub events: Vec<T>,
+    /// The number of `events[0]`.
+    first: u64,
+    pub last_frame: Range<u64>,
+    pub cursors: Vec<Cursor>,
+    warned: bool,
+}
+
+impl<T> EventQueue<T> {
+    pub fn end(&self) -> u64 {
+        self.first + self.events.len() as u64
+    }
+
+    /// Those of the numbered events that are still kept.
+    pub fn slice(&self, numbers: Range<u64>) -> &[T] {
+        let index = |number: u64| number.saturating_sub(self.first) as usize;
+        &self.events[index(numbers.start)..index(numbers.end)]
+    }
+
+    pub fn clear(&mut self) {
+        self.first = self.end();
+        self.events.clear();
+    }
+}
+
+trait AnyQueue: Any + Send + Sync {
+    fn end(&self) -> u64;
+    fn begin_frame(&mut self);
+    fn end_frame(&mut self);
+}
+
+impl<T: Resource> AnyQueue for EventQueue<T> {
+    fn end(&self) -> u64 {
+        self.end()
+    }
+
+    fn begin_frame(&mut self) {
+        if self.events.is_empty() {
+            return;
+        }
+        let cursors = self.cursors.iter().map(|cursor| cursor.load(Relaxed));
+        let keep_from = cursors.fold(self.last_frame.end, u64::min).max(self.first);
+        self.events.drain(..(keep_from - self.first) as usize);
+        self.first = keep_from;
+
+        let backlog = self.last_frame.start.saturating_sub(self.first);
+        if backlog > BACKLOG_WARNING && !std::mem::replace(&mut self.warned, true) {
+            let event = type_name::<T>();
+            tracing::warn!("{backlog} events of {event} wait for a system that does not read them");
+        }
+    }
+
+    fn end_frame(&mut self) {
+        self.last_frame = self.last_frame.end..self.end();
+    }
+}
+
+/// A queue for each type of event.
+#[derive(Default)]
+pub(crate) struct EventQueues(TypeIdMap<RwLock<Box<dyn AnyQueue>>>);
+
+pub(super) type QueueRef<'a, T> = MappedRwLockReadGuard<'a, EventQueue<T>>;
+pub(super) type QueueMut<'a, T> = MappedRwLockWriteGuard<'a, EventQueue<T>>;
+
+impl EventQueues {
+    pub(crate) fn register<T: Resource>(&mut self) {
+        self.0.entry(TypeId::of::<T>()).or_insert_with(|| {
+            RwLock::new(Box::new(EventQueue::<T> {
+                events: Vec::new(),
+                first: 0,
+                last_frame: 0..0,
+                cursors: Vec::new(),
+                warned: false,
+            }))
+        });
+    }
+
+    /// Drops the events that every reader has seen and whose frame is over.
+    pub(crate) fn begin_frame(&mut self) {
+        self.0.values_mut().for_each(|queue| queue.get_mut().begin_frame());
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.0.values_mut().for_each(|queue| queue.get_mut().end_frame());
+    }
+
+    /// Moves a reader past everything sent so far.
+    pub(crate) fn skip(&mut self, reader: &Reader) {
+        if let Some(queue) = self.0.get_mut(&reader.event) {
+            reader.cursor.store(queue.get_mut().end(), Relaxed);
+        }
+    }
+
+    pub(super) fn read<T: Resource>(&self) -> Result<Option<QueueRef<'_, T>>, ParamError> {
+        let Some(queue) = self.0.get(&TypeId::of::<T>()) else { return Ok(None) };
+        let guard = queue.try_read().ok_or_else(ParamError::borrowed::<T>)?;
+        Ok(RwLockReadGuard::try_map(guard, |queue| (&**queue as &dyn Any).downcast_ref()).ok())
+    }
+
+    pub(super) fn write<T: Resource>(&self) -> Result<Option<QueueMut<'_, T>>, ParamError> {
+        let Some(queue) = self.0.get(&TypeId::of::<T>()) else { return Ok(None) };
+        let guard = queue.try_write().ok_or_else(ParamError::borrowed::<T>)?;
+        let typed =
+            RwLockWriteGuard::try_map(guard, |queue| (&mut **queue as &mut dyn Any).downcast_mut());
+        Ok(typed.ok())
+    }
+}
