@@ -82,6 +82,10 @@ pub mod prelude {
     };
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/ordering.md")]
+struct OrderingManual;
+
 /// For the macros only.
 #[doc(hidden)]
 pub mod __private {

@@ -89,7 +89,8 @@ impl ScheduleBuilder {
         &self.resources
     }
 
-    /// Makes `T` an event type. Any `Events<T>` or `EventWriter<T>` parameter does so too.
+    /// Makes room for events of type `T`. A parameter that names them does so too, as does the
+    /// first one sent.
     pub fn add_event<T: Resource>(mut self) -> Self {
         self.resources.events.register::<T>();
         self

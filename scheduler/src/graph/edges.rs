@@ -115,7 +115,7 @@ impl Edges {
         let declared = &tree.declarations[node];
         if let Home::Beside(side, mention) = &declared.home
             && let Some(core) = tree.find(&mention.label)
-            && let Some((glued, core)) = tree.lift(node, core).filter(|(a, b)| a != b)
+            && let Some((glued, _)) = tree.lift(node, core).filter(|&(a, b)| a != b && b == core)
         {
             self.place(tree, glued, *side, core, Cause::Glue(*side, mention.at));
         }

@@ -104,10 +104,7 @@ impl CommandQueue {
 
     /// Sends an event when the queue is applied.
     pub fn send_event<T: Resource>(&mut self, event: T) {
-        self.push(move |_, resources| {
-            resources.events.register::<T>();
-            resources.send_event(event);
-        });
+        self.push(move |_, resources| resources.send_event(event));
     }
 
     /// Queues any change.

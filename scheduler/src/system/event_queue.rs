@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use hecs::TypeIdMap;
 use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{ParamError, Resource};
 
@@ -86,51 +86,77 @@ impl<T: Resource> AnyQueue for EventQueue<T> {
 
 /// A queue for each type of event.
 #[derive(Default)]
-pub(crate) struct EventQueues(TypeIdMap<RwLock<Box<dyn AnyQueue>>>);
+pub(crate) struct EventQueues {
+    queues: TypeIdMap<RwLock<Box<dyn AnyQueue>>>,
+    /// Queues of types that were first met through `&self`, which cannot add to `queues`. They
+    /// have no readers, and move over at the end of the frame or when they get one.
+    newcomers: Mutex<TypeIdMap<Box<dyn AnyQueue>>>,
+}
 
 pub(super) type QueueRef<'a, T> = MappedRwLockReadGuard<'a, EventQueue<T>>;
 pub(super) type QueueMut<'a, T> = MappedRwLockWriteGuard<'a, EventQueue<T>>;
 
 impl EventQueues {
     pub(crate) fn register<T: Resource>(&mut self) {
-        self.0.entry(TypeId::of::<T>()).or_insert_with(|| {
-            RwLock::new(Box::new(EventQueue::<T> {
-                events: Vec::new(),
-                first: 0,
-                last_frame: 0..0,
-                cursors: Vec::new(),
-                warned: false,
-            }))
-        });
+        self.admit_newcomers();
+        self.queues.entry(TypeId::of::<T>()).or_insert_with(|| RwLock::new(new_queue::<T>()));
+    }
+
+    /// Changes the queue of `T`, making one if there is none.
+    pub(super) fn edit<T: Resource>(
+        &self,
+        edit: impl FnOnce(&mut EventQueue<T>),
+    ) -> Result<(), ParamError> {
+        if let Some(mut queue) = self.write()? {
+            edit(&mut queue);
+        } else {
+            let mut newcomers = self.newcomers.lock();
+            let queue = newcomers.entry(TypeId::of::<T>()).or_insert_with(new_queue::<T>);
+            edit((&mut **queue as &mut dyn Any).downcast_mut().expect("it is keyed by its type"));
+        }
+        Ok(())
+    }
+
+    fn admit_newcomers(&mut self) {
+        let newcomers = self.newcomers.get_mut();
+        if !newcomers.is_empty() {
+            self.queues.extend(newcomers.drain().map(|(id, queue)| (id, RwLock::new(queue))));
+        }
     }
 
     /// Drops the events that every reader has seen and whose frame is over.
     pub(crate) fn begin_frame(&mut self) {
-        self.0.values_mut().for_each(|queue| queue.get_mut().begin_frame());
+        self.queues.values_mut().for_each(|queue| queue.get_mut().begin_frame());
     }
 
     pub(crate) fn end_frame(&mut self) {
-        self.0.values_mut().for_each(|queue| queue.get_mut().end_frame());
+        self.admit_newcomers();
+        self.queues.values_mut().for_each(|queue| queue.get_mut().end_frame());
     }
 
     /// Moves a reader past everything sent so far.
     pub(crate) fn skip(&mut self, reader: &Reader) {
-        if let Some(queue) = self.0.get_mut(&reader.event) {
+        if let Some(queue) = self.queues.get_mut(&reader.event) {
             reader.cursor.store(queue.get_mut().end(), Relaxed);
         }
     }
 
     pub(super) fn read<T: Resource>(&self) -> Result<Option<QueueRef<'_, T>>, ParamError> {
-        let Some(queue) = self.0.get(&TypeId::of::<T>()) else { return Ok(None) };
+        let Some(queue) = self.queues.get(&TypeId::of::<T>()) else { return Ok(None) };
         let guard = queue.try_read().ok_or_else(ParamError::borrowed::<T>)?;
         Ok(RwLockReadGuard::try_map(guard, |queue| (&**queue as &dyn Any).downcast_ref()).ok())
     }
 
     pub(super) fn write<T: Resource>(&self) -> Result<Option<QueueMut<'_, T>>, ParamError> {
-        let Some(queue) = self.0.get(&TypeId::of::<T>()) else { return Ok(None) };
+        let Some(queue) = self.queues.get(&TypeId::of::<T>()) else { return Ok(None) };
         let guard = queue.try_write().ok_or_else(ParamError::borrowed::<T>)?;
         let typed =
             RwLockWriteGuard::try_map(guard, |queue| (&mut **queue as &mut dyn Any).downcast_mut());
         Ok(typed.ok())
     }
+}
+
+fn new_queue<T: Resource>() -> Box<dyn AnyQueue> {
+    let (events, cursors) = (Vec::<T>::new(), Vec::new());
+    Box::new(EventQueue { events, first: 0, last_frame: 0..0, cursors, warned: false })
 }

@@ -9,7 +9,7 @@ use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use send_wrapper::SendWrapper;
 
-use super::event_queue::EventQueues;
+use super::event_queue::{EventQueue, EventQueues};
 use super::{FrameEvents, NonSend, NonSendMut, ParamError, Res, ResMut};
 use crate::{Pool, WorkerPool};
 
@@ -79,23 +79,15 @@ impl Resources {
     }
 
     /// Sends an event to every reader of its type. Panics while those events are borrowed.
-    ///
-    /// The type must be known to the schedule, through a parameter or
-    /// [`add_event`](crate::ScheduleBuilder::add_event). Otherwise nobody can read the event, and
-    /// it is dropped.
     #[track_caller]
     pub fn send_event<T: Resource>(&self, event: T) {
-        if let Some(mut queue) = or_panic(self.events.write::<T>()) {
-            queue.events.push(event);
-        }
+        or_panic(self.events.edit(|queue| queue.events.push(event)));
     }
 
     /// Drops every event of this type, read or not. Panics while they are borrowed.
     #[track_caller]
     pub fn clear_events<T: Resource>(&self) {
-        if let Some(mut queue) = or_panic(self.events.write::<T>()) {
-            queue.clear();
-        }
+        or_panic(self.events.edit(EventQueue::<T>::clear));
     }
 
     /// The events of the last whole frame. Panics while a writer holds them.

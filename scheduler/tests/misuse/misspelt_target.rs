@@ -1,0 +1,6 @@
+use scree_scheduler::system;
+
+#[system(after = [gravty])]
+fn friction() {}
+
+fn main() {}
