@@ -13,7 +13,7 @@ use super::check::{
     TickRate, ViewAngle, check,
 };
 use super::reading::{
-    At, Fault, Finite, NonNegative, Number, OneOrMany, Positive, Version, schema, table,
+    At, Fault, Finite, NonNegative, Number, OneOrMany, Positive, Version, schema, set, table,
 };
 use super::tables::EARTH_GRAVITY;
 use super::{Layers, LodTier, Settings, TimeScale, TimeSettings, WorldSettings};
@@ -144,12 +144,6 @@ impl SettingsFile {
         set(&mut settings.debug.show_queries, self.debug.and_then(|debug| debug.show_queries));
         check(&settings)?;
         Ok(settings)
-    }
-}
-
-fn set<T>(setting: &mut T, written: Option<impl Into<T>>) {
-    if let Some(value) = written {
-        *setting = value.into();
     }
 }
 

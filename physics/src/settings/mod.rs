@@ -1,5 +1,6 @@
 //! The settings of a simulation, and `physics.toml`, which holds them.
 
+mod changing;
 mod check;
 mod file;
 mod layers;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use file::SettingsFile;
 pub use layers::{Layer, LayerMask, Layers};
 pub use reading::ConfigError;
-use reading::{Document, read_text};
+use reading::{Document, with_text};
 pub use tables::{
     DebugSettings, LodTier, MapSettings, SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
@@ -51,15 +52,30 @@ pub struct Settings {
 impl Settings {
     /// Reads a settings file, in UTF-8 or UTF-16. Keys that it leaves out keep their defaults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
-        let path = path.as_ref();
-        Self::from_toml(&read_text(path)?).map_err(|error| error.in_file(path))
+        with_text(path.as_ref(), Self::from_toml)
     }
 
     /// Reads the text of a settings file.
     pub fn from_toml(text: &str) -> Result<Self, ConfigError> {
-        let document = Document::parse(text)?;
+        Self::read(&Document::parse(text)?)
+    }
+
+    pub(crate) fn read(document: &Document<'_>) -> Result<Self, ConfigError> {
         let file: SettingsFile = document.read()?;
         file.laid_over(&Self::default()).map_err(|fault| document.locate(fault))
+    }
+
+    /// Replaces the settings of a running simulation with those of a file.
+    ///
+    /// If the file is wrong, or changes a key that cannot change while running, they stay as they
+    /// were.
+    pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<(), ConfigError> {
+        *self = with_text(path.as_ref(), |text| {
+            let document = Document::parse(text)?;
+            let next = Self::read(&document)?;
+            self.check_change(&next).map(|()| next).map_err(|fault| document.locate(fault))
+        })?;
+        Ok(())
     }
 
     /// Holds values set from code to the ranges that a file must keep.

@@ -15,22 +15,32 @@ use super::{At, ConfigError, Fault, Version};
 /// How deep keys, tables and lists may nest in one entry. Reading and dropping them recurses.
 const MAX_DEPTH: usize = 48;
 
-/// A TOML text of a version that we can read.
+/// A TOML text.
 pub(crate) struct Document<'t> {
     text: &'t str,
     root: Spanned<DeValue<'t>>,
 }
 
 impl<'t> Document<'t> {
+    /// Parses one of our own formats.
     pub(crate) fn parse(text: &'t str) -> Result<Self, ConfigError> {
+        let document = Self::parse_any(text)?;
+        // First of all, or a newer file would be refused for the keys that it added.
+        document.peek::<Version>("version")?;
+        Ok(document)
+    }
+
+    pub(crate) fn parse_any(text: &'t str) -> Result<Self, ConfigError> {
         check_size(text.len() as u64)?;
         let text = text.trim_start_matches('\u{feff}');
         check_depth(text)?;
         let table = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
-        let document = Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) };
-        // First of all, or a newer file would be refused for the keys that it added.
-        document.peek::<Version>("version")?;
-        Ok(document)
+        Ok(Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) })
+    }
+
+    /// Whether the top level has this key.
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.root.get_ref().get(key).is_some()
     }
 
     /// Reads the whole document.

@@ -62,8 +62,14 @@ impl Fault {
     /// The value is none of `names`.
     pub(crate) fn not_among(name: &str, names: &[impl AsRef<str>]) -> Self {
         let allowed = listed(names.iter().map(|name| format!("{:?}", name.as_ref())));
+        Self::unknown_name(name, names, &allowed)
+    }
+
+    /// The value is none of `names`, which `allowed` sums up.
+    pub(crate) fn unknown_name(name: &str, names: &[impl AsRef<str>], allowed: &str) -> Self {
         let hint = nearest(name, names).map(|near| format!("; did you mean {near:?}?"));
-        Self::must_be(allowed + &hint.unwrap_or_default()).found(format_args!("{name:?}"))
+        Self::must_be(allowed.to_owned() + &hint.unwrap_or_default())
+            .found(format_args!("{name:?}"))
     }
 
     /// The key is none of `keys`.

@@ -18,7 +18,7 @@ pub(crate) use fault::{At, Fault};
 pub(crate) use numbers::{
     Finite, NonNegative, Number, Numbers, OneOrMany, Positive, Version, bounded, schema,
 };
-pub(crate) use text::read_text;
+pub(crate) use text::with_text;
 
 /// Declares the tables of a file: read by `serde`, strict about keys, and part of the schema.
 macro_rules! table {
@@ -30,3 +30,10 @@ macro_rules! table {
     )+};
 }
 pub(crate) use table;
+
+/// Replaces a value, if its key is written.
+pub(crate) fn set<T>(setting: &mut T, written: Option<impl Into<T>>) {
+    if let Some(value) = written {
+        *setting = value.into();
+    }
+}

@@ -145,9 +145,9 @@ macro_rules! bounded {
 }
 pub(crate) use bounded;
 
-// The bounds leave room to square a number, or to multiply two, in `f32`.
+// 1e18 leaves room to square a number, or to multiply two, in `f32`.
 bounded! {
-    Finite(real f32) = -1e18, 1e18, "a number from -1e18 to 1e18";
+    Finite(real f32) = -3e38, 3e38, "a finite number, within ±3e38";
     NonNegative(real f32) = 0.0, 1e18, "a number from 0 to 1e18";
     Positive(real f32) = 1e-18, 1e18, "a number above 0, from 1e-18 to 1e18";
     Version(whole u32) = 1, 1, "1, the newest format version that this Scree reads";

@@ -9,9 +9,13 @@ use super::ConfigError;
 /// The largest file that is read, in bytes.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// Reads a file in UTF-8 or UTF-16.
-pub(crate) fn read_text(path: &Path) -> Result<String, ConfigError> {
-    read_bytes(path).and_then(decode).map_err(|error| error.in_file(path))
+/// Gives `read` the text of a file in UTF-8 or UTF-16, and names the file in any error.
+pub(crate) fn with_text<T>(
+    path: &Path,
+    read: impl FnOnce(&str) -> Result<T, ConfigError>,
+) -> Result<T, ConfigError> {
+    let text = read_bytes(path).and_then(decode);
+    text.and_then(|text| read(&text)).map_err(|error| error.in_file(path))
 }
 
 pub(super) fn check_size(bytes: u64) -> Result<(), ConfigError> {

@@ -66,6 +66,11 @@ impl<'de> Deserializer<'de> for Value<'_, '_> {
         }
     }
 
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.0.as_table().ok_or_else(|| Fault::must_be("a table"))?;
+        self.deserialize_any(visitor)
+    }
+
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
@@ -98,7 +103,7 @@ impl<'de> Deserializer<'de> for Value<'_, '_> {
 
     forward_to_deserialize_any! {
         i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct
-        newtype_struct tuple_struct map identifier ignored_any
+        newtype_struct tuple_struct identifier ignored_any
     }
 }
 
