@@ -112,8 +112,11 @@ impl Frame<'_> {
             }
             if !self.members[node].is_system {
                 self.run_group(node);
-            } else if self.admit(node) {
-                let _span = self.traced.then(|| self.span(node).entered());
+            } else if !self.admit(node) {
+                continue;
+            } else if self.traced {
+                self.span(node).in_scope(|| self.run_system(node));
+            } else {
                 self.run_system(node);
             }
         }
@@ -165,6 +168,7 @@ impl Frame<'_> {
         }
     }
 
+    #[inline(never)]
     fn run_group(&mut self, group: NodeId) {
         if self.members[group].applies_commands_before {
             self.apply_commands();
@@ -195,21 +199,24 @@ impl Frame<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_system(&mut self, node: NodeId) {
         let member = &mut self.members[node];
-        let source = ParamSource {
+        let mut source = ParamSource {
             world: Lend::Exclusive(self.world),
             resources: Lend::Exclusive(self.resources),
             commands: self.commands,
             pool: self.pool,
             caller: Caller { node: node as u32, groups: &member.groups },
         };
-        if let Err(fault) = member.task.get_mut().run(source, self.timed) {
+        let task = member.task.get_mut();
+        let outcome = if self.timed { task.run_timed(&mut source) } else { task.run(&mut source) };
+        if let Err(fault) = outcome {
             self.fail(node, fault);
         }
     }
 
+    #[inline(never)]
     fn pass_gate(&mut self, node: NodeId) -> bool {
         let passes = self.members[node].gate.is_open(self.resources) && self.predicates_hold(node);
         let gate = &mut self.members[node].gate;
@@ -231,7 +238,8 @@ impl Frame<'_> {
                 pool: self.pool,
                 caller: Caller { node: node as u32, groups: &member.groups },
             };
-            match guarded(move || predicate.run(&mut source)) {
+            let source = &mut source;
+            match guarded(move || predicate.run(source)) {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(fault) => record(&mut self.faults, node, fault),

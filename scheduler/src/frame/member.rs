@@ -48,17 +48,28 @@ pub(super) struct Task {
 }
 
 impl Task {
+    // The source is passed by reference, and the timed path kept apart, because a small system
+    // takes less time than copying the one or stepping round the other.
     #[inline]
-    pub fn run<'a>(&'a mut self, mut source: ParamSource<'a>, timed: bool) -> Result<(), Fault> {
-        let Some(system) = &mut self.system else { return Ok(()) };
-        let stopwatch = timed.then(Stopwatch::start);
-        let outcome = guarded(move || system.run(&mut source));
-        if let Some(stopwatch) = stopwatch {
-            self.last_run = stopwatch.elapsed();
-            self.this_frame += self.last_run;
-        }
+    pub fn run<'a>(&'a mut self, source: &mut ParamSource<'a>) -> Result<(), Fault> {
+        run_guarded(&mut self.system, source)
+    }
+
+    pub fn run_timed<'a>(&'a mut self, source: &mut ParamSource<'a>) -> Result<(), Fault> {
+        let stopwatch = Stopwatch::start();
+        let outcome = run_guarded(&mut self.system, source);
+        self.last_run = stopwatch.elapsed();
+        self.this_frame += self.last_run;
         outcome
     }
+}
+
+#[inline]
+fn run_guarded<'a>(
+    system: &'a mut Option<Box<dyn Runnable<()>>>,
+    source: &mut ParamSource<'a>,
+) -> Result<(), Fault> {
+    system.as_mut().map_or(Ok(()), |system| guarded(move || system.run(source)))
 }
 
 /// Runs a user's code, and turns its error or panic into a value.

@@ -84,8 +84,9 @@ impl Frame<'_> {
             let caller = Caller { node: node as u32, groups };
             let mut task = task.lock();
             let resources = Lend::Shared(resources);
-            task.fault =
-                task.run(ParamSource { world, resources, commands, pool, caller }, true).err();
+            let fault =
+                task.run_timed(&mut ParamSource { world, resources, commands, pool, caller }).err();
+            task.fault = fault;
         };
 
         // A system that takes the whole world shares its wave only with those that take none of it.
