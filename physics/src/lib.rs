@@ -1,15 +1,30 @@
 //! Rigid-body physics for games built on `hecs`.
 
+mod aliases;
+mod bodies;
+mod components;
+mod map;
 mod math;
 mod settings;
 mod shapes;
 
+pub use aliases::{d2, d3};
+pub use bodies::{BodyKind, Locks};
+pub use components::{GravitySource, Name, RigidBody};
 pub use glam;
 pub use hecs;
-pub use math::{D2, D3};
+pub use math::{D2, D3, Random, Rot2};
 pub use scree_scheduler as scheduler;
 pub use settings::{
     ConfigError, DebugSettings, Layer, LayerMask, Layers, LodTier, MapSettings, Settings,
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
-pub use shapes::Dim;
+pub use shapes::{Dim, ShapeError};
+
+/// The types that depend on the dimension, for code that serves both. A game uses their aliases in
+/// [`d2`] or [`d3`].
+pub mod generic {
+    pub use crate::components::{
+        Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
+    };
+}

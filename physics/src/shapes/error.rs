@@ -68,6 +68,9 @@ pub enum ShapeError {
         /// How many pieces had no area or length.
         skipped: usize,
     },
+    /// A compound has no part.
+    #[error("the compound has no part; it needs at least one")]
+    EmptyCompound,
     /// A height field's heights do not fill its grid.
     #[error(
         "the height field has {heights} heights for {columns} columns and {rows} rows; \

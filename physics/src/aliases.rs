@@ -1,0 +1,40 @@
+//! The same names for each dimension.
+
+/// Writes the aliases of one dimension, and its prelude.
+macro_rules! dimension {
+    ($dim:ident; $($math:path),*) => {
+        dimension!(@aliases $dim;
+            Collider,
+            LodCamera,
+            RenderTransform,
+            Surface,
+            Transform,
+            Velocity,
+        );
+
+        /// All that a game needs, in one `use`.
+        pub mod prelude {
+            pub use hecs::{self, Entity};
+            pub use scree_scheduler::prelude::*;
+
+            pub use super::*;
+            pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
+            pub use crate::{Layer, LayerMask, Settings, TimeScale};
+            $(pub use $math;)*
+        }
+    };
+    (@aliases $dim:ident; $($name:ident $(<$life:lifetime>)?,)*) => {$(
+        #[doc = concat!("[`generic::", stringify!($name), "`](crate::generic::", stringify!($name), ") in this dimension.")]
+        pub type $name$(<$life>)? = crate::generic::$name<$($life,)? crate::$dim>;
+    )*};
+}
+
+/// Physics in two dimensions.
+pub mod d2 {
+    dimension!(D2; glam::Vec2, crate::Rot2);
+}
+
+/// Physics in three dimensions.
+pub mod d3 {
+    dimension!(D3; glam::Vec2, glam::Vec3, glam::Quat);
+}

@@ -1,0 +1,116 @@
+//! One bit for each body.
+
+use serde::{Deserialize, Serialize};
+
+use super::column::{CHUNK, Column};
+use crate::math::set_bits;
+
+const WORD: usize = u64::BITS as usize;
+
+/// A set of body indices.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BitSet {
+    words: Vec<u64>,
+}
+
+/// The positions of the set bits in `words`, lowest first.
+#[inline(always)]
+pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
+    let mut rest = words.iter();
+    let (mut bits, mut first) = (set_bits(0_u64), 0_usize.wrapping_sub(WORD));
+    std::iter::from_fn(
+        #[inline(always)]
+        move || loop {
+            if let Some(bit) = bits.next() {
+                return Some(first + bit);
+            }
+            (bits, first) = (set_bits(*rest.next()?), first.wrapping_add(WORD));
+        },
+    )
+}
+
+impl BitSet {
+    #[inline(always)]
+    pub fn contains(&self, body: usize) -> bool {
+        Self::read(&self.words, body)
+    }
+
+    /// Sets or clears a bit, growing the set to hold it either way.
+    #[inline]
+    pub fn set(&mut self, body: usize, value: bool) {
+        if self.words.len() <= body / WORD {
+            self.words.resize(body / WORD + 1, 0);
+        }
+        let word = &mut self.words[body / WORD];
+        *word = *word & !(1 << (body % WORD)) | u64::from(value) << (body % WORD);
+    }
+
+    /// Reads a bit of one of [`Self::chunks`].
+    #[inline(always)]
+    pub fn read(words: &[u64], bit: usize) -> bool {
+        words.get(bit / WORD).is_some_and(|word| word >> (bit % WORD) & 1 != 0)
+    }
+
+    /// Sets a bit of one of [`Self::chunks_mut`].
+    #[inline(always)]
+    pub fn mark(words: &mut [u64], bit: usize) {
+        words[bit / WORD] |= 1 << (bit % WORD);
+    }
+
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        ones(&self.words)
+    }
+
+    /// The `n`th member for each `n` of `picks`, which must rise.
+    pub fn select(&self, picks: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        let (mut word, mut passed) = (0, 0);
+        picks.map_while(move |pick| {
+            while passed + self.words.get(word)?.count_ones() as usize <= pick {
+                passed += self.words[word].count_ones() as usize;
+                word += 1;
+            }
+            set_bits(self.words[word]).nth(pick - passed).map(|bit| word * WORD + bit)
+        })
+    }
+
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// Adds the bodies of another column of the same bodies.
+    pub fn add_all(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    }
+
+    /// The bits of each [`CHUNK`] of bodies.
+    pub fn chunks(&self) -> std::slice::Chunks<'_, u64> {
+        self.words.chunks(CHUNK / WORD)
+    }
+
+    pub fn chunks_mut(&mut self) -> std::slice::ChunksMut<'_, u64> {
+        self.words.chunks_mut(CHUNK / WORD)
+    }
+}
+
+impl Column for BitSet {
+    fn swap(&mut self, a: usize, b: usize) {
+        let (at_a, at_b) = (self.contains(a), self.contains(b));
+        self.set(a, at_b);
+        self.set(b, at_a);
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.words.truncate(len.div_ceil(WORD));
+        if let Some(last) = self.words.get_mut(len / WORD) {
+            *last &= (1 << (len % WORD)) - 1;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Values that cannot be simulated.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use crate::math::Coordinates;
+
+/// A bad value, and the field that holds it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub field: &'static str,
+    /// What was found and what is allowed, as the rest of a sentence that starts with the field.
+    pub problem: String,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(field: &'static str, problem: impl Into<String>) -> Self {
+        Self { field, problem: problem.into() }
+    }
+
+    #[cold]
+    fn outside(field: &'static str, value: impl Debug, range: RangeInclusive<f32>) -> Self {
+        let (low, high) = range.into_inner();
+        Self::new(field, format!("is {value:?}; it must be from {low} to {high}"))
+    }
+
+    /// Checks that each number of `value` is within `range`, which no NaN is.
+    #[inline]
+    pub fn unless_in(
+        field: &'static str,
+        value: impl Coordinates,
+        range: RangeInclusive<f32>,
+    ) -> Result<(), Self> {
+        if value.numbers().all(|number| range.contains(&number)) {
+            Ok(())
+        } else {
+            Err(Self::outside(field, value, range))
+        }
+    }
+
+    /// Checks that each number of `value` is within `limit` of zero.
+    #[inline]
+    pub fn unless_within(
+        field: &'static str,
+        value: impl Coordinates,
+        limit: f32,
+    ) -> Result<(), Self> {
+        Self::unless_in(field, value, -limit..=limit)
+    }
+}

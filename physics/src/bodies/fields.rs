@@ -1,0 +1,173 @@
+//! Gravity and air: what acts on every body.
+
+use std::cmp::Ordering;
+
+use hecs::Entity;
+use scree_scheduler::Pool;
+
+use super::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, ones};
+use crate::math::{Coordinates, max};
+use crate::settings::WorldSettings;
+use crate::shapes::Dim;
+
+/// A radial source of gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source<D: Dim> {
+    pub entity: Entity,
+    pub position: D::Vector,
+    pub radius: f32,
+    pub surface_gravity: f32,
+}
+
+impl<D: Dim> Source<D> {
+    #[inline(always)]
+    fn pull(&self, at: D::Vector) -> D::Vector {
+        let towards = self.position - at;
+        // Holding the distance at the radius makes the pull linear inside it.
+        let distance = max(towards.length(), self.radius);
+        let ratio = self.radius / distance;
+        towards * (self.surface_gravity * ratio * ratio / distance)
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.position.numbers().chain([self.radius, self.surface_gravity]).map(f32::to_bits)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        self.numbers().cmp(other.numbers())
+    }
+}
+
+/// The directional field, the radial sources and the air.
+#[derive(Clone, Debug, Default)]
+pub struct Fields<D: Dim> {
+    gravity: D::Vector,
+    air_friction: f32,
+    air_angular_friction: f32,
+    /// The sources as import last saw them, in no order.
+    pub imported: Vec<Source<D>>,
+    /// The sources of the last pass, in an order of their own values, which fixes that of the sum.
+    pub sources: Vec<Source<D>>,
+}
+
+impl<D: Dim> Fields<D> {
+    /// Takes over the settings, and tells whether gravity changed.
+    pub fn configure(&mut self, world: &WorldSettings) -> bool {
+        let gravity = D::Vector::from_fn(|axis| world.gravity[axis]);
+        self.air_friction = world.air_friction;
+        self.air_angular_friction = world.air_angular_friction;
+        std::mem::replace(&mut self.gravity, gravity) != gravity
+    }
+
+    /// Moves each source that is a body to where that body is now, and tells whether any source
+    /// differs from the last pass.
+    pub fn follow_sources(&mut self, geometry: &Geometry<D>) -> bool {
+        for source in &mut self.imported {
+            if let Some(body) = geometry.index_of(source.entity) {
+                source.position = geometry.origin(body).position;
+            }
+        }
+        self.imported.sort_unstable_by(Source::order);
+        let same = self.imported.len() == self.sources.len()
+            && self.imported.iter().zip(&self.sources).all(|(new, old)| new.order(old).is_eq());
+        self.sources.clone_from(&self.imported);
+        !same
+    }
+
+    /// Sets each awake body's acceleration from gravity and from the forces that are held.
+    pub fn accelerate(
+        &self,
+        motion: &mut Motion<D>,
+        geometry: &Geometry<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) {
+        let varies = !self.sources.is_empty() || motion.has_forces();
+        if !varies && !motion.acceleration_stale {
+            return;
+        }
+        motion.acceleration_stale = varies;
+        let chunks = motion.chunks_mut().zip(geometry.awake.chunks());
+        geometry.crew(pool).for_each(chunks, |(mut chunk, awake)| {
+            for at in ones(awake) {
+                self.accelerate_body(&mut chunk, at, geometry, tuning);
+            }
+        });
+    }
+
+    /// Sets the acceleration of the body `at` in its chunk.
+    #[inline(always)]
+    pub fn accelerate_body(
+        &self,
+        chunk: &mut MotionChunk,
+        at: usize,
+        geometry: &Geometry<D>,
+        tuning: &Tuning,
+    ) {
+        let body = chunk.first + at;
+        let (mut linear, mut angular) = (D::Vector::ZERO, D::Angular::ZERO);
+        if geometry.flags[body].has(Flags::DYNAMIC) {
+            let profile = &*geometry.profiles[body];
+            linear = self.gravity;
+            if !self.sources.is_empty() {
+                // The sub-steps act like one kick at this moment of the pass. Sampling the field
+                // there makes the pass symplectic, so that orbits neither grow nor decay.
+                let moment = 0.5 * (tuning.seconds - tuning.sub_step());
+                let at = geometry.centre(body) + chunk.linear[at].get::<D::Vector>() * moment;
+                linear = self.sources.iter().fold(linear, |sum, source| sum + source.pull(at));
+            }
+            linear *= profile.dynamics.gravity_scale;
+            for hold in [Hold::Pass, Hold::Tick, Hold::Frame].map(|hold| hold as usize) {
+                if BitSet::read(chunk.loaded[hold], at) {
+                    let [force, torque] = chunk.loads[hold][at];
+                    linear += force.get::<D::Vector>() * profile.inverse_mass;
+                    if torque.get::<D::Angular>() != D::Angular::ZERO {
+                        let inverse = profile.inverse_inertia(geometry.rotations[body]);
+                        angular += D::apply_inertia(inverse, torque.get());
+                    }
+                }
+            }
+            (linear, angular) = profile.allowed(linear, angular);
+        }
+        chunk.linear_drive[at].set(linear);
+        chunk.angular_drive[at].set(angular);
+    }
+
+    /// Sets what air friction leaves of each awake body's velocity in a sub-step.
+    pub fn damp(
+        &self,
+        motion: &mut Motion<D>,
+        geometry: &Geometry<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) {
+        if !std::mem::take(&mut motion.damping_stale) {
+            return;
+        }
+        let chunks = motion.chunks_mut().zip(geometry.awake.chunks());
+        geometry.crew(pool).for_each(chunks, |(mut chunk, awake)| {
+            for at in ones(awake) {
+                self.damp_body(&mut chunk, at, geometry, tuning);
+            }
+        });
+    }
+
+    /// Sets the damping of the body `at` in its chunk.
+    #[inline(always)]
+    pub fn damp_body(
+        &self,
+        chunk: &mut MotionChunk,
+        at: usize,
+        geometry: &Geometry<D>,
+        tuning: &Tuning,
+    ) {
+        let body = chunk.first + at;
+        let dynamics = &geometry.profiles[body].dynamics;
+        let seconds =
+            if geometry.flags[body].has(Flags::DYNAMIC) { tuning.sub_step() } else { 0.0 };
+        // The implicit step: stable at any rate.
+        let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
+        chunk.linear_drive[at].0[3] = kept(self.air_friction + dynamics.linear_damping);
+        chunk.angular_drive[at].0[3] = kept(self.air_angular_friction + dynamics.angular_damping);
+    }
+}

@@ -1,0 +1,94 @@
+//! What the hot loops need to know about a body, in one word.
+
+use std::ops::{BitAnd, BitOr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::settings::Layer;
+
+/// A body's layer and a few facts about it. A vacant index has none set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flags(u32);
+
+impl Flags {
+    const LAYER_BITS: u32 = 0x3f;
+
+    pub const VACANT: Self = Self(0);
+    pub const DYNAMIC: Self = Self(1 << 6);
+    pub const KINEMATIC: Self = Self(1 << 7);
+    pub const STATIC: Self = Self(1 << 8);
+    /// A `Surface`, which is static too.
+    pub const BOUNDARY: Self = Self(1 << 9);
+    /// It has an enabled part that is not a sensor.
+    pub const SOLID: Self = Self(1 << 10);
+    /// It has an enabled part that is a sensor.
+    pub const SENSOR: Self = Self(1 << 11);
+    /// Its contacts need nothing but friction and restitution.
+    pub const PLAIN: Self = Self(1 << 12);
+    /// A plain dynamic ball about its centre of mass: it takes the fast path.
+    pub const ROUND: Self = Self(1 << 13);
+    pub const BULLET: Self = Self(1 << 14);
+    /// Its centre of mass is not at its `Transform`.
+    pub const OFF_CENTRE: Self = Self(1 << 15);
+    /// Its inertia depends on the axis, so that a free spin wanders.
+    pub const PRECESSES: Self = Self(1 << 16);
+    /// Its collider asks for collision events.
+    pub const REPORTS: Self = Self(1 << 17);
+    /// It never falls asleep.
+    pub const SLEEPLESS: Self = Self(1 << 18);
+    /// It has several parts, which may differ in layer.
+    pub const COMPOUND: Self = Self(1 << 19);
+
+    /// It joined or was teleported since the last pass, whose contacts therefore are not its own.
+    pub const FRESH: Self = Self(1 << 24);
+    /// It has asked to drop through one-way platforms at some time since the last pass.
+    pub const DROPPING: Self = Self(1 << 25);
+    /// The flags that belong to the moment rather than to the profile.
+    pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0);
+
+    pub const MOVING: Self = Self(Self::DYNAMIC.0 | Self::KINEMATIC.0);
+
+    pub fn of_layer(layer: Layer) -> Self {
+        Self(layer.index() as u32)
+    }
+
+    /// The layer of the first part.
+    #[inline(always)]
+    pub fn layer(self) -> usize {
+        (self.0 & Self::LAYER_BITS) as usize
+    }
+
+    /// Whether any of `flags` is set.
+    #[inline(always)]
+    pub fn has(self, flags: Self) -> bool {
+        self.0 & flags.0 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_vacant(self) -> bool {
+        self == Self::VACANT
+    }
+
+    #[inline]
+    pub fn set(&mut self, flags: Self, value: bool) {
+        self.0 = if value { self.0 | flags.0 } else { self.0 & !flags.0 };
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}

@@ -1,0 +1,250 @@
+//! Where bodies are, and what they are.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::column::{CHUNK, Column, NO_BODY, put};
+use super::{BitSet, Flags, Profile, Tuning};
+use crate::math::{Aabb, Coordinates, Pose, Quad};
+use crate::shapes::{Dim, Shape};
+
+/// With fewer bodies than this at work, waking a worker costs more than it saves.
+const PARALLEL_BODIES: usize = 256;
+
+/// The columns that queries read. Only the pipeline and teleports write them.
+#[derive(Clone, Debug)]
+pub struct Geometry<D: Dim> {
+    /// The centre of mass, and the radius of a ball about it that holds the whole body.
+    pub balls: Vec<Quad>,
+    pub rotations: Vec<D::Rotation>,
+    pub flags: Vec<Flags>,
+    /// [`Profile::skin`], where eight can be gathered at once.
+    pub skins: Vec<Quad>,
+    pub profiles: Vec<Arc<Profile<D>>>,
+    pub entities: Vec<Entity>,
+    /// The order of joining, counted from 1; 0 until the body's first tick. Never reused.
+    pub serials: Vec<u64>,
+    /// The dynamic bodies that are not asleep, and every kinematic one.
+    pub awake: BitSet,
+    /// The bodies that moved in the last tick, and so are drawn between two poses.
+    pub blending: BitSet,
+    /// The pose of each blending body before that tick. Empty unless interpolating.
+    pub previous: Vec<Pose<D>>,
+    /// How many bodies `awake` holds.
+    pub awake_count: usize,
+    /// The index of each entity's body, by `Entity::id`.
+    pub(super) by_entity: Vec<u32>,
+}
+
+/// The poses of one [`CHUNK`] of bodies, to write.
+pub struct GeometryChunk<'a, D: Dim> {
+    pub balls: &'a mut [Quad],
+    pub rotations: &'a mut [D::Rotation],
+    pub previous: &'a mut [Pose<D>],
+    pub blending: &'a mut [u64],
+    pub awake: &'a [u64],
+    pub flags: &'a [Flags],
+    pub profiles: &'a [Arc<Profile<D>>],
+}
+
+impl<D: Dim> Default for Geometry<D> {
+    fn default() -> Self {
+        Self {
+            balls: Vec::new(),
+            rotations: Vec::new(),
+            flags: Vec::new(),
+            skins: Vec::new(),
+            profiles: Vec::new(),
+            entities: Vec::new(),
+            serials: Vec::new(),
+            awake: BitSet::default(),
+            blending: BitSet::default(),
+            previous: Vec::new(),
+            awake_count: 0,
+            by_entity: Vec::new(),
+        }
+    }
+}
+
+impl<D: Dim> Geometry<D> {
+    /// The length of every column, vacant indices included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.balls.len()
+    }
+
+    /// The index of every body.
+    pub fn bodies(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.len()).filter(|&body| !self.flags[body].is_vacant())
+    }
+
+    /// The index of an entity's body.
+    #[inline]
+    pub fn index_of(&self, entity: Entity) -> Option<usize> {
+        self.index_of_id(entity.id()).filter(|&body| self.entities[body] == entity)
+    }
+
+    /// The index of the body of whichever entity last had this `Entity::id`.
+    #[inline(always)]
+    pub fn index_of_id(&self, id: u32) -> Option<usize> {
+        self.by_entity.get(id as usize).filter(|&&body| body != NO_BODY).map(|&body| body as usize)
+    }
+
+    #[inline(always)]
+    pub fn centre(&self, body: usize) -> D::Vector {
+        self.balls[body].get()
+    }
+
+    /// The radius of a ball about the centre of mass that holds the whole body.
+    #[inline(always)]
+    pub fn radius(&self, body: usize) -> f32 {
+        self.balls[body].tag()
+    }
+
+    /// The pose of the centre of mass.
+    #[inline(always)]
+    pub fn pose(&self, body: usize) -> Pose<D> {
+        Pose { position: self.centre(body), rotation: self.rotations[body] }
+    }
+
+    /// The pose of the entity's `Transform`, which parts are placed by.
+    #[inline(always)]
+    pub fn origin(&self, body: usize) -> Pose<D> {
+        self.origin_at(body, self.pose(body))
+    }
+
+    /// What [`Self::origin`] would be with the centre of mass at `pose`.
+    #[inline(always)]
+    pub fn origin_at(&self, body: usize, pose: Pose<D>) -> Pose<D> {
+        if self.flags[body].has(Flags::OFF_CENTRE) {
+            pose.shifted(-D::rotate(pose.rotation, self.profiles[body].centre))
+        } else {
+            pose
+        }
+    }
+
+    /// The box round all of a body's parts.
+    pub fn aabb(&self, body: usize) -> Aabb<D> {
+        let origin = self.origin(body);
+        let boxes = self.profiles[body].parts().iter().map(|part| {
+            let placed = part.placed(&origin);
+            placed.shape.aabb(&placed.pose)
+        });
+        boxes.fold(Aabb::empty(), |all, one| all.union(&one))
+    }
+
+    /// Whether two bodies can push each other, as far as their kinds and layers tell.
+    #[inline(always)]
+    pub fn may_collide(&self, a: usize, b: usize, tuning: &Tuning) -> bool {
+        let (a, b) = (self.flags[a], self.flags[b]);
+        (a & b).has(Flags::SOLID)
+            && (a | b).has(Flags::DYNAMIC)
+            && (tuning.collides(a.layer(), b.layer()) || (a | b).has(Flags::COMPOUND))
+    }
+
+    /// Whether a ball may reach into a surface. Cheap, and never wrongly false.
+    #[inline]
+    pub fn nears_surface(&self, surface: usize, centre: D::Vector, radius: f32) -> bool {
+        let local = self.pose(surface).local_point(centre);
+        match self.profiles[surface].form.parts[0].shape {
+            Shape::Plane { normal } => local.dot(normal) < radius,
+            Shape::InsideBall { radius: room } => local.length() + radius > room,
+            Shape::InsideBox { half_size } => {
+                (0..D::AXES).any(|axis| local.axis(axis).abs() + radius > half_size.axis(axis))
+            }
+            _ => local.length() < radius + self.radius(surface),
+        }
+    }
+
+    #[inline]
+    pub fn is_asleep(&self, body: usize) -> bool {
+        self.flags[body].has(Flags::DYNAMIC) && !self.awake.contains(body)
+    }
+
+    pub fn set_awake(&mut self, body: usize, awake: bool) {
+        self.awake_count += usize::from(awake);
+        self.awake_count -= usize::from(self.awake.contains(body));
+        self.awake.set(body, awake);
+    }
+
+    /// Puts the centre of mass at `pose`.
+    pub fn set_pose(&mut self, body: usize, pose: Pose<D>) {
+        self.balls[body].set(pose.position);
+        self.rotations[body] = pose.rotation;
+    }
+
+    /// `pool`, or the calling thread alone if few bodies are awake.
+    pub fn crew<'a>(&self, pool: Pool<'a>) -> Pool<'a> {
+        if self.awake_count < PARALLEL_BODIES { Pool::serial() } else { pool }
+    }
+
+    pub fn chunks_mut(
+        &mut self,
+        interpolate: bool,
+    ) -> impl ExactSizeIterator<Item = GeometryChunk<'_, D>> + Send {
+        self.previous.resize(if interpolate { self.balls.len() } else { 0 }, Pose::IDENTITY);
+        let mut previous = self.previous.chunks_mut(CHUNK);
+        izip!(
+            self.balls.chunks_mut(CHUNK),
+            self.rotations.chunks_mut(CHUNK),
+            self.blending.chunks_mut(),
+            self.awake.chunks(),
+            self.flags.chunks(CHUNK),
+            self.profiles.chunks(CHUNK),
+        )
+        .map(move |(balls, rotations, blending, awake, flags, profiles)| {
+            let previous = previous.next().unwrap_or_default();
+            GeometryChunk { balls, rotations, previous, blending, awake, flags, profiles }
+        })
+    }
+
+    /// Fills a vacant index, or the one past the end, with a body at `origin`.
+    pub(super) fn put(
+        &mut self,
+        body: usize,
+        entity: Entity,
+        profile: Arc<Profile<D>>,
+        origin: Pose<D>,
+    ) {
+        let pose = profile.centred(origin);
+        put(&mut self.balls, body, Quad::new(pose.position, profile.outer_radius));
+        put(&mut self.rotations, body, pose.rotation);
+        put(&mut self.flags, body, profile.flags);
+        put(&mut self.skins, body, profile.skin);
+        put(&mut self.entities, body, entity);
+        put(&mut self.serials, body, 0);
+        if !self.previous.is_empty() {
+            put(&mut self.previous, body, pose);
+        }
+        self.set_awake(body, profile.flags.has(Flags::MOVING));
+        self.blending.set(body, false);
+        put(&mut self.profiles, body, profile);
+        self.link(entity, body as u32);
+    }
+
+    pub(super) fn link(&mut self, entity: Entity, body: u32) {
+        let id = entity.id() as usize;
+        if self.by_entity.len() <= id {
+            self.by_entity.resize(id + 1, NO_BODY);
+        }
+        self.by_entity[id] = body;
+    }
+
+    pub(super) fn columns(&mut self) -> [&mut dyn Column; 10] {
+        [
+            &mut self.balls,
+            &mut self.rotations,
+            &mut self.flags,
+            &mut self.skins,
+            &mut self.profiles,
+            &mut self.entities,
+            &mut self.serials,
+            &mut self.awake,
+            &mut self.blending,
+            &mut self.previous,
+        ]
+    }
+}

@@ -1,0 +1,89 @@
+//! Digests of bodies.
+
+use super::{Flags, Geometry, Motion, Profile};
+use crate::math::{Coordinates, Pose, Quad, mix};
+use crate::shapes::{Dim, Shape};
+
+fn fold(hash: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
+    numbers.into_iter().fold(hash, |hash, number| mix(hash, number.to_bits().into()))
+}
+
+fn fold_pose<D: Dim>(hash: u64, pose: &Pose<D>) -> u64 {
+    fold(hash, pose.position.numbers().chain(D::rotation_numbers(pose.rotation)))
+}
+
+fn fold_quad(hash: u64, Quad(numbers): Quad) -> u64 {
+    let [a, b, c, d] = numbers.map(|number| u64::from(number.to_bits()));
+    mix(mix(hash, a << 32 | b), c << 32 | d)
+}
+
+/// A digest of all that the simulation reads from a profile. Entity ids are left out.
+pub(super) fn hash_profile<D: Dim>(profile: &Profile<D>) -> u64 {
+    let (dynamics, form) = (&profile.dynamics, &profile.form);
+    let (linear, angular) = profile.allowed(D::Vector::splat(1.0), D::Angular::splat(1.0));
+    let mut hash = fold(dynamics.kind as u64, linear.numbers().chain(angular.numbers()));
+    hash = fold(hash, [profile.mass, dynamics.gravity_scale, dynamics.softness]);
+    hash = fold(hash, [dynamics.linear_damping, dynamics.angular_damping]);
+    let switches = [
+        dynamics.bullet,
+        dynamics.ignore_one_way,
+        dynamics.can_sleep,
+        form.enabled,
+        form.boundary,
+        form.filter_contacts,
+        form.sense_statics,
+        form.sense_sensors,
+    ];
+    hash = mix(hash, switches.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
+    hash = mix(hash, dynamics.pinned_tier.map_or(u64::MAX, u64::from));
+    hash = mix(hash, u64::from(form.sense_interval) << 32 | form.ignored.len() as u64);
+    for part in &form.parts {
+        hash = fold_pose(fold_shape(hash, &part.shape), &part.offset);
+        hash = fold(hash, [part.density, part.friction, part.restitution, part.rolling_resistance]);
+        hash = fold(hash, part.surface_velocity.numbers());
+        let flags = u64::from(part.sensor) << 1 | u64::from(part.one_way);
+        hash = mix(hash, (part.layer.index() as u64) << 2 | flags);
+    }
+    hash
+}
+
+fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
+    let points = |points: &[D::Vector], hash| fold(hash, points.iter().flat_map(|p| p.numbers()));
+    match shape {
+        Shape::Ball { radius } => fold(mix(hash, 0), [*radius]),
+        Shape::Box { half_size } => fold(mix(hash, 1), half_size.numbers()),
+        Shape::Capsule { radius, half_segment } => fold(mix(hash, 2), [*radius, *half_segment]),
+        Shape::Hull(hull) => points(hull.vertices(), mix(hash, 3)),
+        Shape::Mesh(mesh) => points(mesh.vertices(), mix(hash, 4)),
+        Shape::Plane { normal } => fold(mix(hash, 5), normal.numbers()),
+        Shape::InsideBall { radius } => fold(mix(hash, 6), [*radius]),
+        Shape::InsideBox { half_size } => fold(mix(hash, 7), half_size.numbers()),
+    }
+}
+
+/// A digest of one body's state, whatever its index and entity.
+pub(super) fn hash_body<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> u64 {
+    let mut hash = mix(geometry.serials[body], geometry.profiles[body].digest);
+    hash = fold_pose(hash, &geometry.pose(body));
+    hash = fold_quad(fold_quad(hash, motion.linear[body]), motion.angular[body]);
+    let switches = [
+        geometry.awake.contains(body),
+        geometry.flags[body].has(Flags::DROPPING),
+        motion.steered.contains(body),
+    ];
+    hash = mix(hash, switches.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
+    hash = mix(hash, u64::from(motion.rest[body].to_bits()) << 32 | u64::from(motion.draws[body]));
+    for forces in motion.forces.iter().filter(|forces| forces.loaded.contains(body)) {
+        hash = forces.loads[body].into_iter().fold(hash, fold_quad);
+    }
+    if motion.targeted.contains(body) {
+        hash = fold_pose(hash, &motion.targets[body]);
+    }
+    hash
+}
+
+/// A digest of every body.
+pub fn hash_bodies<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>) -> u64 {
+    // A sum, because bodies that await their first tick are in no order yet.
+    geometry.bodies().map(|body| hash_body(geometry, motion, body)).fold(0, u64::wrapping_add)
+}

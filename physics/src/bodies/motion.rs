@@ -1,0 +1,280 @@
+//! How bodies move.
+
+use hecs::Entity;
+use itertools::izip;
+use parking_lot::Mutex;
+
+use super::column::{CHUNK, Column, put};
+use super::{BitSet, Fault, Profile};
+use crate::math::{Coordinates, Pose, Quad};
+use crate::shapes::Dim;
+
+/// How long a force lasts: until its caller's next turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Pass,
+    Tick,
+    Frame,
+}
+
+/// The forces that are held for one length of time.
+#[derive(Clone, Debug, Default)]
+pub struct Forces {
+    /// Each body's force and torque. Empty until the first is applied.
+    pub loads: Vec<[Quad; 2]>,
+    /// The bodies whose load is not zero.
+    pub loaded: BitSet,
+}
+
+/// The columns that a game's systems may write while queries run.
+#[derive(Debug)]
+pub struct Motion<D: Dim> {
+    /// The velocity, and the inverse mass.
+    pub linear: Vec<Quad>,
+    /// The spin, and the inverse inertia of a round body.
+    pub angular: Vec<Quad>,
+    /// The acceleration, and what air friction leaves of the velocity in each sub-step.
+    pub linear_drive: Vec<Quad>,
+    /// The same for the spin.
+    pub angular_drive: Vec<Quad>,
+    /// How far the solver moved the body in this pass. The tag is 1 if the move needs a sweep.
+    pub shift: Vec<Quad>,
+    /// How far it turned it.
+    pub turn: Vec<Quad>,
+    /// For how many seconds the body has been nearly still.
+    pub rest: Vec<f32>,
+    /// How many numbers the body has drawn from its random stream.
+    pub draws: Vec<u32>,
+    /// By [`Hold`].
+    pub forces: [Forces; 3],
+    /// The poses that kinematic bodies are to reach. Empty until the first is given.
+    pub targets: Vec<Pose<D>>,
+    /// The bodies that have a target for the coming tick.
+    pub targeted: BitSet,
+    /// The bodies whose velocity came from a target, and so lasts for one tick.
+    pub steered: BitSet,
+    /// The bodies that a game has written since the last pass, and that must therefore wake.
+    pub written: BitSet,
+    /// The bodies whose components are behind.
+    pub unexported: BitSet,
+    /// Whether the accelerations are out of date. In a uniform field they rarely are.
+    pub acceleration_stale: bool,
+    /// Whether the damping is out of date.
+    pub damping_stale: bool,
+    /// The bodies to set aside before the next tick. Shared by parallel jobs, in no order.
+    pub faults: Mutex<Vec<(Entity, Fault)>>,
+}
+
+/// The motion of one [`CHUNK`] of bodies, to write.
+pub struct MotionChunk<'a> {
+    /// The index of the first body.
+    pub first: usize,
+    pub linear: &'a mut [Quad],
+    pub angular: &'a mut [Quad],
+    pub linear_drive: &'a mut [Quad],
+    pub angular_drive: &'a mut [Quad],
+    pub shift: &'a mut [Quad],
+    pub turn: &'a mut [Quad],
+    pub rest: &'a mut [f32],
+    pub draws: &'a mut [u32],
+    /// By [`Hold`]; empty where [`Motion::allow_forces`] has not been called.
+    pub loads: [&'a mut [[Quad; 2]]; 3],
+    pub loaded: [&'a mut [u64]; 3],
+    pub written: &'a mut [u64],
+    pub unexported: &'a mut [u64],
+    pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
+}
+
+impl<D: Dim> Default for Motion<D> {
+    fn default() -> Self {
+        Self {
+            linear: Vec::new(),
+            angular: Vec::new(),
+            linear_drive: Vec::new(),
+            angular_drive: Vec::new(),
+            shift: Vec::new(),
+            turn: Vec::new(),
+            rest: Vec::new(),
+            draws: Vec::new(),
+            forces: Default::default(),
+            targets: Vec::new(),
+            targeted: BitSet::default(),
+            steered: BitSet::default(),
+            written: BitSet::default(),
+            unexported: BitSet::default(),
+            acceleration_stale: true,
+            damping_stale: true,
+            faults: Mutex::default(),
+        }
+    }
+}
+
+impl<D: Dim> Motion<D> {
+    #[inline(always)]
+    pub fn velocity(&self, body: usize) -> D::Vector {
+        self.linear[body].get()
+    }
+
+    #[inline(always)]
+    pub fn spin(&self, body: usize) -> D::Angular {
+        self.angular[body].get()
+    }
+
+    /// How far the body would move in `seconds` if nothing were in its way, or a little more.
+    #[inline]
+    pub fn free_travel(&self, body: usize, seconds: f32) -> D::Vector {
+        (self.velocity(body) + self.linear_drive[body].get::<D::Vector>() * seconds) * seconds
+    }
+
+    /// Sets the velocity, leaving out what the body's kind and locks forbid.
+    pub fn set_velocity(
+        &mut self,
+        body: usize,
+        profile: &Profile<D>,
+        linear: D::Vector,
+        angular: D::Angular,
+    ) {
+        let (linear, angular) = profile.allowed(linear, angular);
+        self.linear[body] = Quad::new(linear, profile.inverse_mass);
+        self.angular[body] = Quad::new(angular, profile.round_inverse_inertia());
+    }
+
+    pub fn stop(&mut self, body: usize) {
+        self.linear[body].set(D::Vector::ZERO);
+        self.angular[body].set(D::Angular::ZERO);
+    }
+
+    /// Gives a kinematic body the pose to reach in the next tick.
+    pub fn set_target(&mut self, body: usize, pose: Pose<D>) {
+        self.targets.resize(self.linear.len(), Pose::IDENTITY);
+        self.targets[body] = pose;
+        self.targeted.set(body, true);
+    }
+
+    /// Makes room for forces that are held this long.
+    pub fn allow_forces(&mut self, hold: Hold) {
+        self.forces[hold as usize].loads.resize(self.linear.len(), [Quad::ZERO; 2]);
+    }
+
+    pub fn has_forces(&self) -> bool {
+        self.forces.iter().any(|forces| !forces.loads.is_empty() && !forces.loaded.is_empty())
+    }
+
+    /// Ends the forces that were held this long.
+    pub fn release_forces(&mut self, hold: Hold) {
+        let Forces { loads, loaded } = &mut self.forces[hold as usize];
+        if loads.is_empty() {
+            return;
+        }
+        for body in loaded.iter() {
+            loads[body] = [Quad::ZERO; 2];
+        }
+        loaded.clear();
+    }
+
+    /// Has the next pass work out every body's acceleration and damping again.
+    pub fn invalidate_drives(&mut self) {
+        (self.acceleration_stale, self.damping_stale) = (true, true);
+    }
+
+    pub fn chunks_mut(&mut self) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
+        self.chunks_from(0)
+    }
+
+    /// The chunk that holds `body`.
+    pub fn chunk_of(&mut self, body: usize) -> MotionChunk<'_> {
+        self.chunks_from(body / CHUNK).next().expect("the body's index is in the columns")
+    }
+
+    fn chunks_from(
+        &mut self,
+        skip: usize,
+    ) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
+        let start = skip * CHUNK;
+        let faults = &self.faults;
+        let mut forces = self.forces.each_mut().map(|Forces { loads, loaded }| {
+            let loads = loads.get_mut(start..).unwrap_or_default();
+            (loads.chunks_mut(CHUNK), loaded.chunks_mut().skip(skip))
+        });
+        izip!(
+            self.linear[start..].chunks_mut(CHUNK),
+            self.angular[start..].chunks_mut(CHUNK),
+            self.linear_drive[start..].chunks_mut(CHUNK),
+            self.angular_drive[start..].chunks_mut(CHUNK),
+            self.shift[start..].chunks_mut(CHUNK),
+            self.turn[start..].chunks_mut(CHUNK),
+            self.rest[start..].chunks_mut(CHUNK),
+            self.draws[start..].chunks_mut(CHUNK),
+            self.written.chunks_mut().skip(skip),
+            self.unexported.chunks_mut().skip(skip),
+        )
+        .enumerate()
+        .map(move |(chunk, columns)| MotionChunk {
+            first: start + chunk * CHUNK,
+            linear: columns.0,
+            angular: columns.1,
+            linear_drive: columns.2,
+            angular_drive: columns.3,
+            shift: columns.4,
+            turn: columns.5,
+            rest: columns.6,
+            draws: columns.7,
+            written: columns.8,
+            unexported: columns.9,
+            loads: forces.each_mut().map(|(loads, _)| loads.next().unwrap_or_default()),
+            loaded: forces.each_mut().map(|(_, loaded)| loaded.next().unwrap_or_default()),
+            faults,
+        })
+    }
+
+    /// Fills an index, or the one past the end, with a body at rest.
+    pub(super) fn put(&mut self, body: usize) {
+        let undamped = Quad([0.0, 0.0, 0.0, 1.0]);
+        put(&mut self.linear, body, Quad::ZERO);
+        put(&mut self.angular, body, Quad::ZERO);
+        put(&mut self.linear_drive, body, undamped);
+        put(&mut self.angular_drive, body, undamped);
+        put(&mut self.shift, body, Quad::ZERO);
+        put(&mut self.turn, body, Quad::ZERO);
+        put(&mut self.rest, body, 0.0);
+        put(&mut self.draws, body, 0);
+        for Forces { loads, loaded } in &mut self.forces {
+            if !loads.is_empty() {
+                put(loads, body, [Quad::ZERO; 2]);
+            }
+            loaded.set(body, false);
+        }
+        if !self.targets.is_empty() {
+            put(&mut self.targets, body, Pose::IDENTITY);
+        }
+        for bits in [&mut self.targeted, &mut self.steered, &mut self.written, &mut self.unexported]
+        {
+            bits.set(body, false);
+        }
+    }
+
+    pub(super) fn columns(&mut self) -> [&mut dyn Column; 19] {
+        let [pass, tick, frame] = &mut self.forces;
+        [
+            &mut self.linear,
+            &mut self.angular,
+            &mut self.linear_drive,
+            &mut self.angular_drive,
+            &mut self.shift,
+            &mut self.turn,
+            &mut self.rest,
+            &mut self.draws,
+            &mut pass.loads,
+            &mut pass.loaded,
+            &mut tick.loads,
+            &mut tick.loaded,
+            &mut frame.loads,
+            &mut frame.loaded,
+            &mut self.targets,
+            &mut self.targeted,
+            &mut self.steered,
+            &mut self.written,
+            &mut self.unexported,
+        ]
+    }
+}

@@ -1,0 +1,214 @@
+//! The component that gives an entity a shape.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use hecs::Entity;
+
+use super::property::properties;
+use super::{Stamp, Transform};
+use crate::bodies::{Form, Part};
+use crate::math::{D2, D3};
+use crate::settings::Layer;
+use crate::shapes::{Dim, Hull, Mesh, Shape, ShapeError};
+
+/// The shape of an entity, and what it is made of. With no `RigidBody` it is static.
+///
+/// Clones share their data until one is edited, so a crowd of clones costs 16 bytes each. A size
+/// that is impossible sets the body aside, with a `SetAside` event that names it.
+///
+/// On a compound, the setters of a material, layer or flag apply to every part, and the getters
+/// read the first.
+///
+/// ```
+/// # use scree_physics::d3::prelude::*;
+/// let ball = Collider::sphere(0.5).with_restitution(0.8);
+/// let coin = Collider::sphere(0.3).with_sensor(true);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Collider<D: Dim> {
+    pub(crate) stamp: Stamp,
+    /// Never without a part.
+    pub(crate) form: Arc<Form<D>>,
+}
+
+impl Collider<D3> {
+    /// A sphere.
+    pub fn sphere(radius: f32) -> Self {
+        Self::of(Shape::Ball { radius })
+    }
+
+    /// The smallest convex shape round `points`.
+    ///
+    /// # Errors
+    /// If there are fewer than four points, or they lie in one plane, or one is not finite.
+    pub fn hull(points: &[Vec3]) -> Result<Self, ShapeError> {
+        Ok(Self::of(Shape::Hull(Arc::new(Hull::new(points)?))))
+    }
+
+    /// A mesh of two-sided triangles, for static bodies. Degenerate triangles are
+    /// [skipped](Self::skipped).
+    ///
+    /// # Errors
+    /// If an index is out of range, or a vertex is not finite.
+    pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
+        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::<D3>::new(vertices, triangles)?))))
+    }
+
+    /// Terrain for static bodies: `rows` rows along z, each of `columns` heights along x, spread
+    /// over `size` and centred on the entity.
+    ///
+    /// # Errors
+    /// If the heights do not fill the grid, or one is not finite.
+    pub fn height_field(
+        heights: &[f32],
+        columns: usize,
+        rows: usize,
+        size: Vec2,
+    ) -> Result<Self, ShapeError> {
+        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::height_field(heights, columns, rows, size)?))))
+    }
+}
+
+impl Collider<D2> {
+    /// A circle.
+    pub fn circle(radius: f32) -> Self {
+        Self::of(Shape::Ball { radius })
+    }
+
+    /// The smallest convex polygon round `points`.
+    ///
+    /// # Errors
+    /// If there are fewer than three points, or they lie on one line, or one is not finite.
+    pub fn polygon(points: &[Vec2]) -> Result<Self, ShapeError> {
+        Ok(Self::of(Shape::Hull(Arc::new(Hull::new(points)?))))
+    }
+
+    /// A line through `points`, for static bodies; `closed` joins the last to the first.
+    ///
+    /// # Errors
+    /// If there are too few points, or one is not finite.
+    pub fn chain(points: &[Vec2], closed: bool) -> Result<Self, ShapeError> {
+        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::chain(points, closed)?))))
+    }
+}
+
+impl<D: Dim> Collider<D> {
+    pub(crate) fn of(shape: Shape<D>) -> Self {
+        Self::of_form(Arc::new(Form::new([Part::new(shape)])))
+    }
+
+    pub(crate) fn of_form(form: Arc<Form<D>>) -> Self {
+        Self { stamp: Stamp::default(), form }
+    }
+
+    /// A box with these full extents.
+    pub fn cuboid(size: D::Vector) -> Self {
+        Self::of(Shape::Box { half_size: size * 0.5 })
+    }
+
+    /// A capsule along y, `height` from tip to tip.
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        Self::of(Shape::Capsule { radius, half_segment: 0.5 * height - radius })
+    }
+
+    /// Several colliders as one. Each keeps its shape, offset, material, layer and its sensor and
+    /// one-way flags; set anything else on the compound.
+    ///
+    /// # Errors
+    /// If there is no part.
+    pub fn compound(parts: impl IntoIterator<Item = Self>) -> Result<Self, ShapeError> {
+        let form = Form::new(parts.into_iter().flat_map(|part| part.form.parts.clone()));
+        if form.parts.is_empty() {
+            return Err(ShapeError::EmptyCompound);
+        }
+        Ok(Self::of_form(Arc::new(form)))
+    }
+
+    /// Moved and turned by `offset`, away from the entity's own `Transform`.
+    #[must_use]
+    pub fn with_offset(mut self, offset: Transform<D>) -> Self {
+        self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset));
+        self
+    }
+
+    /// How many degenerate triangles or segments were left out of a mesh or chain.
+    pub fn skipped(&self) -> usize {
+        let skipped = |part: &Part<D>| match &part.shape {
+            Shape::Mesh(mesh) => mesh.skipped(),
+            _ => 0,
+        };
+        self.form.parts.iter().map(skipped).sum()
+    }
+
+    /// The entities that this collider never touches or senses.
+    pub fn ignored(&self) -> &[Entity] {
+        &self.form.ignored
+    }
+
+    /// Sets [`ignored`](Self::ignored). It is enough for one of a pair to name the other.
+    pub fn set_ignored(&mut self, entities: impl IntoIterator<Item = Entity>) {
+        self.stamp.mark_edited();
+        Arc::make_mut(&mut self.form).ignored = entities.into_iter().collect();
+    }
+
+    /// With another [`ignored`](Self::ignored).
+    #[must_use]
+    pub fn with_ignored(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
+        self.set_ignored(entities);
+        self
+    }
+
+    pub(super) fn form(&self) -> &Form<D> {
+        &self.form
+    }
+
+    pub(super) fn first_part(&self) -> &Part<D> {
+        &self.form.parts[0]
+    }
+
+    pub(super) fn edit(&mut self, edit: impl Fn(&mut Form<D>)) {
+        self.stamp.mark_edited();
+        edit(Arc::make_mut(&mut self.form));
+    }
+
+    pub(super) fn edit_parts(&mut self, edit: impl Fn(&mut Part<D>)) {
+        self.edit(|form| form.parts.iter_mut().for_each(&edit));
+    }
+
+    properties! { first_part, edit_parts;
+        /// Kilograms in a cubic metre (in 2D, a square metre); 1 by default. Sensors weigh
+        /// nothing, unless the body has no other part.
+        density, set_density, with_density: f32;
+        /// The coefficient of friction; 0.5 by default. A pair uses the geometric mean.
+        friction, set_friction, with_friction: f32;
+        /// From 0 (the default) to 1: how much speed a bounce keeps. A pair uses the larger.
+        restitution, set_restitution, with_restitution: f32;
+        /// The torque that resists rolling, over the load times the radius; 0 by default. A pair
+        /// uses the larger.
+        rolling_resistance, set_rolling_resistance, with_rolling_resistance: f32;
+        /// How the skin slides along the shape, in the shape's own frame: a conveyor belt.
+        surface_velocity, set_surface_velocity, with_surface_velocity: D::Vector;
+        /// The collision layer.
+        layer, set_layer, with_layer: Layer;
+        /// Whether the shape only reports what overlaps it, and never pushes.
+        sensor, set_sensor, with_sensor: bool;
+        /// Whether the shape is solid only to bodies that land on it from its own +y.
+        one_way, set_one_way, with_one_way: bool;
+    }
+
+    properties! { form, edit;
+        /// Whether the collider takes part. While it does not, its body keeps its mass and moves on.
+        enabled, set_enabled, with_enabled: bool;
+        /// Whether solid contacts raise `CollisionEnter` and `CollisionExit`.
+        report_contacts, set_report_contacts, with_report_contacts: bool;
+        /// Whether contacts go through the contact filter before they are solved.
+        filter_contacts, set_filter_contacts, with_filter_contacts: bool;
+        /// Whether a sensor also sees static colliders and surfaces.
+        sense_statics, set_sense_statics, with_sense_statics: bool;
+        /// Whether a sensor also sees other sensors.
+        sense_sensors, set_sense_sensors, with_sense_sensors: bool;
+        /// A sensor tests once in this many ticks; 1 by default.
+        sense_interval, set_sense_interval, with_sense_interval: u32;
+    }
+}

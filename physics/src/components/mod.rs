@@ -1,0 +1,22 @@
+//! What a game puts on entities.
+
+mod collider;
+mod gravity_source;
+mod lod_camera;
+mod name;
+mod property;
+mod rigid_body;
+mod stamp;
+mod surface;
+mod transform;
+mod velocity;
+
+pub use collider::Collider;
+pub use gravity_source::GravitySource;
+pub use lod_camera::LodCamera;
+pub use name::Name;
+pub use rigid_body::RigidBody;
+pub(crate) use stamp::Stamp;
+pub use surface::Surface;
+pub use transform::{RenderTransform, Transform};
+pub use velocity::Velocity;

@@ -1,0 +1,231 @@
+//! The awake bodies, sorted by cell.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::level::{Level, order_axes};
+use super::sizes::{BINS, FEW, Histogram, bin, classify};
+use super::sort::Sorter;
+use super::spread::Spread;
+use crate::bodies::{CHUNK, Flags, Geometry, Motion, Tuning, ones};
+use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, min, set_bits};
+use crate::shapes::Dim;
+
+/// How far ahead a body looks for other moving bodies, in its own radii. Only bullets look further.
+pub const LOOK_AHEAD_RADII: f32 = 1.0;
+
+/// The columns of the grid. An entry's position in them is its rank.
+#[derive(Clone, Debug, Default)]
+pub struct Entries {
+    /// The centres along each axis, padded so that eight can be read from any rank.
+    pub centres: [Vec<f32>; 3],
+    /// The radius within which the body can touch something in this pass, padded likewise.
+    pub reaches: Vec<f32>,
+    pub bodies: Vec<u32>,
+    /// Each entry's place in `starts`.
+    pub keys: Vec<u32>,
+    /// The first rank of each cell, and the number of entries at the end.
+    pub starts: Vec<u32>,
+}
+
+/// A sorted grid with a level for each size class.
+#[derive(Clone, Debug, Default)]
+pub struct Grid<D: Dim> {
+    pub entries: Entries,
+    /// Smallest bodies first.
+    pub levels: Vec<Level>,
+    /// By body; negative where the body outruns its reach.
+    reaches: Vec<f32>,
+    histograms: Vec<Histogram>,
+    sorter: Sorter,
+    dimension: PhantomData<D>,
+}
+
+impl<D: Dim> Grid<D> {
+    pub fn len(&self) -> usize {
+        self.entries.bodies.len()
+    }
+
+    pub fn rebuild(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) {
+        self.levels.clear();
+        if geometry.awake_count == 0 {
+            self.entries.bodies.clear();
+            return;
+        }
+        let histogram = self.measure(geometry, motion, tuning, pool);
+        let mut level_of = [0; BINS];
+        let spread = (geometry.awake_count > FEW as usize).then(|| Spread::of(geometry));
+        let (mut ranks, mut keys, mut axes) = (0, 0, None);
+        classify(&histogram, &mut level_of, |class| {
+            let mut level = Level::flat(&class, ranks, keys);
+            if let Some(spread) = &spread {
+                let axes = axes.get_or_insert_with(|| order_axes::<D::Vector>(spread, class.reach));
+                level.divide::<D::Vector>(spread, *axes, tuning.cell_width);
+            }
+            (ranks, keys) = (level.ranks.end, keys + level.mask + 1);
+            self.levels.push(level);
+        });
+
+        let (levels, reaches) = (&self.levels, &self.reaches);
+        self.sorter.sort::<D>(&mut self.entries, keys, geometry, pool, |body| {
+            let reach = reaches[body].abs();
+            let level = &levels[usize::from(level_of[bin(reach)])];
+            (level.key(geometry.centre(body)), reach)
+        });
+    }
+
+    /// Works out each awake body's reach, and counts the bodies of each size.
+    fn measure(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) -> Histogram {
+        self.reaches.resize(geometry.len(), 0.0);
+        self.histograms.resize(geometry.len().div_ceil(CHUNK), [0; BINS]);
+        let chunks = izip!(
+            self.reaches.chunks_mut(CHUNK),
+            &mut self.histograms,
+            geometry.awake.chunks(),
+            geometry.balls.chunks(CHUNK),
+            geometry.flags.chunks(CHUNK),
+            motion.linear.chunks(CHUNK),
+        );
+        pool.for_each(chunks, |(reaches, histogram, awake, balls, flags, linear)| {
+            histogram.fill(0);
+            for at in ones(awake) {
+                let radius = balls[at].tag();
+                let travel = linear[at].get::<D::Vector>().length() * tuning.seconds;
+                let unlimited = flags[at].has(Flags::BULLET | Flags::KINEMATIC);
+                let ahead = if unlimited { travel } else { min(travel, LOOK_AHEAD_RADII * radius) };
+                let reach = radius + tuning.margin(radius) + ahead;
+                histogram[bin(reach)] += 1;
+                reaches[at] = if travel > LOOK_AHEAD_RADII * radius { -reach } else { reach };
+            }
+        });
+        let mut total = [0; BINS];
+        for histogram in &self.histograms {
+            total.iter_mut().zip(histogram).for_each(|(total, count)| *total += count);
+        }
+        total
+    }
+
+    /// Whether a body moves more than [`LOOK_AHEAD_RADII`] in this pass.
+    #[inline(always)]
+    pub fn is_fast(&self, body: usize) -> bool {
+        self.reaches[body] < 0.0
+    }
+
+    #[inline(always)]
+    pub fn centre(&self, rank: usize) -> D::Vector {
+        D::Vector::from_fn(|axis| self.entries.centres[axis][rank])
+    }
+
+    /// The centres of eight entries from `rank` on.
+    #[inline(always)]
+    pub fn centres<L: Lanes>(&self, rank: usize) -> D::WideVector<L> {
+        let mut centres = D::WideVector::<L>::zero();
+        for axis in 0..D::AXES {
+            *centres.axis_mut(axis) = L::read(&self.entries.centres[axis][rank..]);
+        }
+        centres
+    }
+
+    /// Visits the body of each entry that may meet `aabb`, once, after entries have moved by up to
+    /// `drift` times their reach.
+    #[inline(always)]
+    pub fn overlapping<L: Lanes>(
+        &self,
+        _: L,
+        aabb: &Aabb<D>,
+        drift: f32,
+        mut visit: impl FnMut(u32),
+    ) {
+        let low = D::WideVector::<L>::splat(aabb.low);
+        let high = D::WideVector::<L>::splat(aabb.high);
+        let (stretch, zero) = (1.0 + drift, L::splat(0.0));
+        for level in &self.levels {
+            self.scan(
+                level,
+                &aabb.grown(level.reach * stretch),
+                #[inline(always)]
+                |rank| {
+                    let centres = self.centres::<L>(rank);
+                    let mut outside = low - centres;
+                    for axis in 0..D::AXES {
+                        let above = centres.axis(axis) - high.axis(axis);
+                        *outside.axis_mut(axis) = outside.axis(axis).max(above).max(zero);
+                    }
+                    let reach = L::read(&self.entries.reaches[rank..]) * L::splat(stretch);
+                    L::bits(outside.dot(outside).le(reach * reach))
+                },
+                #[inline(always)]
+                |rank| {
+                    visit(self.entries.bodies[rank]);
+                    true
+                },
+            );
+        }
+    }
+
+    /// Finds the entries of one level whose centres may be in `region`, each once.
+    ///
+    /// `test` gives a bit for each of the eight entries from a rank on that is wanted; `visit` gets
+    /// each such rank, and returns whether to go on.
+    #[inline(always)]
+    pub fn scan(
+        &self,
+        level: &Level,
+        region: &Aabb<D>,
+        test: impl Fn(usize) -> u32,
+        mut visit: impl FnMut(usize) -> bool,
+    ) {
+        let (low, high) = (level.cell(region.low), level.cell(region.high));
+        let [along, across, up] = level.axes;
+        let cells = |axis: usize| (high[axis] - low[axis] + 1).max(0) as u64;
+        // Where there are more rows than there are lanes of entries, testing all is quicker.
+        let whole = cells(along) > u64::from(level.mask)
+            || cells(across) * cells(up) > (level.ranks.len() / LANES) as u64;
+        let (last_across, last_up) =
+            if whole { (low[across], low[up]) } else { (high[across], high[up]) };
+        let mut cell = low;
+        for layer in low[up]..last_up + 1 {
+            for row in low[across]..last_across + 1 {
+                (cell[across], cell[up]) = (row, layer);
+                let runs = if whole {
+                    [level.ranks.clone(), 0..0]
+                } else {
+                    level.runs(&self.entries.starts, level.number(cell), cells(along) as u32)
+                };
+                for run in runs {
+                    for first in run.clone().step_by(LANES) {
+                        for lane in set_bits(test(first) & within(first..run.end)) {
+                            // Another row of the region may share these cells' numbers.
+                            let home = level.cell(self.centre(first + lane));
+                            let here = whole || (home[across], home[up]) == (row, layer);
+                            if here && !visit(first + lane) {
+                                return;
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A bit for each of the first eight ranks of `run`.
+#[inline(always)]
+pub fn within(run: Range<usize>) -> u32 {
+    (1 << (run.end - run.start).min(LANES)) - 1
+}
