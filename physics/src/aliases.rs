@@ -7,6 +7,7 @@ macro_rules! dimension {
             Collider,
             LodCamera,
             RenderTransform,
+            Scene,
             Surface,
             Transform,
             Velocity,
@@ -20,6 +21,7 @@ macro_rules! dimension {
             pub use super::*;
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
+            pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
             $(pub use $math;)*
         }
     };

@@ -5,6 +5,7 @@ mod bodies;
 mod components;
 mod map;
 mod math;
+mod scene;
 mod settings;
 mod shapes;
 
@@ -14,12 +15,19 @@ pub use components::{GravitySource, Name, RigidBody};
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
+pub use scene::{ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader};
+#[cfg(feature = "watch")]
+pub use scene::{FileWatch, SettingsReloadFailed, SettingsReloaded, SettingsWatch};
+pub use scene::{Session, SessionValue};
+#[cfg(feature = "schema")]
+pub use scene::{scene_schema, settings_schema};
 pub use scree_scheduler as scheduler;
 pub use settings::{
     ConfigError, DebugSettings, Layer, LayerMask, Layers, LodTier, MapSettings, Settings,
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};
+pub use toml;
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
@@ -27,4 +35,5 @@ pub mod generic {
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };
+    pub use crate::scene::Scene;
 }

@@ -1,6 +1,6 @@
 //! The range of each setting.
 
-use super::reading::{At, Fault, Finite, NonNegative, Positive, bounded};
+use super::reading::{Acceleration, At, Fault, NonNegative, Positive, bounded};
 use super::{LodTier, Settings, TimeSettings, WorldSettings};
 
 const MAX_TIERS: usize = 4;
@@ -43,7 +43,7 @@ fn check_time(time: &TimeSettings) -> Result<(), Fault> {
 
 fn check_world(world: &WorldSettings) -> Result<(), Fault> {
     for (axis, pull) in world.gravity.to_array().into_iter().enumerate() {
-        Finite::check(pull).at(axis).at("gravity")?;
+        Acceleration::check(pull).at(axis).at("gravity")?;
     }
     NonNegative::check(world.air_friction).at("air_friction")?;
     NonNegative::check(world.air_angular_friction).at("air_angular_friction")?;

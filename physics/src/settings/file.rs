@@ -13,7 +13,7 @@ use super::check::{
     TickRate, ViewAngle, check,
 };
 use super::reading::{
-    At, Fault, Finite, NonNegative, Number, OneOrMany, Positive, Version, schema, set, table,
+    Acceleration, At, Fault, NonNegative, Number, OneOrMany, Positive, Version, schema, set, table,
 };
 use super::tables::EARTH_GRAVITY;
 use super::{Layers, LodTier, Settings, TimeScale, TimeSettings, WorldSettings};
@@ -53,7 +53,7 @@ table! {
     /// Gravity, air, and the size of things.
     struct World {
         /// Two or three numbers, in world units a second squared.
-        gravity: Option<Vec<Finite>>,
+        gravity: Option<Vec<Acceleration>>,
         /// Damping of every body's velocity, per second.
         air_friction: Option<NonNegative>,
         /// Damping of every body's spin, per second.

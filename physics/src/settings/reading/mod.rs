@@ -16,7 +16,8 @@ pub(crate) use document::Document;
 pub use error::ConfigError;
 pub(crate) use fault::{At, Fault};
 pub(crate) use numbers::{
-    Finite, NonNegative, Number, Numbers, OneOrMany, Positive, Version, bounded, schema,
+    Acceleration, Finite, NonNegative, Number, Numbers, OneOrMany, Positive, Version, bounded,
+    schema,
 };
 pub(crate) use text::with_text;
 

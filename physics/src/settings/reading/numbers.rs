@@ -148,6 +148,7 @@ pub(crate) use bounded;
 // 1e18 leaves room to square a number, or to multiply two, in `f32`.
 bounded! {
     Finite(real f32) = -3e38, 3e38, "a finite number, within ±3e38";
+    Acceleration(real f32) = -1e12, 1e12, "a finite number, within ±1e12";
     NonNegative(real f32) = 0.0, 1e18, "a number from 0 to 1e18";
     Positive(real f32) = 1e-18, 1e18, "a number above 0, from 1e-18 to 1e18";
     Version(whole u32) = 1, 1, "1, the newest format version that this Scree reads";

@@ -1,0 +1,54 @@
+//! Where each body of a `repeat` starts.
+
+use crate::components::{Transform, Velocity};
+use crate::math::{Coordinates, Random};
+use crate::shapes::Dim;
+
+/// A grid of starting places. A single entity is a lattice of one.
+#[derive(Clone)]
+pub(super) struct Lattice<D: Dim> {
+    pub corner: Transform<D>,
+    pub velocity: Velocity<D>,
+    /// 1 along an axis that the dimension lacks.
+    pub count: [usize; 3],
+    pub spacing: D::Vector,
+    pub jitter: D::Vector,
+    pub velocity_jitter: D::Vector,
+    pub seed: u64,
+}
+
+impl<D: Dim> Lattice<D> {
+    pub fn single(corner: Transform<D>) -> Self {
+        let zero = D::Vector::ZERO;
+        Self {
+            corner,
+            velocity: Velocity::ZERO,
+            count: [1; 3],
+            spacing: zero,
+            jitter: zero,
+            velocity_jitter: zero,
+            seed: 0,
+        }
+    }
+
+    /// Saturates, so that a count from a file can be held against a limit.
+    pub fn len(&self) -> usize {
+        self.count.into_iter().fold(1, usize::saturating_mul)
+    }
+
+    /// Along x first, then y.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Transform<D>, Velocity<D>)> {
+        let [along_x, along_y, _] = self.count;
+        let mut random = Random::new(self.seed);
+        let mut scatter = move |most: D::Vector| {
+            D::Vector::from_fn(|axis| most.axis(axis) * random.between(-1.0, 1.0))
+        };
+        (0..self.len()).map(move |index| {
+            let cell = [index % along_x, index / along_x % along_y, index / (along_x * along_y)];
+            let step = self.spacing.times(D::Vector::from_fn(|axis| cell[axis] as f32));
+            let position = self.corner.position + step + scatter(self.jitter);
+            let linear = self.velocity.linear + scatter(self.velocity_jitter);
+            (Transform { position, ..self.corner }, Velocity { linear, ..self.velocity })
+        })
+    }
+}
