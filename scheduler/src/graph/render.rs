@@ -12,18 +12,33 @@ impl Graph {
 
     /// A Graphviz drawing. Edges that others imply are left out.
     pub fn to_dot(&self) -> String {
-        let mut out = String::from("digraph frame {\n  compound=true;\n  node [shape=box];\n");
+        let mut out = String::from(
+            "digraph frame {\n  compound=true;\n  ranksep=0.15;\n  node [shape=box];\n",
+        );
         for phase in self.phases() {
             outline(phase, &mut out, &|node, name| {
                 let name = name.replace('\\', "\\\\").replace('"', "\\\"");
-                // An edge needs a node to end on, even in an empty group.
-                let handle = format!("n{node} [shape=point, style=invis];");
+                // Graphviz joins nodes only, so a group has unseen ones at its top and bottom.
+                let handles = format!("top{node}, n{node} [shape=point, style=invis];");
                 Shapes {
                     system: format!("n{node} [label=\"{name}\"];"),
-                    open: format!("subgraph cluster_{node} {{ label=\"{name}\"; {handle}"),
+                    open: format!("subgraph cluster_{node} {{ label=\"{name}\"; {handles}"),
                     close: "}",
                 }
             });
+        }
+        let top = |node: NodeId| match self.tree.declarations[node].is_group {
+            true => format!("top{node}"),
+            false => format!("n{node}"),
+        };
+        for group in self.iter().filter(SystemInfo::is_group) {
+            // Holds the members between those two, so that what runs later is drawn lower.
+            let node = group.node;
+            out += &format!("  top{node} -> n{node} [style=invis];\n");
+            for inner in group.members().iter().map(|member| member.node) {
+                out += &format!("  top{node} -> {} [style=invis];\n", top(inner));
+                out += &format!("  n{inner} -> n{node} [style=invis];\n");
+            }
         }
         for (from, to, declared) in self.drawn_edges() {
             let mut attributes =
@@ -33,7 +48,7 @@ impl Graph {
                     attributes.push(format!("{key}=cluster_{node}"));
                 }
             }
-            out += &format!("  n{from} -> n{to} [{}];\n", attributes.join(", "));
+            out += &format!("  n{from} -> {} [{}, minlen=3];\n", top(to), attributes.join(", "));
         }
         out + "}\n"
     }

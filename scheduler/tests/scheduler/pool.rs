@@ -115,7 +115,7 @@ fn nested_and_panicking_jobs_on_too_many_threads_give_the_serial_result() {
 }
 
 #[test]
-#[ignore = "takes about a minute"]
+#[ignore = "too long for every run"]
 fn the_pool_survives_a_long_stress_run() {
     stress(200_000);
 }
