@@ -1,5 +1,6 @@
 //! The manifolds of a pair of shapes.
 
+use super::convex::boxes::{Boxes, Meeting};
 use super::convex::round::{Rod, RoundBox};
 use super::convex::{Core, Frame, Pair, Store, should_swap};
 use super::separation::convex_separation;
@@ -19,24 +20,16 @@ pub(crate) fn collide<D: Dim>(
     mut emit: impl FnMut(u32, &Manifold<D>),
 ) {
     if b.shape.is_convex() {
-        if let Some(manifold) = convex_manifold(a, b, margin, slop) {
-            emit(0, &manifold);
-        }
+        convex_manifold(a, b, margin, slop, &mut emit);
     } else {
         concave_manifolds(a, b, margin, slop, &mut emit);
     }
 }
 
-fn concave_manifolds<D: Dim>(
-    a: Placed<D>,
-    b: Placed<D>,
-    margin: f32,
-    slop: f32,
-    emit: &mut dyn FnMut(u32, &Manifold<D>),
-) {
+fn concave_manifolds<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32, emit: Emit<D>) {
     let pose = b.pose.local_pose(&a.pose);
     let mut emit = |key, local: Manifold<D>| {
-        let manifold = local.placed(&b.pose);
+        let manifold = local.placed(&Frame::new(&b.pose), false);
         if manifold.is_sound() {
             emit(key, &manifold);
         }
@@ -57,39 +50,84 @@ fn concave_manifolds<D: Dim>(
     }
 }
 
-fn convex_manifold<D: Dim>(
-    a: Placed<D>,
-    b: Placed<D>,
-    margin: f32,
-    slop: f32,
-) -> Option<Manifold<D>> {
-    let swap = should_swap(a.shape, b.shape);
-    let (a, b) = if swap { (b, a) } else { (a, b) };
-    let pose = b.pose.local_pose(&a.pose);
-    let local = match (a.shape, RoundBox::of(b.shape)) {
-        (Shape::Ball { .. }, _) => convex_separation(a.shape, &pose, b.shape, margin)?.into(),
-        (&Shape::Capsule { radius, half_segment }, Some(other)) => {
-            let rod = Rod::new(radius, half_segment, &pose);
-            match other.to_rod(&rod) {
-                Some(nearest) => other.rod_manifold(&rod, &nearest.within(margin)?, margin, slop),
-                None => general_manifold(a.shape, &pose, b.shape, margin, slop)?,
-            }
+/// The closed forms and the boxes each have a function, so that none pays for another's registers.
+#[inline(always)]
+fn convex_manifold<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32, emit: Emit<D>) {
+    let flip = should_swap(a.shape, b.shape);
+    let (a, b) = if flip { (&b, &a) } else { (&a, &b) };
+    let job = Job { a, b, margin, slop, flip };
+    match (a.shape, b.shape) {
+        (Shape::Ball { .. }, _) => job.ball(emit),
+        (&Shape::Box { half_size: half_a }, &Shape::Box { half_size: half_b }) => {
+            job.boxes(half_a, half_b, emit)
         }
-        _ => general_manifold(a.shape, &pose, b.shape, margin, slop)?,
+        (&Shape::Capsule { radius, half_segment }, _) => job.capsule(radius, half_segment, emit),
+        _ => job.general(emit),
     };
-    let manifold = if swap { local.flipped() } else { local }.placed(&b.pose);
-    manifold.is_sound().then_some(manifold)
 }
 
-#[inline(never)]
-fn general_manifold<D: Dim>(
-    a: &Shape<D>,
-    pose: &Pose<D>,
-    b: &Shape<D>,
+type Emit<'a, D> = &'a mut dyn FnMut(u32, &Manifold<D>);
+
+/// Two convex shapes in working order. Each method returns `None` if it emits nothing.
+struct Job<'a, D: Dim> {
+    a: &'a Placed<'a, D>,
+    b: &'a Placed<'a, D>,
     margin: f32,
     slop: f32,
-) -> Option<Manifold<D>> {
-    let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
-    Pair { a: Core::of(a, store_a), b: Core::of(b, store_b), frame: Frame::new(pose) }
-        .manifold(margin, slop)
+    /// Whether the caller gave them the other way round.
+    flip: bool,
+}
+
+impl<D: Dim> Job<'_, D> {
+    #[inline(never)]
+    fn ball(&self, emit: Emit<D>) -> Option<()> {
+        let Self { a, b, margin, flip, .. } = *self;
+        let centre = Pose::at(b.pose.local_point(a.pose.position));
+        let nearest = convex_separation(a.shape, &centre, b.shape, margin)?;
+        let nearest = if flip { nearest.flipped() } else { nearest }.placed(&b.pose);
+        nearest.is_sound().then(|| emit(0, &nearest.into()))
+    }
+
+    #[inline(never)]
+    fn capsule(&self, radius: f32, half_segment: f32, emit: Emit<D>) -> Option<()> {
+        let Self { a, b, margin, slop, flip } = *self;
+        let Some(other) = RoundBox::of(b.shape) else { return self.general(emit) };
+        let rod = Rod::new(radius, half_segment, &b.pose.local_pose(&a.pose));
+        let Some(nearest) = other.to_rod(&rod) else { return self.general(emit) };
+        let local = other.rod_manifold(&rod, &nearest.within(margin)?, margin, slop);
+        finish(&local, &Frame::new(&b.pose), flip, emit)
+    }
+
+    #[inline(never)]
+    fn boxes(&self, half_a: D::Vector, half_b: D::Vector, emit: Emit<D>) -> Option<()> {
+        let Self { a, b, margin, slop, flip } = *self;
+        let boxes = Boxes::new(half_a, &a.pose, half_b, &b.pose);
+        match boxes.meeting(margin, slop)? {
+            Meeting::Known { manifold, frame, of_a } => {
+                finish(&manifold, &frame, flip != of_a, emit)
+            }
+            Meeting::Elsewhere(nearest) => {
+                let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
+                let (a, b) = (Core::of_box(half_a, store_a), Core::of_box(half_b, store_b));
+                let pair = Pair { a, b, frame: boxes.a_in_b };
+                let nearest = nearest.or_else(|| pair.closest(margin))?.within(margin)?;
+                finish(&pair.manifold_about(&nearest, margin, slop), &boxes.b, flip, emit)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn general(&self, emit: Emit<D>) -> Option<()> {
+        let Self { a, b, margin, slop, flip } = *self;
+        let frame = Frame::new(&b.pose.local_pose(&a.pose));
+        let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
+        let pair = Pair { a: Core::of(a.shape, store_a), b: Core::of(b.shape, store_b), frame };
+        finish(&pair.manifold(margin, slop)?, &Frame::new(&b.pose), flip, emit)
+    }
+}
+
+#[inline(always)]
+fn finish<D: Dim>(local: &Manifold<D>, frame: &Frame<D>, flip: bool, emit: Emit<D>) -> Option<()> {
+    let manifold = local.placed(frame, flip);
+    manifold.is_sound().then(|| emit(0, &manifold))
 }

@@ -1,7 +1,8 @@
 //! What goes into a geometric question, and what comes out.
 
+use super::convex::Frame;
 use super::{Dim, Shape};
-use crate::math::{Coordinates, Pose, Space};
+use crate::math::{Coordinates, Pose, Space, min};
 
 /// A shape somewhere in the world.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +64,8 @@ pub enum Start {
 }
 
 impl<D: Space> Manifold<D> {
+    pub(super) const MAX_POINTS: usize = 2 * (D::AXES - 1);
+
     #[inline(always)]
     pub fn points(&self) -> &[ManifoldPoint<D>] {
         &self.points[..self.len]
@@ -83,34 +86,36 @@ impl<D: Space> Manifold<D> {
     /// The smallest separation.
     #[inline(always)]
     pub(super) fn deepest(&self) -> f32 {
-        self.points().iter().fold(f32::MAX, |least, p| crate::math::min(p.separation, least))
+        let counted =
+            |index: usize| if index < self.len { self.points[index].separation } else { f32::MAX };
+        (0..Self::MAX_POINTS).map(counted).fold(f32::MAX, |least, next| min(next, least))
     }
 
-    /// The same contact with `a` and `b` exchanged.
+    /// Takes a manifold given in `frame` to the outer frame, and exchanges `a` and `b` if `flip`.
     #[inline(always)]
-    pub(super) fn flipped(mut self) -> Self {
-        for point in &mut self.points[..self.len] {
-            point.position -= self.normal * point.separation;
+    pub(super) fn placed(&self, frame: &Frame<D>, flip: bool) -> Self
+    where
+        D: Dim,
+    {
+        let normal = frame.vector(self.normal);
+        let (back, normal) = if flip { (self.normal, -normal) } else { (D::Vector::ZERO, normal) };
+        // Spare points are moved too: that is quicker than a branch on the length.
+        let mut points = [ManifoldPoint::default(); 4];
+        for (moved, point) in points[..Self::MAX_POINTS].iter_mut().zip(&self.points) {
+            *moved = ManifoldPoint {
+                position: frame.point(point.position - back * point.separation),
+                ..*point
+            };
         }
-        self.normal = -self.normal;
-        self
-    }
-
-    /// Takes a manifold given in the frame `pose` to the world.
-    #[inline(always)]
-    pub(super) fn placed(mut self, pose: &Pose<D>) -> Self {
-        for point in &mut self.points[..self.len] {
-            point.position = pose.point(point.position);
-        }
-        self.normal = D::rotate(pose.rotation, self.normal);
-        self
+        Self { normal, points, len: self.len }
     }
 
     /// Whether there are points, and no number is infinite or NaN.
     #[inline(always)]
     pub(super) fn is_sound(&self) -> bool {
         let sum = |sum, p: &ManifoldPoint<D>| sum + p.position + D::Vector::splat(p.separation);
-        self.len > 0 && self.points().iter().fold(self.normal, sum).is_finite()
+        let all = self.points[..Self::MAX_POINTS].iter().fold(self.normal, sum);
+        self.len > 0 && all.dot(D::Vector::ZERO) == 0.0
     }
 }
 

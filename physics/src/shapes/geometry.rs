@@ -5,8 +5,9 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::MassProperties;
 use super::convex::Links;
+use super::convex::boxes::BoxFace;
+use super::{Dim, Manifold, MassProperties};
 use crate::math::Space;
 
 /// What [`Dim`](super::Dim) adds to [`Space`]. It cannot be named outside, which seals `Dim`.
@@ -15,6 +16,7 @@ pub trait Geometry: Space {
     /// The vertex indices of one piece of a mesh: a segment, or a triangle.
     type Piece: Copy
         + Debug
+        + Default
         + PartialEq
         + AsRef<[u32]>
         + AsMut<[u32]>
@@ -38,6 +40,10 @@ pub trait Geometry: Space {
     fn beside(edge: Self::Vector, normal: Self::Vector) -> Self::Vector;
     /// Out of the front of a piece of a mesh, and zero if the piece is degenerate.
     fn piece_normal(corners: [Self::Vector; 3]) -> Self::Vector;
+    /// The points within `margin` where one box lies over a face of another.
+    fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self>
+    where
+        Self: Dim;
 
     /// The mass properties of a box.
     fn box_mass(half_size: Self::Vector) -> MassProperties<Self>;

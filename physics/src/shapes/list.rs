@@ -58,3 +58,19 @@ impl<T, const N: usize> DerefMut for List<T, N> {
         &mut self.items[..self.len]
     }
 }
+
+/// `array::map`, but inlined. The standard one is a call, which costs more than the work here.
+pub trait Each<T, const N: usize> {
+    fn each<U: Copy + Default>(self, change: impl FnMut(T) -> U) -> [U; N];
+}
+
+impl<T: Copy, const N: usize> Each<T, N> for [T; N] {
+    #[inline(always)]
+    fn each<U: Copy + Default>(self, mut change: impl FnMut(T) -> U) -> [U; N] {
+        let mut changed = [U::default(); N];
+        for index in 0..N {
+            changed[index] = change(self[index]);
+        }
+        changed
+    }
+}

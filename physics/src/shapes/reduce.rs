@@ -3,10 +3,11 @@
 use super::convex::{TIE, largest};
 use super::{Dim, Manifold, ManifoldPoint};
 use crate::math::{Coordinates, min};
+use crate::shapes::list::Each;
 
 /// A later point must beat an earlier one by this factor, or rounding would choose between the
 /// equal corners of a regular face afresh each tick.
-const CLEARLY: f32 = 1.02;
+const CLEARLY: f32 = 1.005;
 /// A direction that is square to no likely edge, for choosing among equally deep points.
 const ASKEW: [f32; 3] = [0.83, 0.29, 0.47];
 
@@ -23,7 +24,7 @@ pub(super) fn reduce<D: Dim>(
     let apart = |a: &ManifoldPoint<D>, b: &ManifoldPoint<D>| {
         (a.position - b.position).length_squared() > tie * tie
     };
-    if points.len() <= 2 * (D::AXES - 1)
+    if points.len() <= Manifold::<D>::MAX_POINTS
         && (1..points.len()).all(|i| points[..i].iter().all(|earlier| apart(earlier, &points[i])))
     {
         points.iter().for_each(|&point| manifold.push(point));
@@ -63,7 +64,7 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
     let (across, sliver) = (D::beside(second, normal), tie * second.length());
     let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else { return };
     let (second, third) = if across.dot(third) < 0.0 { (second, third) } else { (third, second) };
-    let outward = [second, third - second, -third].map(|side| D::beside(side, normal));
+    let outward = [second, third - second, -third].each(|side| D::beside(side, normal));
     add(sliver, &|offset| {
         largest([outward[0].dot(offset), outward[1].dot(offset - second), outward[2].dot(offset)]).1
     });

@@ -9,7 +9,7 @@ use crate::math::Pose;
 /// further apart than `within`. A mesh or the inside of a box answers with its nearest piece.
 pub(crate) fn separation<D: Dim>(a: Placed<D>, b: Placed<D>, within: f32) -> Option<Separation<D>> {
     if b.shape.is_convex() && should_swap(a.shape, b.shape) {
-        return separation(b, a, within).map(Separation::flipped);
+        return separation(b, a, within).map(Separation::flipped).filter(Separation::is_sound);
     }
     let pose = b.pose.local_pose(&a.pose);
     let mut nearest = None;

@@ -1,15 +1,18 @@
 //! The separating axis test, over faces and over pairs of edges (Gregorius, GDC 2013).
 
 use super::round::closest_on_segments;
-use super::{Core, Edge, Frame, Pair, Plane};
-use crate::math::{Coordinates, max};
-use crate::shapes::list::List;
+use super::{Core, Edge, Frame, Pair, Plane, largest};
+use crate::math::{Coordinates, max, min};
+use crate::shapes::list::{Each, List};
 use crate::shapes::{Dim, Separation};
 
 /// Edges whose angle has a smaller sine than this span no axis; a face stands in for them.
 const PARALLEL: f32 = 1e-5;
 /// A wing may lean this far (a sine) past an axis, since a merged face is not quite flat.
 const LEAN: f32 = 1e-4;
+
+/// Up to this many faces are simply tried in order.
+const FEW_FACES: usize = 8;
 
 /// A face of one polytope, and the vertex of the other that is furthest behind it.
 #[derive(Clone, Copy)]
@@ -31,7 +34,14 @@ pub fn best_face<D: Dim>(
 ) -> FaceAxis {
     let mut best = FaceAxis { separation: f32::MIN, face: 0, vertex: 0 };
     let mut probes = [frame.point(other.vertices[0]); 2];
-    for (face, plane) in core.planes.iter().enumerate() {
+    // With many faces, it pays to begin with one that is likely to be hard to beat.
+    let mut likely = 0;
+    if core.planes.len() > FEW_FACES {
+        probes[0] = frame.point(other.vertices[other.support(frame.local_vector(-frame.origin))]);
+        likely = largest(core.planes.iter().map(|plane| plane.height(probes[0]))).0;
+    }
+    for face in (likely..core.planes.len()).chain(0..likely) {
+        let plane = &core.planes[face];
         // Any one vertex bounds a face's separation, which spares most faces the search.
         if probes.iter().any(|&probe| plane.height(probe) <= best.separation) {
             continue;
@@ -65,7 +75,7 @@ impl<D: Dim> Ridge<D> {
         let start = core.vertex(edge.ends[0]);
         let unit = |to: u32| (core.vertex(to) - start).direction().unwrap_or_default();
         let span = core.vertex(edge.ends[1]) - start;
-        Self { start, span, direction: unit(edge.ends[1]), wings: edge.wings.map(unit) }
+        Self { start, span, direction: unit(edge.ends[1]), wings: edge.wings.each(unit) }
     }
 
     fn placed(&self, frame: &Frame<D>) -> Self {
@@ -73,7 +83,7 @@ impl<D: Dim> Ridge<D> {
             start: frame.point(self.start),
             span: frame.vector(self.span),
             direction: frame.vector(self.direction),
-            wings: self.wings.map(|wing| frame.vector(wing)),
+            wings: self.wings.each(|wing| frame.vector(wing)),
         }
     }
 }
@@ -85,12 +95,20 @@ fn near_edges<'a, D: Dim>(
     plane: Option<Plane<D>>,
     depth: f32,
 ) -> impl Iterator<Item = &'a Edge> {
-    let near = move |end: &u32| plane.is_none_or(|plane| plane.height(core.vertex(*end)) <= depth);
-    core.links.edges.iter().filter(move |edge| edge.ends.iter().any(near))
+    let plane = plane.unwrap_or_default();
+    let height = move |end: u32| plane.height(core.vertex(end));
+    core.links
+        .edges
+        .iter()
+        .filter(move |edge| min(height(edge.ends[0]), height(edge.ends[1])) <= depth)
 }
 
-/// For polytopes that overlap in 3D: the pair of edges that beats both best faces, if any does.
-pub fn best_edges<D: Dim>(pair: &Pair<D>, [on_a, on_b]: [FaceAxis; 2]) -> Option<Separation<D>> {
+/// For polytopes that overlap in 3D: the pair of edges that beats both best faces, if any does,
+/// and whether they cross. If they do not, other edges tie with them and the point is not the deepest.
+pub fn best_edges<D: Dim>(
+    pair: &Pair<D>,
+    [on_a, on_b]: [FaceAxis; 2],
+) -> Option<(Separation<D>, bool)> {
     let Pair { a, b, frame } = pair;
     let mut most = max(on_a.separation, on_b.separation);
     let depth = max(-most, 0.0);
@@ -108,17 +126,21 @@ pub fn best_edges<D: Dim>(pair: &Pair<D>, [on_a, on_b]: [FaceAxis; 2]) -> Option
         for edge in near_edges(a, face_of_b, depth) {
             let first = Ridge::new(a, edge).placed(frame);
             for second in batch.iter() {
-                for normal in axes(&first, second) {
+                let Some(normals) = axes(&first, second) else { continue };
+                for normal in normals.into_iter().flatten() {
                     if normal.dot(second.start - first.start) <= most {
                         continue;
                     }
                     // Measured on the whole shapes, so that no rounding can invent a gap.
                     let distance = pair.separation_along(normal);
                     if distance > most {
-                        let (_, share) =
+                        let shares =
                             closest_on_segments(first.start, first.span, second.start, second.span);
-                        let point = second.start + second.span * share;
-                        (most, best) = (distance, Some(Separation { distance, normal, point }));
+                        let point = second.start + second.span * shares.1;
+                        let cross =
+                            [shares.0, shares.1].iter().all(|&share| 0.0 < share && share < 1.0);
+                        (most, best) =
+                            (distance, Some((Separation { distance, normal, point }, cross)));
                     }
                 }
             }
@@ -128,11 +150,17 @@ pub fn best_edges<D: Dim>(pair: &Pair<D>, [on_a, on_b]: [FaceAxis; 2]) -> Option
 
 /// The normals, from `a` to `b`, along which both edges are the foremost parts of their shapes.
 #[inline(always)]
-fn axes<D: Dim>(a: &Ridge<D>, b: &Ridge<D>) -> impl Iterator<Item = D::Vector> {
+fn axes<D: Dim>(a: &Ridge<D>, b: &Ridge<D>) -> Option<[Option<D::Vector>; 2]> {
     let across = D::beside(a.direction, b.direction);
+    let [p, q, r, s] =
+        [a.wings[0], a.wings[1], -b.wings[0], -b.wings[1]].each(|wing| wing.dot(across));
+    let (forward, backward) = (max(max(p, q), max(r, s)), -min(min(p, q), min(r, s)));
+    if min(forward, backward) > LEAN {
+        return None;
+    }
     let length = across.length();
-    let leans = [a.wings[0], a.wings[1], -b.wings[0], -b.wings[1]].map(|wing| wing.dot(across));
-    let foremost = move |side: &f32| leans.iter().all(|lean| lean * side <= LEAN * length);
-    let sides = [1.0, -1.0].into_iter().filter(move |side| length > PARALLEL && foremost(side));
-    sides.map(move |side| across * (side / length))
+    let side = |lean: f32, sign: f32| {
+        (length > PARALLEL && lean <= LEAN * length).then(|| across * (sign / length))
+    };
+    Some([side(forward, 1.0), side(backward, -1.0)])
 }

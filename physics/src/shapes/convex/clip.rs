@@ -1,8 +1,8 @@
 //! Manifold points, by clipping one shape's face to the other's (Sutherland and Hodgman, 1974).
 
 use super::pair::Face;
-use super::{Core, FACE_BIAS, Frame, Pair, Plane};
-use crate::math::{Coordinates, Pose};
+use super::{Core, FACE_BIAS, Frame, Pair, Plane, TIE};
+use crate::math::{Coordinates, Pose, max};
 use crate::shapes::list::List;
 use crate::shapes::reduce::reduce;
 use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
@@ -21,7 +21,7 @@ impl<D: Dim> Pair<'_, D> {
     /// There may be none.
     pub fn clip(&self, reference: Face, normal: D::Vector, margin: f32, slop: f32) -> Manifold<D> {
         let mut points = Points::default();
-        self.clip_into(reference, normal, margin, &mut points);
+        self.clip_into(reference, normal, margin, slop, &mut points);
         reduce(normal, &points, slop)
     }
 
@@ -35,7 +35,7 @@ impl<D: Dim> Pair<'_, D> {
     ) -> Manifold<D> {
         let mut points = Points::default();
         if let Some(reference) = reference {
-            self.clip_into(reference, nearest.normal, margin, &mut points);
+            self.clip_into(reference, nearest.normal, margin, slop, &mut points);
         }
         if points.iter().all(|point| point.separation > nearest.distance + FACE_BIAS * slop) {
             points.push(nearest.manifold_point());
@@ -43,7 +43,14 @@ impl<D: Dim> Pair<'_, D> {
         reduce(nearest.normal, &points, slop)
     }
 
-    fn clip_into(&self, reference: Face, normal: D::Vector, margin: f32, points: &mut Points<D>) {
+    fn clip_into(
+        &self,
+        reference: Face,
+        normal: D::Vector,
+        margin: f32,
+        slop: f32,
+        points: &mut Points<D>,
+    ) {
         let facing = self.normal_of(reference).dot(normal);
         if facing < FACING {
             return;
@@ -57,7 +64,7 @@ impl<D: Dim> Pair<'_, D> {
         foremost(other, other_frame, -outward, outline);
         for (from, to) in core.sides(face) {
             let side = D::beside(frame.vector(to - from), outward);
-            if cut::<D>(outline, frame.point(to), side, spare) {
+            if cut::<D>(outline, frame.point(to), side, TIE * slop, spare) {
                 std::mem::swap(&mut outline, &mut spare);
             }
         }
@@ -88,21 +95,23 @@ fn foremost<D: Dim>(core: &Core<D>, frame: &Frame<D>, direction: D::Vector, into
 }
 
 /// Writes what is left of `outline` without its part beyond `through` along `side`. Returns false,
-/// and writes nothing, if it is all left.
+/// and writes nothing, if no corner is further beyond than `tie`: equal faces need no cutting.
 #[inline(always)]
 fn cut<D: Dim>(
     outline: &[D::Vector],
     through: D::Vector,
     side: D::Vector,
+    tie: f32,
     left: &mut Outline<D>,
 ) -> bool {
     let beyond = |corner: D::Vector| side.dot(corner - through);
-    if outline.iter().all(|&corner| beyond(corner) <= 0.0) {
+    let furthest = outline.iter().fold(0.0, |most, &corner| max(beyond(corner), most));
+    if furthest * furthest <= tie * tie * side.length_squared() {
         return false;
     }
     left.clear();
     let thin = outline.len() == MAX_CORNERS;
-    let mut previous = outline[outline.len() - 1];
+    let mut previous = outline.last().copied().unwrap_or(through);
     for (index, &corner) in outline.iter().enumerate() {
         if thin && index % 2 == 0 {
             continue;

@@ -1,7 +1,7 @@
 //! One view of every convex shape: a point, segment, triangle or polytope, and a radius.
 
 use super::{Frame, largest};
-use crate::math::{Coordinates, Space};
+use crate::math::{Coordinates, Eight, LANES, Lanes, Space, WideCoordinates};
 use crate::shapes::{Dim, Shape};
 
 /// The points `p` with `normal · p = offset`. The normal is a unit vector.
@@ -61,9 +61,11 @@ impl<'a> Links<'a> {
 }
 
 /// A convex shape: all that is within `radius` of a polytope, which has at least one vertex.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Core<'a, D: Space> {
     pub vertices: &'a [D::Vector],
+    /// The vertices again, padded with the last, if there are enough to search eight at a time.
+    pub wide: &'a [D::WideVector<Eight>],
     /// One for each face.
     pub planes: &'a [Plane<D>],
     pub links: Links<'a>,
@@ -161,13 +163,30 @@ impl<'a, D: Dim> Core<'a, D> {
     /// The index of the vertex furthest along `direction`.
     #[inline(always)]
     pub fn support(&self, direction: D::Vector) -> usize {
-        largest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
+        if self.wide.is_empty() {
+            return largest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0;
+        }
+        let direction = D::WideVector::<Eight>::splat(direction);
+        let (mut most, mut groups) = (Eight::splat(f32::MIN), Eight::ZERO);
+        for (group, vertices) in (0..).zip(self.wide) {
+            let reach = vertices.dot(direction);
+            groups = Eight::select(most.lt(reach), Eight::splat(group as f32), groups);
+            most = reach.max(most);
+        }
+        let (lane, _) = largest(most.0);
+        (groups.0[lane] as usize * LANES + lane).min(self.vertices.len() - 1)
     }
 
     /// Of the faces at the vertex furthest along `direction`, the one that faces most that way.
     #[inline]
     pub fn support_face(&self, direction: D::Vector) -> Option<usize> {
         let vertex = self.support(direction) as u32;
+        let (likely, _) = largest(self.planes.iter().map(|plane| plane.normal.dot(direction)));
+        if !self.planes.is_empty()
+            && self.links.face(likely).iter().fold(false, |has, &corner| has | (corner == vertex))
+        {
+            return Some(likely);
+        }
         let (mut best, mut most) = (None, f32::MIN);
         for (face, plane) in self.planes.iter().enumerate() {
             let facing = plane.normal.dot(direction);
@@ -183,6 +202,6 @@ impl<D: Space> Store<D> {
     #[inline(always)]
     fn core<'a>(&'a self, vertices: usize, links: Links<'a>, radius: f32) -> Core<'a, D> {
         let planes = &self.planes[..links.starts.len() - 1];
-        Core { vertices: &self.vertices[..vertices], planes, links, radius }
+        Core { vertices: &self.vertices[..vertices], wide: &[], planes, links, radius }
     }
 }

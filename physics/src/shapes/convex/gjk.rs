@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::Pair;
 use crate::math::{Coordinates, max};
+use crate::shapes::list::Each;
 use crate::shapes::{Dim, Separation};
 
 /// Far more than any pair has been seen to need; it only ensures an end.
@@ -16,6 +17,9 @@ const MAX_STEPS: usize = 64;
 const TOUCHING: f64 = 1e-8;
 /// The search ends when the distance is known to this share of itself.
 const CONVERGED: f64 = 1e-9;
+
+/// A simplex that is thinner than this share of its distance is flat: parallel edges make such.
+const SLIVER: f64 = 1e-11;
 
 pub enum Gap<D: Dim> {
     /// Further apart than was asked about.
@@ -75,7 +79,7 @@ pub fn gap<D: Dim>(pair: &Pair<D>, guess: D::Vector, within: f32) -> Gap<D> {
             break;
         }
         simplex[len] = next;
-        let points = simplex.map(|corner| corner.point);
+        let points = simplex.each(|corner| corner.point);
         let nearest = match len {
             1 => on_segment(&points, [0, 1]),
             2 => on_triangle(&points, [0, 1, 2]),
@@ -119,11 +123,12 @@ fn on_segment(points: &[DVec3; 4], [i, j]: [usize; 2]) -> Nearest {
 fn on_triangle(points: &[DVec3; 4], [i, j, k]: [usize; 3]) -> Nearest {
     let (a, b, c) = (points[i], points[j], points[k]);
     let normal = (b - a).cross(c - a);
-    let areas = [b.cross(c), c.cross(a), a.cross(b)].map(|twice| twice.dot(normal));
-    if areas.iter().all(|&area| area > 0.0) {
+    let areas = [b.cross(c), c.cross(a), a.cross(b)].each(|twice| twice.dot(normal));
+    let size = (b - a).length_squared() * c.length_squared();
+    if areas.iter().all(|&area| area > 0.0) && normal.length_squared() > SLIVER * SLIVER * size {
         let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
         let mut weights = [0.0; 4];
-        [weights[i], weights[j], weights[k]] = areas.map(|area| area * scale);
+        [weights[i], weights[j], weights[k]] = areas.each(|area| area * scale);
         return Nearest { point: normal * (normal.dot(c) * scale), weights };
     }
     nearer(on_segment(points, [i, k]), on_segment(points, [j, k]))
@@ -134,7 +139,7 @@ fn on_tetrahedron(points: &[DVec3; 4]) -> Nearest {
     let (ab, cd) = (a.cross(b), c.cross(d));
     let volumes = [b.dot(cd), -a.dot(cd), d.dot(ab), -c.dot(ab)];
     let whole = volumes[0] + volumes[1] + volumes[2] + volumes[3];
-    let inside = volumes.map(|volume| volume * whole > 0.0);
+    let inside = volumes.each(|volume| volume * whole > 0.0);
     if inside == [true; 4] {
         return Nearest { point: DVec3::ZERO, weights: [0.25; 4] };
     }

@@ -1,6 +1,7 @@
 //! Convex shapes, each taken as a polytope that is rounded off by a radius.
 
 mod axes;
+pub mod boxes;
 mod clip;
 mod core;
 mod frame;
@@ -11,8 +12,11 @@ pub mod round;
 pub use self::core::{Core, Edge, Links, Plane, Store};
 pub use frame::Frame;
 pub use gjk::{narrow, widen};
-pub use pair::{Face, Pair};
+pub use pair::{Face, Pair, Touch};
 
+use std::hint::select_unpredictable;
+
+use crate::math::max;
 use crate::shapes::{Dim, Shape};
 
 /// In slops: by how much `a`'s face must beat `b`'s, or one point another, to be preferred.
@@ -42,6 +46,8 @@ pub fn sign(value: f32) -> f32 {
 /// The position and value of the first of the largest values; position 0 if there are none.
 #[inline(always)]
 pub fn largest(values: impl IntoIterator<Item = f32>) -> (usize, f32) {
-    let larger = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    let larger = |best: (usize, f32), next: (usize, f32)| {
+        (select_unpredictable(next.1 > best.1, next.0, best.0), max(next.1, best.1))
+    };
     values.into_iter().enumerate().fold((0, f32::MIN), larger)
 }

@@ -2,7 +2,8 @@
 
 use super::axes::{FaceAxis, best_edges, best_face};
 use super::gjk::{self, Gap};
-use super::{Core, FACE_BIAS, Frame, TIE};
+use super::round::{Rod, RoundBox, closest_on_segments};
+use super::{Core, FACE_BIAS, Frame, TIE, largest};
 use crate::math::{Coordinates, max};
 use crate::shapes::{Dim, Manifold, Separation};
 
@@ -22,6 +23,13 @@ pub enum Face {
     OfB(usize),
 }
 
+/// How a pair meets.
+pub enum Touch<D: Dim> {
+    Face(Manifold<D>),
+    /// At edges or corners. [`Pair::manifold_about`] finds the other points.
+    Elsewhere(Separation<D>),
+}
+
 impl<D: Dim> Pair<'_, D> {
     /// The closest points or the deepest overlap, unless further apart than `within`.
     pub fn closest(&self, within: f32) -> Option<Separation<D>> {
@@ -30,6 +38,15 @@ impl<D: Dim> Pair<'_, D> {
 
     /// The points that are within `margin`.
     pub fn manifold(&self, margin: f32, slop: f32) -> Option<Manifold<D>> {
+        Some(match self.touch(margin, slop)? {
+            Touch::Face(manifold) => manifold,
+            Touch::Elsewhere(nearest) => self.manifold_about(&nearest, margin, slop),
+        })
+    }
+
+    /// How the shapes meet, if they are within `margin`.
+    #[inline]
+    pub fn touch(&self, margin: f32, slop: f32) -> Option<Touch<D>> {
         let faces @ [on_a, on_b] = self.best_faces(margin)?;
         let (face, between_cores) = if on_a.separation > on_b.separation + TIE * slop {
             (Face::OfA(on_a.face), on_a.separation)
@@ -42,13 +59,13 @@ impl<D: Dim> Pair<'_, D> {
         // unless the cores overlap: then two edges may overlap by less.
         let overlap_is_settled = D::AXES == 2 || between_cores >= -bias;
         if on_face.deepest() <= separation + bias && overlap_is_settled {
-            return Some(on_face);
+            return Some(Touch::Face(on_face));
         }
         let nearest = self.closest_after(faces, margin)?;
         if nearest.distance <= separation + bias && on_face.deepest() <= nearest.distance + bias {
-            return Some(on_face);
+            return Some(Touch::Face(on_face));
         }
-        Some(self.manifold_about(&nearest, margin, slop))
+        Some(Touch::Elsewhere(nearest))
     }
 
     /// The manifold whose normal and deepest point are those of `nearest`.
@@ -61,7 +78,43 @@ impl<D: Dim> Pair<'_, D> {
             (Some(of_a), Some(of_b)) if facing(of_a) > facing(of_b) => Some(of_a),
             _ => of_b.or(of_a),
         };
-        self.clip_about(reference, nearest, margin, slop)
+        let clipped = self.clip_about(reference, nearest, margin, slop);
+        match (self.a.planes, reference) {
+            ([], Some(Face::OfB(face))) if clipped.len < 2 => {
+                self.along_edge(face, nearest, margin, slop).unwrap_or(clipped)
+            }
+            _ => clipped,
+        }
+    }
+
+    /// The manifold of a capsule on the nearest side of a face, which it may lie along without
+    /// being over the face at all.
+    fn along_edge(
+        &self,
+        face: usize,
+        nearest: &Separation<D>,
+        margin: f32,
+        slop: f32,
+    ) -> Option<Manifold<D>> {
+        let aside = |(from, to): (D::Vector, D::Vector)| {
+            let (_, share) = closest_on_segments(nearest.point, D::Vector::ZERO, from, to - from);
+            -(from + (to - from) * share - nearest.point).length_squared()
+        };
+        let (from, to) = self.b.sides(face).nth(largest(self.b.sides(face).map(aside)).0)?;
+        let along = (to - from).direction()?;
+        let [x, z] = D::tangents(along);
+        let frame = Frame::<D> { axes: [x, along, z], origin: (from + to) * 0.5 };
+        let edge =
+            RoundBox { half_size: D::Vector::unit(1) * (0.5 * (to - from).length()), radius: 0.0 };
+        let end =
+            |index: usize| Some(frame.local_point(self.frame.point(*self.a.vertices.get(index)?)));
+        let rod = Rod { start: end(0)?, span: end(1)? - end(0)?, radius: self.a.radius };
+        let (normal, point) =
+            (frame.local_vector(nearest.normal), frame.local_point(nearest.point));
+        Some(
+            edge.rod_manifold(&rod, &Separation { normal, point, ..*nearest }, margin, slop)
+                .placed(&frame, false),
+        )
     }
 
     /// The gap between the cores along a unit `normal` from `a` to `b`.
@@ -117,8 +170,8 @@ impl<D: Dim> Pair<'_, D> {
             Gap::Apart(nearest) => return Some(nearest),
             Gap::Closed => {}
         }
-        if let Some(by_edges) = (D::AXES == 3).then(|| best_edges(self, faces)).flatten() {
-            return Some(self.witnessed(by_edges));
+        if let Some((by_edges, cross)) = (D::AXES == 3).then(|| best_edges(self, faces)).flatten() {
+            return Some(if cross { by_edges } else { self.witnessed(by_edges) });
         }
         if a.planes.is_empty() && b.planes.is_empty() {
             return Some(self.on_one_line());
@@ -143,12 +196,8 @@ impl<D: Dim> Pair<'_, D> {
         let (of_a, of_b) = (self.frame.vector(span(&self.a)), span(&self.b));
         let line = of_b.direction().or(of_a.direction()).unwrap_or(D::Vector::unit(0));
         let start = self.b.vertices[0];
-        let (_, share) = super::round::closest_on_segments(
-            self.frame.point(self.a.vertices[0]),
-            of_a,
-            start,
-            of_b,
-        );
+        let (_, share) =
+            closest_on_segments(self.frame.point(self.a.vertices[0]), of_a, start, of_b);
         Separation { distance: 0.0, normal: D::tangents(line)[0], point: start + of_b * share }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{FACE_BIAS, largest, sign};
 use crate::math::{Coordinates, Pose, clamp, max, min};
+use crate::shapes::list::Each;
 use crate::shapes::reduce::reduce;
 use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation, Shape};
 
@@ -116,7 +117,7 @@ impl<D: Dim> RoundBox<D> {
         for axis in 0..D::AXES {
             let (half, span) = (self.half_size.axis(axis), rod.span.axis(axis));
             if nearest.normal.axis(axis).abs() < ACROSS && half > 0.0 && span != 0.0 {
-                let [low, high] = [-half, half].map(|plane| (plane - rod.start.axis(axis)) / span);
+                let [low, high] = [-half, half].each(|plane| (plane - rod.start.axis(axis)) / span);
                 (first, last) = (max(min(low, high), first), min(max(low, high), last));
             }
         }

@@ -1,12 +1,15 @@
 //! The geometry that is particular to two dimensions.
 
+mod boxes;
+
 use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::MassProperties;
+use super::convex::boxes::BoxFace;
 use super::convex::{Edge, Links};
 use super::geometry::Geometry;
+use super::{Manifold, MassProperties};
 use crate::math::{D2, Rot2};
 
 const fn side(from: u32, to: u32) -> Edge {
@@ -39,6 +42,11 @@ impl Geometry for D2 {
     #[inline(always)]
     fn piece_normal([from, to, _]: [Vec2; 3]) -> Vec2 {
         (from - to).perp()
+    }
+
+    #[inline(always)]
+    fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self> {
+        boxes::clip(face, margin, slop)
     }
 
     fn box_mass(half_size: Vec2) -> MassProperties<Self> {

@@ -4,6 +4,7 @@ mod outline;
 mod quickhull;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -11,18 +12,19 @@ use super::convex::{Core, Edge, Links, Plane};
 use super::error::check_points;
 use super::shape::bounds;
 use super::{Dim, MassProperties, ShapeError};
-use crate::math::{Coordinates, max, min};
+use crate::math::{Coordinates, Eight, LANES, WideCoordinates, max, min};
 
 /// Points within this share of the largest coordinate of a face's plane or side count as on it.
 /// It is some thirty roundings, enough for points that have been through a transform.
 const FLATNESS: f64 = 4e-6;
 
 /// The smallest convex shape that holds some points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Hull<D: Dim> {
     /// As given, so that a saved hull is rebuilt to the same bits.
     source: Box<[D::Vector]>,
     vertices: Vec<D::Vector>,
+    wide: Vec<D::WideVector<Eight>>,
     planes: Vec<Plane<D>>,
     corners: Vec<u32>,
     starts: Vec<u32>,
@@ -38,6 +40,13 @@ type Point = glam::DVec3;
 /// A face: its outward unit normal, and its corners as indices of the given points.
 type Polygon = (Point, Vec<u32>);
 
+/// What a search for the hull finds.
+struct Wrapping {
+    faces: Vec<Polygon>,
+    /// The surface as triangles, or in 2D segments. Unlike merged faces, these never overlap.
+    skin: Vec<[u32; 3]>,
+}
+
 impl<D: Dim> Hull<D> {
     /// Wraps `points`, in any order. Those inside, repeated, or along a face or edge are left out.
     ///
@@ -49,11 +58,11 @@ impl<D: Dim> Hull<D> {
         let largest =
             extent.low.numbers().chain(extent.high.numbers()).map(f32::abs).fold(0.0, max);
         let tolerance = FLATNESS * f64::from(largest);
-        let polygons = match D::AXES {
-            2 => outline::sides(&wide, tolerance),
-            _ => quickhull::faces(&wide, tolerance),
+        let wrapping = match D::AXES {
+            2 => outline::wrap(&wide, tolerance),
+            _ => quickhull::wrap(&wide, tolerance),
         };
-        let hull = Self::from_polygons(points, &polygons.ok_or(ShapeError::Flat)?);
+        let hull = Self::from_wrapping(points, &wrapping.ok_or(ShapeError::Flat)?);
         let is_solid = hull.mass.mass.is_normal() && hull.inner_radius > 0.0;
         if is_solid { Ok(hull) } else { Err(ShapeError::Flat) }
     }
@@ -72,7 +81,13 @@ impl<D: Dim> Hull<D> {
     #[inline(always)]
     pub(super) fn core(&self) -> Core<'_, D> {
         let links = Links { corners: &self.corners, starts: &self.starts, edges: &self.edges };
-        Core { vertices: &self.vertices, planes: &self.planes, links, radius: 0.0 }
+        Core {
+            vertices: &self.vertices,
+            wide: &self.wide,
+            planes: &self.planes,
+            links,
+            radius: 0.0,
+        }
     }
 
     pub(super) fn mass(&self) -> &MassProperties<D> {
@@ -88,10 +103,10 @@ impl<D: Dim> Hull<D> {
         self.reach
     }
 
-    fn from_polygons(points: &[D::Vector], polygons: &[Polygon]) -> Self {
+    fn from_wrapping(points: &[D::Vector], wrapping: &Wrapping) -> Self {
         let (mut vertices, mut planes, mut corners, mut starts) = (vec![], vec![], vec![], vec![0]);
         let mut renumbered = vec![None; points.len()];
-        for (normal, polygon) in polygons {
+        for (normal, polygon) in &wrapping.faces {
             let normal: D::Vector = super::convex::narrow(*normal);
             let heights = polygon.iter().map(|&point| normal.dot(points[point as usize]));
             planes.push(Plane { normal, offset: heights.fold(f32::MIN, max) });
@@ -104,16 +119,14 @@ impl<D: Dim> Hull<D> {
             starts.push(corners.len() as u32);
         }
         let faces = starts.windows(2).map(|face| &corners[face[0] as usize..face[1] as usize]);
-        let simplices = faces.clone().flat_map(|face| {
-            let at = |corner: usize| vertices[face[corner % face.len()] as usize];
-            (1..face.len() + 2 - D::AXES).map(move |corner| [at(0), at(corner), at(corner + 1)])
-        });
-        let mass = MassProperties::<D>::enclosed(vertices[0], simplices);
+        let skin = wrapping.skin.iter().map(|piece| piece.map(|point| points[point as usize]));
+        let mass = MassProperties::<D>::enclosed(vertices[0], skin);
         Self {
             source: points.into(),
             inner_radius: planes.iter().map(|plane| -plane.height(mass.centre)).fold(f32::MAX, min),
             reach: vertices.iter().map(|vertex| vertex.length()).fold(0.0, max),
             edges: edges(faces),
+            wide: widened::<D>(&vertices),
             vertices,
             planes,
             corners,
@@ -121,6 +134,16 @@ impl<D: Dim> Hull<D> {
             mass,
         }
     }
+}
+
+/// The vertices in groups of eight; none if they are so few that a plain search is quicker.
+fn widened<D: Dim>(vertices: &[D::Vector]) -> Vec<D::WideVector<Eight>> {
+    let group = |group: &[D::Vector]| {
+        let along =
+            |axis| Eight(std::array::from_fn(|lane| group[lane.min(group.len() - 1)].axis(axis)));
+        D::WideVector::from_axes(&[0, 1, D::AXES - 1].map(along))
+    };
+    if vertices.len() > LANES { vertices.chunks(LANES).map(group).collect() } else { vec![] }
 }
 
 /// Each side of each face, once.
@@ -137,6 +160,18 @@ fn edges<'a>(faces: impl Iterator<Item = &'a [u32]>) -> Vec<Edge> {
     edges.into_values().collect()
 }
 
+impl<D: Dim> PartialEq for Hull<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl<D: Dim> fmt::Debug for Hull<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Hull").field(&self.vertices).finish()
+    }
+}
+
 impl<D: Dim> Serialize for Hull<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.source.serialize(serializer)
@@ -146,5 +181,12 @@ impl<D: Dim> Serialize for Hull<D> {
 impl<'de, D: Dim> Deserialize<'de> for Hull<D> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
         Self::new(&Vec::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+impl<D: Dim> Hull<D> {
+    pub(super) fn scaled(&self, scale: f32) -> Self {
+        Self::new(&self.source.iter().map(|&point| point * scale).collect::<Vec<_>>()).unwrap()
     }
 }

@@ -1,16 +1,18 @@
 //! The convex outline of points in a plane, by Andrew's monotone chain (1979).
 
-use super::{Point, Polygon};
+use super::{Point, Polygon, Wrapping};
 
 /// The sides of the convex polygon round points in the plane z = 0, unless they lie on one line.
-pub(super) fn sides(points: &[Point], tolerance: f64) -> Option<Vec<Polygon>> {
+pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
     let corners = outline(points, (0..points.len() as u32).collect(), Point::Z, tolerance)?;
     let side = |corner: usize| {
         let (from, to) = (corners[corner], corners[(corner + 1) % corners.len()]);
         let outward = (points[to as usize] - points[from as usize]).cross(Point::Z);
         (outward / outward.length(), vec![from, to])
     };
-    Some((0..corners.len()).map(side).collect())
+    let faces: Vec<Polygon> = (0..corners.len()).map(side).collect();
+    let skin = faces.iter().map(|(_, ends)| [ends[0], ends[1], ends[1]]).collect();
+    Some(Wrapping { faces, skin })
 }
 
 /// Those of `chosen` that are corners of their outline, anticlockwise about `normal`, and stand

@@ -6,11 +6,15 @@
 use std::collections::BTreeMap;
 
 use super::outline::outline;
-use super::{Point, Polygon};
+use super::{Point, Polygon, Wrapping};
 
 /// Steps of the grid in one tolerance. Coordinates then stay within 2³⁰, so that a triple product
 /// of their differences fits in an `i128`.
 const GRID_STEPS: f64 = 4096.0;
+
+/// Triangles are one face if they are level to this share of the hull's thickness. Coordinates
+/// typed to four places then still give whole faces to rest on.
+const MERGE: f64 = 2e-4;
 
 type Whole = [i128; 3];
 
@@ -31,14 +35,14 @@ struct Surface {
 }
 
 /// The faces round `points`, with triangles in one plane merged; `None` if the points are flat.
-pub(super) fn faces(points: &[Point], tolerance: f64) -> Option<Vec<Polygon>> {
+pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
     let snap = |point: &Point| (*point * (GRID_STEPS / tolerance)).to_array().map(|x| x as i128);
     let mut surface = Surface {
         points: points.iter().map(snap).collect(),
         triangles: vec![],
         sides: BTreeMap::new(),
     };
-    surface.start()?;
+    let thickness = surface.start()?;
     let mut next = 0;
     while next < surface.triangles.len() {
         surface.grow_from(next);
@@ -47,8 +51,13 @@ pub(super) fn faces(points: &[Point], tolerance: f64) -> Option<Vec<Polygon>> {
     // A sliver too thin for an outline is left out; its neighbours' planes close the gap.
     let polygon =
         |(normal, corners): Polygon| Some((normal, outline(points, corners, normal, tolerance)?));
-    let faces: Vec<_> = surface.flat_patches().into_iter().filter_map(polygon).collect();
-    (faces.len() >= 4).then_some(faces)
+    let faces: Vec<_> = surface
+        .flat_patches(GRID_STEPS + MERGE * thickness)
+        .into_iter()
+        .filter_map(polygon)
+        .collect();
+    let skin = surface.triangles.iter().filter(|t| t.live).map(|t| t.corners).collect();
+    (faces.len() >= 4).then_some(Wrapping { faces, skin })
 }
 
 fn real(whole: Whole) -> Point {
@@ -79,13 +88,13 @@ impl Surface {
         (0..3).map(|axis| triangle.area[axis] * offset[axis]).sum()
     }
 
-    /// Whether a point is further than the tolerance from a triangle's plane.
-    fn stands_off(&self, triangle: &Triangle, point: u32) -> bool {
-        self.volume(triangle, point).abs() as f64 > GRID_STEPS * real(triangle.area).length()
+    /// How far in front of a triangle a point is, in steps of the grid.
+    fn height(&self, triangle: &Triangle, point: u32) -> f64 {
+        self.volume(triangle, point) as f64 / real(triangle.area).length()
     }
 
-    /// Makes a large tetrahedron, unless the points are flat.
-    fn start(&mut self) -> Option<()> {
+    /// Makes a large tetrahedron and returns its height, unless the points are flat.
+    fn start(&mut self) -> Option<f64> {
         let all = 0..self.points.len() as u32;
         let squared = |whole: Whole| whole.iter().map(|&x| x.unsigned_abs().pow(2)).sum::<u128>();
         let a = all.clone().max_by_key(|&point| squared(self.offset(0, point)))?;
@@ -93,19 +102,18 @@ impl Surface {
         let c = all.clone().max_by_key(|&point| squared(self.triangle([a, b, point]).area))?;
         let base = self.triangle([a, b, c]);
         let d = all.clone().max_by_key(|&point| self.volume(&base, point).abs())?;
-        self.stands_off(&base, d).then_some(())?;
+        let thickness = Some(self.height(&base, d).abs()).filter(|&height| height > GRID_STEPS)?;
         let (b, c) = if self.volume(&base, d) < 0 { (b, c) } else { (c, b) };
         self.add([[a, b, c], [b, a, d], [c, b, d], [a, c, d]], all.collect());
-        Some(())
+        Some(thickness)
     }
 
     /// Adds triangles, and gives each of `points` to the first that it is in front of.
     fn add(&mut self, triangles: impl IntoIterator<Item = [u32; 3]>, mut points: Vec<u32>) {
         for corners in triangles {
             let mut triangle = self.triangle(corners);
-            (triangle.outside, points) = points
-                .iter()
-                .partition(|&&p| self.volume(&triangle, p) > 0 && self.stands_off(&triangle, p));
+            (triangle.outside, points) =
+                points.iter().partition(|&&p| self.height(&triangle, p) > GRID_STEPS);
             self.sides.extend(sides(corners).map(|side| (side, self.triangles.len())));
             self.triangles.push(triangle);
         }
@@ -134,7 +142,7 @@ impl Surface {
     }
 
     /// Spreads from each triangle, the largest first, over those that lie in its plane.
-    fn flat_patches(&self) -> Vec<Polygon> {
+    fn flat_patches(&self, tolerance: f64) -> Vec<Polygon> {
         let mut free: Vec<bool> = self.triangles.iter().map(|triangle| triangle.live).collect();
         let mut seeds: Vec<usize> = (0..free.len()).filter(|&index| free[index]).collect();
         let size = |index: usize| real(self.triangles[index].area).length();
@@ -152,7 +160,8 @@ impl Surface {
                 for (from, to) in sides(triangle.corners) {
                     let index = self.sides[&(to, from)];
                     let other = &self.triangles[index];
-                    let level = other.corners.iter().all(|&corner| !self.stands_off(seed, corner));
+                    let level =
+                        other.corners.iter().all(|&corner| self.height(seed, corner) >= -tolerance);
                     if level
                         && real(other.area).dot(normal) > 0.0
                         && std::mem::take(&mut free[index])

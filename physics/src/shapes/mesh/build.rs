@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Mesh, corners};
 use crate::math::{Aabb, Coordinates, D2, D3, max};
 use crate::shapes::error::{check_points, check_size};
+use crate::shapes::list::Each;
 use crate::shapes::shape::bounds;
 use crate::shapes::{BoxTree, Dim, ShapeError};
 
@@ -65,7 +66,7 @@ impl Mesh<D2> {
 }
 
 impl<D: Dim> Mesh<D> {
-    pub(super) fn build(
+    pub(in crate::shapes) fn build(
         vertices: Vec<D::Vector>,
         mut pieces: Vec<D::Piece>,
     ) -> Result<Self, ShapeError> {
@@ -102,7 +103,7 @@ impl<D: Dim> Mesh<D> {
 /// For each vertex, the first with the same coordinates.
 fn weld<V: Coordinates>(vertices: &[V]) -> Vec<u32> {
     // Adding zero makes the two zeroes one.
-    let bits = |vertex: &V| [0, 1, V::LEN - 1].map(|axis| (vertex.axis(axis) + 0.0).to_bits());
+    let bits = |vertex: &V| [0, 1, V::LEN - 1].each(|axis| (vertex.axis(axis) + 0.0).to_bits());
     let mut sorted: Vec<([u32; 3], u32)> = vertices.iter().map(bits).zip(0..).collect();
     sorted.sort_unstable();
     let mut first_equal = vec![0; vertices.len()];

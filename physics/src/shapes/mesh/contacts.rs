@@ -1,40 +1,26 @@
-//! The manifolds of a convex shape on a mesh: one for each direction in which it is held.
+//! The manifolds of a convex shape on a mesh.
+//!
+//! Each piece is met on its own. Where that finds an edge which a neighbour covers, the normal is
+//! not one of the surface and would catch a sliding shape; the piece then pushes with its face,
+//! or not at all.
 
 use super::Mesh;
+use super::patch::{OTHER_SIDE, Patch, Patches};
 use super::probe::Probe;
-use crate::math::{Coordinates, Eight, Pose, max};
-use crate::shapes::convex::{FACE_BIAS, Face, Plane, Store, largest};
+use crate::math::{Coordinates, Eight, Pose, max, min};
+use crate::shapes::convex::{FACE_BIAS, Face, Store, Touch};
 use crate::shapes::list::List;
-use crate::shapes::reduce::reduce;
-use crate::shapes::{Dim, Manifold, ManifoldPoint, Shape};
+use crate::shapes::{Dim, Manifold, Shape};
 
-/// The most manifolds that one shape has on one mesh. The deepest are kept.
-const MAX_PATCHES: usize = 8;
-/// Normals within this of each other (a cosine: about 2°) share a manifold.
-const SAME_NORMAL: f32 = 0.9994;
-/// Normals further apart than this (a cosine: 45°) belong to different sides of something.
-const OTHER_SIDE: f32 = 0.7;
-/// A key is a normal rounded to this many steps along each axis: about 2° each.
-const KEY_STEPS: f32 = 32.0;
-
-/// The contact with all pieces that push the same way.
-#[derive(Clone, Copy, Default)]
-struct Patch<D: Dim> {
-    /// That of the deepest piece.
-    normal: D::Vector,
-    deepest: ManifoldPoint<D>,
-    points: List<ManifoldPoint<D>, 16>,
-    /// The first of its pieces, which stand for them all.
-    pieces: List<u32, 8>,
-}
-
-struct Patches<'a, D: Dim> {
-    probe: Probe<'a, D>,
+struct Search<'a, D: Dim> {
+    probe: &'a Probe<'a, D>,
     margin: f32,
     slop: f32,
-    patches: List<Patch<D>, MAX_PATCHES>,
-    /// The deepest overlap that was passed over as being with an inner edge, and its piece.
-    passed_over: Option<(f32, u32)>,
+    patches: &'a mut Patches<D>,
+    /// Pieces that were met at an inner edge and may yet push with their face, and their separations.
+    inner: List<(u32, f32), 32>,
+    /// The deepest contact with an inner edge, and its piece.
+    deepest_inner: Option<(Manifold<D>, u32)>,
 }
 
 impl<D: Dim> Mesh<D> {
@@ -47,51 +33,116 @@ impl<D: Dim> Mesh<D> {
         slop: f32,
         mut emit: impl FnMut(u32, Manifold<D>),
     ) {
-        let mut store = Store::default();
-        let probe = Probe::new(self, shape, pose, &mut store);
-        let aabb = probe.aabb.grown(max(margin, 0.0));
-        let mut found =
-            Patches { probe, margin, slop, patches: List::default(), passed_over: None };
-        self.tree.overlapping(Eight::ZERO, &aabb, |piece| found.visit(piece));
-        found.recover();
-
-        let mut keys = List::<u32, MAX_PATCHES>::default();
-        for patch in found.patches.iter().filter(|patch| !found.is_hidden(patch)) {
-            // Naming the direction, not a piece, keeps the key while the shape slides along.
-            let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u32;
-            let mut key = patch.normal.numbers().fold(0, |key, x| key << 8 | step(x));
-            while keys.contains(&key) {
-                key += 1 << 24;
-            }
-            keys.push(key);
-            let mut manifold = reduce(patch.normal, &patch.points, slop);
+        let (mut store, patches) = (Store::default(), &mut Patches::default());
+        let probe = &Probe::new(self, shape, pose, &mut store);
+        let mut search =
+            Search { probe, margin, slop, patches, inner: List::default(), deepest_inner: None };
+        self.tree.overlapping(
+            Eight::ZERO,
+            &probe.aabb.grown(max(margin, 0.0)),
+            |piece| match probe.core.vertices {
+                [_] => search.visit_with_ball(piece),
+                _ => search.visit(piece),
+            },
+        );
+        search.settle_inner();
+        search.keep_deepest();
+        patches.manifolds(probe, slop, |key, mut manifold| {
             manifold.points.iter_mut().for_each(|point| point.position += pose.position);
             emit(key, manifold);
-        }
+        });
     }
 }
 
-impl<D: Dim> Patches<'_, D> {
-    fn visit(&mut self, piece: u32) {
-        let probe = &self.probe;
-        let is_ball = probe.core.vertices.len() == 1;
-        let manifold = match is_ball {
-            true => probe.closest(piece, D::Vector::ZERO, self.margin).map(Manifold::from),
-            false => probe.pair(piece, &mut Store::default()).manifold(self.margin, self.slop),
-        };
-        let Some(manifold) = manifold else { return };
-        if !probe.is_inner(piece, manifold.normal) {
-            return self.add(piece, &manifold);
+impl<D: Dim> Search<'_, D> {
+    fn add(&mut self, piece: u32, manifold: &Manifold<D>) {
+        self.patches.add(self.probe, piece, manifold, self.slop);
+    }
+
+    /// Whichever neighbour covers an inner edge is nearer, and a ball needs only that.
+    fn visit_with_ball(&mut self, piece: u32) {
+        if let Some(nearest) = self.probe.closest(piece, D::Vector::ZERO, self.margin)
+            && !self.probe.is_inner(piece, nearest.normal)
+        {
+            self.add(piece, &nearest.into());
         }
-        if is_ball {
-            // Whichever neighbour covers the edge is nearer, and a ball needs only that.
+    }
+
+    fn visit(&mut self, piece: u32) {
+        let Self { probe, margin, slop, .. } = *self;
+        if probe.is_clear_of(piece, margin) {
             return;
         }
-        if probe.mesh.normals[piece as usize].dot(manifold.normal).abs() > OTHER_SIDE {
-            self.add(piece, &self.on_face(piece, manifold.normal));
+        // A piece in the plane of a contact that is known can only add points to it.
+        let is_level = |patch: &&Patch<D>| {
+            patch.clears
+                && probe.is_square_to(piece, patch.normal)
+                && probe.is_on(piece, &patch.plane())
+        };
+        let level = self.patches.iter().find(is_level).map(|patch| patch.normal);
+        if let Some(normal) = level {
+            return self.add(piece, &self.on_face(piece, normal));
         }
-        if manifold.deepest() < self.passed_over.map_or(0.0, |(depth, _)| depth) {
-            self.passed_over = Some((manifold.deepest(), piece));
+        let mut store = Store::default();
+        let pair = probe.pair(piece, &mut store);
+        match pair.touch(margin, slop) {
+            None => {}
+            Some(Touch::Face(found)) if probe.is_inner(piece, found.normal) => {
+                self.put_off(piece, found)
+            }
+            Some(Touch::Face(found)) => self.add(piece, &found),
+            Some(Touch::Elsewhere(found)) if probe.is_inner(piece, found.normal) => {
+                self.put_off(piece, found.into())
+            }
+            Some(Touch::Elsewhere(found)) => {
+                self.add(piece, &pair.manifold_about(&found, margin, slop))
+            }
+        }
+    }
+
+    /// Leaves a piece that was met at an inner edge until more is known of the surface.
+    fn put_off(&mut self, piece: u32, found: Manifold<D>) {
+        let side = self.probe.facing(piece, D::Vector::ZERO);
+        if found.deepest() < 0.0 || side.dot(found.normal) > OTHER_SIDE {
+            if self.inner.is_full() {
+                self.settle_inner();
+            }
+            self.inner.push((piece, found.deepest()));
+        }
+        if self.deepest_inner.is_none_or(|(other, _)| found.deepest() < other.deepest()) {
+            self.deepest_inner = Some((found, piece));
+        }
+    }
+
+    fn settle_inner(&mut self) {
+        for &(piece, separation) in std::mem::take(&mut self.inner).iter() {
+            let side = self.probe.facing(piece, D::Vector::ZERO);
+            let on_face = self.on_face(piece, side);
+            // By a sharp ridge, a point can be far behind one slope yet barely behind the other.
+            let mut real = Manifold::along(on_face.normal);
+            for &point in on_face.points() {
+                let on_shape = point.position - side * point.separation;
+                if point.separation > min(separation, 0.0) - self.slop
+                    || self.probe.is_buried(on_shape, -point.separation - self.slop)
+                {
+                    real.push(point);
+                }
+            }
+            let Some(point) = real.points().first() else { continue };
+            if self.patches.iter().any(|patch| patch.normal.dot(side) > OTHER_SIDE)
+                || self.probe.towards(piece, point.position, D::Vector::ZERO) == side
+            {
+                self.add(piece, &real);
+            }
+        }
+    }
+
+    /// The deepest contact is never lost, though every piece may have left it to a neighbour.
+    fn keep_deepest(&mut self) {
+        let Some((found, piece)) = self.deepest_inner else { return };
+        let bar = found.deepest() + FACE_BIAS * self.slop;
+        if self.patches.iter().all(|patch| patch.deepest.separation > bar) {
+            self.add(piece, &found);
         }
     }
 
@@ -101,65 +152,5 @@ impl<D: Dim> Patches<'_, D> {
         let pair = self.probe.pair(piece, &mut store);
         let face = Face::OfB(usize::from(pair.b.planes[0].normal.dot(roughly) > 0.0));
         pair.clip(face, pair.normal_of(face), self.margin, self.slop)
-    }
-
-    /// A thin shape that has sunk astride an edge would leave each piece sideways, and so be held
-    /// by neither. If nothing else accounts for an overlap, the face of its piece does.
-    fn recover(&mut self) {
-        let Some((depth, piece)) = self.passed_over else { return };
-        let bar = depth + FACE_BIAS * self.slop;
-        if self.patches.iter().all(|patch| patch.deepest.separation > bar) {
-            self.add(piece, &self.on_face(piece, self.probe.towards(piece, D::Vector::ZERO)));
-        }
-    }
-
-    fn add(&mut self, piece: u32, manifold: &Manifold<D>) {
-        if manifold.len == 0 {
-            return;
-        }
-        let deepest = manifold.points[largest(manifold.points().iter().map(|p| -p.separation)).0];
-        let (mut index, alike) =
-            largest(self.patches.iter().map(|patch| patch.normal.dot(manifold.normal)));
-        if alike < SAME_NORMAL {
-            let fresh = Patch { normal: manifold.normal, deepest, ..Patch::default() };
-            if self.patches.is_full() {
-                let (furthest, separation) =
-                    largest(self.patches.iter().map(|patch| patch.deepest.separation));
-                if separation <= deepest.separation {
-                    return;
-                }
-                (index, self.patches[furthest]) = (furthest, fresh);
-            } else {
-                index = self.patches.len();
-                self.patches.push(fresh);
-            }
-        }
-        let patch = &mut self.patches[index];
-        if deepest.separation < patch.deepest.separation {
-            (patch.normal, patch.deepest) = (manifold.normal, deepest);
-        }
-        patch.pieces.push(piece);
-        for &point in manifold.points() {
-            if patch.points.is_full() {
-                let kept = reduce(patch.normal, &patch.points, self.slop);
-                patch.points.clear();
-                patch.points.extend(kept.points().iter().copied());
-            }
-            patch.points.push(point);
-        }
-    }
-
-    /// Whether a patch lies wholly behind another that holds the shape from a different side. A box
-    /// that has sunk a little into a table top must not be stopped by the back of the table's side.
-    fn is_hidden(&self, patch: &Patch<D>) -> bool {
-        let hides = |front: &Patch<D>, back: &Patch<D>| {
-            let plane = Plane::through(front.deepest.position, -front.normal);
-            back.pieces.iter().all(|&piece| self.probe.is_behind(piece, &plane))
-        };
-        self.patches.iter().any(|other| {
-            other.normal.dot(patch.normal) < OTHER_SIDE
-                && hides(other, patch)
-                && (!hides(patch, other) || other.deepest.separation < patch.deepest.separation)
-        })
     }
 }

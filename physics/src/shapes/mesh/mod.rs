@@ -2,6 +2,7 @@
 
 mod build;
 mod contacts;
+mod patch;
 mod probe;
 mod queries;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{BoxTree, Dim};
 use crate::math::Aabb;
+use crate::shapes::list::Each;
 
 /// Triangles, or in 2D segments, that are solid from both sides and never move.
 ///
@@ -66,7 +68,7 @@ impl<D: Dim> Mesh<D> {
 
 #[inline(always)]
 fn corners<D: Dim>(vertices: &[D::Vector], piece: &D::Piece) -> [D::Vector; 3] {
-    [0, 1, D::AXES - 1].map(|corner| vertices[piece.as_ref()[corner] as usize])
+    [0, 1, D::AXES - 1].each(|corner| vertices[piece.as_ref()[corner] as usize])
 }
 
 impl<D: Dim> PartialEq for Mesh<D> {

@@ -5,7 +5,7 @@ use super::probe::Probe;
 use crate::math::{Coordinates, Eight, Pose, max, min};
 use crate::shapes::cast::Sweep;
 use crate::shapes::convex::{Plane, Store, sign};
-use crate::shapes::list::List;
+use crate::shapes::list::{Each, List};
 use crate::shapes::ray::{Meeting, Ray};
 use crate::shapes::{Dim, Hit, Separation, Shape, Start};
 
@@ -76,8 +76,11 @@ impl<D: Dim> Mesh<D> {
                 && let Some(mut hit) =
                     sweep.hit(limit, |offset, within| probe.closest(piece, offset, within))
             {
-                if probe.is_inner(piece, -hit.normal) {
-                    hit.normal = -probe.towards(piece, sweep.travel * hit.fraction);
+                if probe.is_square_to(piece, hit.normal) {
+                    hit.normal = self.normals[piece as usize]
+                        * sign(self.normals[piece as usize].dot(hit.normal));
+                } else if probe.is_inner(piece, -hit.normal) {
+                    hit.normal = -probe.towards(piece, hit.point, sweep.travel * hit.fraction);
                 }
                 if sweep.start == Start::Hit || sweep.closes(-hit.normal) {
                     limit = hit.fraction;
@@ -100,9 +103,9 @@ impl<D: Dim> Mesh<D> {
         // The boxes are padded by the rounding of that view.
         let padding = D::Vector::splat(4.0 * f32::EPSILON * far_side);
         self.tree.along(Eight::ZERO, ray.origin, ray.direction * length, padding, |piece| {
-            let corners = self.corners(piece).map(|corner| corner - ray.origin);
+            let corners = self.corners(piece).each(|corner| corner - ray.origin);
             let [a, b, c] =
-                corners.map(|corner| [across, up].map(|axis| f64::from(corner.dot(axis))));
+                corners.each(|corner| [across, up].each(|axis| f64::from(corner.dot(axis))));
             let area = |from: [f64; 2], to: [f64; 2]| from[0] * to[1] - from[1] * to[0];
             let weights = if D::AXES == 2 {
                 [b[0], -a[0], 0.0]
@@ -115,7 +118,7 @@ impl<D: Dim> Mesh<D> {
                 let normal = self.normals[piece as usize];
                 let descent = normal.dot(ray.direction);
                 // The plane is exact on a wide floor; the corners bound it for a grazing ray.
-                let depths = corners.map(|corner| corner.dot(ray.direction));
+                let depths = corners.each(|corner| corner.dot(ray.direction));
                 let (near, far) = (
                     depths.into_iter().fold(f32::MAX, min),
                     depths.into_iter().fold(f32::MIN, max),

@@ -1,12 +1,15 @@
 //! The geometry that is particular to three dimensions.
 
+mod boxes;
+
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 
-use super::MassProperties;
+use super::convex::boxes::BoxFace;
 use super::convex::{Edge, Links};
 use super::geometry::Geometry;
+use super::{Manifold, MassProperties};
 use crate::math::D3;
 
 /// The edge of a box that runs from a vertex along the axis with this bit.
@@ -58,6 +61,11 @@ impl Geometry for D3 {
     #[inline(always)]
     fn piece_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
         (b - a).cross(c - a)
+    }
+
+    #[inline(always)]
+    fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self> {
+        boxes::clip(face, margin, slop)
     }
 
     fn box_mass(half_size: Vec3) -> MassProperties<Self> {
