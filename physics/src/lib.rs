@@ -3,11 +3,13 @@
 mod aliases;
 mod bodies;
 mod components;
+mod contacts;
 mod map;
 mod math;
 mod scene;
 mod settings;
 mod shapes;
+mod solver;
 
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};

@@ -145,6 +145,13 @@ impl<D: Dim> Geometry<D> {
             && (tuning.collides(a.layer(), b.layer()) || (a | b).has(Flags::COMPOUND))
     }
 
+    /// Whether either of two bodies lists the other among those that it never touches.
+    #[inline]
+    pub fn ignore_each_other(&self, a: usize, b: usize) -> bool {
+        let lists = |a: usize, b: usize| self.profiles[a].form.ignored.contains(&self.entities[b]);
+        !(self.flags[a] & self.flags[b]).has(Flags::PLAIN) && (lists(a, b) || lists(b, a))
+    }
+
     /// Whether a ball may reach into a surface. Cheap, and never wrongly false.
     #[inline]
     pub fn nears_surface(&self, surface: usize, centre: D::Vector, radius: f32) -> bool {

@@ -120,6 +120,11 @@ impl<D: Dim> Motion<D> {
         self.angular[body].get()
     }
 
+    #[inline]
+    pub fn is_moving(&self, body: usize) -> bool {
+        self.velocity(body) != D::Vector::ZERO || self.spin(body) != D::Angular::ZERO
+    }
+
     /// How far the body would move in `seconds` if nothing were in its way, or a little more.
     #[inline]
     pub fn free_travel(&self, body: usize, seconds: f32) -> D::Vector {

@@ -116,7 +116,16 @@ impl<D: Dim> Profile<D> {
 
     /// The inverse inertia of a round body, which is one number.
     pub fn round_inverse_inertia(&self) -> f32 {
-        D::apply_inertia(self.inverse_inertia, D::Angular::unit(0)).axis(0)
+        D::inertia_column(self.inverse_inertia, 0).axis(0)
+    }
+
+    /// The spin of the body after `seconds` of turning freely.
+    pub fn precess(&self, spin: D::Angular, rotation: D::Rotation, seconds: f32) -> D::Angular {
+        // A lock takes up the torque that would make the axis wander.
+        if self.dynamics.locks.free_rotation::<D>() != D::Angular::splat(1.0) {
+            return spin;
+        }
+        D::precess(spin, self.inertia, rotation, seconds)
     }
 
     /// What the body's kind and locks leave of a velocity.
@@ -195,7 +204,7 @@ impl<D: Dim> Profile<D> {
         let unlocked = dynamics.locks.free_translation::<D>()
             == Locks::NONE.free_translation::<D>()
             && free == D::Angular::splat(free.axis(0));
-        let moment = D::apply_inertia(self.inertia, D::Angular::unit(0)).axis(0);
+        let moment = D::inertia_column(self.inertia, 0).axis(0);
         let even = self.inertia == D::diagonal_inertia(D::Angular::splat(moment));
 
         let mut flags = parts.first().map_or(Flags::VACANT, |part| Flags::of_layer(part.layer));

@@ -114,8 +114,18 @@ impl Space for D2 {
     }
 
     #[inline(always)]
+    fn wide_tangents<L: Lanes>(Wide([x, y]): Wide<L, 2>) -> [Wide<L, 2>; 2] {
+        [Wide([-y, x]), Wide([L::splat(0.0); 2])]
+    }
+
+    #[inline(always)]
     fn about(_: Vec2) -> f32 {
         0.0
+    }
+
+    #[inline(always)]
+    fn wide_about<L: Lanes>(_: Wide<L, 2>) -> Wide<L, 1> {
+        Wide([L::splat(0.0)])
     }
 
     #[inline(always)]
@@ -184,6 +194,11 @@ impl Space for D2 {
     #[inline(always)]
     fn apply_inertia(inertia: f32, spin: f32) -> f32 {
         inertia * spin
+    }
+
+    #[inline(always)]
+    fn inertia_column(inertia: f32, _: usize) -> f32 {
+        inertia
     }
 
     #[inline(always)]

@@ -56,8 +56,12 @@ pub trait Space:
     /// Unit vectors at right angles to a unit `normal` and to each other. Only the first
     /// `AXES - 1` mean anything.
     fn tangents(normal: Self::Vector) -> [Self::Vector; 2];
+    /// [`Self::tangents`], eight at a time.
+    fn wide_tangents<L: Lanes>(normal: Self::WideVector<L>) -> [Self::WideVector<L>; 2];
     /// The part of a spin that is about `normal`. The plane has none.
     fn about(normal: Self::Vector) -> Self::Angular;
+    /// [`Self::about`], eight at a time.
+    fn wide_about<L: Lanes>(normal: Self::WideVector<L>) -> Self::WideAngular<L>;
 
     /// Turns a vector.
     fn rotate(rotation: Self::Rotation, vector: Self::Vector) -> Self::Vector;
@@ -87,6 +91,8 @@ pub trait Space:
     fn point_inertia(offset: Self::Vector) -> Self::Inertia;
     /// `inertia · spin`.
     fn apply_inertia(inertia: Self::Inertia, spin: Self::Angular) -> Self::Angular;
+    /// `inertia` applied to the unit spin about one axis.
+    fn inertia_column(inertia: Self::Inertia, axis: usize) -> Self::Angular;
     /// An inertia, or its inverse, after its body has been turned.
     fn rotate_inertia(inertia: Self::Inertia, rotation: Self::Rotation) -> Self::Inertia;
     /// The inverse about the axes where `free` is 1, and zero about those where it is 0.

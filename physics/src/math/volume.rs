@@ -88,7 +88,21 @@ impl Space for D3 {
     }
 
     #[inline(always)]
+    fn wide_tangents<L: Lanes>(Wide([x, y, z]): Wide<L, 3>) -> [Wide<L, 3>; 2] {
+        let one = L::splat(1.0);
+        let sign = L::select(z.lt(L::splat(0.0)), -one, one);
+        let a = -one / (sign + z);
+        let b = x * y * a;
+        [Wide([one + sign * x * x * a, sign * b, -sign * x]), Wide([b, sign + y * y * a, -y])]
+    }
+
+    #[inline(always)]
     fn about(normal: Vec3) -> Vec3 {
+        normal
+    }
+
+    #[inline(always)]
+    fn wide_about<L: Lanes>(normal: Wide<L, 3>) -> Wide<L, 3> {
         normal
     }
 
@@ -170,6 +184,11 @@ impl Space for D3 {
     #[inline(always)]
     fn apply_inertia(inertia: Mat3, spin: Vec3) -> Vec3 {
         inertia * spin
+    }
+
+    #[inline(always)]
+    fn inertia_column(inertia: Mat3, axis: usize) -> Vec3 {
+        inertia.col(axis)
     }
 
     #[inline(always)]

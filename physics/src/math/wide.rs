@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use glam::{Vec2, Vec3};
 
-use super::{Coordinates, Eight, Lanes};
+use super::{Coordinates, Eight, LANES, Lanes, Quad};
 
 /// Eight values of `N` numbers each, stored axis by axis.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +49,18 @@ pub trait WideCoordinates<L: Lanes>:
             *wide.axis_mut(axis) = lanes;
         }
         wide
+    }
+
+    /// The values and the tags of eight records of a column.
+    #[inline(always)]
+    fn fetch(column: &[Quad], indices: &[u32; LANES]) -> (Self, L) {
+        Self::untag(L::gather(|lane| column[indices[lane] as usize]))
+    }
+
+    /// Undoes [`Self::with_tag`].
+    #[inline(always)]
+    fn untag(fields: [L; 4]) -> (Self, L) {
+        (Self::from_axes(&fields), fields[3])
     }
 
     /// The axes, padded to three, with `tag` as the fourth: ready for [`Lanes::to_quads`].

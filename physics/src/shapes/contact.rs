@@ -85,7 +85,7 @@ impl<D: Space> Manifold<D> {
 
     /// The smallest separation.
     #[inline(always)]
-    pub(super) fn deepest(&self) -> f32 {
+    pub fn deepest(&self) -> f32 {
         let counted =
             |index: usize| if index < self.len { self.points[index].separation } else { f32::MAX };
         (0..Self::MAX_POINTS).map(counted).fold(f32::MAX, |least, next| min(next, least))

@@ -157,7 +157,7 @@ impl<D: Dim> Shape<D> {
 
     /// The middle of a convex shape, in its own frame.
     #[inline]
-    pub(super) fn centroid(&self) -> D::Vector {
+    pub fn centroid(&self) -> D::Vector {
         if let Self::Hull(hull) = self { hull.mass().centre } else { D::Vector::ZERO }
     }
 

@@ -1,0 +1,255 @@
+//! Contacts from one pass to the next.
+//!
+//! There is no table of pairs. One body's contacts are next to each other in a list, and the body
+//! keeps where they start, so finding last pass's contact is one eight-wide comparison.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+
+use crate::bodies::NO_BODY;
+use crate::math::{LANES, Lanes, set_bits};
+
+/// The contacts of one block, those of each owner together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct List<P> {
+    /// The body whose search found the pair. Once sealed, padded for eight-wide reads.
+    pub owners: Vec<u32>,
+    /// The other body, padded likewise.
+    pub others: Vec<u32>,
+    /// Tells apart the contacts of one pair: of its parts, and of the pieces of a mesh.
+    pub keys: Vec<u32>,
+    pub data: Vec<P>,
+}
+
+impl<P> Default for List<P> {
+    fn default() -> Self {
+        Self { owners: Vec::new(), others: Vec::new(), keys: Vec::new(), data: Vec::new() }
+    }
+}
+
+impl<P: Copy> List<P> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.data.len()
+    }
+
+    /// The owner, the other body and the data of each contact.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32, &P)> {
+        itertools::izip!(self.owners.iter().copied(), self.others.iter().copied(), &self.data)
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, owner: u32, other: u32, key: u32, data: P) {
+        self.owners.push(owner);
+        self.others.push(other);
+        self.keys.push(key);
+        self.data.push(data);
+    }
+
+    pub(super) fn seal(&mut self) {
+        self.owners.resize(self.data.len() + LANES, NO_BODY);
+        self.others.resize(self.data.len() + LANES, NO_BODY);
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.owners.truncate(len);
+        self.others.truncate(len);
+        self.keys.truncate(len);
+        self.data.truncate(len);
+    }
+}
+
+/// The list of the sleepers' contacts, among the blocks.
+const DORMANT: u32 = u32::MAX;
+
+/// Where one body's contacts start: a list, and a position in it.
+///
+/// It is left behind when the body has no contacts any more. That does no harm: a look-up
+/// compares both bodies of each contact, and no list then holds one that this body owns.
+#[derive(Debug, Default)]
+pub struct Bookmark(AtomicU64);
+
+impl Bookmark {
+    #[inline(always)]
+    fn get(&self) -> (u32, usize) {
+        let bits = self.0.load(Relaxed);
+        ((bits >> 32) as u32, bits as u32 as usize)
+    }
+
+    /// Each body is owned by one block, so no two tasks write the same bookmark.
+    #[inline(always)]
+    fn set(&self, list: u32, position: usize) {
+        self.0.store(u64::from(list) << 32 | position as u64, Relaxed);
+    }
+}
+
+impl Clone for Bookmark {
+    fn clone(&self) -> Self {
+        Self(AtomicU64::new(self.0.load(Relaxed)))
+    }
+}
+
+/// One kind of contact: this pass's, the last one's, and the sleepers'.
+#[derive(Clone, Debug)]
+pub struct Cache<P> {
+    /// By block. Those past `blocks` are spare.
+    current: Vec<List<P>>,
+    blocks: usize,
+    previous: Vec<List<P>>,
+    dormant: List<P>,
+    /// How many of the dormant contacts belong to bodies that have woken.
+    forgotten: usize,
+    /// By body. Empty until there is a contact of this kind.
+    bookmarks: Vec<Bookmark>,
+}
+
+impl<P> Default for Cache<P> {
+    fn default() -> Self {
+        Self {
+            current: Vec::new(),
+            blocks: 0,
+            previous: Vec::new(),
+            dormant: List::default(),
+            forgotten: 0,
+            bookmarks: Vec::new(),
+        }
+    }
+}
+
+impl<P: Copy> Cache<P> {
+    /// This pass's contacts, by block.
+    pub fn lists(&self) -> &[List<P>] {
+        &self.current[..self.blocks]
+    }
+
+    pub fn count(&self) -> usize {
+        self.lists().iter().map(List::len).sum()
+    }
+
+    /// Starts a pass: gives an empty list for each block, and what the last pass left.
+    pub(super) fn begin(&mut self, blocks: usize) -> (&mut [List<P>], Memory<'_, P>) {
+        std::mem::swap(&mut self.current, &mut self.previous);
+        let before = std::mem::replace(&mut self.blocks, blocks);
+        self.current.resize_with(blocks.max(self.current.len()), List::default);
+        self.current.iter_mut().for_each(|list| list.truncate(0));
+        let lists = &self.previous[..before];
+        (&mut self.current[..blocks], Memory { lists, dormant: &self.dormant, bookmarks: &self.bookmarks })
+    }
+
+    /// Gives each list with what it needs to end the pass, among `bodies` bodies.
+    pub fn closing(&mut self, bodies: usize) -> impl Iterator<Item = Closing<'_, P>> {
+        if self.bookmarks.len() < bodies && self.count() > 0 {
+            self.bookmarks.resize_with(bodies, Bookmark::default);
+        }
+        let bookmarks = &self.bookmarks[..];
+        let lists = self.current[..self.blocks].iter_mut().zip(0..);
+        lists.map(move |(list, block)| Closing { list, block, bookmarks })
+    }
+
+    /// Looks up the contacts of a pass that has been closed.
+    pub fn memory(&self) -> Memory<'_, P> {
+        Memory { lists: self.lists(), dormant: &self.dormant, bookmarks: &self.bookmarks }
+    }
+
+    /// The contacts that are kept for sleepers.
+    pub fn dormant(&self) -> impl Iterator<Item = (u32, u32, &P)> {
+        self.dormant.iter().filter(|&(owner, ..)| owner != NO_BODY)
+    }
+
+    pub(super) fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
+        let dormant = &mut self.dormant;
+        dormant.truncate(dormant.len());
+        let first = dormant.len();
+        for list in &self.current[..self.blocks] {
+            for (at, (owner, other, data)) in list.iter().enumerate() {
+                if sleeps(owner) {
+                    dormant.push(owner, other, list.keys[at], *data);
+                }
+            }
+        }
+        bookmark(dormant, first, DORMANT, &self.bookmarks);
+        dormant.seal();
+    }
+
+    pub(super) fn forget_sleepers(&mut self, woken: &[u32]) {
+        for &body in woken {
+            let Some(bookmark) = self.bookmarks.get(body as usize) else { continue };
+            if let (DORMANT, first) = bookmark.get() {
+                let owners = self.dormant.owners[first..].iter_mut();
+                for owner in owners.take_while(|owner| **owner == body) {
+                    *owner = NO_BODY;
+                    self.forgotten += 1;
+                }
+                bookmark.set(0, 0);
+            }
+        }
+        if 2 * self.forgotten > self.dormant.len() {
+            self.compact();
+        }
+    }
+
+    fn compact(&mut self) {
+        let List { owners, others, keys, data } = &mut self.dormant;
+        let mut kept = 0;
+        for at in 0..data.len() {
+            (owners[kept], others[kept], keys[kept]) = (owners[at], others[at], keys[at]);
+            data[kept] = data[at];
+            kept += usize::from(owners[at] != NO_BODY);
+        }
+        self.dormant.truncate(kept);
+        bookmark(&self.dormant, 0, DORMANT, &self.bookmarks);
+        self.dormant.seal();
+        self.forgotten = 0;
+    }
+}
+
+/// Points each owner from position `first` on at its first contact in `list`.
+fn bookmark<P: Copy>(list: &List<P>, first: usize, name: u32, bookmarks: &[Bookmark]) {
+    // Backwards, so that the last word on each owner is its first contact, without a branch.
+    for at in (first..list.len()).rev() {
+        bookmarks[list.owners[at] as usize].set(name, at);
+    }
+}
+
+/// One block's list at the end of a pass.
+pub struct Closing<'a, P> {
+    pub list: &'a mut List<P>,
+    block: u32,
+    bookmarks: &'a [Bookmark],
+}
+
+impl<P: Copy> Closing<'_, P> {
+    /// Makes the list's contacts findable.
+    pub fn close(self) {
+        bookmark(self.list, 0, self.block, self.bookmarks);
+    }
+}
+
+/// The contacts of a finished pass, by pair.
+pub struct Memory<'a, P> {
+    lists: &'a [List<P>],
+    dormant: &'a List<P>,
+    bookmarks: &'a [Bookmark],
+}
+
+impl<'a, P> Memory<'a, P> {
+    /// The first contact that `owner` had with `other` whose key is `wanted`.
+    #[inline(always)]
+    pub fn find<L: Lanes>(&self, owner: u32, other: u32, wanted: impl Fn(u32) -> bool) -> Option<&'a P> {
+        let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
+        let list = if name == DORMANT { self.dormant } else { self.lists.get(name as usize)? };
+        loop {
+            let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);
+            for lane in set_bits(owned & L::find(list.others.get(first..)?.first_chunk()?, other)) {
+                if wanted(list.keys[first + lane]) {
+                    return list.data.get(first + lane);
+                }
+            }
+            if owned >> (LANES - 1) == 0 {
+                return None;
+            }
+            first += LANES;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The narrow phase: which pairs touch, and how.
+//!
+//! The grid's entries are cut into blocks, and one task takes a block from the search for pairs to
+//! finished contacts. Each pass makes its contacts anew, and looks up their impulses in the last.
+
+mod approach;
+mod cache;
+mod drafts;
+mod filter;
+mod one_way;
+mod records;
+mod round;
+mod scene;
+mod seams;
+mod surfaces;
+mod sweep;
+
+use std::ops::Range;
+
+use itertools::izip;
+use scree_scheduler::Pool;
+
+pub use self::cache::{Cache, List};
+use self::drafts::Drafts;
+pub use self::filter::{ContactEdit, ContactFilter};
+pub use self::records::{Patch, Touch};
+pub use self::scene::Scene;
+pub use self::surfaces::SurfaceTouch;
+use crate::bodies::{Flags, Motion};
+use crate::map::{PairSearch, Pairs};
+use crate::math::{Lanes, with_lanes};
+use crate::shapes::Dim;
+
+/// A crowd is cut into about this many blocks, so that there is work to share out...
+const BLOCKS: usize = 16;
+/// ...of enough bodies to fill the solver's lanes, and few enough to stay in the cache.
+const BLOCK_BODIES: std::ops::RangeInclusive<usize> = 64..=2048;
+
+/// What one block keeps between passes, besides its contacts.
+#[derive(Clone, Debug, Default)]
+pub struct Block<D: Dim> {
+    /// Its entries in the grid.
+    pub ranks: Range<usize>,
+    pub pairs: Pairs,
+    /// The bodies that are pressed deep into something static.
+    pub pressed: Vec<u32>,
+    round_pairs: Vec<[u32; 2]>,
+    drafts: Drafts<D>,
+}
+
+/// The contacts of the current pass.
+#[derive(Clone, Debug, Default)]
+pub struct Contacts<D: Dim> {
+    /// Between two round bodies.
+    pub round: Cache<Touch>,
+    /// Between a round body and a plain static one.
+    pub grounded: Cache<Touch>,
+    /// All others.
+    pub general: Cache<Patch>,
+    blocks: Vec<Block<D>>,
+    block_count: usize,
+}
+
+impl<D: Dim> Contacts<D> {
+    pub fn blocks(&self) -> &[Block<D>] {
+        &self.blocks[..self.block_count]
+    }
+
+    /// How many contacts there are.
+    pub fn count(&self) -> usize {
+        let solid = |list: &List<Patch>| list.data.iter().filter(|patch| patch.is_solid()).count();
+        self.round.count()
+            + self.grounded.count()
+            + self.general.lists().iter().map(solid).sum::<usize>()
+    }
+
+    /// Finds the pairs in the grid, and the contacts among them.
+    pub fn detect(&mut self, scene: &Scene<D>, motion: &Motion<D>, pool: Pool) {
+        let entries = scene.map.grid.len();
+        let size = entries.div_ceil(BLOCKS).clamp(*BLOCK_BODIES.start(), *BLOCK_BODIES.end());
+        let count = entries.div_ceil(size);
+        self.block_count = count;
+        self.blocks.resize_with(count.max(self.blocks.len()), Block::default);
+
+        let (round, round_memory) = self.round.begin(count);
+        let (grounded, grounded_memory) = self.grounded.begin(count);
+        let (general, general_memory) = self.general.begin(count);
+        let memory = Memories { round: round_memory, grounded: grounded_memory, general: general_memory };
+        let tasks = izip!(0.., &mut self.blocks[..count], round, grounded, general);
+        scene.geometry.crew(pool).for_each(tasks, |(nth, block, round, grounded, general)| {
+            block.ranks = nth * size..entries.min((nth + 1) * size);
+            let mut lists = Lists { round, grounded, general };
+            with_lanes!(scene.tuning.isa, |lanes| {
+                block.detect(lanes, scene, motion, &memory, &mut lists);
+            });
+        });
+    }
+
+    /// Keeps the contacts of the bodies that `sleeps` picks, for when they wake.
+    pub fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
+        self.round.put_to_sleep(&sleeps);
+        self.grounded.put_to_sleep(&sleeps);
+        self.general.put_to_sleep(&sleeps);
+    }
+
+    /// Lets go of what was kept for sleepers that have since woken and been through a pass.
+    pub fn forget_sleepers(&mut self, woken: &[u32]) {
+        self.round.forget_sleepers(woken);
+        self.grounded.forget_sleepers(woken);
+        self.general.forget_sleepers(woken);
+    }
+}
+
+/// Where one block's contacts go.
+struct Lists<'a> {
+    round: &'a mut List<Touch>,
+    grounded: &'a mut List<Touch>,
+    general: &'a mut List<Patch>,
+}
+
+/// The contacts of the last pass.
+struct Memories<'a> {
+    round: cache::Memory<'a, Touch>,
+    grounded: cache::Memory<'a, Touch>,
+    general: cache::Memory<'a, Patch>,
+}
+
+impl<D: Dim> Block<D> {
+    #[inline(always)]
+    fn detect<L: Lanes>(
+        &mut self,
+        lanes: L,
+        scene: &Scene<D>,
+        motion: &Motion<D>,
+        memory: &Memories,
+        lists: &mut Lists,
+    ) {
+        let Scene { map, geometry, tuning, .. } = *scene;
+        PairSearch { map, geometry, motion, tuning }.find(lanes, self.ranks.clone(), &mut self.pairs);
+
+        self.round_pairs.clear();
+        self.pressed.clear();
+        let mut pairs = self.pairs.list.iter().peekable();
+        while let Some(&[owner, other]) = pairs.next() {
+            let flags = [owner, other].map(|body| geometry.flags[body as usize]);
+            if (flags[0] & flags[1]).has(Flags::ROUND) {
+                if tuning.collides(flags[0].layer(), flags[1].layer()) {
+                    self.round_pairs.push([owner, other]);
+                }
+                continue;
+            }
+            self.drafts.add(scene, motion, owner, other);
+            // All of a body's contacts with static bodies are judged together, to find the seams.
+            let more = flags[1].has(Flags::STATIC) && pairs.peek().is_some_and(|next| next[0] == owner);
+            if !more {
+                self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
+            }
+        }
+        round::detect(lanes, scene, motion, &self.round_pairs, &memory.round, lists.round);
+
+        lists.round.seal();
+        lists.grounded.seal();
+        lists.general.seal();
+    }
+}

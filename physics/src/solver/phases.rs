@@ -1,0 +1,223 @@
+//! Running blocks at once, where they share no body.
+//!
+//! This is the one place where threads write the same array. A block reaches bodies only through
+//! [`Seats`], which it can get only from its own [`Footprint`]; and [`Phases::plan`] never puts two
+//! blocks whose footprints meet in one phase.
+
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use scree_scheduler::Pool;
+
+use crate::math::{LANES, Lanes, Quad};
+
+/// Footprints are kept in runs of this many seats, which makes planning that much cheaper.
+pub const GRANULE: usize = 8;
+/// The size of the table that keeps most repeats out of a footprint.
+const RECENT: usize = 256;
+
+/// A body while it is solved: one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct State(pub [Quad; 4]);
+
+/// What each [`Quad`] of a [`State`] holds.
+#[derive(Clone, Copy)]
+pub enum Field {
+    /// The velocity, and the inverse mass.
+    Linear,
+    /// The spin, and the inverse inertia of a round body.
+    Angular,
+    /// How far the body has moved in this pass.
+    Shift,
+    /// How far it has turned.
+    Turn,
+}
+
+/// The seats of eight bodies, each of which is in the footprint of the block that holds this.
+#[derive(Clone, Copy, Debug)]
+pub struct Seats([u32; LANES]);
+
+impl Seats {
+    #[inline(always)]
+    pub fn indices(&self) -> &[u32; LANES] {
+        &self.0
+    }
+}
+
+/// The seats that one block reads or writes.
+#[derive(Debug)]
+pub struct Footprint {
+    granules: Vec<u32>,
+    recent: [u32; RECENT],
+}
+
+impl Default for Footprint {
+    fn default() -> Self {
+        Self { granules: Vec::new(), recent: [u32::MAX; RECENT] }
+    }
+}
+
+impl Footprint {
+    #[inline(always)]
+    pub fn claim(&mut self, seats: [u32; LANES]) -> Seats {
+        for seat in seats {
+            let granule = seat / GRANULE as u32;
+            let recent = &mut self.recent[granule as usize % RECENT];
+            if *recent != granule {
+                *recent = granule;
+                self.granules.push(granule);
+            }
+        }
+        Seats(seats)
+    }
+}
+
+/// Rows that one thread solves.
+pub trait Rows: Send {
+    /// Drops every row, and with them every [`Seats`].
+    fn clear(&mut self);
+}
+
+/// Rows, with the footprint that all their [`Seats`] came from.
+#[derive(Debug, Default)]
+pub struct Claimed<R> {
+    rows: R,
+    footprint: Footprint,
+}
+
+impl<R: Rows> Claimed<R> {
+    /// Empties the rows, to be filled with seats from the footprint.
+    pub fn refill(&mut self) -> (&mut R, &mut Footprint) {
+        self.rows.clear();
+        self.footprint.granules.clear();
+        self.footprint.recent.fill(u32::MAX);
+        (&mut self.rows, &mut self.footprint)
+    }
+
+    pub fn rows(&self) -> &R {
+        &self.rows
+    }
+}
+
+/// The bodies, as one block of a running phase may use them.
+pub struct States<'a> {
+    first: *mut State,
+    borrow: PhantomData<&'a mut [State]>,
+}
+
+impl States<'_> {
+    /// One field of eight bodies.
+    #[inline(always)]
+    pub fn read<L: Lanes>(&self, seats: &Seats, field: Field) -> [L; 4] {
+        // SAFETY: the seats are in this block's footprint, which `Plan::run` has checked to be
+        // within the array, and which no other block of this phase shares.
+        L::gather(|lane| unsafe { (*self.first.add(seats.0[lane] as usize)).0[field as usize] })
+    }
+
+    #[inline(always)]
+    pub fn write<L: Lanes>(&mut self, seats: &Seats, field: Field, values: [L; 4]) {
+        for (seat, quad) in seats.0.into_iter().zip(L::to_quads(values)) {
+            // SAFETY: as in `read`.
+            unsafe { (*self.first.add(seat as usize)).0[field as usize] = quad };
+        }
+    }
+}
+
+/// The buffers of a [`Plan`].
+#[derive(Debug, Default)]
+pub struct Phases {
+    /// For each granule, a bit for each phase that uses it.
+    used: Vec<u64>,
+    /// The phase and the index of each block that has rows, sorted.
+    order: Vec<(u32, u32)>,
+}
+
+impl Phases {
+    /// Gives each block the first phase in which none of its granules is in use.
+    pub fn plan<'a, R: Rows>(&'a mut self, blocks: &'a mut [Claimed<R>], seats: usize) -> Plan<'a, R> {
+        self.used.clear();
+        self.used.resize(seats / GRANULE, 0);
+        self.order.clear();
+        for (index, block) in (0..).zip(blocks.iter()) {
+            let granules = &block.footprint.granules;
+            if granules.is_empty() {
+                continue;
+            }
+            let taken = granules.iter().fold(0, |taken, &at| taken | self.used[at as usize]);
+            let phase = taken.trailing_ones();
+            if phase < u64::BITS {
+                granules.iter().for_each(|&at| self.used[at as usize] |= 1 << phase);
+                self.order.push((phase, index));
+            } else {
+                // All phases are taken, as round a body that touches the whole crowd: run alone.
+                self.order.push((u64::BITS + index, index));
+            }
+        }
+        self.order.sort_unstable();
+        Plan { order: &self.order, blocks, seats }
+    }
+}
+
+/// Blocks in an order that keeps those that share a body apart.
+pub struct Plan<'a, R> {
+    order: &'a [(u32, u32)],
+    blocks: &'a mut [Claimed<R>],
+    /// Every footprint lies below this.
+    seats: usize,
+}
+
+struct Shared<T>(*mut T);
+
+// SAFETY: the pointer is only used to reach elements that no other thread uses at that time.
+unsafe impl<T: Send> Sync for Shared<T> {}
+
+impl<R: Rows> Plan<'_, R> {
+    /// Runs `solve` on each block, phase by phase.
+    pub fn run(&mut self, states: &mut [State], pool: Pool, solve: impl Fn(&mut R, &mut States) + Sync) {
+        assert!(self.seats <= states.len());
+        let (blocks, states) = (&Shared(self.blocks.as_mut_ptr()), &Shared(states.as_mut_ptr()));
+        for phase in self.order.chunk_by(|a, b| a.0 == b.0) {
+            pool.for_each_index(phase.len(), |nth| {
+                // SAFETY: `order` holds indices of `blocks`, each once, and the pool gives each
+                // `nth` to one thread.
+                let block = unsafe { &mut *blocks.0.add(phase[nth].1 as usize) };
+                solve(&mut block.rows, &mut States { first: states.0, borrow: PhantomData });
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    impl Rows for () {
+        fn clear(&mut self) {}
+    }
+
+    #[test]
+    fn blocks_of_one_phase_share_no_seat() {
+        let mut random = Random::new(1);
+        // From nearly disjoint footprints to ones that overflow the phases.
+        for seats in [8, 256, 40_000] {
+            let mut blocks: Vec<Claimed<()>> = (0..100).map(|_| Claimed::default()).collect();
+            let mut claimed = Vec::new();
+            for block in &mut blocks {
+                let footprint = block.refill().1;
+                let mut pick = || [(); LANES].map(|()| (random.next_u64() % seats) as u32);
+                claimed.push([footprint.claim(pick()).0, footprint.claim(pick()).0].concat());
+            }
+            let mut phases = Phases::default();
+            let order = phases.plan(&mut blocks, seats as usize).order;
+            assert_eq!(order.len(), 100);
+            for (at, &(phase, a)) in order.iter().enumerate() {
+                for &(_, b) in order[..at].iter().filter(|other| other.0 == phase) {
+                    assert!(claimed[a as usize].iter().all(|seat| !claimed[b as usize].contains(seat)));
+                }
+            }
+        }
+    }
+}

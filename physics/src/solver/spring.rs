@@ -1,0 +1,100 @@
+//! Soft contacts: a stiff, well-damped spring, stepped implicitly.
+//!
+//! The coefficients are those of Erin Catto's "Soft Constraints" (GDC 2011) and "Solver2D" (2024).
+
+use std::f32::consts::TAU;
+
+use crate::bodies::Tuning;
+use crate::math::{Eight, Lanes};
+
+/// The frequency of a contact between dynamic bodies, over that of the sub-steps. A stiffer spring
+/// is more than one sweep can settle, and a pile then trembles.
+const HERTZ_OVER_RATE: f32 = 1.0 / 6.0;
+/// How much higher it is against a body that cannot move, which needs no settling.
+const GROUNDED_STIFFENING: f32 = 2.0;
+/// Well above critical, so that bodies pushed out of each other do not spring apart.
+const DAMPING_RATIO: f32 = 5.0;
+/// The frequency of the softest contact, over that of a hard one.
+const SOFTEST: f32 = 0.04;
+
+/// What every row needs to know about a sub-step.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub seconds: f32,
+    /// The length of the whole pass.
+    pub pass: f32,
+    pub push_out_speed: f32,
+    pub metre: f32,
+}
+
+impl Step {
+    pub fn new(tuning: &Tuning) -> Self {
+        let Tuning { seconds: pass, push_out_speed, metre, .. } = *tuning;
+        Self { seconds: tuning.sub_step(), pass, push_out_speed, metre }
+    }
+}
+
+/// The springs of eight contacts.
+#[derive(Clone, Copy, Debug)]
+pub struct Spring {
+    /// The speed at which an overlap is pushed out, over its depth. Negative for a soft contact,
+    /// which stays a spring while relaxing.
+    rate: Eight,
+    /// The share of the rigid impulse that is applied.
+    scale: Eight,
+}
+
+impl Spring {
+    #[inline(always)]
+    pub fn new<L: Lanes>(softness: L, grounded: bool, step: &Step) -> Self {
+        let one = L::splat(1.0);
+        let firmness = (one - softness) * (one - softness);
+        let hard = TAU * HERTZ_OVER_RATE * if grounded { GROUNDED_STIFFENING } else { 1.0 };
+        // The angle that the spring swings through in a sub-step.
+        let angle = L::splat(hard) * (L::splat(SOFTEST) + L::splat(1.0 - SOFTEST) * firmness);
+        let damped = L::splat(2.0) + L::splat(2.0 * (DAMPING_RATIO - 1.0)) * firmness + angle;
+        let rate = angle / (damped * L::splat(step.seconds));
+        Self {
+            rate: L::select(L::splat(0.0).lt(softness), -rate, rate).store(),
+            scale: (angle * damped / (one + angle * damped)).store(),
+        }
+    }
+
+    /// The normal impulse that a contact should have, given the one that it has.
+    ///
+    /// With a gap left, the bodies may close it within the sub-step and no more. In overlap they
+    /// are pushed apart; or, when `RELAXING`, only kept from closing further.
+    #[inline(always)]
+    pub fn impulse<L: Lanes, const RELAXING: bool>(
+        &self,
+        impulse: L,
+        mass: L,
+        speed: L,
+        gap: L,
+        step: &Step,
+    ) -> L {
+        let (zero, one) = (L::splat(0.0), L::splat(1.0));
+        let (rate, mut scale) = (L::load(self.rate), L::load(self.scale));
+        let mut push = (gap * rate.max(-rate)).max(L::splat(-step.push_out_speed));
+        if RELAXING {
+            let soft = rate.lt(zero);
+            (push, scale) = (L::select(soft, push, zero), L::select(soft, scale, one));
+        }
+        let apart = zero.lt(gap);
+        let bias = L::select(apart, gap * L::splat(1.0 / step.seconds), push);
+        (L::select(apart, one, scale) * (impulse - mass * (speed + bias))).max(zero)
+    }
+}
+
+/// The inverse of `value`, or zero where nothing can move.
+#[inline(always)]
+pub fn inverse<L: Lanes>(value: L) -> L {
+    let zero = L::splat(0.0);
+    L::select(zero.lt(value), L::splat(1.0) / value, zero)
+}
+
+/// What to multiply a vector by, whose length is the root of `squared`, to keep it within `limit`.
+#[inline(always)]
+pub fn shortening<L: Lanes>(squared: L, limit: L) -> L {
+    (limit / (squared + L::splat(f32::MIN_POSITIVE)).sqrt()).min(L::splat(1.0))
+}
