@@ -4,11 +4,18 @@
 macro_rules! dimension {
     ($dim:ident; $($math:path),*) => {
         dimension!(@aliases $dim;
+            Bodies<'a>,
+            BodiesMut<'a>,
+            Body<'a>,
+            BodyMut<'a>,
             Collider,
+            ContactEdit,
             LodCamera,
+            Physics,
             RenderTransform,
             Scene,
             Surface,
+            Teleports<'a>,
             Transform,
             Velocity,
         );
@@ -22,6 +29,9 @@ macro_rules! dimension {
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
+            pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
+            pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};
+            pub use crate::{PhysicsReady, PhysicsStats, PhysicsTime, SetAside};
             $(pub use $math;)*
         }
     };

@@ -4,16 +4,25 @@ mod aliases;
 mod bodies;
 mod components;
 mod contacts;
+mod gameplay;
 mod map;
 mod math;
 mod scene;
+mod pipeline;
 mod settings;
 mod shapes;
 mod solver;
+mod sync;
 
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
+pub use gameplay::{PhysicsStats, PhysicsTime};
+pub use pipeline::{
+    InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
+    PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup, Simd,
+};
+pub use sync::SetAside;
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
@@ -34,6 +43,9 @@ pub use toml;
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
+    pub use crate::contacts::ContactEdit;
+    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::pipeline::Physics;
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };

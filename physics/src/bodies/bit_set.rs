@@ -8,9 +8,19 @@ use crate::math::set_bits;
 const WORD: usize = u64::BITS as usize;
 
 /// A set of body indices.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BitSet {
     words: Vec<u64>,
+}
+
+impl Clone for BitSet {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+    }
 }
 
 /// The positions of the set bits in `words`, lowest first.
@@ -51,10 +61,16 @@ impl BitSet {
         words.get(bit / WORD).is_some_and(|word| word >> (bit % WORD) & 1 != 0)
     }
 
-    /// Sets a bit of one of [`Self::chunks_mut`].
-    #[inline(always)]
-    pub fn mark(words: &mut [u64], bit: usize) {
-        words[bit / WORD] |= 1 << (bit % WORD);
+    /// The word that holds a body's bit.
+    #[inline]
+    pub fn word_of(&mut self, body: usize) -> &mut u64 {
+        &mut self.words[body / WORD]
+    }
+
+    /// The members that are not in `other`, a column of the same bodies.
+    pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        let words = self.words.iter().zip(&other.words).enumerate();
+        words.flat_map(|(nth, (word, other))| set_bits(word & !other).map(move |bit| nth * WORD + bit))
     }
 
     pub fn count(&self) -> usize {

@@ -25,6 +25,12 @@ impl Fault {
         Self::new(field, format!("is {value:?}; it must be from {low} to {high}"))
     }
 
+    #[cold]
+    pub fn beyond_the_limit(position: impl Coordinates, limit: f32) -> Self {
+        let problem = format!("is {position:?}; world.limit keeps it within {limit} of the origin");
+        Self::new("Transform.position", problem)
+    }
+
     /// Checks that each number of `value` is within `range`, which no NaN is.
     #[inline]
     pub fn unless_in(

@@ -48,15 +48,15 @@ pub struct Fields<D: Dim> {
     pub imported: Vec<Source<D>>,
     /// The sources of the last pass, in an order of their own values, which fixes that of the sum.
     pub sources: Vec<Source<D>>,
+    /// The sources that import left out, and has reported.
+    pub faulty: Vec<Entity>,
 }
 
 impl<D: Dim> Fields<D> {
-    /// Takes over the settings, and tells whether gravity changed.
-    pub fn configure(&mut self, world: &WorldSettings) -> bool {
-        let gravity = D::Vector::from_fn(|axis| world.gravity[axis]);
+    pub fn configure(&mut self, world: &WorldSettings) {
+        self.gravity = D::Vector::from_fn(|axis| world.gravity[axis]);
         self.air_friction = world.air_friction;
         self.air_angular_friction = world.air_angular_friction;
-        std::mem::replace(&mut self.gravity, gravity) != gravity
     }
 
     /// Moves each source that is a body to where that body is now, and tells whether any source

@@ -12,7 +12,7 @@ fn fold_pose<D: Dim>(hash: u64, pose: &Pose<D>) -> u64 {
     fold(hash, pose.position.numbers().chain(D::rotation_numbers(pose.rotation)))
 }
 
-fn fold_quad(hash: u64, Quad(numbers): Quad) -> u64 {
+pub fn fold_quad(hash: u64, Quad(numbers): Quad) -> u64 {
     let [a, b, c, d] = numbers.map(|number| u64::from(number.to_bits()));
     mix(mix(hash, a << 32 | b), c << 32 | d)
 }

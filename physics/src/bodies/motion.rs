@@ -149,11 +149,16 @@ impl<D: Dim> Motion<D> {
         self.angular[body].set(D::Angular::ZERO);
     }
 
-    /// Gives a kinematic body the pose to reach in the next tick.
-    pub fn set_target(&mut self, body: usize, pose: Pose<D>) {
-        self.targets.resize(self.linear.len(), Pose::IDENTITY);
-        self.targets[body] = pose;
-        self.targeted.set(body, true);
+    /// Has a body wake, stay awake and be exported.
+    pub fn touch(&mut self, body: usize) {
+        self.rest[body] = 0.0;
+        self.written.set(body, true);
+        self.unexported.set(body, true);
+    }
+
+    /// Cancels what is left of a body's change of pose in this pass.
+    pub fn halt_move(&mut self, body: usize) {
+        (self.shift[body], self.turn[body]) = (Quad::ZERO, Quad::ZERO);
     }
 
     /// Makes room for forces that are held this long.
@@ -183,39 +188,25 @@ impl<D: Dim> Motion<D> {
     }
 
     pub fn chunks_mut(&mut self) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
-        self.chunks_from(0)
-    }
-
-    /// The chunk that holds `body`.
-    pub fn chunk_of(&mut self, body: usize) -> MotionChunk<'_> {
-        self.chunks_from(body / CHUNK).next().expect("the body's index is in the columns")
-    }
-
-    fn chunks_from(
-        &mut self,
-        skip: usize,
-    ) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
-        let start = skip * CHUNK;
         let faults = &self.faults;
         let mut forces = self.forces.each_mut().map(|Forces { loads, loaded }| {
-            let loads = loads.get_mut(start..).unwrap_or_default();
-            (loads.chunks_mut(CHUNK), loaded.chunks_mut().skip(skip))
+            (loads.chunks_mut(CHUNK), loaded.chunks_mut())
         });
         izip!(
-            self.linear[start..].chunks_mut(CHUNK),
-            self.angular[start..].chunks_mut(CHUNK),
-            self.linear_drive[start..].chunks_mut(CHUNK),
-            self.angular_drive[start..].chunks_mut(CHUNK),
-            self.shift[start..].chunks_mut(CHUNK),
-            self.turn[start..].chunks_mut(CHUNK),
-            self.rest[start..].chunks_mut(CHUNK),
-            self.draws[start..].chunks_mut(CHUNK),
-            self.written.chunks_mut().skip(skip),
-            self.unexported.chunks_mut().skip(skip),
+            self.linear.chunks_mut(CHUNK),
+            self.angular.chunks_mut(CHUNK),
+            self.linear_drive.chunks_mut(CHUNK),
+            self.angular_drive.chunks_mut(CHUNK),
+            self.shift.chunks_mut(CHUNK),
+            self.turn.chunks_mut(CHUNK),
+            self.rest.chunks_mut(CHUNK),
+            self.draws.chunks_mut(CHUNK),
+            self.written.chunks_mut(),
+            self.unexported.chunks_mut(),
         )
         .enumerate()
         .map(move |(chunk, columns)| MotionChunk {
-            first: start + chunk * CHUNK,
+            first: chunk * CHUNK,
             linear: columns.0,
             angular: columns.1,
             linear_drive: columns.2,

@@ -82,6 +82,11 @@ impl<D: Dim> Profile<D> {
         }
     }
 
+    /// Whether this is the profile of a body so described.
+    pub fn describes(&self, dynamics: &Dynamics, form: &Arc<Form<D>>) -> bool {
+        self.dynamics == *dynamics && (Arc::ptr_eq(&self.form, form) || self.form == *form)
+    }
+
     /// The parts that take part, sensors included.
     #[inline]
     pub fn parts(&self) -> &[Part<D>] {

@@ -143,7 +143,6 @@ impl<D: Dim> Roster<D> {
             self.flag(geometry, body, Flags::DROPPING);
         }
         motion.set_velocity(body, &profile, motion.velocity(body), motion.spin(body));
-        motion.unexported.set(body, true);
         motion.invalidate_drives();
         geometry.profiles[body] = profile;
         self.arrive(geometry, motion, body);
@@ -170,7 +169,6 @@ impl<D: Dim> Roster<D> {
             self.flag(geometry, body, Flags::FRESH);
         }
         motion.targeted.set(body, false);
-        motion.unexported.set(body, true);
         self.arrive(geometry, motion, body);
     }
 
@@ -199,17 +197,18 @@ impl<D: Dim> Roster<D> {
             {
                 body = vacancy as usize;
                 swap(geometry, motion, from, body);
+                self.displaced.push(vacancy);
             }
             self.last_serial += 1;
             geometry.serials[body] = self.last_serial;
             geometry.link(geometry.entities[body], body as u32);
             geometry.flags[body].set(Flags::FRESH, true);
             self.flagged.push(body as u32);
-            self.displaced.push(body as u32);
             if !geometry.flags[body].has(Flags::DYNAMIC) {
                 self.disturb_around(geometry, body);
             }
         }
+        self.displaced.extend(newcomers.map(|body| body as u32));
         self.settled += staying;
         for column in geometry.columns().into_iter().chain(motion.columns()) {
             column.truncate(self.settled);
@@ -276,7 +275,7 @@ impl<D: Dim> Roster<D> {
 
     fn arrive(&mut self, geometry: &Geometry<D>, motion: &mut Motion<D>, body: usize) {
         self.disturb(geometry, body);
-        motion.written.set(body, true);
+        motion.touch(body);
         self.displaced.push(body as u32);
     }
 

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::profile::check_rotation;
-use crate::math::{Isa, Pose, min};
+use crate::math::{Coordinates, Isa, Pose, min};
 use crate::settings::{Layer, Settings};
 use crate::shapes::Dim;
 
@@ -23,8 +23,8 @@ pub struct Tuning {
     pub sub_steps: u32,
     /// One metre.
     pub metre: f32,
-    /// How far a body falls in a pass from rest, at most, in the directional field.
-    pub fall: f32,
+    /// The strength of the directional field.
+    gravity: f32,
     pub push_out_speed: f32,
     pub limit: f32,
     pub cell_width: Option<f32>,
@@ -46,7 +46,7 @@ impl Tuning {
             seconds,
             sub_steps: settings.solver.iterations,
             metre: world.length_unit,
-            fall: world.gravity.length() * seconds * seconds,
+            gravity: world.gravity.length(),
             push_out_speed: settings.solver.max_push_out_speed * world.length_unit,
             limit: world.limit * world.length_unit,
             cell_width: settings.map.cell_width,
@@ -83,8 +83,27 @@ impl Tuning {
         self.partners[a % 64] >> (b % 64) & 1 != 0
     }
 
+    /// The distance within which any pair at rest has a contact.
+    pub fn widest_margin(&self) -> f32 {
+        2.0 * MARGIN * self.metre
+    }
+
+    /// How far a body falls in a pass from rest, at most, in the directional field.
+    #[inline(always)]
+    pub fn fall(&self) -> f32 {
+        self.gravity * self.seconds * self.seconds
+    }
+
+    /// Whether a position is within the world's limit, which no NaN is.
+    #[inline(always)]
+    pub fn holds(&self, position: impl Coordinates) -> bool {
+        position.numbers().fold(true, |within, along| within & (along.abs() <= self.limit))
+    }
+
     pub fn check_pose<D: Dim>(&self, pose: &Pose<D>) -> Result<(), Fault> {
-        Fault::unless_within("Transform.position", pose.position, self.limit)?;
+        if !self.holds(pose.position) {
+            return Err(Fault::beyond_the_limit(pose.position, self.limit));
+        }
         check_rotation::<D>("Transform.rotation", pose.rotation)
     }
 

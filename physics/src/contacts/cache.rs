@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::bodies::NO_BODY;
-use crate::math::{LANES, Lanes, set_bits};
+use crate::bodies::{NO_BODY, fold_quad};
+use crate::math::{LANES, Lanes, Quad, mix, set_bits};
 
 /// The contacts of one block, those of each owner together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -155,6 +155,14 @@ impl<P: Copy> Cache<P> {
     /// The contacts that are kept for sleepers.
     pub fn dormant(&self) -> impl Iterator<Item = (u32, u32, &P)> {
         self.dormant.iter().filter(|&(owner, ..)| owner != NO_BODY)
+    }
+
+    pub(super) fn digest<const N: usize>(&self, impulses: impl Fn(&P) -> [Quad; N]) -> u64 {
+        let contacts = self.lists().iter().flat_map(List::iter).chain(self.dormant());
+        contacts.fold(0, |hash, (owner, other, data)| {
+            let hash = mix(hash, u64::from(owner) << 32 | u64::from(other));
+            impulses(data).into_iter().fold(hash, fold_quad)
+        })
     }
 
     pub(super) fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {

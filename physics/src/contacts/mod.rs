@@ -25,10 +25,10 @@ use self::drafts::Drafts;
 pub use self::filter::{ContactEdit, ContactFilter};
 pub use self::records::{Patch, Touch};
 pub use self::scene::Scene;
-pub use self::surfaces::SurfaceTouch;
+pub use self::surfaces::SurfaceTouches;
 use crate::bodies::{Flags, Motion};
 use crate::map::{PairSearch, Pairs};
-use crate::math::{Lanes, with_lanes};
+use crate::math::{Lanes, mix, with_lanes};
 use crate::shapes::Dim;
 
 /// A crowd is cut into about this many blocks, so that there is work to share out...
@@ -72,6 +72,13 @@ impl<D: Dim> Contacts<D> {
         self.round.count()
             + self.grounded.count()
             + self.general.lists().iter().map(solid).sum::<usize>()
+    }
+
+    /// A digest of the impulses that the next pass starts from.
+    pub fn digest(&self) -> u64 {
+        let touch = |touch: &Touch| [touch.impulse];
+        let patch = |patch: &Patch| [patch.normal_impulses, patch.friction_impulse, patch.rolling_impulse];
+        mix(mix(self.round.digest(touch), self.grounded.digest(touch)), self.general.digest(patch))
     }
 
     /// Finds the pairs in the grid, and the contacts among them.

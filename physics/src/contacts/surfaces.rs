@@ -27,6 +27,10 @@ pub struct SurfaceTouch<D: Dim> {
     pub depth: f32,
 }
 
+/// The touches of the current pass, by [`CHUNK`] of bodies.
+#[derive(Debug, Default)]
+pub struct SurfaceTouches<D: Dim>(pub Vec<Vec<SurfaceTouch<D>>>);
+
 impl<D: Dim> Scene<'_, D> {
     /// Corrects each awake body's solved pose against every surface. Lists what touches one in
     /// `touches`, by [`CHUNK`] of bodies.

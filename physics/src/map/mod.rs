@@ -16,7 +16,7 @@ use scree_scheduler::Pool;
 
 use self::forest::{Forest, Leaf};
 pub use self::grid::Grid;
-pub use self::pairs::{PairSearch, Pairs};
+pub use self::pairs::{MOST_PAIRS, PairSearch, Pairs};
 use crate::bodies::{Flags, Geometry, Motion, Tuning};
 use crate::math::{Aabb, Lanes};
 use crate::shapes::Dim;
@@ -102,6 +102,11 @@ impl<D: Dim> Map<D> {
         self.file(displaced, geometry, true);
     }
 
+    /// Files a few bodies again, leaving the grid as it is.
+    pub fn refile_loosely(&mut self, displaced: &mut Vec<u32>, geometry: &Geometry<D>) {
+        self.file(displaced, geometry, false);
+    }
+
     fn file(&mut self, displaced: &mut Vec<u32>, geometry: &Geometry<D>, into_grid: bool) {
         if displaced.is_empty() {
             return;
@@ -110,6 +115,7 @@ impl<D: Dim> Map<D> {
         for body in displaced.drain(..) {
             let index = body as usize;
             let Some(home) = self.homes.get_mut(index) else { continue };
+            let was_stray = matches!(*home, Home::Tree(Wood::Strays, _));
             match *home {
                 Home::Pending => continue,
                 Home::Tree(wood, leaf) => self.forests[wood as usize].remove(leaf),
@@ -133,7 +139,7 @@ impl<D: Dim> Map<D> {
             } else if into_grid {
                 Home::Grid
             } else {
-                self.strays.push(body);
+                self.strays.extend((!was_stray).then_some(body));
                 plant(Wood::Strays)
             };
         }

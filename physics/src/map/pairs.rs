@@ -175,7 +175,7 @@ impl<D: Dim> PairSearch<'_, D> {
     #[inline(always)]
     fn among_statics<L: Lanes>(&self, lanes: L, seeker: &Seeker<D, L>, list: &mut Vec<[u32; 2]>) {
         let body = seeker.body as usize;
-        let mut region = Aabb::of_ball(seeker.centre, seeker.reach + self.tuning.fall);
+        let mut region = Aabb::of_ball(seeker.centre, seeker.reach + self.tuning.fall());
         if self.map.grid.is_fast(body) {
             let radius = self.geometry.radius(body);
             region = Aabb::of_ball(seeker.centre, radius + 2.0 * self.tuning.margin(radius))

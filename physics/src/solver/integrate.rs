@@ -90,7 +90,7 @@ impl Findings {
                     drift = moved / size;
                 }
             }
-            if !end.numbers().all(|along| along.abs() <= tuning.limit) {
+            if !tuning.holds(end) {
                 self.out_of_bounds.push((motion.first + at) as u32);
             }
             if tuning.sleep {

@@ -37,6 +37,7 @@ impl Islands {
         while let Some(next) = self.next.get_mut(body).filter(|next| **next != u32::MAX) {
             self.woken.push(body as u32);
             motion.rest[body] = 0.0;
+            motion.invalidate_drives();
             if geometry.flags[body].has(Flags::DYNAMIC) {
                 geometry.set_awake(body, true);
             }
@@ -86,7 +87,7 @@ impl Islands {
 
         self.restless.clear();
         for body in geometry.awake.iter() {
-            if motion.rest[body] < SLEEP_SECONDS || motion.written.contains(body) {
+            if motion.rest[body] < SLEEP_SECONDS {
                 let root = self.root(body as u32);
                 self.restless.set(root as usize, true);
             }

@@ -28,8 +28,8 @@ pub use self::islands::Islands;
 use self::movers::Movers;
 use self::phases::{Claimed, Phases};
 use self::spring::Step;
-use crate::bodies::{Geometry, Motion, Tuning};
-use crate::contacts::Contacts;
+use crate::bodies::{Motion, Tuning};
+use crate::contacts::{Contacts, Scene};
 use crate::math::with_lanes;
 use crate::shapes::Dim;
 
@@ -51,19 +51,18 @@ impl<D: Dim> Solver<D> {
     /// Leaves each awake body with its velocity at the end of the pass, and its change of pose.
     pub fn solve(
         &mut self,
+        scene: &Scene<D>,
         contacts: &mut Contacts<D>,
         motion: &mut Motion<D>,
-        geometry: &Geometry<D>,
-        grid_order: &[u32],
-        tuning: &Tuning,
         pool: Pool,
     ) {
+        let Scene { geometry, map, tuning, .. } = *scene;
         let pool = geometry.crew(pool);
         let count = contacts.round.count() + contacts.grounded.count() + contacts.general.count();
         if count > 0 {
             let blocks = contacts.blocks().len();
             self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
-            self.movers.seat(contacts, grid_order, geometry, motion, tuning, pool);
+            self.movers.seat(contacts, &map.grid.entries.bodies, geometry, motion, tuning, pool);
 
             let step = Step::new(tuning);
             let packing = Packing { movers: &self.movers, geometry, motion, step: &step };

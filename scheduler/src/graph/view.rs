@@ -24,6 +24,11 @@ impl<'a> SystemInfo<'a> {
         &self.declared().name
     }
 
+    /// The path of the module that declared it.
+    pub fn module(&self) -> &'static str {
+        self.declared().module
+    }
+
     /// Where it was declared.
     pub fn location(&self) -> &'static Location<'static> {
         self.declared().at

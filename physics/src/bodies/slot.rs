@@ -1,0 +1,91 @@
+//! The motion of one body, to write.
+
+use hecs::Entity;
+use parking_lot::Mutex;
+
+use super::{Fault, Hold, Motion, MotionChunk};
+use crate::math::Quad;
+use crate::shapes::Dim;
+
+/// One body's place in each column of [`Motion`] that a game may write.
+pub struct Slot<'a> {
+    pub linear: &'a mut Quad,
+    pub angular: &'a mut Quad,
+    pub shift: &'a mut Quad,
+    pub turn: &'a mut Quad,
+    pub draws: &'a mut u32,
+    /// The force and the torque of one [`Hold`].
+    pub load: &'a mut [Quad; 2],
+    pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
+    rest: &'a mut f32,
+    /// The body's bit in each of the three words that follow.
+    bit: u64,
+    loaded: &'a mut u64,
+    written: &'a mut u64,
+    unexported: &'a mut u64,
+}
+
+impl Slot<'_> {
+    /// Has the body wake, stay awake and be exported.
+    #[inline]
+    pub fn touch(&mut self) {
+        *self.rest = 0.0;
+        *self.written |= self.bit;
+        *self.unexported |= self.bit;
+    }
+
+    #[inline]
+    pub fn is_written(&self) -> bool {
+        *self.written & self.bit != 0
+    }
+
+    #[inline]
+    pub fn hold(&mut self, load: [Quad; 2]) {
+        *self.load = load;
+        *self.loaded |= self.bit;
+        self.touch();
+    }
+}
+
+impl MotionChunk<'_> {
+    /// The body `at` in this chunk. [`Motion::allow_forces`] must have been called for `hold`.
+    #[inline]
+    pub fn slot(&mut self, at: usize, hold: Hold) -> Slot<'_> {
+        Slot {
+            linear: &mut self.linear[at],
+            angular: &mut self.angular[at],
+            shift: &mut self.shift[at],
+            turn: &mut self.turn[at],
+            draws: &mut self.draws[at],
+            load: &mut self.loads[hold as usize][at],
+            faults: self.faults,
+            rest: &mut self.rest[at],
+            bit: 1 << (at % 64),
+            loaded: &mut self.loaded[hold as usize][at / 64],
+            written: &mut self.written[at / 64],
+            unexported: &mut self.unexported[at / 64],
+        }
+    }
+}
+
+impl<D: Dim> Motion<D> {
+    #[inline]
+    pub fn slot(&mut self, body: usize, hold: Hold) -> Slot<'_> {
+        self.allow_forces(hold);
+        let forces = &mut self.forces[hold as usize];
+        Slot {
+            linear: &mut self.linear[body],
+            angular: &mut self.angular[body],
+            shift: &mut self.shift[body],
+            turn: &mut self.turn[body],
+            draws: &mut self.draws[body],
+            load: &mut forces.loads[body],
+            faults: &self.faults,
+            rest: &mut self.rest[body],
+            bit: 1 << (body % 64),
+            loaded: forces.loaded.word_of(body),
+            written: self.written.word_of(body),
+            unexported: self.unexported.word_of(body),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! One body, to push.
+
+use hecs::Entity;
+
+use super::body::body_getters;
+use crate::bodies::{Fault, Flags, Geometry, Slot, Tuning};
+use crate::math::{Coordinates, Quad};
+use crate::shapes::Dim;
+
+/// The largest force or torque: far beyond any use, and far from overflowing.
+const LARGEST_LOAD: f32 = 1e24;
+
+/// One simulated body, whose motion can be written.
+///
+/// Any write but a zero force or impulse wakes it. Only a dynamic body answers to forces and
+/// impulses. A value that is not finite, or is out of range, sets the body aside.
+pub struct BodyMut<'a, D: Dim> {
+    pub(super) geometry: &'a Geometry<D>,
+    pub(super) tuning: &'a Tuning,
+    pub(super) slot: Slot<'a>,
+    pub(super) index: usize,
+    /// The length of the pass if this is its middle, and otherwise 0.
+    pub(super) pass_seconds: f32,
+}
+
+impl<D: Dim> BodyMut<'_, D> {
+    body_getters!();
+
+    /// The velocity of the centre of mass.
+    #[inline]
+    pub fn velocity(&self) -> D::Vector {
+        self.slot.linear.get()
+    }
+
+    /// The spin, in radians a second.
+    #[inline]
+    pub fn angular_velocity(&self) -> D::Angular {
+        self.slot.angular.get()
+    }
+
+    /// Whether the body is dynamic and asleep.
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        self.geometry.is_asleep(self.index) && !self.slot.is_written()
+    }
+
+    /// Wakes the body and its island.
+    #[inline]
+    pub fn wake(&mut self) {
+        self.slot.touch();
+    }
+
+    /// Sets the velocity. In the middle of a pass, the change already moves the body in that pass.
+    #[inline]
+    pub fn set_velocity(&mut self, velocity: D::Vector) {
+        self.write("Velocity.linear", velocity, self.angular_velocity());
+    }
+
+    /// Sets the spin.
+    #[inline]
+    pub fn set_angular_velocity(&mut self, spin: D::Angular) {
+        self.write("Velocity.angular", self.velocity(), spin);
+    }
+
+    /// Pushes the centre of mass, once.
+    #[inline]
+    pub fn apply_impulse(&mut self, impulse: D::Vector) {
+        self.kick("impulse", impulse, D::Angular::ZERO);
+    }
+
+    /// Pushes at a `point` in the world, once.
+    #[inline]
+    pub fn apply_impulse_at(&mut self, impulse: D::Vector, point: D::Vector) {
+        self.kick("impulse", impulse, D::cross(point - self.centre_of_mass(), impulse));
+    }
+
+    /// Turns the body, once.
+    #[inline]
+    pub fn apply_angular_impulse(&mut self, impulse: D::Angular) {
+        self.kick("angular impulse", D::Vector::ZERO, impulse);
+    }
+
+    /// Pushes the centre of mass until the calling system's next turn: for a pass from a mid-pass
+    /// system, for a tick from a tick system, and otherwise for a frame.
+    ///
+    /// So a system that does this on every turn gives the same momentum each second at any frame
+    /// rate. Do not multiply by a time step.
+    #[inline]
+    pub fn apply_force(&mut self, force: D::Vector) {
+        self.load("force", force, D::Angular::ZERO);
+    }
+
+    /// Like [`apply_force`](Self::apply_force), at a `point` in the world.
+    #[inline]
+    pub fn apply_force_at(&mut self, force: D::Vector, point: D::Vector) {
+        self.load("force", force, D::cross(point - self.centre_of_mass(), force));
+    }
+
+    /// Like [`apply_force`](Self::apply_force), but turning.
+    #[inline]
+    pub fn apply_torque(&mut self, torque: D::Angular) {
+        self.load("torque", D::Vector::ZERO, torque);
+    }
+
+    #[inline]
+    fn feels(&self, linear: D::Vector, angular: D::Angular) -> bool {
+        self.geometry.flags[self.index].has(Flags::DYNAMIC)
+            && (linear != D::Vector::ZERO || angular != D::Angular::ZERO)
+    }
+
+    #[inline]
+    fn kick(&mut self, field: &'static str, impulse: D::Vector, angular: D::Angular) {
+        if !self.feels(impulse, angular) {
+            return;
+        }
+        let mut spin = self.angular_velocity();
+        if angular != D::Angular::ZERO {
+            let inverse = self.geometry.profiles[self.index].inverse_inertia(self.geometry.rotations[self.index]);
+            spin += D::apply_inertia(inverse, angular);
+        }
+        self.write(field, self.velocity() + impulse * self.slot.linear.tag(), spin);
+    }
+
+    #[inline]
+    fn write(&mut self, field: &'static str, linear: D::Vector, angular: D::Angular) {
+        if let Err(fault) = self.tuning.check_velocity::<D>(linear, angular) {
+            let problem = match fault.field == field {
+                true => fault.problem,
+                false => format!("is not finite or too large: with it {} {}", fault.field, fault.problem),
+            };
+            return self.refuse(Fault::new(field, problem));
+        }
+        let (linear, angular) = self.geometry.profiles[self.index].allowed(linear, angular);
+        let (gained, spun) = (linear - self.velocity(), angular - self.angular_velocity());
+        if gained == D::Vector::ZERO && spun == D::Angular::ZERO {
+            return;
+        }
+        if self.pass_seconds > 0.0 {
+            self.slot.shift.set(self.slot.shift.get::<D::Vector>() + gained * self.pass_seconds);
+            self.slot.turn.set(self.slot.turn.get::<D::Angular>() + spun * self.pass_seconds);
+        }
+        self.slot.linear.set(linear);
+        self.slot.angular.set(angular);
+        self.slot.touch();
+    }
+
+    #[inline]
+    fn load(&mut self, field: &'static str, force: D::Vector, torque: D::Angular) {
+        if !self.feels(force, torque) {
+            return;
+        }
+        let [held_force, held_torque] = *self.slot.load;
+        let (force, torque) = (force + held_force.get(), torque + held_torque.get());
+        let largest = self.tuning.fastest() * self.mass() / self.tuning.seconds;
+        let checked = Fault::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
+            .and_then(|()| Fault::unless_within(field, torque, LARGEST_LOAD));
+        match checked {
+            Ok(()) => self.slot.hold([Quad::new(force, 0.0), Quad::new(torque, 0.0)]),
+            Err(fault) => self.refuse(fault),
+        }
+    }
+
+    #[cold]
+    fn refuse(&self, fault: Fault) {
+        self.slot.faults.lock().push((self.entity(), fault));
+    }
+}

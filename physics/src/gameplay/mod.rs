@@ -1,0 +1,16 @@
+//! What a game's systems use: bodies, time and statistics.
+
+mod bodies;
+mod body;
+mod body_mut;
+mod stats;
+mod teleports;
+mod time;
+
+pub use bodies::{Bodies, BodiesMut};
+pub use body::Body;
+pub use body_mut::BodyMut;
+pub use stats::PhysicsStats;
+pub(crate) use stats::{Stage, Tally};
+pub use teleports::Teleports;
+pub use time::PhysicsTime;

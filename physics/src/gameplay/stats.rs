@@ -1,0 +1,80 @@
+//! What the last frame cost.
+
+use std::time::{Duration, Instant};
+
+/// A part of the frame that is timed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stage {
+    Import,
+    Gravity,
+    Friction,
+    Map,
+    Detection,
+    Solver,
+    Surfaces,
+    Integrate,
+    Events,
+    Export,
+}
+
+const STAGE_NAMES: [&str; 10] =
+    ["import", "gravity", "friction", "map", "detection", "solver", "surfaces", "integrate", "events", "export"];
+
+/// Counts and times of the last frame, as of its export. A resource.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PhysicsStats {
+    /// The simulated bodies of every kind, static colliders and surfaces included.
+    pub bodies: usize,
+    /// The dynamic bodies that are awake, and the kinematic ones.
+    pub active: usize,
+    /// The dynamic bodies that are asleep.
+    pub asleep: usize,
+    /// The bodies that wait for room under `world.max_bodies`.
+    pub waiting: usize,
+    /// The pairs that the map found in the last pass.
+    pub pairs: usize,
+    /// The contacts of the last pass, those about to touch included.
+    pub contacts: usize,
+    /// The most bodies whose search for pairs was cut short in any pass of the frame.
+    pub capped_bodies: usize,
+    /// The bodies in each tier of detail in the last pass. Without tiers, all are in the first.
+    pub bodies_by_tier: [usize; 4],
+    /// Those among them whose search was cut short.
+    pub capped_by_tier: [usize; 4],
+    /// The instruction set in use, such as `"avx2"`.
+    pub simd: &'static str,
+    stages: [Duration; STAGE_NAMES.len()],
+}
+
+impl PhysicsStats {
+    /// The time that each stage took, over all passes of the frame. Zero on wasm, which has no clock.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+        STAGE_NAMES.into_iter().zip(self.stages)
+    }
+}
+
+/// The statistics of the frame that is under way.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    pub stats: PhysicsStats,
+    pub warned_of_caps: bool,
+}
+
+impl Tally {
+    /// Does `work`, and counts the time that it takes towards `stage`.
+    #[inline]
+    pub fn time<R>(&mut self, stage: Stage, work: impl FnOnce() -> R) -> R {
+        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
+        let result = work();
+        self.stats.stages[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
+        result
+    }
+
+    /// Ends the frame, and gives its statistics.
+    pub fn finish(&mut self) -> PhysicsStats {
+        let stats = self.stats.clone();
+        (self.stats.stages, self.stats.capped_bodies) = Default::default();
+        stats
+    }
+}

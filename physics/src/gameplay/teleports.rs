@@ -1,0 +1,43 @@
+//! Moving a body without passing through what lies between.
+
+use hecs::Entity;
+use scree_scheduler::{Res, ResMut, SystemParam};
+
+use crate::bodies::{Geometry, Motion, Roster, Tuning};
+use crate::components::Transform;
+use crate::map::Map;
+use crate::math::Pose;
+use crate::shapes::Dim;
+
+/// Puts bodies of any kind somewhere else, at once. A system parameter.
+///
+/// This is the one way to teleport a kinematic body, for which a written `Transform` is a target,
+/// and to move any body in the middle of a pass. It writes what queries read, so a system cannot
+/// take both.
+#[derive(SystemParam)]
+pub struct Teleports<'a, D: Dim> {
+    geometry: ResMut<'a, Geometry<D>>,
+    motion: ResMut<'a, Motion<D>>,
+    roster: ResMut<'a, Roster<D>>,
+    map: ResMut<'a, Map<D>>,
+    tuning: Res<'a, Tuning>,
+}
+
+impl<D: Dim> Teleports<'_, D> {
+    /// Puts an entity's body at `transform`, with the velocity that it has. Tells whether the
+    /// entity has a body.
+    ///
+    /// A pose that is not finite, or is beyond the world's limit, sets the body aside.
+    pub fn teleport(&mut self, entity: Entity, transform: Transform<D>) -> bool {
+        let Some(body) = self.geometry.index_of(entity) else { return false };
+        if let Err(fault) = self.tuning.check_pose(&transform.pose()) {
+            self.motion.faults.get_mut().push((entity, fault));
+            return true;
+        }
+        let origin = Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
+        self.roster.teleport(&mut self.geometry, &mut self.motion, body, origin);
+        self.motion.halt_move(body);
+        self.map.refile_loosely(&mut self.roster.displaced, &self.geometry);
+        true
+    }
+}

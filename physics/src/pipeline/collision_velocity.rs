@@ -1,0 +1,25 @@
+//! The solver.
+
+use scree_scheduler::{Local, Pool, ResMut, system};
+
+use super::params::SceneParam;
+use super::surface_collision::surface_collision;
+use super::{InternalStepGroup, PhysicsReady};
+use crate::bodies::Motion;
+use crate::contacts::Contacts;
+use crate::gameplay::{Stage, Tally};
+use crate::shapes::Dim;
+use crate::solver::Solver;
+
+/// Solves contacts, friction and joints. Leaves each awake body a velocity and a change of pose.
+#[system(name = "CollisionVelocity", group = InternalStepGroup, before = surface_collision::<D>, requires = PhysicsReady)]
+pub fn collision_velocity<D: Dim>(
+    scene: SceneParam<D>,
+    mut motion: ResMut<Motion<D>>,
+    mut contacts: ResMut<Contacts<D>>,
+    mut solver: Local<Solver<D>>,
+    pool: Pool,
+    mut tally: ResMut<Tally>,
+) {
+    tally.time(Stage::Solver, || solver.solve(&scene.scene(), &mut contacts, &mut motion, pool));
+}

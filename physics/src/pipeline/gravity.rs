@@ -1,0 +1,22 @@
+//! The first system of a pass.
+
+use scree_scheduler::{ResMut, system};
+
+use super::friction::friction;
+use super::params::Store;
+use super::{InternalStepGroup, PhysicsReady};
+use crate::bodies::Fields;
+use crate::gameplay::{Stage, Tally};
+use crate::shapes::Dim;
+
+/// Sets each awake body's acceleration from the directional field, every radial source and the
+/// forces that are held.
+#[system(name = "Gravity", group = InternalStepGroup, before = friction::<D>, requires = PhysicsReady)]
+pub fn gravity<D: Dim>(mut store: Store<D>, mut fields: ResMut<Fields<D>>, mut tally: ResMut<Tally>) {
+    tally.time(Stage::Gravity, || {
+        if fields.follow_sources(&store.geometry) {
+            store.roster.disturb_everywhere();
+        }
+        fields.accelerate(&mut store.motion, &store.geometry, &store.tuning, store.pool);
+    });
+}

@@ -1,0 +1,44 @@
+//! The systems that import.
+
+use hecs::World;
+use scree_scheduler::{EventWriter, ResMut, SystemParam, system};
+
+use super::params::Store;
+use super::tick::begin_tick;
+use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
+use crate::bodies::Fields;
+use crate::gameplay::{Stage, Tally};
+use crate::shapes::Dim;
+use crate::sync::{Ledger, SetAside, import_sources};
+
+/// All that an import changes.
+#[derive(SystemParam)]
+pub struct Import<'a, D: Dim> {
+    store: Store<'a, D>,
+    ledger: ResMut<'a, Ledger<D>>,
+    fields: ResMut<'a, Fields<D>>,
+    set_aside: EventWriter<'a, SetAside>,
+}
+
+impl<D: Dim> Import<'_, D> {
+    fn run(&mut self, world: &mut World) {
+        self.store.syncing(world, &mut self.ledger).import();
+        import_sources(world, &mut self.fields, &self.store.tuning, &mut self.ledger.set_aside);
+        self.set_aside.extend(self.ledger.set_aside.drain(..));
+    }
+}
+
+/// Brings in what the game has spawned, despawned or written, and shows it to queries.
+#[system(name = "ImportBodies", group = InternalImportGroup, requires = PhysicsReady)]
+pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
+    tally.time(Stage::Import, || {
+        import.run(world);
+        import.store.refile();
+    });
+}
+
+/// The same in every tick, for games whose tick systems use components. The step updates the map.
+#[system(name = "ImportBodies", just_before = PhysicsStepGroup, before = begin_tick::<D>, requires = PhysicsReady)]
+pub fn import_before_step<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
+    tally.time(Stage::Import, || import.run(world));
+}

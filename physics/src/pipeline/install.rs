@@ -1,0 +1,114 @@
+//! Adding the pipeline to a schedule.
+
+use scree_scheduler::{FixedStep, LateSimulation, ScheduleBuilder, Side, SystemInfo};
+
+use super::bootstrap::{Active, apply_settings, bootstrap};
+use super::collision_detection::collision_detection;
+use super::collision_map_update::collision_map_update;
+use super::collision_velocity::collision_velocity;
+use super::export_bodies::{export_after_step, export_bodies, furnish_new_entities, release_frame_forces};
+use super::friction::friction;
+use super::gravity::gravity;
+use super::groups::*;
+use super::import_bodies::{import_before_step, import_bodies};
+use super::integrate_velocity::integrate_velocity;
+use super::surface_collision::surface_collision;
+use super::tick::{begin_tick, end_tick};
+use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
+use crate::components::{Collider, GravitySource, RigidBody, Surface, Transform, Velocity};
+use crate::contacts::{Contacts, SurfaceTouches};
+use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
+use crate::map::Map;
+use crate::math::{D2, D3, Isa};
+use crate::settings::Settings;
+use crate::shapes::Dim;
+use crate::solver::Islands;
+use crate::sync::Ledger;
+
+#[inline(never)]
+pub fn in_2d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
+    install::<D2>(builder, settings, isa)
+}
+
+#[inline(never)]
+pub fn in_3d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
+    install::<D3>(builder, settings, isa)
+}
+
+fn install<D: Dim>(mut builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
+    if let Some(settings) = settings {
+        builder = match settings.check() {
+            Err(error) => builder.refuse(format_args!("the physics settings are wrong: {error}")),
+            Ok(()) => builder
+                .threads(settings.world.threads)
+                .fixed_delta(settings.time.fixed_delta)
+                .max_frame_delta(settings.time.max_frame_delta)
+                .insert_resource(settings),
+        };
+    }
+    crate::scene::install::<D>(add_resources::<D>(builder, isa))
+        .add((PhysicsImportGroup, InternalImportGroup, PhysicsExportGroup, InternalExportGroup))
+        .add((PhysicsStepGroup, InternalStepGroup, PhysicsUserGroup, LateStepGroup))
+        .anchor(LateSimulation, PhysicsImportGroup, Side::Before)
+        .anchor(FixedStep, PhysicsStepGroup, Side::Before)
+        .add((bootstrap::<D>, apply_settings::<D>, import_bodies::<D>))
+        .add((begin_tick::<D>, end_tick::<D>))
+        .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
+        .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
+        .add((release_frame_forces::<D>, export_bodies::<D>, furnish_new_entities::<D>))
+        .on_build(fit_to_the_game::<D>)
+}
+
+fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder {
+    builder
+        .insert_resource(Active(Settings::default()))
+        .insert_resource(Tuning::new(&Settings::default(), isa))
+        .insert_resource(PhysicsTime::new())
+        .insert_resource(PhysicsStats::default())
+        .insert_resource(Tally::default())
+        .insert_resource(Ledger::<D>::default())
+        .insert_resource(Roster::<D>::default())
+        .insert_resource(Geometry::<D>::default())
+        .insert_resource(Motion::<D>::default())
+        .insert_resource(Fields::<D>::default())
+        .insert_resource(Map::<D>::default())
+        .insert_resource(Contacts::<D>::default())
+        .insert_resource(SurfaceTouches::<D>::default())
+        .insert_resource(Islands::default())
+}
+
+/// Syncs in every tick if a tick system needs it, and refuses mid-pass systems that would.
+fn fit_to_the_game<D: Dim>(systems: &[SystemInfo], mut builder: ScheduleBuilder) -> ScheduleBuilder {
+    let is_ours = |system: &SystemInfo| system.module().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"));
+    let mut syncs = false;
+    for system in systems.iter().filter(|system| system.is_in::<FixedStep>() && !is_ours(system)) {
+        let component = physics_component::<D>(system);
+        syncs |= component.is_some() || system.takes_commands();
+        if let Some(component) = component.filter(|_| system.is_in::<PhysicsUserGroup>()) {
+            builder = builder.refuse(format_args!(
+                "{} ({}) asks for {component} in PhysicsUserGroup, where components are out of date; \
+                 use Bodies or BodiesMut there, or move it to FixedStep",
+                system.name(),
+                system.location(),
+            ));
+        }
+    }
+    if syncs { builder.add((import_before_step::<D>, export_after_step::<D>)) } else { builder }
+}
+
+/// The name of a physics component that a system can reach.
+fn physics_component<D: Dim>(system: &SystemInfo) -> Option<&'static str> {
+    fn reaches<T: 'static>(system: &SystemInfo) -> bool {
+        system.reads_component::<T>() || system.writes_component::<T>()
+    }
+    let components = [
+        ("the whole World", system.takes_world()),
+        ("Transform", reaches::<Transform<D>>(system)),
+        ("Velocity", reaches::<Velocity<D>>(system)),
+        ("RigidBody", reaches::<RigidBody>(system)),
+        ("Collider", reaches::<Collider<D>>(system)),
+        ("Surface", reaches::<Surface<D>>(system)),
+        ("GravitySource", reaches::<GravitySource>(system)),
+    ];
+    components.into_iter().find_map(|(name, reached)| reached.then_some(name))
+}

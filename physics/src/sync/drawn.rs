@@ -1,0 +1,21 @@
+//! A pose to draw, for entities that import has yet to see.
+
+use hecs::{Entity, World};
+
+use super::ledger::Makeup;
+use super::rows::Rows;
+use crate::components::{RenderTransform, Transform};
+use crate::shapes::Dim;
+
+/// Gives a `RenderTransform` to each entity with a physics component that has none.
+pub fn furnish_drawn<D: Dim>(world: &mut World, lacking: &mut Vec<Entity>) {
+    let lacks = |rows: &Rows| {
+        !rows.archetype().has::<RenderTransform<D>>() && Makeup::of::<D>(rows.archetype()).is_physical()
+    };
+    lacking.extend(Rows::of(world).filter(lacks).flat_map(Rows::entities).flatten());
+    for entity in lacking.drain(..) {
+        let transform = world.get::<&Transform<D>>(entity).map_or(Transform::IDENTITY, |at| *at);
+        // The entity has just been listed, so this cannot fail.
+        let _ = world.insert_one(entity, RenderTransform(transform));
+    }
+}

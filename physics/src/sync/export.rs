@@ -1,0 +1,132 @@
+//! From bodies to components.
+
+use itertools::izip;
+
+use super::Syncing;
+use super::ledger::{Makeup, Record};
+use super::rows::{ROWS, Rows};
+use crate::bodies::{Geometry, Motion};
+use crate::components::{Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity};
+use crate::math::Pose;
+use crate::shapes::Dim;
+
+/// With fewer than one body in this many to export, it is quicker to look each one up.
+const SPARSE: usize = 16;
+
+/// One entity's components, and its record of them.
+struct Target<'a, D: Dim> {
+    record: &'a mut Record<D>,
+    transform: &'a mut Transform<D>,
+    velocity: Option<&'a mut Velocity<D>>,
+    drawn: Option<&'a mut RenderTransform<D>>,
+}
+
+impl<D: Dim> Syncing<'_, D> {
+    /// Writes the components of each body that has moved. `blend` is how far to draw it from its
+    /// last pose to this one.
+    pub fn export(&mut self, blend: f32) {
+        self.motion.unexported.add_all(&self.geometry.blending);
+        let count = self.motion.unexported.count();
+        if count == 0 {
+            return;
+        }
+        if count * SPARSE < self.roster.count {
+            let unexported = std::mem::take(&mut self.motion.unexported);
+            unexported.iter().for_each(|body| self.export_body(body, blend));
+            self.motion.unexported = unexported;
+        } else {
+            self.export_archetypes(blend);
+        }
+        self.motion.unexported.clear();
+    }
+
+    pub(super) fn export_body(&mut self, body: usize, blend: f32) {
+        type Stamped<'a, D> = (Option<&'a RigidBody>, Option<&'a Collider<D>>, Option<&'a Surface<D>>);
+        type Written<'a, D> = (&'a mut Transform<D>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
+
+        let entity = self.geometry.entities[body];
+        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Written<D>)>(entity) else { return };
+        let (record, (transform, velocity, drawn)) = (self.ledger.record(entity), written);
+        if is_same_entity(record, stamped.0, stamped.1, stamped.2) {
+            Target { record, transform, velocity, drawn }.write(self.geometry, self.motion, body, blend);
+        }
+    }
+
+    fn export_archetypes(&mut self, blend: f32) {
+        let (geometry, motion) = (&*self.geometry, &*self.motion);
+        for rows in Rows::of(self.world).filter(|rows| Makeup::of::<D>(rows.archetype()).is_physical()) {
+            let archetype = rows.archetype();
+            let Some(mut transforms) = archetype.get::<&mut Transform<D>>() else { continue };
+            let (mut velocities, mut drawn) = (archetype.get::<&mut Velocity<D>>(), archetype.get::<&mut RenderTransform<D>>());
+            let (bodies, colliders) = (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
+            let surfaces = archetype.get::<&Surface<D>>();
+            let bodies = bodies.as_deref().unwrap_or_default();
+            let colliders = colliders.as_deref().unwrap_or_default();
+            let surfaces = surfaces.as_deref().unwrap_or_default();
+
+            let chunks = izip!(
+                (0..).step_by(ROWS),
+                rows.records(&mut self.ledger.records),
+                transforms.chunks_mut(ROWS),
+                chunks_or_empty(velocities.as_deref_mut()),
+                chunks_or_empty(drawn.as_deref_mut()),
+            );
+            self.pool.for_each(chunks, |(first, mut records, transforms, velocities, drawn)| {
+                for (at, transform) in transforms.iter_mut().enumerate() {
+                    let body = geometry.index_of_id(records.ids()[at]);
+                    let row = first + at;
+                    if let Some(body) = body.filter(|&body| motion.unexported.contains(body))
+                        && let Some(record) = records.get(at)
+                        && is_same_entity(record, bodies.get(row), colliders.get(row), surfaces.get(row))
+                    {
+                        let (velocity, drawn) = (velocities.get_mut(at), drawn.get_mut(at));
+                        Target { record, transform, velocity, drawn }.write(geometry, motion, body, blend);
+                    }
+                }
+            });
+        }
+    }
+}
+
+/// The chunks of a column, or endless empty ones if there is no such column.
+fn chunks_or_empty<T>(column: Option<&mut [T]>) -> impl Iterator<Item = &mut [T]> {
+    column.unwrap_or_default().chunks_mut(ROWS).chain(std::iter::repeat_with(Default::default))
+}
+
+/// Whether these components are those of the record, and not of an entity spawned since.
+#[inline(always)]
+fn is_same_entity<D: Dim>(record: &Record<D>, body: Option<&RigidBody>, collider: Option<&Collider<D>>, surface: Option<&Surface<D>>) -> bool {
+    let descends = |stamp: &Stamp| stamp.descends_from(record.ticket);
+    collider.is_some_and(|collider| descends(&collider.stamp))
+        || body.is_some_and(|body| descends(&body.stamp))
+        || surface.is_some_and(|surface| descends(&surface.0.stamp))
+}
+
+impl<D: Dim> Target<'_, D> {
+    /// A component that differs from its record has been written by the game, and so wins: it is
+    /// left for the next import to find.
+    #[inline(always)]
+    fn write(self, geometry: &Geometry<D>, motion: &Motion<D>, body: usize, blend: f32) {
+        let Self { record, transform, velocity, drawn } = self;
+        let pose = geometry.pose(body);
+        if transform.same_bits(&record.transform) && !motion.targeted.contains(body) {
+            *transform = Transform::of(geometry.origin_at(body, pose));
+            record.transform = *transform;
+        }
+        if let Some(velocity) = velocity
+            && record.makeup.body
+            && velocity.same_bits(&record.velocity)
+        {
+            *velocity = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
+            record.velocity = *velocity;
+        }
+        if let Some(drawn) = drawn {
+            let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
+            let blended = previous.map_or(pose, |from| Pose {
+                position: from.position + (pose.position - from.position) * blend,
+                rotation: D::blend(from.rotation, pose.rotation, blend),
+            });
+            drawn.0 = Transform::of(geometry.origin_at(body, blended));
+        }
+    }
+}

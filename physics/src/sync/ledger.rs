@@ -1,0 +1,173 @@
+//! What each entity's components held at the last sync.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use hecs::{Archetype, Entity};
+
+use super::SetAside;
+use super::scan::Findings;
+use crate::bodies::{Dynamics, Fault, Form, Profile};
+use crate::components::{Collider, RigidBody, Stamp, Surface, Transform, Velocity};
+use crate::shapes::Dim;
+
+/// How many profiles are kept at hand for the next bodies to share.
+const RECENT_PROFILES: usize = 8;
+
+/// Which of the stamped components an entity has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Makeup {
+    pub body: bool,
+    pub collider: bool,
+    pub surface: bool,
+}
+
+impl Makeup {
+    pub fn of<D: Dim>(archetype: &Archetype) -> Self {
+        Self {
+            body: archetype.has::<RigidBody>(),
+            collider: archetype.has::<Collider<D>>(),
+            surface: archetype.has::<Surface<D>>(),
+        }
+    }
+
+    pub fn is_physical(self) -> bool {
+        self != Self::default()
+    }
+}
+
+/// Whether an entity is simulated, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// No entity has this record.
+    Unused,
+    Simulated,
+    /// Until there is room.
+    Waiting,
+    /// Disabled or set aside, until one of its components is written.
+    Idle,
+}
+
+/// One entity as it was last synced. In 3D, one cache line.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<D: Dim> {
+    pub transform: Transform<D>,
+    pub velocity: Velocity<D>,
+    /// What its components are stamped with. Odd, which no stamp is current for, if unused.
+    pub ticket: u32,
+    /// The half of the `Entity` that the record's index does not give.
+    pub generation: u32,
+    pub makeup: Makeup,
+    pub standing: Standing,
+}
+
+impl<D: Dim> Record<D> {
+    pub const UNUSED: Self = Self {
+        transform: Transform::IDENTITY,
+        velocity: Velocity::ZERO,
+        ticket: u32::MAX,
+        generation: 0,
+        makeup: Makeup { body: false, collider: false, surface: false },
+        standing: Standing::Unused,
+    };
+
+    pub fn entity(&self, id: u32) -> Option<Entity> {
+        Entity::from_bits(u64::from(self.generation) << 32 | u64::from(id))
+    }
+
+    #[inline(always)]
+    pub fn is_for(&self, entity: Entity) -> bool {
+        self.generation == generation(entity)
+    }
+}
+
+#[inline(always)]
+pub fn generation(entity: Entity) -> u32 {
+    (entity.to_bits().get() >> 32) as u32
+}
+
+/// The entities that physics knows of.
+#[derive(Debug)]
+pub struct Ledger<D: Dim> {
+    /// By `Entity::id`.
+    pub(super) records: Vec<Record<D>>,
+    /// How many records are in use.
+    pub(super) known: usize,
+    /// The entities that wait for room, longest first, among some that no longer do.
+    pub(super) queue: VecDeque<Entity>,
+    pub(super) waiting: usize,
+    pub(super) warned_of_waiting: bool,
+    /// The events that the next system with a writer for them is to send.
+    pub set_aside: Vec<SetAside>,
+    pub(super) findings: Vec<Findings>,
+    pub(super) changed: Vec<Entity>,
+    pub(super) present: Vec<bool>,
+    last_ticket: u32,
+    profiles: VecDeque<Arc<Profile<D>>>,
+    shapeless: Arc<Form<D>>,
+}
+
+impl<D: Dim> Default for Ledger<D> {
+    fn default() -> Self {
+        Self {
+            records: Vec::new(),
+            known: 0,
+            queue: VecDeque::new(),
+            waiting: 0,
+            warned_of_waiting: false,
+            set_aside: Vec::new(),
+            findings: Vec::new(),
+            changed: Vec::new(),
+            present: Vec::new(),
+            // A start of its own, so that a component moved from another world is not taken for
+            // one of this. Tickets never reach the simulation.
+            last_ticket: RandomState::new().hash_one(0) as u32,
+            profiles: VecDeque::new(),
+            shapeless: Arc::new(Form::new([])),
+        }
+    }
+}
+
+impl<D: Dim> Ledger<D> {
+    /// How many bodies wait for room.
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+
+    pub(super) fn new_ticket(&mut self) -> u32 {
+        self.last_ticket = Stamp::next_ticket(self.last_ticket);
+        self.last_ticket
+    }
+
+    /// The record at an entity's id, which may be unused or another entity's.
+    pub(super) fn record(&mut self, entity: Entity) -> &mut Record<D> {
+        let id = entity.id() as usize;
+        if self.records.len() <= id {
+            self.records.resize(id + 1, Record::UNUSED);
+        }
+        &mut self.records[id]
+    }
+
+    pub(super) fn set_standing(&mut self, entity: Entity, standing: Standing) {
+        let old = std::mem::replace(&mut self.record(entity).standing, standing);
+        for (count, counts) in [
+            (&mut self.known, (|standing| standing != Standing::Unused) as fn(Standing) -> bool),
+            (&mut self.waiting, |standing| standing == Standing::Waiting),
+        ] {
+            *count = *count + usize::from(counts(standing)) - usize::from(counts(old));
+        }
+    }
+
+    /// The profile of a body so described, shared with a recent one if they are alike.
+    pub(super) fn profile(&mut self, dynamics: Dynamics, form: Option<&Arc<Form<D>>>) -> Result<Arc<Profile<D>>, Fault> {
+        let form = form.unwrap_or(&self.shapeless);
+        if let Some(profile) = self.profiles.iter().find(|profile| profile.describes(&dynamics, form)) {
+            return Ok(profile.clone());
+        }
+        let profile = Arc::new(Profile::new(dynamics, form.clone())?);
+        self.profiles.truncate(RECENT_PROFILES - 1);
+        self.profiles.push_front(profile.clone());
+        Ok(profile)
+    }
+}

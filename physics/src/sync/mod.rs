@@ -1,0 +1,36 @@
+//! Keeping the `hecs` world and the columns of bodies in step.
+//!
+//! The [`Ledger`] holds each entity's components as they were last synced. Import compares them
+//! with the world, in parallel, and looks closer only at what differs; export writes only what
+//! moved, and leaves alone what the game has written since.
+
+mod admit;
+mod drawn;
+mod export;
+mod import;
+mod ledger;
+mod rows;
+mod scan;
+mod set_aside;
+mod sources;
+
+use hecs::World;
+use scree_scheduler::Pool;
+
+pub use self::drawn::furnish_drawn;
+pub use self::ledger::Ledger;
+pub use self::set_aside::SetAside;
+pub use self::sources::import_sources;
+use crate::bodies::{Geometry, Motion, Roster, Tuning};
+use crate::shapes::Dim;
+
+/// Both sides of a sync.
+pub struct Syncing<'a, D: Dim> {
+    pub world: &'a mut World,
+    pub ledger: &'a mut Ledger<D>,
+    pub geometry: &'a mut Geometry<D>,
+    pub motion: &'a mut Motion<D>,
+    pub roster: &'a mut Roster<D>,
+    pub tuning: &'a Tuning,
+    pub pool: Pool<'a>,
+}

@@ -1,0 +1,74 @@
+//! Bodies that cannot be simulated as they are.
+
+use std::fmt;
+
+use hecs::{Entity, World};
+
+use super::Syncing;
+use super::ledger::Standing;
+use crate::bodies::Fault;
+use crate::components::Name;
+use crate::shapes::Dim;
+
+/// A body has a value that cannot be simulated, or has left the world's limit.
+///
+/// It is now as if disabled. It rejoins once one of its physics components is written and all are
+/// in order; after a bad force or impulse, `RigidBody::set_enabled(true)` is enough.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SetAside {
+    entity: Entity,
+    name: Option<Name>,
+    fault: Fault,
+}
+
+impl SetAside {
+    /// Warns of a fault, and gives its event.
+    pub(super) fn report(world: &World, entity: Entity, fault: Fault) -> Self {
+        let name = world.get::<&Name>(entity).ok().map(|name| Name::clone(&name));
+        let event = Self { entity, name, fault };
+        tracing::warn!("{event}");
+        event
+    }
+
+    /// The body's entity.
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    /// Where the bad value is, such as `"Velocity.linear"` or `"force"`.
+    pub fn field(&self) -> &'static str {
+        self.fault.field
+    }
+}
+
+impl fmt::Display for SetAside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "entity {:?}", self.entity)?;
+        if let Some(name) = &self.name {
+            write!(f, " (\"{name}\")")?;
+        }
+        write!(f, " is set aside: {} {}", self.fault.field, self.fault.problem)
+    }
+}
+
+impl<D: Dim> Syncing<'_, D> {
+    pub(super) fn set_aside(&mut self, entity: Entity, fault: Fault) {
+        self.withdraw(entity, Standing::Idle);
+        self.ledger.set_aside.push(SetAside::report(self.world, entity, fault));
+    }
+
+    /// Sets aside the bodies in which a job or a pass has found a fault.
+    pub fn set_aside_the_faulty(&mut self) {
+        let mut faults = std::mem::take(self.motion.faults.get_mut());
+        faults.sort_by_key(|(entity, fault)| (self.geometry.index_of(*entity), fault.field));
+        for (entity, fault) in faults.drain(..) {
+            if let Some(body) = self.geometry.index_of(entity) {
+                // Its components must show where it was, however many ticks this frame has held.
+                self.export_body(body, 1.0);
+                self.set_aside(entity, fault);
+            }
+        }
+        *self.motion.faults.get_mut() = faults;
+    }
+}
