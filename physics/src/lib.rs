@@ -7,8 +7,8 @@ mod contacts;
 mod gameplay;
 mod map;
 mod math;
-mod scene;
 mod pipeline;
+mod scene;
 mod settings;
 mod shapes;
 mod solver;
@@ -18,15 +18,16 @@ pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
 pub use gameplay::{PhysicsStats, PhysicsTime};
+pub use glam;
+pub use hecs;
+pub use math::{D2, D3, Random, Rot2};
 pub use pipeline::{
     InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
     PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup, Simd,
 };
-pub use sync::SetAside;
-pub use glam;
-pub use hecs;
-pub use math::{D2, D3, Random, Rot2};
-pub use scene::{ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader};
+pub use scene::{
+    ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader,
+};
 #[cfg(feature = "watch")]
 pub use scene::{FileWatch, SettingsReloadFailed, SettingsReloaded, SettingsWatch};
 pub use scene::{Session, SessionValue};
@@ -38,16 +39,17 @@ pub use settings::{
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};
+pub use sync::SetAside;
 pub use toml;
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
-    pub use crate::contacts::ContactEdit;
-    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
-    pub use crate::pipeline::Physics;
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };
+    pub use crate::contacts::ContactEdit;
+    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::pipeline::Physics;
     pub use crate::scene::Scene;
 }

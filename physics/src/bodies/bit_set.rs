@@ -70,7 +70,9 @@ impl BitSet {
     /// The members that are not in `other`, a column of the same bodies.
     pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         let words = self.words.iter().zip(&other.words).enumerate();
-        words.flat_map(|(nth, (word, other))| set_bits(word & !other).map(move |bit| nth * WORD + bit))
+        words.flat_map(|(nth, (word, other))| {
+            set_bits(word & !other).map(move |bit| nth * WORD + bit)
+        })
     }
 
     pub fn count(&self) -> usize {

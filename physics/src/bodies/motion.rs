@@ -189,9 +189,10 @@ impl<D: Dim> Motion<D> {
 
     pub fn chunks_mut(&mut self) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
         let faults = &self.faults;
-        let mut forces = self.forces.each_mut().map(|Forces { loads, loaded }| {
-            (loads.chunks_mut(CHUNK), loaded.chunks_mut())
-        });
+        let mut forces = self
+            .forces
+            .each_mut()
+            .map(|Forces { loads, loaded }| (loads.chunks_mut(CHUNK), loaded.chunks_mut()));
         izip!(
             self.linear.chunks_mut(CHUNK),
             self.angular.chunks_mut(CHUNK),

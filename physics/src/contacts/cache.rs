@@ -134,7 +134,10 @@ impl<P: Copy> Cache<P> {
         self.current.resize_with(blocks.max(self.current.len()), List::default);
         self.current.iter_mut().for_each(|list| list.truncate(0));
         let lists = &self.previous[..before];
-        (&mut self.current[..blocks], Memory { lists, dormant: &self.dormant, bookmarks: &self.bookmarks })
+        (
+            &mut self.current[..blocks],
+            Memory { lists, dormant: &self.dormant, bookmarks: &self.bookmarks },
+        )
     }
 
     /// Gives each list with what it needs to end the pass, among `bodies` bodies.
@@ -244,7 +247,12 @@ pub struct Memory<'a, P> {
 impl<'a, P> Memory<'a, P> {
     /// The first contact that `owner` had with `other` whose key is `wanted`.
     #[inline(always)]
-    pub fn find<L: Lanes>(&self, owner: u32, other: u32, wanted: impl Fn(u32) -> bool) -> Option<&'a P> {
+    pub fn find<L: Lanes>(
+        &self,
+        owner: u32,
+        other: u32,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<&'a P> {
         let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
         let list = if name == DORMANT { self.dormant } else { self.lists.get(name as usize)? };
         loop {

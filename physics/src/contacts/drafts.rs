@@ -95,7 +95,9 @@ impl<D: Dim> Drafts<D> {
         let mut at = 0;
         while let Some(draft) = self.0.get(at) {
             let gap = draft.manifold.deepest();
-            if draft.way == Way::Both || draft.way.is_solid(gap, draft.margin, draft.before::<L>(scene, memory)) {
+            if draft.way == Way::Both
+                || draft.way.is_solid(gap, draft.margin, draft.before::<L>(scene, memory))
+            {
                 at += 1;
             } else {
                 let passing = Patch { bodies: draft.bodies.map(|body| body as u32), ..Patch::NONE };
@@ -108,9 +110,11 @@ impl<D: Dim> Drafts<D> {
         }
 
         for draft in &self.0 {
-            let ([owner, other], [a, b]) = (draft.pair, draft.bodies.map(|body| geometry.flags[body]));
+            let ([owner, other], [a, b]) =
+                (draft.pair, draft.bodies.map(|body| geometry.flags[body]));
             if b.has(Flags::STATIC)
-                && draft.manifold.deepest() < -PRESSED_DEPTH * geometry.profiles[owner as usize].inner_radius
+                && draft.manifold.deepest()
+                    < -PRESSED_DEPTH * geometry.profiles[owner as usize].inner_radius
             {
                 pressed.push(owner);
             }
@@ -167,8 +171,14 @@ impl<D: Dim> Draft<D> {
             let arm = point.position - geometry.centre(a) - normal * point.separation;
             *slot = Quad::new(arm, point.separation);
         }
-        if let Some(before) = before.filter(|old| old.normal.get::<D::Vector>().dot(normal) > SAME_NORMAL) {
-            let radius = if both_dynamic { min(geometry.radius(a), geometry.radius(b)) } else { geometry.radius(a) };
+        if let Some(before) =
+            before.filter(|old| old.normal.get::<D::Vector>().dot(normal) > SAME_NORMAL)
+        {
+            let radius = if both_dynamic {
+                min(geometry.radius(a), geometry.radius(b))
+            } else {
+                geometry.radius(a)
+            };
             inherit::<D>(&mut patch, before, SAME_POINT * radius);
         }
         patch
@@ -178,7 +188,8 @@ impl<D: Dim> Draft<D> {
 /// Gives each point the impulse of the nearest old point within `distance`, each of those once.
 #[inline]
 fn inherit<D: Dim>(patch: &mut Patch, before: &Patch, distance: f32) {
-    (patch.friction_impulse, patch.rolling_impulse) = (before.friction_impulse, before.rolling_impulse);
+    (patch.friction_impulse, patch.rolling_impulse) =
+        (before.friction_impulse, before.rolling_impulse);
     let mut impulses = before.normal_impulses.0;
     for point in 0..patch.len as usize {
         let arm = patch.points[point].get::<D::Vector>();

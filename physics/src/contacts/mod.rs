@@ -77,7 +77,8 @@ impl<D: Dim> Contacts<D> {
     /// A digest of the impulses that the next pass starts from.
     pub fn digest(&self) -> u64 {
         let touch = |touch: &Touch| [touch.impulse];
-        let patch = |patch: &Patch| [patch.normal_impulses, patch.friction_impulse, patch.rolling_impulse];
+        let patch =
+            |patch: &Patch| [patch.normal_impulses, patch.friction_impulse, patch.rolling_impulse];
         mix(mix(self.round.digest(touch), self.grounded.digest(touch)), self.general.digest(patch))
     }
 
@@ -92,7 +93,8 @@ impl<D: Dim> Contacts<D> {
         let (round, round_memory) = self.round.begin(count);
         let (grounded, grounded_memory) = self.grounded.begin(count);
         let (general, general_memory) = self.general.begin(count);
-        let memory = Memories { round: round_memory, grounded: grounded_memory, general: general_memory };
+        let memory =
+            Memories { round: round_memory, grounded: grounded_memory, general: general_memory };
         let tasks = izip!(0.., &mut self.blocks[..count], round, grounded, general);
         scene.geometry.crew(pool).for_each(tasks, |(nth, block, round, grounded, general)| {
             block.ranks = nth * size..entries.min((nth + 1) * size);
@@ -143,7 +145,11 @@ impl<D: Dim> Block<D> {
         lists: &mut Lists,
     ) {
         let Scene { map, geometry, tuning, .. } = *scene;
-        PairSearch { map, geometry, motion, tuning }.find(lanes, self.ranks.clone(), &mut self.pairs);
+        PairSearch { map, geometry, motion, tuning }.find(
+            lanes,
+            self.ranks.clone(),
+            &mut self.pairs,
+        );
 
         self.round_pairs.clear();
         self.pressed.clear();
@@ -158,7 +164,8 @@ impl<D: Dim> Block<D> {
             }
             self.drafts.add(scene, motion, owner, other);
             // All of a body's contacts with static bodies are judged together, to find the seams.
-            let more = flags[1].has(Flags::STATIC) && pairs.peek().is_some_and(|next| next[0] == owner);
+            let more =
+                flags[1].has(Flags::STATIC) && pairs.peek().is_some_and(|next| next[0] == owner);
             if !more {
                 self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
             }

@@ -22,7 +22,12 @@ pub enum Way {
 impl Way {
     /// Judges a contact whose normal points from `a` to `b`.
     #[inline]
-    pub fn of<D: Dim>(geometry: &Geometry<D>, a: &Piece<D>, b: &Piece<D>, normal: D::Vector) -> Self {
+    pub fn of<D: Dim>(
+        geometry: &Geometry<D>,
+        a: &Piece<D>,
+        b: &Piece<D>,
+        normal: D::Vector,
+    ) -> Self {
         let mut way = Self::Both;
         for (platform, rider, outward) in [(a, b, normal), (b, a, -normal)] {
             if platform.part.one_way && way != Self::Through {

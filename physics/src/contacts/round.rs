@@ -63,7 +63,12 @@ pub fn detect<D: Dim, L: Lanes>(
             let flags = geometry.flags[owner as usize] | geometry.flags[other as usize];
             let known = !flags.has(Flags::FRESH);
             let impulse = if known { recall::<D, L>(memory, owner, other) } else { Quad::ZERO };
-            list.push(owner, other, 0, Touch { normal: normals[lane], impulse, material: materials[lane] });
+            list.push(
+                owner,
+                other,
+                0,
+                Touch { normal: normals[lane], impulse, material: materials[lane] },
+            );
         }
     }
 }

@@ -44,7 +44,11 @@ impl<'a, D: Dim> Scene<'a, D> {
     #[inline]
     pub fn margin(&self, a: usize, b: usize) -> f32 {
         let margin = |body| self.tuning.margin(self.geometry.radius(body));
-        if self.geometry.flags[b].has(Flags::STATIC) { 2.0 * margin(a) } else { margin(a) + margin(b) }
+        if self.geometry.flags[b].has(Flags::STATIC) {
+            2.0 * margin(a)
+        } else {
+            margin(a) + margin(b)
+        }
     }
 
     /// How far spin can bring a body's skin nearer to something in this pass.
@@ -73,7 +77,12 @@ impl<'a, D: Dim> Scene<'a, D> {
         let compound = (geometry.flags[a] | geometry.flags[b]).has(Flags::COMPOUND);
         let pieces = |body: usize, origin: Pose<D>| {
             let parts = geometry.profiles[body].solid_parts();
-            parts.map(move |(index, part)| Piece { body, index, part, placed: part.placed(&origin) })
+            parts.map(move |(index, part)| Piece {
+                body,
+                index,
+                part,
+                placed: part.placed(&origin),
+            })
         };
         let aabb = |piece: &Piece<D>| piece.placed.shape.aabb(&piece.placed.pose);
         for first in pieces(a, *origin) {
@@ -108,7 +117,8 @@ impl<'a, D: Dim> Scene<'a, D> {
         if (self.geometry.flags[a.body] & self.geometry.flags[b.body]).has(Flags::PLAIN) {
             return Some(material);
         }
-        let skin = |piece: &Piece<D>| D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity);
+        let skin =
+            |piece: &Piece<D>| D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity);
         material.slide = skin(b) - skin(a);
         let radius = [a, b].into_iter().filter_map(Piece::rolling_radius).reduce(min);
         material.rolling =

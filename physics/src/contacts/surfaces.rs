@@ -34,7 +34,12 @@ pub struct SurfaceTouches<D: Dim>(pub Vec<Vec<SurfaceTouch<D>>>);
 impl<D: Dim> Scene<'_, D> {
     /// Corrects each awake body's solved pose against every surface. Lists what touches one in
     /// `touches`, by [`CHUNK`] of bodies.
-    pub fn confine(&self, motion: &mut Motion<D>, touches: &mut Vec<Vec<SurfaceTouch<D>>>, pool: Pool) {
+    pub fn confine(
+        &self,
+        motion: &mut Motion<D>,
+        touches: &mut Vec<Vec<SurfaceTouch<D>>>,
+        pool: Pool,
+    ) {
         touches.iter_mut().for_each(Vec::clear);
         if self.map.surfaces.is_empty() {
             return;
@@ -50,7 +55,12 @@ impl<D: Dim> Scene<'_, D> {
 
     /// Corrects the pose of the body `at` in its chunk, and reports the surfaces that it touches.
     #[inline]
-    pub fn confine_body(&self, chunk: &mut MotionChunk, at: usize, mut report: impl FnMut(SurfaceTouch<D>)) {
+    pub fn confine_body(
+        &self,
+        chunk: &mut MotionChunk,
+        at: usize,
+        mut report: impl FnMut(SurfaceTouch<D>),
+    ) {
         let (geometry, body) = (self.geometry, chunk.first + at);
         if !geometry.flags[body].has(Flags::DYNAMIC) {
             return;
@@ -73,7 +83,8 @@ impl<D: Dim> Scene<'_, D> {
                     let Some(gap) = separation(a.placed, b.placed, touching) else { return };
                     if deepest.is_none_or(|deepest| -gap.distance > deepest.depth) {
                         let (normal, point, depth) = (-gap.normal, gap.point, -gap.distance);
-                        deepest = Some(SurfaceTouch { body: body as u32, surface, normal, point, depth });
+                        deepest =
+                            Some(SurfaceTouch { body: body as u32, surface, normal, point, depth });
                     }
                 });
                 let Some(touch) = deepest else { continue };
@@ -82,7 +93,8 @@ impl<D: Dim> Scene<'_, D> {
                 }
                 if touch.depth > 1.01 * allowed {
                     let velocity = chunk.linear[at].get::<D::Vector>();
-                    chunk.linear[at].set(velocity + touch.normal * max(-velocity.dot(touch.normal), 0.0));
+                    chunk.linear[at]
+                        .set(velocity + touch.normal * max(-velocity.dot(touch.normal), 0.0));
                     let shift = chunk.shift[at].get::<D::Vector>();
                     chunk.shift[at].set(shift + touch.normal * (touch.depth - allowed));
                     pushed = true;

@@ -26,21 +26,24 @@ impl<D: Dim> Contacts<D> {
         for &body in self.blocks().iter().flat_map(|block| &block.pressed) {
             motion.shift[body as usize].0[3] = 1.0;
         }
-        geometry.crew(pool).for_each(motion.chunks_mut().zip(geometry.awake.chunks()), |(mut chunk, awake)| {
-            for at in ones(awake) {
-                let (body, shift) = (chunk.first + at, &mut chunk.shift[at]);
-                let safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
-                let far = shift.get::<D::Vector>().length_squared() > safe * safe;
-                if (far || shift.tag() != 0.0) && geometry.flags[body].has(Flags::DYNAMIC) {
-                    shift.set(self.slide(scene, body, shift.get()));
-                } else if !BitSet::read(chunk.written, at) {
-                    continue;
+        geometry.crew(pool).for_each(
+            motion.chunks_mut().zip(geometry.awake.chunks()),
+            |(mut chunk, awake)| {
+                for at in ones(awake) {
+                    let (body, shift) = (chunk.first + at, &mut chunk.shift[at]);
+                    let safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
+                    let far = shift.get::<D::Vector>().length_squared() > safe * safe;
+                    if (far || shift.tag() != 0.0) && geometry.flags[body].has(Flags::DYNAMIC) {
+                        shift.set(self.slide(scene, body, shift.get()));
+                    } else if !BitSet::read(chunk.written, at) {
+                        continue;
+                    }
+                    if !scene.map.surfaces.is_empty() {
+                        scene.confine_body(&mut chunk, at, drop);
+                    }
                 }
-                if !scene.map.surfaces.is_empty() {
-                    scene.confine_body(&mut chunk, at, drop);
-                }
-            }
-        });
+            },
+        );
     }
 
     /// What is left of `shift`, once it has slid along whatever is in the way.
@@ -57,7 +60,13 @@ impl<D: Dim> Contacts<D> {
         done
     }
 
-    fn first_hit(&self, scene: &Scene<D>, body: usize, pose: Pose<D>, shift: D::Vector) -> Option<Hit<D>> {
+    fn first_hit(
+        &self,
+        scene: &Scene<D>,
+        body: usize,
+        pose: Pose<D>,
+        shift: D::Vector,
+    ) -> Option<Hit<D>> {
         let geometry = scene.geometry;
         let origin = geometry.origin_at(body, pose);
         let mut first: Option<(Hit<D>, u32)> = None;
@@ -65,7 +74,8 @@ impl<D: Dim> Contacts<D> {
             scene.part_pairs([body, other as usize], &origin, shift.length(), |a, b| {
                 let shape = a.placed.shape;
                 let core = Shape::Ball { radius: CORE * shape.inner_radius() };
-                let core = Placed { shape: &core, pose: Pose::at(a.placed.pose.point(shape.centroid())) };
+                let core =
+                    Placed { shape: &core, pose: Pose::at(a.placed.pose.point(shape.centroid())) };
                 let start = if b.part.one_way { Start::Ignore } else { Start::HitIfApproaching };
                 let Some(hit) = cast(core, shift, b.placed, 0.0, start) else { return };
                 let solid = match Way::of(geometry, &a, &b, -hit.normal) {
@@ -74,7 +84,8 @@ impl<D: Dim> Contacts<D> {
                     Way::Through => false,
                 };
                 // The trees give their bodies in no order, so a tie goes by index.
-                let sooner = first.is_none_or(|(first, at)| (hit.fraction, other) < (first.fraction, at));
+                let sooner =
+                    first.is_none_or(|(first, at)| (hit.fraction, other) < (first.fraction, at));
                 if solid && sooner && scene.material(&a, &b, -hit.normal, hit.point).is_some() {
                     first = Some((hit, other));
                 }

@@ -4,7 +4,9 @@ use hecs::Entity;
 use scree_scheduler::{Pool, Res, ResMut, SystemParam, Time};
 
 use super::{Body, BodyMut, PhysicsTime};
-use crate::bodies::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, hash_bodies, ones};
+use crate::bodies::{
+    BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, hash_bodies, ones,
+};
 use crate::contacts::Contacts;
 use crate::math::mix;
 use crate::shapes::Dim;
@@ -32,7 +34,11 @@ impl<D: Dim> Bodies<'_, D> {
     /// Every body, static ones too. Those that have been through a tick come first, in an order
     /// that is the same on every run.
     pub fn iter(&self) -> impl Iterator<Item = Body<'_, D>> {
-        self.geometry.bodies().map(|index| Body { geometry: &self.geometry, motion: &self.motion, index })
+        self.geometry.bodies().map(|index| Body {
+            geometry: &self.geometry,
+            motion: &self.motion,
+            index,
+        })
     }
 
     /// A digest of the simulated state. Two runs with the same inputs give the same one, on any
@@ -72,7 +78,8 @@ impl<D: Dim> BodiesMut<'_, D> {
     /// The body of an entity.
     pub fn get_mut(&mut self, entity: Entity) -> Option<BodyMut<'_, D>> {
         let (index, hold) = (self.geometry.index_of(entity)?, self.hold());
-        let (geometry, tuning, pass_seconds) = (&*self.geometry, &*self.tuning, self.physics_time.delta());
+        let (geometry, tuning, pass_seconds) =
+            (&*self.geometry, &*self.tuning, self.physics_time.delta());
         Some(BodyMut { geometry, tuning, slot: self.motion.slot(index, hold), index, pass_seconds })
     }
 
@@ -95,16 +102,21 @@ impl<D: Dim> BodiesMut<'_, D> {
         };
         self.motion.allow_forces(hold);
         let pool = if sleepers { self.pool } else { geometry.crew(self.pool) };
-        pool.for_each(self.motion.chunks_mut().zip(geometry.awake.chunks()), |(mut chunk, awake)| {
-            if !sleepers {
-                return ones(awake).for_each(|at| visit(&mut chunk, at));
-            }
-            for at in 0..chunk.linear.len() {
-                if BitSet::read(awake, at) || geometry.flags[chunk.first + at].has(Flags::DYNAMIC) {
-                    visit(&mut chunk, at);
+        pool.for_each(
+            self.motion.chunks_mut().zip(geometry.awake.chunks()),
+            |(mut chunk, awake)| {
+                if !sleepers {
+                    return ones(awake).for_each(|at| visit(&mut chunk, at));
                 }
-            }
-        });
+                for at in 0..chunk.linear.len() {
+                    if BitSet::read(awake, at)
+                        || geometry.flags[chunk.first + at].has(Flags::DYNAMIC)
+                    {
+                        visit(&mut chunk, at);
+                    }
+                }
+            },
+        );
     }
 
     /// How long it is until the running system's next turn.

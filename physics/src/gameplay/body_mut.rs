@@ -115,7 +115,8 @@ impl<D: Dim> BodyMut<'_, D> {
         }
         let mut spin = self.angular_velocity();
         if angular != D::Angular::ZERO {
-            let inverse = self.geometry.profiles[self.index].inverse_inertia(self.geometry.rotations[self.index]);
+            let inverse = self.geometry.profiles[self.index]
+                .inverse_inertia(self.geometry.rotations[self.index]);
             spin += D::apply_inertia(inverse, angular);
         }
         self.write(field, self.velocity() + impulse * self.slot.linear.tag(), spin);
@@ -126,7 +127,9 @@ impl<D: Dim> BodyMut<'_, D> {
         if let Err(fault) = self.tuning.check_velocity::<D>(linear, angular) {
             let problem = match fault.field == field {
                 true => fault.problem,
-                false => format!("is not finite or too large: with it {} {}", fault.field, fault.problem),
+                false => {
+                    format!("is not finite or too large: with it {} {}", fault.field, fault.problem)
+                }
             };
             return self.refuse(Fault::new(field, problem));
         }

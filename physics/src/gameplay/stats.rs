@@ -17,8 +17,18 @@ pub(crate) enum Stage {
     Export,
 }
 
-const STAGE_NAMES: [&str; 10] =
-    ["import", "gravity", "friction", "map", "detection", "solver", "surfaces", "integrate", "events", "export"];
+const STAGE_NAMES: [&str; 10] = [
+    "import",
+    "gravity",
+    "friction",
+    "map",
+    "detection",
+    "solver",
+    "surfaces",
+    "integrate",
+    "events",
+    "export",
+];
 
 /// Counts and times of the last frame, as of its export. A resource.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -34,7 +34,8 @@ impl<D: Dim> Teleports<'_, D> {
             self.motion.faults.get_mut().push((entity, fault));
             return true;
         }
-        let origin = Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
+        let origin =
+            Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
         self.roster.teleport(&mut self.geometry, &mut self.motion, body, origin);
         self.motion.halt_move(body);
         self.map.refile_loosely(&mut self.roster.displaced, &self.geometry);

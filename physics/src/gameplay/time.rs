@@ -23,7 +23,15 @@ pub struct PhysicsTime {
 
 impl PhysicsTime {
     pub(crate) fn new() -> Self {
-        Self { scale: TimeScale::Normal, substeps: 1, seconds: 0.0, elapsed: 0.0, passes: 0, planned: 0, in_pass: false }
+        Self {
+            scale: TimeScale::Normal,
+            substeps: 1,
+            seconds: 0.0,
+            elapsed: 0.0,
+            passes: 0,
+            planned: 0,
+            in_pass: false,
+        }
     }
 
     /// How many times as fast as the ticks physics runs.

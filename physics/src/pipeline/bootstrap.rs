@@ -27,13 +27,17 @@ pub fn bootstrap<D: Dim>(resources: &mut Resources) -> Result<(), Failure> {
 #[system(name = "ApplySettings", just_after = bootstrap::<D>, requires = PhysicsReady, in_run_ticks)]
 pub fn apply_settings<D: Dim>(resources: &mut Resources) -> Result<(), Failure> {
     let changed = {
-        let (Some(mut settings), Some(active)) = (resources.get_mut::<Settings>(), resources.get::<Active>()) else {
+        let (Some(mut settings), Some(active)) =
+            (resources.get_mut::<Settings>(), resources.get::<Active>())
+        else {
             return Ok(());
         };
         if *settings == active.0 {
             return Ok(());
         }
-        let checked = settings.check().and_then(|()| active.0.check_change(&settings).map_err(ConfigError::from));
+        let checked = settings
+            .check()
+            .and_then(|()| active.0.check_change(&settings).map_err(ConfigError::from));
         checked.inspect_err(|_| *settings = active.0.clone())?;
         settings.clone()
     };
@@ -42,7 +46,9 @@ pub fn apply_settings<D: Dim>(resources: &mut Resources) -> Result<(), Failure> 
 
 fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure> {
     fn ours<T: scree_scheduler::Resource>(resources: &Resources) -> Result<ResMut<'_, T>, Failure> {
-        resources.get_mut().ok_or_else(|| format!("{} has been removed", std::any::type_name::<T>()).into())
+        resources
+            .get_mut()
+            .ok_or_else(|| format!("{} has been removed", std::any::type_name::<T>()).into())
     }
     let (mut active, mut tuning) = (ours::<Active>(resources)?, ours::<Tuning>(resources)?);
     let (old, first) = (&active.0, !resources.contains::<PhysicsReady>());
@@ -63,7 +69,9 @@ fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure> {
     *tuning = Tuning::new(&new, tuning.isa);
     ours::<Fields<D>>(resources)?.configure(&new.world);
     ours::<Motion<D>>(resources)?.invalidate_drives();
-    let unsettles = new.world.gravity != old.world.gravity || new.world.sleep != old.world.sleep || new.layers != old.layers;
+    let unsettles = new.world.gravity != old.world.gravity
+        || new.world.sleep != old.world.sleep
+        || new.layers != old.layers;
     if unsettles && !first {
         ours::<Roster<D>>(resources)?.disturb_everywhere();
     }

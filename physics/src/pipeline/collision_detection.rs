@@ -35,6 +35,8 @@ pub fn collision_detection<D: Dim>(
     (stats.bodies_by_tier[0], stats.capped_by_tier[0]) = (geometry.awake_count, capped);
     stats.capped_bodies = stats.capped_bodies.max(capped);
     if capped > 0 && !std::mem::replace(&mut tally.warned_of_caps, true) {
-        tracing::warn!("{capped} bodies overlap so many others that their search stopped at {MOST_PAIRS} pairs");
+        tracing::warn!(
+            "{capped} bodies overlap so many others that their search stopped at {MOST_PAIRS} pairs"
+        );
     }
 }

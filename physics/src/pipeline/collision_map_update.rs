@@ -27,7 +27,9 @@ pub fn collision_map_update<D: Dim>(
         map.refile_resting(&mut roster.displaced, geometry);
         sleepers.extend(motion.written.without(&geometry.awake).map(|body| body as u32));
         for place in roster.disturbed.drain(..) {
-            map.sleepers(Eight::ZERO, &place.grown(tuning.widest_margin()), |body| sleepers.push(body));
+            map.sleepers(Eight::ZERO, &place.grown(tuning.widest_margin()), |body| {
+                sleepers.push(body)
+            });
         }
         for touched in [false, true] {
             if touched {

@@ -38,13 +38,22 @@ pub fn export_bodies<D: Dim>(
 
 /// The same in every tick, for games whose tick systems use components.
 #[system(name = "ExportBodies", just_after = PhysicsStepGroup, after = end_tick::<D>, requires = PhysicsReady)]
-pub fn export_after_step<D: Dim>(world: &mut World, mut store: Store<D>, mut ledger: ResMut<Ledger<D>>, mut tally: ResMut<Tally>) {
+pub fn export_after_step<D: Dim>(
+    world: &mut World,
+    mut store: Store<D>,
+    mut ledger: ResMut<Ledger<D>>,
+    mut tally: ResMut<Tally>,
+) {
     tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(1.0));
 }
 
 /// Gives what was spawned since the import a pose to be drawn at.
 #[system(name = "DrawNewcomers", group = Presentation, first, requires = PhysicsReady)]
-pub fn furnish_new_entities<D: Dim>(world: &mut World, tuning: Res<Tuning>, mut lacking: Local<Vec<Entity>>) {
+pub fn furnish_new_entities<D: Dim>(
+    world: &mut World,
+    tuning: Res<Tuning>,
+    mut lacking: Local<Vec<Entity>>,
+) {
     if tuning.interpolate {
         furnish_drawn::<D>(world, &mut lacking);
     }

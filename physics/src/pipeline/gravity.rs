@@ -12,7 +12,11 @@ use crate::shapes::Dim;
 /// Sets each awake body's acceleration from the directional field, every radial source and the
 /// forces that are held.
 #[system(name = "Gravity", group = InternalStepGroup, before = friction::<D>, requires = PhysicsReady)]
-pub fn gravity<D: Dim>(mut store: Store<D>, mut fields: ResMut<Fields<D>>, mut tally: ResMut<Tally>) {
+pub fn gravity<D: Dim>(
+    mut store: Store<D>,
+    mut fields: ResMut<Fields<D>>,
+    mut tally: ResMut<Tally>,
+) {
     tally.time(Stage::Gravity, || {
         if fields.follow_sources(&store.geometry) {
             store.roster.disturb_everywhere();

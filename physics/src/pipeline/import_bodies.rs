@@ -39,6 +39,10 @@ pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally
 
 /// The same in every tick, for games whose tick systems use components. The step updates the map.
 #[system(name = "ImportBodies", just_before = PhysicsStepGroup, before = begin_tick::<D>, requires = PhysicsReady)]
-pub fn import_before_step<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
+pub fn import_before_step<D: Dim>(
+    world: &mut World,
+    mut import: Import<D>,
+    mut tally: ResMut<Tally>,
+) {
     tally.time(Stage::Import, || import.run(world));
 }

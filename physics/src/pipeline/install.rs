@@ -6,7 +6,9 @@ use super::bootstrap::{Active, apply_settings, bootstrap};
 use super::collision_detection::collision_detection;
 use super::collision_map_update::collision_map_update;
 use super::collision_velocity::collision_velocity;
-use super::export_bodies::{export_after_step, export_bodies, furnish_new_entities, release_frame_forces};
+use super::export_bodies::{
+    export_after_step, export_bodies, furnish_new_entities, release_frame_forces,
+};
 use super::friction::friction;
 use super::gravity::gravity;
 use super::groups::*;
@@ -35,7 +37,11 @@ pub fn in_3d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> 
     install::<D3>(builder, settings, isa)
 }
 
-fn install<D: Dim>(mut builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
+fn install<D: Dim>(
+    mut builder: ScheduleBuilder,
+    settings: Option<Settings>,
+    isa: Isa,
+) -> ScheduleBuilder {
     if let Some(settings) = settings {
         builder = match settings.check() {
             Err(error) => builder.refuse(format_args!("the physics settings are wrong: {error}")),
@@ -78,8 +84,12 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
 }
 
 /// Syncs in every tick if a tick system needs it, and refuses mid-pass systems that would.
-fn fit_to_the_game<D: Dim>(systems: &[SystemInfo], mut builder: ScheduleBuilder) -> ScheduleBuilder {
-    let is_ours = |system: &SystemInfo| system.module().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"));
+fn fit_to_the_game<D: Dim>(
+    systems: &[SystemInfo],
+    mut builder: ScheduleBuilder,
+) -> ScheduleBuilder {
+    let is_ours =
+        |system: &SystemInfo| system.module().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"));
     let mut syncs = false;
     for system in systems.iter().filter(|system| system.is_in::<FixedStep>() && !is_ours(system)) {
         let component = physics_component::<D>(system);

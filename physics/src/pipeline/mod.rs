@@ -80,7 +80,10 @@ impl<D: Dim> Physics<D> {
     ///
     /// It is called from many threads, in no order and maybe more than once for a contact, so its
     /// answer must depend on its argument alone.
-    pub fn with_contact_filter(self, filter: impl Fn(&mut ContactEdit<D>) + Send + Sync + 'static) -> Self {
+    pub fn with_contact_filter(
+        self,
+        filter: impl Fn(&mut ContactEdit<D>) + Send + Sync + 'static,
+    ) -> Self {
         Self { filter: ContactFilter(Some(Box::new(filter))), ..self }
     }
 }

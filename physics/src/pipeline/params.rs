@@ -21,14 +21,24 @@ pub struct Store<'a, D: Dim> {
 }
 
 impl<D: Dim> Store<'_, D> {
-    pub fn syncing<'a>(&'a mut self, world: &'a mut World, ledger: &'a mut Ledger<D>) -> Syncing<'a, D> {
+    pub fn syncing<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        ledger: &'a mut Ledger<D>,
+    ) -> Syncing<'a, D> {
         let Self { geometry, motion, roster, tuning, pool, .. } = self;
         Syncing { world, ledger, geometry, motion, roster, tuning, pool: *pool }
     }
 
     /// Brings the map up to date for queries.
     pub fn refile(&mut self) {
-        self.map.refile(&mut self.roster.displaced, &self.geometry, &self.motion, &self.tuning, self.pool);
+        self.map.refile(
+            &mut self.roster.displaced,
+            &self.geometry,
+            &self.motion,
+            &self.tuning,
+            self.pool,
+        );
     }
 }
 
@@ -43,6 +53,11 @@ pub struct SceneParam<'a, D: Dim> {
 
 impl<D: Dim> SceneParam<'_, D> {
     pub fn scene(&self) -> Scene<'_, D> {
-        Scene { geometry: &self.geometry, map: &self.map, tuning: &self.tuning, filter: &self.filter }
+        Scene {
+            geometry: &self.geometry,
+            map: &self.map,
+            tuning: &self.tuning,
+            filter: &self.filter,
+        }
     }
 }

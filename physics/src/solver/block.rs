@@ -29,8 +29,12 @@ pub enum Sweep {
     /// Pushes overlapping bodies apart.
     Push,
     /// Takes the push back out of the velocities, and applies friction.
-    Relax { elapsed: f32 },
-    Bounce { first: bool },
+    Relax {
+        elapsed: f32,
+    },
+    Bounce {
+        first: bool,
+    },
 }
 
 /// Contacts with what cannot move come last in each sweep, so that they have the last word.
@@ -61,16 +65,36 @@ impl<D: Dim> Block<D> {
 
     /// Makes the rows for the contacts of the `nth` block.
     #[inline(always)]
-    pub fn pack<L: Lanes>(&mut self, _: L, nth: usize, contacts: &Contacts<D>, footprint: &mut Footprint, packing: &Packing<D>) {
+    pub fn pack<L: Lanes>(
+        &mut self,
+        _: L,
+        nth: usize,
+        contacts: &Contacts<D>,
+        footprint: &mut Footprint,
+        packing: &Packing<D>,
+    ) {
         let (movers, empty_seat) = (packing.movers, packing.movers.empty_seat(nth));
         let colouring = &mut self.colouring;
-        self.round.pack::<L>(&contacts.round.lists()[nth], colouring, empty_seat, footprint, packing);
-        self.grounded_round.pack::<L>(&contacts.grounded.lists()[nth], colouring, empty_seat, footprint, packing);
+        self.round.pack::<L>(
+            &contacts.round.lists()[nth],
+            colouring,
+            empty_seat,
+            footprint,
+            packing,
+        );
+        self.grounded_round.pack::<L>(
+            &contacts.grounded.lists()[nth],
+            colouring,
+            empty_seat,
+            footprint,
+            packing,
+        );
 
         let list = &contacts.general.lists()[nth];
         let moves = |body: u32| packing.geometry.flags[body as usize].has(Flags::DYNAMIC);
         let patches = |grounded: bool| {
-            let wanted = move |patch: &Patch| patch.is_solid() && moves(patch.bodies[1]) != grounded;
+            let wanted =
+                move |patch: &Patch| patch.is_solid() && moves(patch.bodies[1]) != grounded;
             (0..).zip(&list.data).filter(move |(_, patch)| wanted(patch)).map(move |(at, patch)| {
                 (at, [0, usize::from(!grounded)].map(|side| movers.seat_of(patch.bodies[side])))
             })
@@ -99,7 +123,13 @@ impl<D: Dim> Block<D> {
 
     /// Writes the impulses back to the contacts, for the next pass to start from.
     #[inline(always)]
-    pub fn store_impulses<L: Lanes>(&self, _: L, round: &mut List<Touch>, grounded: &mut List<Touch>, general: &mut List<Patch>) {
+    pub fn store_impulses<L: Lanes>(
+        &self,
+        _: L,
+        round: &mut List<Touch>,
+        grounded: &mut List<Touch>,
+        general: &mut List<Patch>,
+    ) {
         self.round.store_impulses::<L>(round);
         self.grounded_round.store_impulses::<L>(grounded);
         self.general.store_impulses::<L>(general);
@@ -127,7 +157,14 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     }
 
     #[inline(always)]
-    fn pack<L: Lanes>(&mut self, list: &List<Touch>, colouring: &mut Colouring, empty_seat: u32, footprint: &mut Footprint, packing: &Packing<D>) {
+    fn pack<L: Lanes>(
+        &mut self,
+        list: &List<Touch>,
+        colouring: &mut Colouring,
+        empty_seat: u32,
+        footprint: &mut Footprint,
+        packing: &Packing<D>,
+    ) {
         let seats = list.iter().map(|(owner, other, _)| {
             [owner, if GROUNDED { owner } else { other }].map(|body| packing.movers.seat_of(body))
         });

@@ -30,7 +30,8 @@ impl Bounce {
         step: &Step,
     ) -> Self {
         let acceleration = first.dot(first).max(second.dot(second)).sqrt();
-        let slowest = L::splat(SLOWEST * step.metre) + acceleration * L::splat(RESTING_PASSES * step.pass);
+        let slowest =
+            L::splat(SLOWEST * step.metre) + acceleration * L::splat(RESTING_PASSES * step.pass);
         Self {
             restitution: L::select(slowest.lt(-speed), restitution, L::splat(0.0)).store(),
             approach: (-speed).store(),
@@ -53,7 +54,8 @@ impl Bounce {
     #[inline(always)]
     pub fn aim<L: Lanes>(&mut self, start: L, end: L, total: L, impulse: L, step: &Step) -> L {
         let zero = L::splat(0.0);
-        let (restitution, acceleration) = (L::load(self.restitution), L::load(self.closing_acceleration));
+        let (restitution, acceleration) =
+            (L::load(self.restitution), L::load(self.closing_acceleration));
         let lead = acceleration * L::splat(0.5 * step.seconds);
         let approach = L::load(self.approach) + lead;
         let squared = approach * approach + L::splat(2.0) * acceleration * (start - end);

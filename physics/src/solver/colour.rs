@@ -83,7 +83,8 @@ mod tests {
             let mut rows = Vec::new();
             colouring.arrange((0..).zip(seats.iter().copied()), &mut rows);
 
-            let mut placed: Vec<u32> = rows.concat().into_iter().filter(|&at| at != EMPTY).collect();
+            let mut placed: Vec<u32> =
+                rows.concat().into_iter().filter(|&at| at != EMPTY).collect();
             placed.sort_unstable();
             assert_eq!(placed, (0..1000).collect::<Vec<_>>());
             for row in &rows {

@@ -4,7 +4,9 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::islands::{SLEEP_SECONDS, SLEEP_SPEED};
-use crate::bodies::{BitSet, CHUNK, Flags, Geometry, GeometryChunk, Motion, MotionChunk, Tuning, ones};
+use crate::bodies::{
+    BitSet, CHUNK, Flags, Geometry, GeometryChunk, Motion, MotionChunk, Tuning, ones,
+};
 use crate::map::STRAY_RADII;
 use crate::math::{Coordinates, Pose, max};
 use crate::shapes::Dim;
@@ -26,12 +28,21 @@ pub struct Integrator {
 }
 
 impl Integrator {
-    pub fn integrate<D: Dim>(&mut self, geometry: &mut Geometry<D>, motion: &mut Motion<D>, tuning: &Tuning, pool: Pool) {
+    pub fn integrate<D: Dim>(
+        &mut self,
+        geometry: &mut Geometry<D>,
+        motion: &mut Motion<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) {
         self.chunks.resize_with(geometry.len().div_ceil(CHUNK), Findings::default);
         motion.unexported.add_all(&geometry.awake);
         let pool = geometry.crew(pool);
-        let chunks = izip!(geometry.chunks_mut(tuning.interpolate), motion.chunks_mut(), &mut self.chunks);
-        pool.for_each(chunks, |(poses, motion, findings)| findings.integrate(poses, motion, tuning));
+        let chunks =
+            izip!(geometry.chunks_mut(tuning.interpolate), motion.chunks_mut(), &mut self.chunks);
+        pool.for_each(chunks, |(poses, motion, findings)| {
+            findings.integrate(poses, motion, tuning)
+        });
     }
 
     /// How far bodies moved, over their radii, at most; strays aside.
@@ -61,7 +72,8 @@ impl Findings {
         self.out_of_bounds.clear();
         let (mut drift, mut longest_rest) = (0.0, 0.0);
         let still = SLEEP_SPEED * tuning.metre;
-        let (still_speed, still_move) = (still * still, (still * tuning.seconds) * (still * tuning.seconds));
+        let (still_speed, still_move) =
+            (still * still, (still * tuning.seconds) * (still * tuning.seconds));
 
         for at in ones(poses.awake) {
             let (ball, rotation) = (&mut poses.balls[at], &mut poses.rotations[at]);
@@ -71,7 +83,8 @@ impl Findings {
             {
                 *previous = Pose { position: start, rotation: *rotation };
             }
-            let (shift, turn) = (motion.shift[at].get::<D::Vector>(), motion.turn[at].get::<D::Angular>());
+            let (shift, turn) =
+                (motion.shift[at].get::<D::Vector>(), motion.turn[at].get::<D::Angular>());
             let end = start + shift;
             ball.set(end);
             if turn != D::Angular::ZERO {
@@ -97,14 +110,21 @@ impl Findings {
                 // A body that is being pushed out of an overlap moves without any velocity.
                 let speed = motion.linear[at].get::<D::Vector>().length_squared()
                     + motion.angular[at].get::<D::Angular>().length_squared() * size;
-                let resting = speed < still_speed && moved + turn.length_squared() * size < still_move;
-                let may_sleep = poses.flags[at] & (Flags::DYNAMIC | Flags::SLEEPLESS) == Flags::DYNAMIC;
-                motion.rest[at] = if resting && may_sleep { motion.rest[at] + tuning.seconds } else { 0.0 };
+                let resting =
+                    speed < still_speed && moved + turn.length_squared() * size < still_move;
+                let may_sleep =
+                    poses.flags[at] & (Flags::DYNAMIC | Flags::SLEEPLESS) == Flags::DYNAMIC;
+                motion.rest[at] =
+                    if resting && may_sleep { motion.rest[at] + tuning.seconds } else { 0.0 };
                 longest_rest = max(longest_rest, motion.rest[at]);
             }
         }
         if tuning.interpolate {
-            poses.blending.iter_mut().zip(poses.awake).for_each(|(blending, awake)| *blending |= awake);
+            poses
+                .blending
+                .iter_mut()
+                .zip(poses.awake)
+                .for_each(|(blending, awake)| *blending |= awake);
         }
         (self.drift, self.drowsy) = (drift, longest_rest >= SLEEP_SECONDS);
     }

@@ -32,7 +32,12 @@ pub struct Islands {
 
 impl Islands {
     /// Wakes the island of a body that is asleep, or was until it left or changed its kind.
-    pub fn wake<D: Dim>(&mut self, geometry: &mut Geometry<D>, motion: &mut Motion<D>, mut body: usize) {
+    pub fn wake<D: Dim>(
+        &mut self,
+        geometry: &mut Geometry<D>,
+        motion: &mut Motion<D>,
+        mut body: usize,
+    ) {
         // A ring is taken apart as it is walked, so each is walked once.
         while let Some(next) = self.next.get_mut(body).filter(|next| **next != u32::MAX) {
             self.woken.push(body as u32);
@@ -46,7 +51,13 @@ impl Islands {
     }
 
     /// The sleepers that an awake body touches or is about to, in no order and with repeats.
-    pub fn disturbed<D: Dim>(&mut self, scene: &Scene<D>, motion: &Motion<D>, pool: Pool, found: &mut Vec<u32>) {
+    pub fn disturbed<D: Dim>(
+        &mut self,
+        scene: &Scene<D>,
+        motion: &Motion<D>,
+        pool: Pool,
+        found: &mut Vec<u32>,
+    ) {
         let Scene { geometry, map, tuning, .. } = *scene;
         if !map.has_sleepers() || geometry.awake_count == 0 {
             return;
@@ -114,7 +125,12 @@ impl Islands {
     }
 
     /// Joins the bodies of each contact. One that is being carried along is kept awake.
-    fn link<D: Dim>(&mut self, geometry: &Geometry<D>, motion: &mut Motion<D>, contacts: &Contacts<D>) {
+    fn link<D: Dim>(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &mut Motion<D>,
+        contacts: &Contacts<D>,
+    ) {
         for (a, b, _) in contacts.round.lists().iter().flat_map(|list| list.iter()) {
             self.join(a, b);
         }

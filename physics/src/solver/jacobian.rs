@@ -18,7 +18,10 @@ impl<D: Dim, L: Lanes> Hefts<D, L> {
     /// Of bodies that nothing can move.
     #[inline(always)]
     pub fn immovable() -> Self {
-        Self { inverse_mass: WideCoordinates::zero(), inverse_inertia: [WideCoordinates::zero(); 3] }
+        Self {
+            inverse_mass: WideCoordinates::zero(),
+            inverse_inertia: [WideCoordinates::zero(); 3],
+        }
     }
 
     #[inline(always)]
@@ -78,8 +81,10 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
     fn read(states: &States, seats: &[Seats; 2], [linear, angular]: [Field; 2]) -> Self {
         let mut twists = Self::still();
         for (side, seats) in seats[..Self::SIDES].iter().enumerate() {
-            (twists.linear[side], twists.tags[side][0]) = WideCoordinates::untag(states.read(seats, linear));
-            (twists.angular[side], twists.tags[side][1]) = WideCoordinates::untag(states.read(seats, angular));
+            (twists.linear[side], twists.tags[side][0]) =
+                WideCoordinates::untag(states.read(seats, linear));
+            (twists.angular[side], twists.tags[side][1]) =
+                WideCoordinates::untag(states.read(seats, angular));
         }
         twists
     }
@@ -103,7 +108,11 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
     #[inline(always)]
     pub fn swing(&self, freedom: &Freedom<D>) -> L {
         let first = self.angular[0].dot(WideCoordinates::load(&freedom.levers[0]));
-        if GROUNDED { -first } else { self.angular[1].dot(WideCoordinates::load(&freedom.levers[1])) - first }
+        if GROUNDED {
+            -first
+        } else {
+            self.angular[1].dot(WideCoordinates::load(&freedom.levers[1])) - first
+        }
     }
 
     /// Applies the angular part of an impulse along a degree of freedom.
@@ -111,7 +120,8 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
     pub fn spin(&mut self, freedom: &Freedom<D>, impulse: L) {
         self.angular[0] = self.angular[0] - D::WideAngular::<L>::load(&freedom.turns[0]) * impulse;
         if !GROUNDED {
-            self.angular[1] = self.angular[1] + D::WideAngular::<L>::load(&freedom.turns[1]) * impulse;
+            self.angular[1] =
+                self.angular[1] + D::WideAngular::<L>::load(&freedom.turns[1]) * impulse;
         }
     }
 
@@ -120,7 +130,8 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
     pub fn shove(&mut self, inverse_masses: &[D::WideVector<Eight>; 2], impulse: D::WideVector<L>) {
         self.linear[0] = self.linear[0] - impulse.times(WideCoordinates::load(&inverse_masses[0]));
         if !GROUNDED {
-            self.linear[1] = self.linear[1] + impulse.times(WideCoordinates::load(&inverse_masses[1]));
+            self.linear[1] =
+                self.linear[1] + impulse.times(WideCoordinates::load(&inverse_masses[1]));
         }
     }
 }
@@ -141,7 +152,12 @@ pub struct Freedom<D: Dim> {
 impl<D: Dim> Freedom<D> {
     /// Also gives the angular part of the inverse mass; `mass` is left for the caller to set.
     #[inline(always)]
-    pub fn new<L: Lanes>(hefts: &[Hefts<D, L>; 2], levers: [D::WideAngular<L>; 2], drift: L, impulse: L) -> (Self, L) {
+    pub fn new<L: Lanes>(
+        hefts: &[Hefts<D, L>; 2],
+        levers: [D::WideAngular<L>; 2],
+        drift: L,
+        impulse: L,
+    ) -> (Self, L) {
         let turns = [hefts[0].turn(levers[0]), hefts[1].turn(levers[1])];
         let freedom = Self {
             levers: [levers[0].store(), levers[1].store()],

@@ -68,9 +68,15 @@ impl<D: Dim> Solver<D> {
             let packing = Packing { movers: &self.movers, geometry, motion, step: &step };
             pool.for_each(self.blocks[..blocks].iter_mut().enumerate(), |(nth, block)| {
                 let (block, footprint) = block.refill();
-with_lanes!(tuning.isa, |lanes| block.pack(lanes, nth, contacts, footprint, &packing));
+                with_lanes!(tuning.isa, |lanes| block
+                    .pack(lanes, nth, contacts, footprint, &packing));
             });
-            self.sub_step(blocks, &step, tuning, if count < PARALLEL_CONTACTS { Pool::serial() } else { pool });
+            self.sub_step(
+                blocks,
+                &step,
+                tuning,
+                if count < PARALLEL_CONTACTS { Pool::serial() } else { pool },
+            );
 
             let bodies = geometry.len();
             let lists = izip!(

@@ -110,16 +110,19 @@ impl Movers {
 
         self.blocks.resize_with(count.max(self.blocks.len()), Default::default);
         let ranks = contacts.blocks().iter().map(|block| block.ranks.clone());
-        pool.for_each(self.blocks.iter_mut().zip(ranks), |((_, bodies), ranks): (_, Range<usize>)| {
-            let candidates = &grid_order[ranks];
-            bodies.resize(candidates.len(), 0);
-            let mut len = 0;
-            for &body in candidates {
-                bodies[len] = body;
-                len += usize::from(self.seats[body as usize].load(Relaxed) == WANTS_SEAT);
-            }
-            bodies.truncate(len);
-        });
+        pool.for_each(
+            self.blocks.iter_mut().zip(ranks),
+            |((_, bodies), ranks): (_, Range<usize>)| {
+                let candidates = &grid_order[ranks];
+                bodies.resize(candidates.len(), 0);
+                let mut len = 0;
+                for &body in candidates {
+                    bodies[len] = body;
+                    len += usize::from(self.seats[body as usize].load(Relaxed) == WANTS_SEAT);
+                }
+                bodies.truncate(len);
+            },
+        );
 
         let room = |bodies: &[u32]| (bodies.len() + 1).next_multiple_of(GRANULE);
         let mut len = 0;
@@ -131,7 +134,8 @@ impl Movers {
         self.drives.resize(len, Default::default());
         self.hefts.resize(if contacts.general.count() > 0 { len } else { 0 }, Heft::default());
 
-        let (mut states, mut drives, mut hefts) = (&mut self.states[..], &mut self.drives[..], &mut self.hefts[..]);
+        let (mut states, mut drives, mut hefts) =
+            (&mut self.states[..], &mut self.drives[..], &mut self.hefts[..]);
         let tasks = self.blocks[..count].iter().map(move |(first, bodies)| {
             let room = ..room(bodies);
             let states = states.split_off_mut(room).unwrap_or_default();
@@ -148,12 +152,16 @@ impl Movers {
                 self.seats[body].store(first + seat as u32, Relaxed);
                 let velocity = [motion.linear[body], motion.angular[body]];
                 states[seat] = State([velocity[0], velocity[1], Quad::ZERO, Quad::ZERO]);
-                let drive = Drive::new([motion.linear_drive[body], motion.angular_drive[body]], seconds);
+                let drive =
+                    Drive::new([motion.linear_drive[body], motion.angular_drive[body]], seconds);
                 drives[seat] = (drive, twist(velocity));
             }
             if let Some((empty, hefts)) = hefts.split_first_mut() {
                 *empty = Heft::default();
-                hefts.iter_mut().zip(bodies).for_each(|(heft, &body)| *heft = Heft::of(geometry, body as usize));
+                hefts
+                    .iter_mut()
+                    .zip(bodies)
+                    .for_each(|(heft, &body)| *heft = Heft::of(geometry, body as usize));
             }
         });
     }
@@ -175,14 +183,18 @@ impl Movers {
     /// just what its velocity gained in that sub-step, so after the first it needs no sweep.
     pub fn accelerate(&mut self, pool: Pool) {
         let size = self.chunk_len();
-        pool.for_each(self.states.chunks_mut(size).zip(self.drives.chunks_mut(size)), |(states, drives)| {
-            for (State([linear, angular, ..]), (drive, before)) in states.iter_mut().zip(drives) {
-                let velocity = twist([*linear, *angular]);
-                let gained: Twist = from_fn(|at| velocity[at] - before[at]);
-                *before = drive.apply(velocity);
-                [*linear, *angular] = quads(from_fn(|at| before[at] + gained[at]));
-            }
-        });
+        pool.for_each(
+            self.states.chunks_mut(size).zip(self.drives.chunks_mut(size)),
+            |(states, drives)| {
+                for (State([linear, angular, ..]), (drive, before)) in states.iter_mut().zip(drives)
+                {
+                    let velocity = twist([*linear, *angular]);
+                    let gained: Twist = from_fn(|at| velocity[at] - before[at]);
+                    *before = drive.apply(velocity);
+                    [*linear, *angular] = quads(from_fn(|at| before[at] + gained[at]));
+                }
+            },
+        );
     }
 
     /// Moves each body at its velocity for `seconds`.
@@ -201,16 +213,25 @@ impl Movers {
     }
 
     /// Hands each seated body's result back, and flies each other awake body through the pass.
-    pub fn unseat<D: Dim>(&mut self, motion: &mut Motion<D>, geometry: &Geometry<D>, tuning: &Tuning, pool: Pool) {
+    pub fn unseat<D: Dim>(
+        &mut self,
+        motion: &mut Motion<D>,
+        geometry: &Geometry<D>,
+        tuning: &Tuning,
+        pool: Pool,
+    ) {
         self.seats.resize_with(geometry.len(), || AtomicU32::new(UNSEATED));
         let seconds = tuning.sub_step();
-        let chunks = izip!(motion.chunks_mut(), geometry.awake.chunks(), self.seats.chunks_mut(CHUNK));
+        let chunks =
+            izip!(motion.chunks_mut(), geometry.awake.chunks(), self.seats.chunks_mut(CHUNK));
         pool.for_each(chunks, |(chunk, awake, seats)| {
             for at in ones(awake) {
                 let seat = std::mem::replace(seats[at].get_mut(), UNSEATED);
                 let State(state) = self.states.get(seat as usize).copied().unwrap_or_else(|| {
-                    let drive = Drive::new([chunk.linear_drive[at], chunk.angular_drive[at]], seconds);
-                    let (mut velocity, mut moved) = (twist([chunk.linear[at], chunk.angular[at]]), [0.0; 8]);
+                    let drive =
+                        Drive::new([chunk.linear_drive[at], chunk.angular_drive[at]], seconds);
+                    let (mut velocity, mut moved) =
+                        (twist([chunk.linear[at], chunk.angular[at]]), [0.0; 8]);
                     for _ in 0..tuning.sub_steps {
                         velocity = drive.apply(velocity);
                         moved = from_fn(|at| moved[at] + velocity[at] * seconds);
@@ -235,7 +256,9 @@ impl Heft {
         let column = |axis| Quad::new(D::inertia_column(inverse, axis), 0.0);
         Self {
             inverse_mass: Quad::new(profile.inverse_masses(), 0.0),
-            inverse_inertia: from_fn(|axis| if axis < D::Angular::LEN { column(axis) } else { Quad::ZERO }),
+            inverse_inertia: from_fn(|axis| {
+                if axis < D::Angular::LEN { column(axis) } else { Quad::ZERO }
+            }),
         }
     }
 }

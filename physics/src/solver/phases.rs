@@ -136,7 +136,11 @@ pub struct Phases {
 
 impl Phases {
     /// Gives each block the first phase in which none of its granules is in use.
-    pub fn plan<'a, R: Rows>(&'a mut self, blocks: &'a mut [Claimed<R>], seats: usize) -> Plan<'a, R> {
+    pub fn plan<'a, R: Rows>(
+        &'a mut self,
+        blocks: &'a mut [Claimed<R>],
+        seats: usize,
+    ) -> Plan<'a, R> {
         self.used.clear();
         self.used.resize(seats / GRANULE, 0);
         self.order.clear();
@@ -175,7 +179,12 @@ unsafe impl<T: Send> Sync for Shared<T> {}
 
 impl<R: Rows> Plan<'_, R> {
     /// Runs `solve` on each block, phase by phase.
-    pub fn run(&mut self, states: &mut [State], pool: Pool, solve: impl Fn(&mut R, &mut States) + Sync) {
+    pub fn run(
+        &mut self,
+        states: &mut [State],
+        pool: Pool,
+        solve: impl Fn(&mut R, &mut States) + Sync,
+    ) {
         assert!(self.seats <= states.len());
         let (blocks, states) = (&Shared(self.blocks.as_mut_ptr()), &Shared(states.as_mut_ptr()));
         for phase in self.order.chunk_by(|a, b| a.0 == b.0) {
@@ -215,7 +224,9 @@ mod tests {
             assert_eq!(order.len(), 100);
             for (at, &(phase, a)) in order.iter().enumerate() {
                 for &(_, b) in order[..at].iter().filter(|other| other.0 == phase) {
-                    assert!(claimed[a as usize].iter().all(|seat| !claimed[b as usize].contains(seat)));
+                    assert!(
+                        claimed[a as usize].iter().all(|seat| !claimed[b as usize].contains(seat))
+                    );
                 }
             }
         }

@@ -67,8 +67,11 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
         let (mut speed, mut radii) = (zero, [zero; 2]);
         let (mut inverse_mass, mut inverse_turning) = (zero, zero);
         for side in 0..if GROUNDED { 1 } else { 2 } {
-            let state = |lane: usize, field: Field| movers.states[seats[side][lane] as usize].0[field as usize];
-            let (velocity, lightness) = Vector::<D, L>::untag(L::gather(|lane| state(lane, Field::Linear)));
+            let state = |lane: usize, field: Field| {
+                movers.states[seats[side][lane] as usize].0[field as usize]
+            };
+            let (velocity, lightness) =
+                Vector::<D, L>::untag(L::gather(|lane| state(lane, Field::Linear)));
             let inverse_inertia = L::gather(|lane| state(lane, Field::Angular))[3];
             radii[side] = Vector::<D, L>::fetch(&geometry.balls, &bodies[side]).1;
             speed = if side == 0 { -velocity.dot(normal) } else { speed + velocity.dot(normal) };
@@ -132,15 +135,26 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
 
     /// Applies `impulse` to the second body, and its opposite to the first.
     #[inline(always)]
-    fn shove<L: Lanes>(&self, states: &mut States, linear: &Both<Vector<D, L>, L>, impulse: Vector<D, L>) {
+    fn shove<L: Lanes>(
+        &self,
+        states: &mut States,
+        linear: &Both<Vector<D, L>, L>,
+        impulse: Vector<D, L>,
+    ) {
         self.write(states, Field::Linear, linear, impulse, [-linear.tags[0], linear.tags[1]]);
     }
 
     /// Applies the torque of a friction `impulse`, which turns both bodies the same way.
     #[inline(always)]
-    fn roll<L: Lanes>(&self, states: &mut States, angular: &Both<D::WideAngular<L>, L>, impulse: Vector<D, L>) {
+    fn roll<L: Lanes>(
+        &self,
+        states: &mut States,
+        angular: &Both<D::WideAngular<L>, L>,
+        impulse: Vector<D, L>,
+    ) {
         let torque = D::wide_cross::<L>(impulse, WideCoordinates::load(&self.normal));
-        let weights = [angular.tags[0] * L::load(self.radii[0]), angular.tags[1] * L::load(self.radii[1])];
+        let weights =
+            [angular.tags[0] * L::load(self.radii[0]), angular.tags[1] * L::load(self.radii[1])];
         self.write(states, Field::Angular, angular, torque, weights);
     }
 
@@ -148,7 +162,8 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
     pub fn warm_start<L: Lanes>(&self, states: &mut States) {
         let friction = Vector::<D, L>::load(&self.friction_impulse);
         let impulse = Vector::<D, L>::load(&self.normal) * L::load(self.impulse) + friction;
-        let (linear, angular) = (self.read(states, Field::Linear), self.read(states, Field::Angular));
+        let (linear, angular) =
+            (self.read(states, Field::Linear), self.read(states, Field::Angular));
         self.shove::<L>(states, &linear, impulse);
         self.roll::<L>(states, &angular, friction);
     }
@@ -159,7 +174,13 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
         let linear = self.read::<L, Vector<D, L>>(states, Field::Linear);
         let speed = (linear.values[1] - linear.values[0]).dot(normal);
         let old = L::load(self.impulse);
-        let new = self.spring.impulse::<L, false>(old, L::load(self.mass), speed, L::load(self.gap), step);
+        let new = self.spring.impulse::<L, false>(
+            old,
+            L::load(self.mass),
+            speed,
+            L::load(self.gap),
+            step,
+        );
         self.impulse = new.store();
         self.shove(states, &linear, normal * (new - old));
     }
@@ -179,7 +200,8 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
         self.total = (L::load(self.total) + new).store();
 
         let angular = self.read::<L, D::WideAngular<L>>(states, Field::Angular);
-        let spin = angular.values[0] * L::load(self.radii[0]) + angular.values[1] * L::load(self.radii[1]);
+        let spin =
+            angular.values[0] * L::load(self.radii[0]) + angular.values[1] * L::load(self.radii[1]);
         let slip = relative - normal * speed - D::wide_spin_at::<L>(spin, normal);
         let old_friction = Vector::<D, L>::load(&self.friction_impulse);
         let friction = old_friction - slip * L::load(self.friction_mass);
@@ -191,7 +213,13 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
     }
 
     #[inline(always)]
-    pub fn bounce<L: Lanes>(&mut self, states: &mut States, bounce: &mut Bounce, first: bool, step: &Step) {
+    pub fn bounce<L: Lanes>(
+        &mut self,
+        states: &mut States,
+        bounce: &mut Bounce,
+        first: bool,
+        step: &Step,
+    ) {
         let old = L::load(self.total);
         if first {
             let (start, end) = (L::load(self.first_gap), L::load(self.gap));
@@ -199,7 +227,11 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
         }
         let normal = Vector::<D, L>::load(&self.normal);
         let linear = self.read::<L, Vector<D, L>>(states, Field::Linear);
-        let new = bounce.total(old, L::load(self.mass), (linear.values[1] - linear.values[0]).dot(normal));
+        let new = bounce.total(
+            old,
+            L::load(self.mass),
+            (linear.values[1] - linear.values[0]).dot(normal),
+        );
         self.total = new.store();
         self.shove(states, &linear, normal * (new - old));
     }

@@ -10,7 +10,8 @@ use crate::shapes::Dim;
 /// Gives a `RenderTransform` to each entity with a physics component that has none.
 pub fn furnish_drawn<D: Dim>(world: &mut World, lacking: &mut Vec<Entity>) {
     let lacks = |rows: &Rows| {
-        !rows.archetype().has::<RenderTransform<D>>() && Makeup::of::<D>(rows.archetype()).is_physical()
+        !rows.archetype().has::<RenderTransform<D>>()
+            && Makeup::of::<D>(rows.archetype()).is_physical()
     };
     lacking.extend(Rows::of(world).filter(lacks).flat_map(Rows::entities).flatten());
     for entity in lacking.drain(..) {

@@ -6,7 +6,9 @@ use super::Syncing;
 use super::ledger::{Makeup, Record};
 use super::rows::{ROWS, Rows};
 use crate::bodies::{Geometry, Motion};
-use crate::components::{Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity};
+use crate::components::{
+    Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
+};
 use crate::math::Pose;
 use crate::shapes::Dim;
 
@@ -41,24 +43,38 @@ impl<D: Dim> Syncing<'_, D> {
     }
 
     pub(super) fn export_body(&mut self, body: usize, blend: f32) {
-        type Stamped<'a, D> = (Option<&'a RigidBody>, Option<&'a Collider<D>>, Option<&'a Surface<D>>);
-        type Written<'a, D> = (&'a mut Transform<D>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
+        type Stamped<'a, D> =
+            (Option<&'a RigidBody>, Option<&'a Collider<D>>, Option<&'a Surface<D>>);
+        type Written<'a, D> =
+            (&'a mut Transform<D>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
 
         let entity = self.geometry.entities[body];
-        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Written<D>)>(entity) else { return };
+        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Written<D>)>(entity)
+        else {
+            return;
+        };
         let (record, (transform, velocity, drawn)) = (self.ledger.record(entity), written);
         if is_same_entity(record, stamped.0, stamped.1, stamped.2) {
-            Target { record, transform, velocity, drawn }.write(self.geometry, self.motion, body, blend);
+            Target { record, transform, velocity, drawn }.write(
+                self.geometry,
+                self.motion,
+                body,
+                blend,
+            );
         }
     }
 
     fn export_archetypes(&mut self, blend: f32) {
         let (geometry, motion) = (&*self.geometry, &*self.motion);
-        for rows in Rows::of(self.world).filter(|rows| Makeup::of::<D>(rows.archetype()).is_physical()) {
+        for rows in
+            Rows::of(self.world).filter(|rows| Makeup::of::<D>(rows.archetype()).is_physical())
+        {
             let archetype = rows.archetype();
             let Some(mut transforms) = archetype.get::<&mut Transform<D>>() else { continue };
-            let (mut velocities, mut drawn) = (archetype.get::<&mut Velocity<D>>(), archetype.get::<&mut RenderTransform<D>>());
-            let (bodies, colliders) = (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
+            let (mut velocities, mut drawn) =
+                (archetype.get::<&mut Velocity<D>>(), archetype.get::<&mut RenderTransform<D>>());
+            let (bodies, colliders) =
+                (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
             let surfaces = archetype.get::<&Surface<D>>();
             let bodies = bodies.as_deref().unwrap_or_default();
             let colliders = colliders.as_deref().unwrap_or_default();
@@ -77,10 +93,16 @@ impl<D: Dim> Syncing<'_, D> {
                     let row = first + at;
                     if let Some(body) = body.filter(|&body| motion.unexported.contains(body))
                         && let Some(record) = records.get(at)
-                        && is_same_entity(record, bodies.get(row), colliders.get(row), surfaces.get(row))
+                        && is_same_entity(
+                            record,
+                            bodies.get(row),
+                            colliders.get(row),
+                            surfaces.get(row),
+                        )
                     {
                         let (velocity, drawn) = (velocities.get_mut(at), drawn.get_mut(at));
-                        Target { record, transform, velocity, drawn }.write(geometry, motion, body, blend);
+                        Target { record, transform, velocity, drawn }
+                            .write(geometry, motion, body, blend);
                     }
                 }
             });
@@ -95,7 +117,12 @@ fn chunks_or_empty<T>(column: Option<&mut [T]>) -> impl Iterator<Item = &mut [T]
 
 /// Whether these components are those of the record, and not of an entity spawned since.
 #[inline(always)]
-fn is_same_entity<D: Dim>(record: &Record<D>, body: Option<&RigidBody>, collider: Option<&Collider<D>>, surface: Option<&Surface<D>>) -> bool {
+fn is_same_entity<D: Dim>(
+    record: &Record<D>,
+    body: Option<&RigidBody>,
+    collider: Option<&Collider<D>>,
+    surface: Option<&Surface<D>>,
+) -> bool {
     let descends = |stamp: &Stamp| stamp.descends_from(record.ticket);
     collider.is_some_and(|collider| descends(&collider.stamp))
         || body.is_some_and(|body| descends(&body.stamp))

@@ -7,7 +7,9 @@ use hecs::{Entity, World};
 use super::Syncing;
 use super::ledger::{Makeup, Record, Standing, generation};
 use crate::bodies::{BodyKind, Dynamics, Fault, Flags, Profile, State};
-use crate::components::{Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity};
+use crate::components::{
+    Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
+};
 use crate::math::Pose;
 use crate::shapes::Dim;
 
@@ -34,7 +36,8 @@ pub(super) struct Reading<D: Dim> {
 impl<D: Dim> Reading<D> {
     pub fn state(&self) -> State<D> {
         let Record { transform, velocity, .. } = self.record;
-        let origin = Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
+        let origin =
+            Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
         State { origin, linear: velocity.linear, angular: velocity.angular }
     }
 }
@@ -47,7 +50,8 @@ impl<D: Dim> Syncing<'_, D> {
         }
         let mut changed = std::mem::take(&mut self.ledger.changed);
         // If not all can join, who does must not depend on the order of the archetypes.
-        let crowded = self.ledger.waiting > 0 || self.roster.count + changed.len() > self.tuning.max_bodies;
+        let crowded =
+            self.ledger.waiting > 0 || self.roster.count + changed.len() > self.tuning.max_bodies;
         changed.retain(|&entity| self.import_entity(entity, crowded));
         self.admit(&mut changed);
         self.ledger.changed = changed;
@@ -112,7 +116,13 @@ impl<D: Dim> Syncing<'_, D> {
     }
 
     /// Applies what differs between the `old` record and the `reading`.
-    fn update(&mut self, body: usize, profile: Arc<Profile<D>>, old: &Record<D>, reading: &Reading<D>) {
+    fn update(
+        &mut self,
+        body: usize,
+        profile: Arc<Profile<D>>,
+        old: &Record<D>,
+        reading: &Reading<D>,
+    ) {
         let Self { geometry, motion, roster, .. } = self;
         let state = reading.state();
         let was_kinematic = geometry.flags[body].has(Flags::KINEMATIC);
@@ -140,7 +150,11 @@ impl<D: Dim> Syncing<'_, D> {
         let (mut body, mut collider, surface, transform, velocity, drawn) =
             self.world.query_one_mut::<Components<D>>(entity).ok()?;
         let mut surface = surface.map(|surface| &mut surface.0);
-        let makeup = Makeup { body: body.is_some(), collider: collider.is_some(), surface: surface.is_some() };
+        let makeup = Makeup {
+            body: body.is_some(),
+            collider: collider.is_some(),
+            surface: surface.is_some(),
+        };
         let record = Record {
             transform: transform.copied().unwrap_or_default(),
             velocity: velocity.copied().filter(|_| makeup.body).unwrap_or_default(),
@@ -165,7 +179,10 @@ impl<D: Dim> Syncing<'_, D> {
                 return Ok(None);
             }
             if makeup.collider && makeup.surface {
-                return Err(Fault::new("Surface", "is on an entity with a Collider; it can have one of the two"));
+                return Err(Fault::new(
+                    "Surface",
+                    "is on an entity with a Collider; it can have one of the two",
+                ));
             }
             tuning.check_pose(&record.transform.pose())?;
             tuning.check_velocity::<D>(record.velocity.linear, record.velocity.angular)?;
@@ -184,7 +201,9 @@ impl<D: Dim> Syncing<'_, D> {
         };
         let simulated = continues && old.standing == Standing::Simulated;
         match drawn {
-            Some(_) if !tuning.interpolate => drop(self.world.remove_one::<RenderTransform<D>>(entity)),
+            Some(_) if !tuning.interpolate => {
+                drop(self.world.remove_one::<RenderTransform<D>>(entity))
+            }
             // Export draws the bodies that are simulated.
             Some(drawn) if !simulated && profile.is_ok() => drawn.0 = record.transform,
             _ => {}

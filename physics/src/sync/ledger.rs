@@ -160,9 +160,15 @@ impl<D: Dim> Ledger<D> {
     }
 
     /// The profile of a body so described, shared with a recent one if they are alike.
-    pub(super) fn profile(&mut self, dynamics: Dynamics, form: Option<&Arc<Form<D>>>) -> Result<Arc<Profile<D>>, Fault> {
+    pub(super) fn profile(
+        &mut self,
+        dynamics: Dynamics,
+        form: Option<&Arc<Form<D>>>,
+    ) -> Result<Arc<Profile<D>>, Fault> {
         let form = form.unwrap_or(&self.shapeless);
-        if let Some(profile) = self.profiles.iter().find(|profile| profile.describes(&dynamics, form)) {
+        if let Some(profile) =
+            self.profiles.iter().find(|profile| profile.describes(&dynamics, form))
+        {
             return Ok(profile.clone());
         }
         let profile = Arc::new(Profile::new(dynamics, form.clone())?);

@@ -44,7 +44,12 @@ impl<'w> Rows<'w> {
         'w: 't,
     {
         let (first, len) = (table.as_mut_ptr(), table.len());
-        self.archetype.ids().chunks(ROWS).map(move |ids| Records { ids, first, len, table: PhantomData })
+        self.archetype.ids().chunks(ROWS).map(move |ids| Records {
+            ids,
+            first,
+            len,
+            table: PhantomData,
+        })
     }
 }
 

@@ -33,8 +33,10 @@ impl<D: Dim> Ledger<D> {
             if !makeup.is_physical() {
                 continue;
             }
-            let (bodies, colliders) = (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
-            let (surfaces, transforms) = (archetype.get::<&Surface<D>>(), archetype.get::<&Transform<D>>());
+            let (bodies, colliders) =
+                (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
+            let (surfaces, transforms) =
+                (archetype.get::<&Surface<D>>(), archetype.get::<&Transform<D>>());
             let velocities = archetype.get::<&Velocity<D>>().filter(|_| makeup.body);
             let columns = Columns {
                 makeup,
@@ -49,16 +51,23 @@ impl<D: Dim> Ledger<D> {
             let (ids, records) = (archetype.ids(), &self.records[..]);
             let chunks = ids.len().div_ceil(ROWS);
             self.findings.resize_with(chunks.max(self.findings.len()), Findings::default);
-            pool.for_each(rows.entities().zip(&mut self.findings).enumerate(), |(chunk, (entities, findings))| {
-                findings.unknown = 0;
-                for (row, entity) in (chunk * ROWS..).zip(entities) {
-                    let record = records.get(entity.id() as usize);
-                    if !record.is_some_and(|record| record.is_for(entity) & columns.matches(row, record)) {
-                        findings.changed.push(entity);
-                        findings.unknown += usize::from(record.is_none_or(|record| record.standing == Standing::Unused));
+            pool.for_each(
+                rows.entities().zip(&mut self.findings).enumerate(),
+                |(chunk, (entities, findings))| {
+                    findings.unknown = 0;
+                    for (row, entity) in (chunk * ROWS..).zip(entities) {
+                        let record = records.get(entity.id() as usize);
+                        if !record.is_some_and(|record| {
+                            record.is_for(entity) & columns.matches(row, record)
+                        }) {
+                            findings.changed.push(entity);
+                            findings.unknown += usize::from(
+                                record.is_none_or(|record| record.standing == Standing::Unused),
+                            );
+                        }
                     }
-                }
-            });
+                },
+            );
             known += ids.len();
             for findings in &mut self.findings[..chunks] {
                 self.changed.append(&mut findings.changed);
@@ -72,7 +81,9 @@ impl<D: Dim> Ledger<D> {
     pub(super) fn mark_present(&mut self, world: &World) {
         self.present.clear();
         self.present.resize(self.records.len(), false);
-        for archetype in world.archetypes().filter(|archetype| Makeup::of::<D>(archetype).is_physical()) {
+        for archetype in
+            world.archetypes().filter(|archetype| Makeup::of::<D>(archetype).is_physical())
+        {
             for &id in archetype.ids() {
                 if let Some(present) = self.present.get_mut(id as usize) {
                     *present = true;
@@ -102,7 +113,10 @@ impl<D: Dim> Columns<'_, D> {
             & self.bodies.get(row).is_none_or(|body| body.stamp.is_current(ticket))
             & self.colliders.get(row).is_none_or(|collider| collider.stamp.is_current(ticket))
             & self.surfaces.get(row).is_none_or(|surface| surface.0.stamp.is_current(ticket))
-            & self.transforms.get(row).is_none_or(|transform| transform.same_bits(&record.transform))
+            & self
+                .transforms
+                .get(row)
+                .is_none_or(|transform| transform.same_bits(&record.transform))
             & self.velocities.get(row).is_none_or(|velocity| velocity.same_bits(&record.velocity))
     }
 }

@@ -12,15 +12,26 @@ const RADII: std::ops::RangeInclusive<f32> = 1e-6..=1e9;
 const STRONGEST: f32 = 1e9;
 
 /// Reads every source. One with a bad value is left out, and added to `events` when first seen.
-pub fn import_sources<D: Dim>(world: &mut World, fields: &mut Fields<D>, tuning: &Tuning, events: &mut Vec<SetAside>) {
+pub fn import_sources<D: Dim>(
+    world: &mut World,
+    fields: &mut Fields<D>,
+    tuning: &Tuning,
+    events: &mut Vec<SetAside>,
+) {
     fields.imported.clear();
     let known = fields.faulty.len();
-    for (entity, source, transform) in &mut world.query::<(Entity, &GravitySource, Option<&Transform<D>>)>() {
+    for (entity, source, transform) in
+        &mut world.query::<(Entity, &GravitySource, Option<&Transform<D>>)>()
+    {
         let position = transform.copied().unwrap_or_default().position;
         let GravitySource { radius, surface_gravity } = *source;
         let checked = Fault::unless_in("GravitySource.radius", radius, RADII)
-            .and_then(|()| Fault::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST))
-            .and_then(|()| Fault::unless_within("Transform.position", position, RADII.end() + tuning.limit));
+            .and_then(|()| {
+                Fault::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST)
+            })
+            .and_then(|()| {
+                Fault::unless_within("Transform.position", position, RADII.end() + tuning.limit)
+            });
         match checked {
             Ok(()) => fields.imported.push(Source { entity, position, radius, surface_gravity }),
             Err(fault) => {

@@ -59,7 +59,13 @@ pub struct GeneralRows<D: Dim, const GROUNDED: bool> {
 
 impl<D: Dim, const GROUNDED: bool> Default for GeneralRows<D, GROUNDED> {
     fn default() -> Self {
-        Self { lanes: Vec::new(), rows: Vec::new(), points: Vec::new(), rubs: Vec::new(), bounces: Vec::new() }
+        Self {
+            lanes: Vec::new(),
+            rows: Vec::new(),
+            points: Vec::new(),
+            rubs: Vec::new(),
+            bounces: Vec::new(),
+        }
     }
 }
 
@@ -138,7 +144,10 @@ impl<D: Dim> Row<D> {
             rub.impulse = wanted[nth].store();
             bodies.spin(rub, change);
             if SLIDING {
-                bodies.shove(&self.inverse_masses, D::WideVector::<L>::load(&self.tangents[nth]) * change);
+                bodies.shove(
+                    &self.inverse_masses,
+                    D::WideVector::<L>::load(&self.tangents[nth]) * change,
+                );
             }
         }
     }
@@ -173,12 +182,14 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             let mut impulse = D::WideVector::<L>::zero();
             for Point { freedom, .. } in &self.points[row.points()] {
                 bodies.spin(freedom, L::load(freedom.impulse));
-                impulse = impulse + D::WideVector::<L>::load(&row.normal) * L::load(freedom.impulse);
+                impulse =
+                    impulse + D::WideVector::<L>::load(&row.normal) * L::load(freedom.impulse);
             }
             for (nth, rub) in self.rubs[row.rubs()].iter().enumerate() {
                 bodies.spin(rub, L::load(rub.impulse));
                 if nth < Row::<D>::TANGENTS {
-                    impulse = impulse + D::WideVector::<L>::load(&row.tangents[nth]) * L::load(rub.impulse);
+                    impulse = impulse
+                        + D::WideVector::<L>::load(&row.tangents[nth]) * L::load(rub.impulse);
                 }
             }
             bodies.shove(&row.inverse_masses, impulse);
@@ -238,7 +249,11 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 row.resist::<L, GROUNDED, false>(rolls, &mut bodies, L::load(row.rolling) * load);
             }
             if row.twists {
-                row.resist::<L, GROUNDED, false>(&mut self.rubs[row.twist()..][..1], &mut bodies, friction * grip);
+                row.resist::<L, GROUNDED, false>(
+                    &mut self.rubs[row.twist()..][..1],
+                    &mut bodies,
+                    friction * grip,
+                );
             }
             let tangents = &mut self.rubs[row.first_rub..][..Row::<D>::TANGENTS];
             row.resist::<L, GROUNDED, true>(tangents, &mut bodies, friction * load);
@@ -251,9 +266,12 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         for bounces in self.bounces.chunk_by_mut(|a, b| a.0 == b.0) {
             let row = &self.rows[bounces[0].0];
             let points = &mut self.points[row.points()];
-            for (point, (_, bounce)) in points.iter_mut().zip(bounces.iter_mut()).filter(|_| first) {
-                let (start, end, total) = (L::load(point.first_gap), L::load(point.gap), L::load(point.total));
-                point.freedom.impulse = bounce.aim(start, end, total, L::load(point.freedom.impulse), step).store();
+            for (point, (_, bounce)) in points.iter_mut().zip(bounces.iter_mut()).filter(|_| first)
+            {
+                let (start, end, total) =
+                    (L::load(point.first_gap), L::load(point.gap), L::load(point.total));
+                point.freedom.impulse =
+                    bounce.aim(start, end, total, L::load(point.freedom.impulse), step).store();
             }
             let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.seats);
             for _ in 0..BOUNCE_ROUNDS.min(2 * row.points - 1) {
@@ -289,11 +307,14 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             }
             let twist = if row.twists { L::load(self.rubs[row.twist()].impulse) } else { zero };
             let mut rolling = [zero; 4];
-            for (impulse, rub) in rolling.iter_mut().zip(&self.rubs[row.first_roll()..row.rubs().end]) {
+            for (impulse, rub) in
+                rolling.iter_mut().zip(&self.rubs[row.first_roll()..row.rubs().end])
+            {
                 *impulse = L::load(rub.impulse);
             }
 
-            let (normals, frictions) = (L::to_quads(normals), L::to_quads(friction.with_tag(twist)));
+            let (normals, frictions) =
+                (L::to_quads(normals), L::to_quads(friction.with_tag(twist)));
             let (rollings, totals) = (L::to_quads(rolling), total.store());
             for (lane, &contact) in lanes.iter().enumerate() {
                 let Some(patch) = list.data.get_mut(contact as usize) else { break };

@@ -26,8 +26,15 @@ struct Sides<D: Dim, L: Lanes> {
 impl<D: Dim, L: Lanes> Sides<D, L> {
     /// The freedom along `direction` at the ends of `arms`, and its inverse mass.
     #[inline(always)]
-    fn along(&self, direction: D::WideVector<L>, arms: [D::WideVector<L>; 2], drift: L, impulse: L) -> (Freedom<D>, L) {
-        let levers = [D::wide_cross::<L>(arms[0], direction), D::wide_cross::<L>(arms[1], direction)];
+    fn along(
+        &self,
+        direction: D::WideVector<L>,
+        arms: [D::WideVector<L>; 2],
+        drift: L,
+        impulse: L,
+    ) -> (Freedom<D>, L) {
+        let levers =
+            [D::wide_cross::<L>(arms[0], direction), D::wide_cross::<L>(arms[1], direction)];
         let drift = drift + self.carried.0.dot(direction) + self.carried.1.dot(levers[1]);
         let (freedom, turning) = Freedom::new(&self.hefts, levers, drift, impulse);
         let lightness = self.hefts[0].inverse_mass + self.hefts[1].inverse_mass;
@@ -44,20 +51,35 @@ impl<D: Dim, L: Lanes> Sides<D, L> {
 impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     /// Makes a row for each of `self.lanes`.
     #[inline(always)]
-    pub fn pack<L: Lanes>(&mut self, list: &List<Patch>, empty_seat: u32, footprint: &mut Footprint, packing: &Packing<D>) {
+    pub fn pack<L: Lanes>(
+        &mut self,
+        list: &List<Patch>,
+        empty_seat: u32,
+        footprint: &mut Footprint,
+        packing: &Packing<D>,
+    ) {
         for row in 0..self.lanes.len() {
-            let patches = self.lanes[row].map(|contact| list.data.get(contact as usize).unwrap_or(&Patch::NONE));
+            let patches = self.lanes[row]
+                .map(|contact| list.data.get(contact as usize).unwrap_or(&Patch::NONE));
             self.pack_row::<L>(&patches, empty_seat, footprint, packing);
         }
     }
 
     #[inline(always)]
-    fn pack_row<L: Lanes>(&mut self, patches: &[&Patch; LANES], empty_seat: u32, footprint: &mut Footprint, packing: &Packing<D>) {
+    fn pack_row<L: Lanes>(
+        &mut self,
+        patches: &[&Patch; LANES],
+        empty_seat: u32,
+        footprint: &mut Footprint,
+        packing: &Packing<D>,
+    ) {
         let Packing { movers, geometry, motion, step } = *packing;
         let zero = L::splat(0.0);
         let bodies = [0, 1].map(|side| patches.map(|patch| patch.bodies[side]));
         let seats = |side: usize| {
-            patches.map(|patch| if patch.is_solid() { movers.seat_of(patch.bodies[side]) } else { empty_seat })
+            patches.map(|patch| {
+                if patch.is_solid() { movers.seat_of(patch.bodies[side]) } else { empty_seat }
+            })
         };
         let first = footprint.claim(seats(0));
         let second = if GROUNDED { first } else { footprint.claim(seats(1)) };
@@ -82,7 +104,10 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         let row = Row::<D> {
             seats: [first, second],
             normal: normal.store(),
-            inverse_masses: [sides.hefts[0].inverse_mass.store(), sides.hefts[1].inverse_mass.store()],
+            inverse_masses: [
+                sides.hefts[0].inverse_mass.store(),
+                sides.hefts[1].inverse_mass.store(),
+            ],
             spring: Spring::new(softness, GROUNDED, step),
             tangents: [tangents[0].store(), tangents[1].store()],
             friction: friction.store(),
@@ -99,10 +124,12 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             self.pack_bounces::<L>(&row, &bodies, restitution, packing);
         }
 
-        let (pull, twist) = D::WideVector::<L>::untag(L::gather(|lane| patches[lane].friction_impulse));
+        let (pull, twist) =
+            D::WideVector::<L>::untag(L::gather(|lane| patches[lane].friction_impulse));
         let mut lightest = zero;
         for &tangent in &tangents[..Row::<D>::TANGENTS] {
-            let (rub, lightness) = sides.along(tangent, middle, slide.dot(tangent), pull.dot(tangent));
+            let (rub, lightness) =
+                sides.along(tangent, middle, slide.dot(tangent), pull.dot(tangent));
             self.rubs.push(rub);
             lightest = lightest.max(lightness);
         }
@@ -116,7 +143,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             let impulses = L::gather(|lane| patches[lane].rolling_impulse);
             let mut lightest = zero;
             for (axis, &impulse) in impulses[..D::Angular::LEN].iter().enumerate() {
-                let (rub, lightness) = sides.about(WideCoordinates::splat(D::Angular::unit(axis)), impulse);
+                let (rub, lightness) =
+                    sides.about(WideCoordinates::splat(D::Angular::unit(axis)), impulse);
                 self.rubs.push(rub);
                 lightest = lightest + lightness;
             }
@@ -145,7 +173,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         }
         let (mut middle, mut weights) = (D::WideVector::<L>::zero(), zero);
         for &(arm, gap) in points.iter() {
-            let weight = (L::splat(2.0) - (gap - nearest) * L::splat(2.0 / bearing_gap)).max(zero).min(one);
+            let weight =
+                (L::splat(2.0) - (gap - nearest) * L::splat(2.0 / bearing_gap)).max(zero).min(one);
             (middle, weights) = (middle + arm * weight, weights + weight);
         }
         middle = middle * inverse(weights);
@@ -153,7 +182,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         let impulses = L::gather(|lane| patches[lane].normal_impulses);
         let unused = L::splat(Patch::NO_POINT);
         for (&(arm, gap), impulse) in points.iter().zip(impulses) {
-            let (mut freedom, lightness) = sides.along(normal, [arm, arm + sides.apart], zero, impulse);
+            let (mut freedom, lightness) =
+                sides.along(normal, [arm, arm + sides.apart], zero, impulse);
             freedom.mass = L::select(gap.lt(unused), inverse(lightness), zero).store();
             let (gap, reach) = (gap.store(), (arm - middle).dot(arm - middle).sqrt().store());
             self.points.push(Point { freedom, gap, first_gap: gap, total: Eight::ZERO, reach });
@@ -162,7 +192,13 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     }
 
     #[inline(always)]
-    fn pack_bounces<L: Lanes>(&mut self, row: &Row<D>, bodies: &[[u32; LANES]; 2], restitution: L, packing: &Packing<D>) {
+    fn pack_bounces<L: Lanes>(
+        &mut self,
+        row: &Row<D>,
+        bodies: &[[u32; LANES]; 2],
+        restitution: L,
+        packing: &Packing<D>,
+    ) {
         let (motion, normal) = (packing.motion, D::WideVector::<L>::load(&row.normal));
         let mut accelerations = [D::WideVector::<L>::zero(); 2];
         let mut twists = Twists::<D, L, GROUNDED>::still();
@@ -172,7 +208,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             twists.angular[side] = D::WideAngular::<L>::fetch(&motion.angular, &bodies[side]).0;
         }
         for Point { freedom, .. } in &self.points[row.points()] {
-            let speed = twists.relative().dot(normal) + twists.swing(freedom) + L::load(freedom.drift);
+            let speed =
+                twists.relative().dot(normal) + twists.swing(freedom) + L::load(freedom.drift);
             let bounce = Bounce::new(restitution, speed, normal, accelerations, packing.step);
             self.bounces.push((self.rows.len(), bounce));
         }

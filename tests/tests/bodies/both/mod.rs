@@ -1,0 +1,7 @@
+use super::*;
+
+mod bouncing;
+mod falling;
+mod friction;
+mod stacking;
+mod tunnelling;

@@ -1,0 +1,15 @@
+//! Bodies move as physics says that they must.
+
+#![allow(clippy::duplicate_mod, reason = "`both` is compiled once for each dimension")]
+
+#[path = "."]
+mod d2 {
+    use scree_tests::d2::*;
+    mod both;
+}
+
+#[path = "."]
+mod d3 {
+    use scree_tests::d3::*;
+    mod both;
+}
