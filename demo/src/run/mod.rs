@@ -1,0 +1,130 @@
+//! `scree run`.
+
+mod measures;
+mod records;
+mod report;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use scree_physics::generic::{Bodies, Physics, Scene};
+use scree_physics::hecs::World;
+use scree_physics::scheduler::{Schedule, Time};
+use scree_physics::{ConfigFile, PhysicsStats, Settings, Simd};
+
+use crate::{Result, input};
+use measures::Measures;
+use records::{Printable, Tracks};
+use report::Report;
+
+#[derive(Args)]
+pub struct Options {
+    /// A scene file, or the name of a sample
+    scene: PathBuf,
+    /// Run exactly this many ticks
+    #[arg(long, default_value_t = 600, value_name = "N")]
+    ticks: u64,
+    /// Threads to work on; 0 is one for each core [default: world.threads]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+    /// Feed frames of 1/F seconds [default: one tick a frame]
+    #[arg(long, value_name = "F", value_parser = frame_rate)]
+    fps: Option<f64>,
+    /// The instruction set; the result is the same with either
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    simd: SimdChoice,
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Add every body as it ends
+    #[arg(long, requires = "json")]
+    bodies: bool,
+    /// Add the body with this name after each tick; may be repeated
+    #[arg(long, requires = "json", value_name = "NAME")]
+    track: Vec<String>,
+    /// Add every collision and trigger event
+    #[arg(long, requires = "json")]
+    events: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SimdChoice {
+    /// The widest that this CPU has
+    Auto,
+    /// What every CPU of its kind has
+    Baseline,
+}
+
+fn frame_rate(text: &str) -> std::result::Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (0.001..=100_000.0).contains(rate));
+    rate.ok_or("it must be a number from 0.001 to 100000")
+}
+
+pub fn run(options: &Options, base: &Settings) -> Result {
+    if options.events {
+        return Err("--events is not yet supported".into());
+    }
+    match input::open(&options.scene, base)? {
+        ConfigFile::Scene2d(scene) => simulate(&scene, options),
+        ConfigFile::Scene3d(scene) => simulate(&scene, options),
+        ConfigFile::Settings(_) => {
+            let file = options.scene.display();
+            Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())
+        }
+    }
+}
+
+fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
+    let mut settings = scene.settings().clone();
+    settings.world.threads = options.threads.map_or(settings.world.threads, usize::from);
+    let frame = options.fps.map_or(settings.time.fixed_delta, f64::recip);
+    let simd = match options.simd {
+        SimdChoice::Auto => Simd::Auto,
+        SimdChoice::Baseline => Simd::Baseline,
+    };
+
+    let mut world = World::new();
+    let mut bodies = scene.spawn(&mut world);
+    bodies.truncate(scene.body_count());
+    let mut schedule = Schedule::builder()
+        .add(Physics::<D>::new(settings).with_simd(simd))
+        .add(Tracks::<D>::of(&options.track, &bodies, &world)?)
+        .build()?;
+    let measures = advance(&mut schedule, &mut world, frame, options.ticks)?;
+
+    let hash = schedule.run(&mut world, |bodies: Bodies<D>| bodies.state_hash())?;
+    let ends = options.bodies.then(|| records::of_all(&bodies, &mut schedule, &mut world));
+    let report = Report::<D> {
+        ends: ends.transpose()?,
+        tracks: schedule.resources_mut().remove::<Tracks<D>>().map(Tracks::into_records),
+        ..Report::new(&schedule, bodies.len(), hash, measures)
+    };
+    Ok(if options.json { report.print_json() } else { report.print_summary() }?)
+}
+
+/// Feeds frames of `seconds` until exactly `ticks` have run. There is always a first frame.
+fn advance(
+    schedule: &mut Schedule,
+    world: &mut World,
+    seconds: f64,
+    ticks: u64,
+) -> Result<Measures> {
+    // It draws on standard error, and only if that is a terminal.
+    let style = ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left")?;
+    let progress = ProgressBar::new(ticks).with_style(style);
+    let mut measures = Measures::default();
+    schedule.resource_mut::<Time>().set_tick_limit(Some(ticks));
+    loop {
+        let start = Instant::now();
+        schedule.update(world, seconds)?;
+        measures.add_frame(start.elapsed(), &schedule.resource::<PhysicsStats>());
+        let tick = schedule.resource::<Time>().tick();
+        progress.set_position(tick);
+        if tick >= ticks {
+            progress.finish_and_clear();
+            return Ok(measures);
+        }
+    }
+}

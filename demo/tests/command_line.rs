@@ -1,0 +1,179 @@
+//! The `scree` command, run as a user would.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+/// A ball falls from 5 m, through a sensor at 3 m, onto a floor.
+const DROP: &str = r#"
+dimension = 3
+settings.time.tick_rate = 60
+body = [
+  { name = "floor", kind = "static", shape.box.size = [9, 1, 9], position = [0, -0.5, 0] },
+  { name = "gate", kind = "static", shape.box.size = [2, 0.2, 2], position = [0, 3, 0], sensor = true },
+  { name = "ball", shape.sphere.radius = 0.5, position = [0, 5, 0], report_contacts = true },
+  { name = "pebble", shape.sphere.radius = 0.1, position = [3, 1, 3], repeat.count = [2, 2, 2] },
+]
+"#;
+
+/// A fresh working folder, with `drop.toml` in it.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        let folder = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+        fs::remove_dir_all(&folder.0).ok();
+        fs::create_dir_all(folder.0.join("config")).unwrap();
+        folder.write("drop.toml", DROP);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.join(name), text).unwrap();
+    }
+
+    /// The exit status, standard output and standard error.
+    fn scree_logging(&self, log: &str, arguments: &str) -> (i32, String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_scree"));
+        command.current_dir(&self.0).env("RUST_LOG", log).args(arguments.split(' '));
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    fn scree(&self, arguments: &str) -> (i32, String, String) {
+        self.scree_logging("", arguments)
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        let (status, out, errors) = self.scree(&format!("run --json {arguments}"));
+        assert_eq!((status, errors.as_str()), (0, ""));
+        serde_json::from_str(&out).unwrap()
+    }
+}
+
+#[test]
+fn a_run_reports_its_figures_and_each_body_in_creation_order() {
+    let report = Folder::new("figures").json("drop.toml --ticks 30 --threads 3 --bodies");
+    assert_eq!([&report["ticks"], &report["bodies"], &report["awake"]], [30, 11, 9]);
+    assert_eq!([&report["threads"], &report["capped_bodies"]], [3, 0]);
+    assert!(report["pairs"].is_u64() && report["contacts"].is_u64() && report["simd"].is_string());
+    assert!(
+        [&report["mean_ms"], &report["p99_ms"], &report["stage_ms"]["import"]]
+            .iter()
+            .all(|ms| ms.is_f64())
+    );
+    let floor = json!({
+        "name": "floor", "kind": "static", "position": [0.0, -0.5, 0.0], "asleep": false,
+        "rotation": [0.0, 0.0, 0.0, 1.0], "velocity": [0.0, 0.0, 0.0],
+        "angular_velocity": [0.0, 0.0, 0.0],
+    });
+    assert_eq!(report["final"][0], floor);
+    assert_eq!(report["final"].as_array().unwrap().len(), 11);
+    assert!((report["final"][2]["velocity"][1].as_f64().unwrap() + 9.81 / 2.0).abs() < 0.01);
+}
+
+#[test]
+fn frame_rate_threads_and_simd_change_nothing_that_is_simulated() {
+    let folder = Folder::new("same");
+    let run = |options: &str| {
+        let mut report =
+            folder.json(&format!("drop.toml --ticks 71 --bodies --track ball {options}"));
+        ["ticks", "hash", "final", "tracks"].map(|key| report[key].take())
+    };
+    let expected = run("--threads 1");
+    assert_eq!(expected[0], 71);
+    for options in ["--fps 2", "--fps 23", "--fps 144", "--threads 5", "--simd baseline"] {
+        assert!(run(options) == expected, "{options}");
+    }
+}
+
+#[test]
+fn a_track_has_a_record_after_each_tick() {
+    let report =
+        Folder::new("track").json("drop.toml --ticks 20 --fps 23 --track ball --track gate");
+    let ball = report["tracks"]["ball"].as_array().unwrap();
+    assert_eq!((ball.len(), report["tracks"]["gate"].as_array().unwrap().len()), (20, 20));
+    for (record, tick) in ball.iter().zip(1..) {
+        let expected = -9.81 * f64::from(tick) / 60.0;
+        assert!((record["velocity"][1].as_f64().unwrap() - expected).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn a_2d_rotation_is_in_radians() {
+    let folder = Folder::new("flat");
+    folder.write(
+        "flat.toml",
+        "dimension = 2\n[[body]]\nshape.circle.radius = 1\nrotation_degrees = 90",
+    );
+    let body = &folder.json("flat.toml --ticks 0 --bodies")["final"][0];
+    assert!((body["rotation"].as_f64().unwrap() - std::f64::consts::FRAC_PI_2).abs() < 1e-6);
+    assert_eq!((&body["position"], &body["angular_velocity"]), (&json!([0.0, 0.0]), &json!(0.0)));
+}
+
+#[test]
+fn a_sample_runs_by_name_from_any_folder() {
+    let (status, summary, errors) = Folder::new("sample").scree("run pachinko --ticks 5");
+    assert_eq!((status, errors.as_str()), (0, ""));
+    assert!(summary.starts_with("ticks     5\n") && summary.contains("hash"), "{summary}");
+}
+
+#[test]
+fn settings_come_from_the_option_or_else_the_usual_file() {
+    let folder = Folder::new("settings");
+    let in_force = |options: &str| folder.scree(&format!("check drop.toml{options}")).1;
+    assert!(in_force("").contains("seed = 0\n"));
+    folder.write("config/physics.toml", "world.seed = 1\ntime.tick_rate = 10");
+    folder.write("other.toml", "world.seed = 2");
+    assert!(in_force("").contains("seed = 1\n") && in_force("").contains("tick_rate = 60\n"));
+    assert!(in_force(" --settings other.toml").contains("seed = 2\n"));
+}
+
+#[test]
+fn bad_input_exits_with_1_and_bad_usage_with_2() {
+    let folder = Folder::new("statuses");
+    folder.write("bad.toml", "[time]\ntime_scale = 3");
+    folder.write("empty.toml", "");
+    for (arguments, expected, cause) in [
+        ("check bad.toml", 1, "bad.toml:2:14: time.time_scale is 3"),
+        ("run drop.toml --settings bad.toml", 1, "bad.toml:2:14"),
+        ("run missing.toml", 1, "missing.toml: cannot be read"),
+        ("run pachinco", 1, "pachinko"),
+        ("run empty.toml", 1, "dimension is missing"),
+        ("run drop.toml --json --track nobody", 1, "no body has this name"),
+        ("run drop.toml --json --track pebble", 1, "8 bodies"),
+        ("run drop.toml --fps 0", 2, "--fps"),
+        ("run drop.toml --fps nan", 2, "--fps"),
+        ("run drop.toml --bodies", 2, "--json"),
+        ("graph --format png", 2, "mermaid"),
+        ("check", 2, "FILE"),
+    ] {
+        let (status, out, errors) = folder.scree(arguments);
+        assert!(
+            status == expected && out.is_empty() && errors.contains(cause),
+            "{arguments}: {errors}"
+        );
+    }
+    let (status, out, errors) = folder.scree("check bad.toml drop.toml missing.toml");
+    assert!(status == 1 && out.starts_with("# drop.toml") && errors.lines().count() == 2);
+}
+
+#[test]
+fn the_graph_prints_in_each_format() {
+    let folder = Folder::new("graph");
+    for (format, start) in
+        [("text", "Initialization"), ("dot", "digraph"), ("mermaid", "flowchart")]
+    {
+        let (status, graph, _) = folder.scree(&format!("graph --format {format}"));
+        assert!(status == 0 && graph.starts_with(start) && graph.contains("CollisionVelocity"));
+    }
+}
+
+#[test]
+fn rust_log_writes_to_standard_error_alone() {
+    let (_, out, log) = Folder::new("log").scree_logging("info", "run drop.toml --ticks 1 --json");
+    assert!(serde_json::from_str::<Value>(&out).is_ok() && log.contains("PhysicsStepGroup"));
+}
