@@ -48,6 +48,7 @@ pub mod generic {
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };
+    pub use crate::components::{ColliderPart, Faces, PartShape};
     pub use crate::contacts::ContactEdit;
     pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
     pub use crate::pipeline::Physics;

@@ -69,7 +69,7 @@ impl<D: Dim> Surface<D> {
         self.0.form()
     }
 
-    fn part(&self) -> &Part<D> {
+    fn first_part(&self) -> &Part<D> {
         self.0.first_part()
     }
 
@@ -81,7 +81,7 @@ impl<D: Dim> Surface<D> {
         self.0.edit_parts(edit);
     }
 
-    properties! { part, edit_part;
+    properties! { first_part, edit_part;
         /// The coefficient of friction; 0.5 by default. A pair uses the geometric mean.
         friction, set_friction, with_friction: f32;
         /// From 0 (the default) to 1: how much speed a bounce keeps. A pair uses the larger.

@@ -1,0 +1,145 @@
+//! The geometry of a collider or surface, for whoever draws it.
+
+use super::{Collider, Surface, Transform};
+use crate::bodies::Part;
+use crate::settings::Layer;
+use crate::shapes::{Dim, Hull, Mesh, Shape};
+
+impl<D: Dim> Collider<D> {
+    /// The shapes that it is made of, in the order given: one, unless it is a compound.
+    ///
+    /// ```
+    /// # use scree_physics::d3::prelude::*;
+    /// let crate_ = Collider::cuboid(Vec3::new(1.0, 2.0, 3.0));
+    /// for part in crate_.parts() {
+    ///     let PartShape::Cuboid { size } = part.shape() else { unreachable!() };
+    ///     assert_eq!((size.y, part.offset()), (2.0, Transform::IDENTITY));
+    /// }
+    /// ```
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = ColliderPart<'_, D>> + Clone {
+        self.form.parts.iter().map(ColliderPart)
+    }
+}
+
+impl<D: Dim> Surface<D> {
+    /// Its shape, as the one part of a collider.
+    pub fn part(&self) -> ColliderPart<'_, D> {
+        ColliderPart(self.0.first_part())
+    }
+}
+
+/// One shape of a [`Collider`] or [`Surface`], to read.
+#[derive(Clone, Copy, Debug)]
+pub struct ColliderPart<'a, D: Dim>(&'a Part<D>);
+
+impl<'a, D: Dim> ColliderPart<'a, D> {
+    /// The geometry, in the part's own frame.
+    #[inline]
+    pub fn shape(&self) -> PartShape<'a, D> {
+        match self.0.shape {
+            Shape::Ball { radius } => PartShape::Ball { radius },
+            Shape::Box { half_size } => PartShape::Cuboid { size: half_size * 2.0 },
+            Shape::Capsule { radius, half_segment } => {
+                PartShape::Capsule { radius, height: 2.0 * (half_segment + radius) }
+            }
+            Shape::Hull(ref hull) => PartShape::Hull(Faces(Source::Hull(hull))),
+            Shape::Mesh(ref mesh) => PartShape::Mesh(Faces(Source::Mesh(mesh))),
+            Shape::Plane { normal } => PartShape::Plane { normal },
+            Shape::InsideBall { radius } => PartShape::InsideBall { radius },
+            Shape::InsideBox { half_size } => PartShape::InsideCuboid { size: half_size * 2.0 },
+        }
+    }
+
+    /// Where the part sits in the frame of the entity's `Transform`.
+    #[inline]
+    pub fn offset(&self) -> Transform<D> {
+        Transform::of(self.0.offset)
+    }
+
+    /// The collision layer.
+    pub fn layer(&self) -> Layer {
+        self.0.layer
+    }
+
+    /// Whether the part only reports what overlaps it.
+    pub fn sensor(&self) -> bool {
+        self.0.sensor
+    }
+
+    /// Whether the part is solid only from its own +y.
+    pub fn one_way(&self) -> bool {
+        self.0.one_way
+    }
+}
+
+/// The geometry of a [`ColliderPart`], in the terms that its constructor took.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum PartShape<'a, D: Dim> {
+    /// A sphere or circle.
+    Ball {
+        /// From the origin.
+        radius: f32,
+    },
+    /// A box.
+    Cuboid {
+        /// The full extents.
+        size: D::Vector,
+    },
+    /// A capsule along y.
+    Capsule {
+        /// Of its ends and its middle.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
+    /// A convex hull or polygon.
+    Hull(Faces<'a, D>),
+    /// A mesh, height field or chain. Its faces are solid from both sides.
+    Mesh(Faces<'a, D>),
+    /// All that is behind a plane through the origin.
+    Plane {
+        /// Of length 1, towards the free side.
+        normal: D::Vector,
+    },
+    /// All that is outside a sphere or circle.
+    InsideBall {
+        /// Of the free space.
+        radius: f32,
+    },
+    /// All that is outside a box.
+    InsideCuboid {
+        /// The full extents of the free space.
+        size: D::Vector,
+    },
+}
+
+/// The vertices and flat faces of a hull or mesh. Clones of a collider lend the very same slices.
+#[derive(Clone, Copy, Debug)]
+pub struct Faces<'a, D: Dim>(Source<'a, D>);
+
+#[derive(Clone, Copy, Debug)]
+enum Source<'a, D: Dim> {
+    Hull(&'a Hull<D>),
+    Mesh(&'a Mesh<D>),
+}
+
+impl<'a, D: Dim> Faces<'a, D> {
+    /// The corners. Those of a polygon run anticlockwise.
+    pub fn vertices(&self) -> &'a [D::Vector] {
+        match self.0 {
+            Source::Hull(hull) => hull.vertices(),
+            Source::Mesh(mesh) => mesh.vertices(),
+        }
+    }
+
+    /// Each face as indices of [`vertices`](Self::vertices): a convex polygon in 3D, anticlockwise
+    /// as seen from outside a hull, and a segment in 2D.
+    pub fn iter(&self) -> impl Iterator<Item = &'a [u32]> + use<'a, D> {
+        let (hull, pieces) = match self.0 {
+            Source::Hull(hull) => (Some(hull), &[][..]),
+            Source::Mesh(mesh) => (None, mesh.pieces()),
+        };
+        hull.into_iter().flat_map(Hull::faces).chain(pieces.iter().map(AsRef::as_ref))
+    }
+}
