@@ -10,6 +10,7 @@ use scree_scheduler::{EventWriter, Presentation, Res, ResMut, ScheduleBuilder, s
 use super::hook::{Hook, HookResult};
 use super::spawning::despawn_scene;
 use super::{Scene, SceneEntity, Session};
+use crate::pipeline::PhysicsReady;
 use crate::settings::reading::with_text;
 use crate::settings::{ConfigError, Settings};
 use crate::shapes::Dim;
@@ -148,7 +149,7 @@ pub(crate) fn install<D: Dim>(mut builder: ScheduleBuilder) -> ScheduleBuilder {
 }
 
 /// Carries out the frame's request for a scene.
-#[system(name = "LoadScene", group = Presentation, last, in_run_ticks)]
+#[system(name = "LoadScene", group = Presentation, last, requires = PhysicsReady, in_run_ticks)]
 fn load_scene<D: Dim>(
     world: &mut World,
     mut loader: ResMut<SceneLoader>,

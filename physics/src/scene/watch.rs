@@ -153,6 +153,6 @@ impl SettingsWatch {
 impl SystemBundle for SettingsWatch {
     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
         let system = SystemDef::with_state("ReloadSettings", self, Self::poll);
-        builder.add(system.group(Initialization).first().in_run_ticks())
+        builder.add(system.group(Initialization).requires::<Settings>().last().in_run_ticks())
     }
 }

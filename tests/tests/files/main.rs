@@ -1,8 +1,10 @@
 //! Settings and scenes: reading them, spawning them, and changing them while the game runs.
 
+mod loading;
 mod manual;
 mod mistakes;
 mod mutation;
+mod reloading;
 mod scenes;
 mod settings;
 mod variations;

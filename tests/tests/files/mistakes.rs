@@ -49,6 +49,7 @@ fn wrong_settings_are_explained() {
                 "did you mean gravity?",
             ),
             ("[wrold]", "1:2: wrold is not a known key", "did you mean world?"),
+            ("version =\u{a0}1", "1:10: `version", "U+00A0 is not a plain space"),
             ("time = 3", "1:8: time is 3;", "a table"),
             ("map.cell_width = 0", "1:18: map.cell_width is 0;", "\"auto\""),
             ("layers.names = [\"é\", \"É\"]", "1:22: layers.names[1] is \"É\";", "no other"),

@@ -131,5 +131,12 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> ConfigError {
     let before = (0..=start).rev().find_map(|end| text.get(..end)).unwrap_or_default();
     let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next();
     let line = shortened(line.unwrap_or_default().trim());
-    ConfigError::new(format!("`{line}` is not valid TOML: {}", error.message())).after(before)
+    // Text pasted from a page brings spaces and quotes that look like the plain ones.
+    let cause = match text[before.len()..].chars().next() {
+        Some(odd) if !odd.is_ascii() && !odd.is_alphanumeric() => {
+            format!("U+{:04X} is not a plain space, quote or sign; retype it", u32::from(odd))
+        }
+        _ => error.message().to_owned(),
+    };
+    ConfigError::new(format!("`{line}` is not valid TOML: {cause}")).after(before)
 }
