@@ -1,0 +1,146 @@
+//! What the benchmark and its runners tell each other.
+//!
+//! Each run is a process of its own, so that its peak memory is its own. It is started as
+//! `RUNNER ENGINE INPUT THREADS TICKS`, and answers on its standard output.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub use glam::{Quat, Vec3};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The bodies of a scene as Scree spawned them, for every other engine to start from.
+///
+/// 2D lies in the plane z = 0, and turns about z.
+#[derive(Serialize, Deserialize)]
+pub struct Layout {
+    pub dimension: usize,
+    /// The length of a tick, in seconds.
+    pub delta: f32,
+    pub gravity: Vec3,
+    pub sleep: bool,
+    pub bodies: Vec<Body>,
+    /// The body named "top", whose drift shows how well a stack stands.
+    pub top: Option<usize>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Body {
+    pub shape: Shape,
+    pub dynamic: bool,
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    pub start: State,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Shape {
+    Ball { radius: f32 },
+    Box { half_size: Vec3 },
+    Capsule { radius: f32, half_segment: f32 },
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct State {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+}
+
+impl State {
+    pub fn flat(position: [f32; 2], angle: f32, velocity: [f32; 2], spin: f32) -> Self {
+        Self {
+            position: Vec3::new(position[0], position[1], 0.0),
+            rotation: Quat::from_rotation_z(angle),
+            velocity: Vec3::new(velocity[0], velocity[1], 0.0),
+            spin: Vec3::Z * spin,
+        }
+    }
+
+    /// The rotation of a 2D body, in radians.
+    pub fn angle(&self) -> f32 {
+        2.0 * self.rotation.z.atan2(self.rotation.w)
+    }
+}
+
+/// What one run measured.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The length of every tick, the first included, in milliseconds.
+    pub tick_ms: Vec<f64>,
+    /// The most memory that the process has held, where the system tells.
+    pub peak_bytes: Option<u64>,
+    /// Each body after the last tick, in the layout's order.
+    pub ends: Vec<State>,
+    /// The most bodies whose search for pairs was cut short in one tick.
+    pub capped_bodies: usize,
+}
+
+/// An engine with its bodies in place.
+pub trait Engine {
+    /// All that is timed.
+    fn tick(&mut self) -> Result<()>;
+    /// Each body, in the layout's order.
+    fn states(&mut self) -> Result<Vec<State>>;
+    /// See [`Outcome::capped_bodies`].
+    fn capped_bodies(&self) -> usize {
+        0
+    }
+}
+
+/// The command line of a runner.
+pub struct Job {
+    pub engine: String,
+    pub input: PathBuf,
+    pub threads: usize,
+    pub ticks: usize,
+}
+
+impl Job {
+    pub fn from_args() -> Result<Self> {
+        let args: Vec<String> = std::env::args().skip(1).collect();
+        let [engine, input, threads, ticks] = &args[..] else {
+            return Err("expected ENGINE INPUT THREADS TICKS".into());
+        };
+        let (threads, ticks) = (threads.parse()?, ticks.parse()?);
+        Ok(Self { engine: engine.clone(), input: input.into(), threads, ticks })
+    }
+
+    /// Times the ticks, and answers with the outcome.
+    pub fn run(&self, mut engine: impl Engine) -> Result<()> {
+        let mut outcome = Outcome::default();
+        for _ in 0..self.ticks {
+            let start = Instant::now();
+            engine.tick()?;
+            outcome.tick_ms.push(start.elapsed().as_secs_f64() * 1e3);
+            outcome.capped_bodies = outcome.capped_bodies.max(engine.capped_bodies());
+        }
+        // Before the states are gathered, which is no part of the engine's cost.
+        outcome.peak_bytes = peak_bytes();
+        outcome.ends = engine.states()?;
+        answer(&outcome)
+    }
+}
+
+pub fn answer(message: &impl Serialize) -> Result<()> {
+    let mut output = std::io::stdout().lock();
+    output.write_all(&postcard::to_stdvec(message)?)?;
+    Ok(output.flush()?)
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    Ok(postcard::from_bytes(bytes)?)
+}
+
+/// The peak resident set, on Linux.
+fn peak_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}

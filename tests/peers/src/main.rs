@@ -1,0 +1,107 @@
+//! Runs scenes in Scree and in other engines, from the same bodies, and prints time, peak memory
+//! and quality side by side. `run.sh` builds the runners and starts this.
+
+mod overlap;
+mod quality;
+mod runners;
+mod table;
+mod timing;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use protocol::Result;
+
+use quality::Quality;
+use runners::{Engine, Runners};
+use table::Row;
+use timing::Timing;
+
+const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../config/scenes");
+
+/// Compares Scree with other engines.
+#[derive(Parser)]
+struct Options {
+    /// Paths, or names of files in config/scenes
+    #[arg(default_values = [
+        "spheres-10k", "spheres-100k", "swarm-100k", "swarm-1m", "circles-20k", "mixed-5k",
+        "pyramid-3d", "pyramid-2d",
+    ])]
+    scenes: Vec<String>,
+    /// Engines to run; each is left out of scenes in a dimension that it lacks
+    #[arg(long, value_delimiter = ',', default_value = "scree,rapier,box2d,box3d")]
+    engines: Vec<Engine>,
+    /// Thread counts to run at
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<usize>,
+    /// Runs of each engine, taken in turn; the median is shown
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// Ticks in a run [default: what the scene's first line says]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(2..))]
+    ticks: Option<u32>,
+    /// Use the runners as they were last built
+    #[arg(long = "no-build")]
+    _no_build: bool,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let outcome = Runners::find().and_then(|runners| {
+        options.scenes.iter().try_for_each(|scene| compare(scene, &options, &runners))
+    });
+    outcome.map_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn compare(name: &str, options: &Options, runners: &Runners) -> Result<()> {
+    let scene = match Path::new(name) {
+        path if path.is_file() => path.to_owned(),
+        _ => PathBuf::from(format!("{SCENES}/{name}.toml")),
+    };
+    let layout = runners.describe(&scene)?;
+    let (ticks, timed) = length_of_run(&std::fs::read_to_string(&scene)?, options.ticks)?;
+    let engines = options.engines.iter().filter(|engine| engine.has(layout.dimension));
+
+    let mut rows = Vec::new();
+    for &threads in &options.threads {
+        let mut runs: Vec<Vec<Row>> = engines.clone().map(|_| Vec::new()).collect();
+        for _ in 0..options.runs {
+            for (&engine, runs) in engines.clone().zip(&mut runs) {
+                let outcome = runners.run(engine, &scene, threads, ticks)?;
+                runs.push(Row {
+                    engine,
+                    threads,
+                    timing: Timing::of(&outcome.tick_ms[ticks - timed..]),
+                    peak_bytes: outcome.peak_bytes,
+                    capped_bodies: outcome.capped_bodies,
+                    quality: Quality::of(&layout, &outcome.ends),
+                });
+            }
+        }
+        rows.extend(runs.into_iter().map(median_run));
+    }
+    println!("\n{name}: {} bodies, the last {timed} of {ticks} ticks\n", layout.bodies.len());
+    table::print(&rows);
+    Ok(())
+}
+
+fn median_run(mut runs: Vec<Row>) -> Row {
+    runs.sort_by(|a, b| a.timing.mean_ms.total_cmp(&b.timing.mean_ms));
+    runs.swap_remove(runs.len() / 2)
+}
+
+/// How many ticks to run, and how many of the last to time. A scene's first line says "600 ticks",
+/// and may add "the last 400". The first tick is never timed.
+fn length_of_run(scene: &str, ticks: Option<u32>) -> Result<(usize, usize)> {
+    let line = scene.lines().next().unwrap_or_default();
+    let words: Vec<&str> = line.split([' ', '.', ';']).collect();
+    let stated = words.windows(2).find(|pair| pair[1] == "ticks").map(|pair| pair[0].parse());
+    let last = words.windows(2).find(|pair| pair[0] == "last").map(|pair| pair[1].parse());
+    let ticks: usize = match (ticks, stated) {
+        (Some(ticks), _) => ticks.try_into()?,
+        (None, Some(Ok(ticks @ 2..))) => ticks,
+        _ => return Err("the scene's first line names no number of ticks; pass --ticks".into()),
+    };
+    Ok((ticks, last.and_then(|last| last.ok()).unwrap_or(ticks).clamp(1, ticks - 1)))
+}
