@@ -17,6 +17,7 @@ mod sync;
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
+pub use gameplay::jobs::Outlet;
 pub use gameplay::{PhysicsStats, PhysicsTime};
 pub use glam;
 pub use hecs;
@@ -50,6 +51,10 @@ pub mod generic {
     };
     pub use crate::components::{ColliderPart, Faces, PartShape};
     pub use crate::contacts::ContactEdit;
+    pub use crate::gameplay::jobs::{
+        BodyJob, Column, Columns, JoinedJob, PassContact, PassContacts, PassMap, Pushes,
+        SurfaceHit, SurfaceHits,
+    };
     pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
     pub use crate::pipeline::Physics;
     pub use crate::scene::Scene;

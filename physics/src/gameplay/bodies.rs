@@ -1,12 +1,11 @@
 //! The system parameters that reach bodies.
 
 use hecs::Entity;
-use scree_scheduler::{Pool, Res, ResMut, SystemParam, Time};
+use scree_scheduler::{Pool, Query, Res, ResMut, SystemParam, Time};
 
+use super::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
 use super::{Body, BodyMut, PhysicsTime};
-use crate::bodies::{
-    BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, hash_bodies, ones,
-};
+use crate::bodies::{Geometry, Hold, Motion, Slot, Tuning, hash_bodies};
 use crate::contacts::Contacts;
 use crate::math::mix;
 use crate::shapes::Dim;
@@ -41,6 +40,11 @@ impl<D: Dim> Bodies<'_, D> {
         })
     }
 
+    /// Every body's state by index.
+    pub fn columns(&self) -> Columns<'_, D> {
+        Columns { geometry: &self.geometry, motion: &self.motion }
+    }
+
     /// A digest of the simulated state. Two runs with the same inputs give the same one, on any
     /// platform, at any thread count and frame rate.
     pub fn state_hash(&self) -> u64 {
@@ -60,15 +64,16 @@ impl<D: Dim> Bodies<'_, D> {
 /// ```
 #[derive(SystemParam)]
 pub struct BodiesMut<'a, D: Dim> {
-    geometry: Res<'a, Geometry<D>>,
+    pub(super) geometry: Res<'a, Geometry<D>>,
     motion: ResMut<'a, Motion<D>>,
     tuning: Res<'a, Tuning>,
-    physics_time: Res<'a, PhysicsTime>,
+    pub(super) physics_time: Res<'a, PhysicsTime>,
     time: Res<'a, Time>,
-    pool: Pool<'a>,
+    pub(super) pool: Pool<'a>,
+    pub(super) scratch: Scratch<'a>,
 }
 
-impl<D: Dim> BodiesMut<'_, D> {
+impl<'a, D: Dim> BodiesMut<'a, D> {
     /// The body of an entity, to read.
     pub fn get(&self, entity: Entity) -> Option<Body<'_, D>> {
         let index = self.geometry.index_of(entity)?;
@@ -77,54 +82,108 @@ impl<D: Dim> BodiesMut<'_, D> {
 
     /// The body of an entity.
     pub fn get_mut(&mut self, entity: Entity) -> Option<BodyMut<'_, D>> {
-        let (index, hold) = (self.geometry.index_of(entity)?, self.hold());
-        let (geometry, tuning, pass_seconds) =
-            (&*self.geometry, &*self.tuning, self.physics_time.delta());
-        Some(BodyMut { geometry, tuning, slot: self.motion.slot(index, hold), index, pass_seconds })
+        let index = self.geometry.index_of(entity)?;
+        let (lender, motion) = self.split();
+        Some(lender.lend(index, motion.slot(index, lender.hold)))
+    }
+
+    /// Every body's state by index, to read.
+    pub fn columns(&self) -> Columns<'_, D> {
+        Columns { geometry: &self.geometry, motion: &self.motion }
     }
 
     /// Calls `job` on every dynamic or kinematic body that is awake, on all threads.
     pub fn par_for_each(&mut self, job: impl Fn(BodyMut<'_, D>) + Sync) {
-        self.run(false, job);
+        self.awake().par_for_each(job);
     }
 
-    /// Like [`par_for_each`](Self::par_for_each), on the sleepers too.
-    pub fn par_for_each_with_sleepers(&mut self, job: impl Fn(BodyMut<'_, D>) + Sync) {
-        self.run(true, job);
+    /// Like [`par_for_each`](Self::par_for_each), with commands, events or other results that
+    /// reach `outlet` in body order.
+    ///
+    /// ```
+    /// # use scree_physics::d3::prelude::*;
+    /// #[system(group = PhysicsUserGroup)]
+    /// fn abyss(mut bodies: BodiesMut, mut commands: Commands) {
+    ///     bodies.par_for_each_into(&mut commands, |body, commands| {
+    ///         if body.position().y < -100.0 {
+    ///             commands.despawn(body.entity());
+    ///         }
+    ///     });
+    /// }
+    /// ```
+    pub fn par_for_each_into<O: Outlet>(
+        &mut self,
+        outlet: O,
+        job: impl Fn(BodyMut<'_, D>, &mut O::Buffer) + Sync,
+    ) {
+        self.awake().par_for_each_into(outlet, job);
     }
 
-    fn run(&mut self, sleepers: bool, job: impl Fn(BodyMut<'_, D>) + Sync) {
-        let (hold, pass_seconds) = (self.hold(), self.physics_time.delta());
-        let (geometry, tuning) = (&*self.geometry, &*self.tuning);
-        let visit = |chunk: &mut MotionChunk, at: usize| {
-            let index = chunk.first + at;
-            job(BodyMut { geometry, tuning, slot: chunk.slot(at, hold), index, pass_seconds });
-        };
-        self.motion.allow_forces(hold);
-        let pool = if sleepers { self.pool } else { geometry.crew(self.pool) };
-        pool.for_each(
-            self.motion.chunks_mut().zip(geometry.awake.chunks()),
-            |(mut chunk, awake)| {
-                if !sleepers {
-                    return ones(awake).for_each(|at| visit(&mut chunk, at));
-                }
-                for at in 0..chunk.linear.len() {
-                    if BitSet::read(awake, at)
-                        || geometry.flags[chunk.first + at].has(Flags::DYNAMIC)
-                    {
-                        visit(&mut chunk, at);
-                    }
-                }
+    /// A job over the awake bodies whose entities match `query`, with their components.
+    ///
+    /// ```
+    /// # use scree_physics::d3::prelude::*;
+    /// struct Lift(f32);
+    ///
+    /// #[system(group = PhysicsUserGroup)]
+    /// fn balloons(mut bodies: BodiesMut, mut lifts: Query<&Lift>) {
+    ///     bodies.join(&mut lifts).par_for_each(|mut body, lift| body.apply_force(Vec3::Y * lift.0));
+    /// }
+    /// ```
+    pub fn join<'j, 'q, Q: hecs::Query>(
+        &'j mut self,
+        query: &'j mut Query<'q, Q>,
+    ) -> JoinedJob<'j, 'a, 'q, D, Q> {
+        self.awake().join(query)
+    }
+
+    /// A job that visits the sleepers too. It wakes only those that it writes.
+    pub fn with_sleepers(&mut self) -> BodyJob<'_, 'a, D> {
+        BodyJob { bodies: self, sleepers: true }
+    }
+
+    pub(super) fn awake(&mut self) -> BodyJob<'_, 'a, D> {
+        BodyJob { bodies: self, sleepers: false }
+    }
+
+    /// What all bodies share, and what each has a part of.
+    pub(super) fn split(&mut self) -> (Lender<'_, D>, &mut Motion<D>) {
+        let lender = Lender {
+            geometry: &self.geometry,
+            hold: self.hold(),
+            tuning: &self.tuning,
+            pass_seconds: self.physics_time.delta(),
+            streams: Streams {
+                newcomers: &self.scratch.0.newcomers,
+                passes: self.physics_time.passes(),
             },
-        );
+        };
+        (lender, &mut self.motion)
     }
 
     /// How long it is until the running system's next turn.
     fn hold(&self) -> Hold {
-        match (self.physics_time.delta() > 0.0, self.time.in_tick()) {
+        match (self.physics_time.in_pass(), self.time.in_tick()) {
             (true, _) => Hold::Pass,
             (false, true) => Hold::Tick,
             (false, false) => Hold::Frame,
         }
+    }
+}
+
+/// All that a [`BodyMut`] needs besides its own [`Slot`].
+pub(super) struct Lender<'a, D: Dim> {
+    pub geometry: &'a Geometry<D>,
+    pub hold: Hold,
+    tuning: &'a Tuning,
+    pass_seconds: f32,
+    streams: Streams<'a>,
+}
+
+impl<'a, D: Dim> Lender<'a, D> {
+    #[inline(always)]
+    pub fn lend(&self, index: usize, slot: Slot<'a>) -> BodyMut<'a, D> {
+        let Self { geometry, tuning, pass_seconds, streams, .. } = *self;
+        BodyMut { geometry, tuning, slot, index, pass_seconds, streams }
     }
 }

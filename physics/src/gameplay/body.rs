@@ -25,6 +25,12 @@ macro_rules! body_getters {
             self.geometry.entities[self.index]
         }
 
+        /// Its place in the [`Columns`](crate::generic::Columns).
+        #[inline]
+        pub fn index(&self) -> usize {
+            self.index
+        }
+
         /// What moves the body.
         #[inline]
         pub fn kind(&self) -> $crate::BodyKind {

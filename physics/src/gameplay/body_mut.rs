@@ -3,8 +3,9 @@
 use hecs::Entity;
 
 use super::body::body_getters;
+use super::jobs::Streams;
 use crate::bodies::{Fault, Flags, Geometry, Slot, Tuning};
-use crate::math::{Coordinates, Quad};
+use crate::math::{Coordinates, Quad, Random, mix};
 use crate::shapes::Dim;
 
 /// The largest force or torque: far beyond any use, and far from overflowing.
@@ -21,6 +22,7 @@ pub struct BodyMut<'a, D: Dim> {
     pub(super) index: usize,
     /// The length of the pass if this is its middle, and otherwise 0.
     pub(super) pass_seconds: f32,
+    pub(super) streams: Streams<'a>,
 }
 
 impl<D: Dim> BodyMut<'_, D> {
@@ -48,6 +50,18 @@ impl<D: Dim> BodyMut<'_, D> {
     #[inline]
     pub fn wake(&mut self) {
         self.slot.touch();
+    }
+
+    /// Fresh random numbers from the body's own stream, which `world.seed` seeds.
+    ///
+    /// They depend on how often this body has been asked, and on no other body's draws, so they are
+    /// the same at any thread count. Drawing does not wake the body.
+    #[inline]
+    pub fn random(&mut self) -> Random {
+        let draws = *self.slot.draws;
+        *self.slot.draws = draws.wrapping_add(1);
+        let name = self.streams.name(self.geometry, self.index);
+        Random::new(mix(mix(mix(0, self.tuning.seed), name), draws.into()))
     }
 
     /// Sets the velocity. In the middle of a pass, the change already moves the body in that pass.

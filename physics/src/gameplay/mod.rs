@@ -3,6 +3,7 @@
 mod bodies;
 mod body;
 mod body_mut;
+pub mod jobs;
 mod stats;
 mod teleports;
 mod time;

@@ -71,6 +71,10 @@ impl PhysicsTime {
         self.seconds as f32
     }
 
+    pub(crate) fn in_pass(&self) -> bool {
+        self.in_pass
+    }
+
     /// How many passes the current tick holds.
     pub(crate) fn planned(&self) -> u32 {
         self.planned

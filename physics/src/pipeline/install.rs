@@ -19,6 +19,7 @@ use super::tick::{begin_tick, end_tick};
 use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
 use crate::components::{Collider, GravitySource, RigidBody, Surface, Transform, Velocity};
 use crate::contacts::{Contacts, SurfaceTouches};
+use crate::gameplay::jobs::MidPass;
 use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
 use crate::map::Map;
 use crate::math::{D2, D3, Isa};
@@ -62,6 +63,7 @@ fn install<D: Dim>(
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
         .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
         .add((release_frame_forces::<D>, export_bodies::<D>, furnish_new_entities::<D>))
+        .on_build(refuse_strays)
         .on_build(fit_to_the_game::<D>)
 }
 
@@ -80,6 +82,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Map::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())
+        .insert_resource(MidPass)
         .insert_resource(Islands::default())
 }
 
@@ -104,6 +107,23 @@ fn fit_to_the_game<D: Dim>(
         }
     }
     if syncs { builder.add((import_before_step::<D>, export_after_step::<D>)) } else { builder }
+}
+
+/// Refuses the systems that ask for the contacts, hits or map of a pass, and are not in one.
+fn refuse_strays(systems: &[SystemInfo], builder: ScheduleBuilder) -> ScheduleBuilder {
+    let strays = systems.iter().filter(|system| {
+        system.reads_resource::<MidPass>()
+            && !system.takes_resources()
+            && !system.is_in::<PhysicsUserGroup>()
+    });
+    strays.fold(builder, |builder, system| {
+        builder.refuse(format_args!(
+            "{} ({}) asks for PassContacts, SurfaceHits or PassMap, which exist only in the middle \
+             of a pass; move it to PhysicsUserGroup",
+            system.name(),
+            system.location(),
+        ))
+    })
 }
 
 /// The name of a physics component that a system can reach.

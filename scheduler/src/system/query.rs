@@ -75,6 +75,12 @@ impl<'a, Q: hecs::Query> Query<'a, Q> {
         matching.map(|archetype| archetype.len() as usize).sum()
     }
 
+    /// The `Entity::id` of each match, without touching its components.
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        let matching = self.world.archetypes().filter(|archetype| archetype.satisfies::<Q>());
+        matching.flat_map(|archetype| archetype.ids()).copied()
+    }
+
     /// Whether no entity matches.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
