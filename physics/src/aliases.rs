@@ -13,6 +13,7 @@ macro_rules! dimension {
             ColliderPart<'a>,
             ContactEdit,
             Faces<'a>,
+            LineCast,
             LodCamera,
             PartShape<'a>,
             PassContact<'a>,
@@ -20,6 +21,9 @@ macro_rules! dimension {
             PassMap<'a>,
             Physics,
             Pushes<'a>,
+            Queries<'a>,
+            QueryHit,
+            RecordedQuery,
             RenderTransform,
             Scene,
             Surface,
@@ -38,6 +42,7 @@ macro_rules! dimension {
             pub use super::*;
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
+            pub use crate::{QueryFilter, QueryKind};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
             pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
             pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};

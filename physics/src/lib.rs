@@ -19,6 +19,7 @@ pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
 pub use gameplay::jobs::Outlet;
 pub use gameplay::{PhysicsStats, PhysicsTime};
+pub use gameplay::{QueryFilter, QueryKind};
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
@@ -56,6 +57,7 @@ pub mod generic {
         SurfaceHit, SurfaceHits,
     };
     pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::gameplay::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::pipeline::Physics;
     pub use crate::scene::Scene;
 }

@@ -30,6 +30,7 @@ pub struct Tuning {
     pub cell_width: Option<f32>,
     pub sleep: bool,
     pub interpolate: bool,
+    pub show_queries: bool,
     pub max_bodies: usize,
     pub seed: u64,
     /// For each layer, one bit for each layer that it collides with.
@@ -52,6 +53,7 @@ impl Tuning {
             cell_width: settings.map.cell_width,
             sleep: world.sleep,
             interpolate: time.interpolate,
+            show_queries: settings.debug.show_queries,
             max_bodies: world.max_bodies,
             seed: world.seed,
             partners: std::array::from_fn(partners),

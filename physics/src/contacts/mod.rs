@@ -23,6 +23,7 @@ use scree_scheduler::Pool;
 pub use self::cache::{Cache, List};
 use self::drafts::Drafts;
 pub use self::filter::{ContactEdit, ContactFilter};
+pub use self::one_way::LANDING_COSINE;
 pub use self::records::{Patch, Touch};
 pub use self::scene::Scene;
 pub use self::surfaces::SurfaceTouches;

@@ -90,9 +90,15 @@ impl Level {
         for (axis, cell) in cell[..V::LEN].iter_mut().enumerate() {
             let along =
                 clamp(point.axis(axis) * self.cells_per_unit, -FURTHEST_CELL, FURTHEST_CELL);
-            *cell = (along + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32;
+            *cell = Self::round(along);
         }
         cell
+    }
+
+    /// The cell that holds a coordinate given in cells, which must not be beyond the furthest.
+    #[inline(always)]
+    pub fn round(along: f32) -> i32 {
+        (along + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
     }
 
     /// The number of a cell within this level, before it is wrapped.

@@ -9,6 +9,7 @@ use super::collision_velocity::collision_velocity;
 use super::export_bodies::{
     export_after_step, export_bodies, furnish_new_entities, release_frame_forces,
 };
+use super::forget_queries::forget_queries;
 use super::friction::friction;
 use super::gravity::gravity;
 use super::groups::*;
@@ -59,6 +60,7 @@ fn install<D: Dim>(
         .anchor(LateSimulation, PhysicsImportGroup, Side::Before)
         .anchor(FixedStep, PhysicsStepGroup, Side::Before)
         .add((bootstrap::<D>, apply_settings::<D>, import_bodies::<D>))
+        .add(forget_queries::<D>)
         .add((begin_tick::<D>, end_tick::<D>))
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
         .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
@@ -80,6 +82,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Motion::<D>::default())
         .insert_resource(Fields::<D>::default())
         .insert_resource(Map::<D>::default())
+        .insert_resource(crate::gameplay::Answers::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())
         .insert_resource(MidPass)

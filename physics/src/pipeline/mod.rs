@@ -5,6 +5,7 @@ mod collision_detection;
 mod collision_map_update;
 mod collision_velocity;
 mod export_bodies;
+mod forget_queries;
 mod friction;
 mod gravity;
 mod groups;

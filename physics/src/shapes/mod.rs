@@ -30,7 +30,7 @@ pub use error::ShapeError;
 pub use hull::Hull;
 pub use mass::MassProperties;
 pub use mesh::Mesh;
-pub(crate) use ray::raycast;
+pub(crate) use ray::{raycast, split};
 pub(crate) use separation::separation;
 pub use shape::Shape;
 pub(crate) use tree::BoxTree;

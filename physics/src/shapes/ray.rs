@@ -74,7 +74,7 @@ pub(crate) fn raycast<D: Dim>(
 
 /// The direction and length of a vector, even one too long or short to square.
 #[inline]
-pub(super) fn split<V: Coordinates>(travel: V) -> Option<(V, f32)> {
+pub(crate) fn split<V: Coordinates>(travel: V) -> Option<(V, f32)> {
     let scale = travel.numbers().fold(0.0, |most, x| max(x.abs(), most));
     let scaled = travel / scale;
     let length = scaled.length();
