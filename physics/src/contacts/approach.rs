@@ -27,9 +27,10 @@ impl<D: Dim> Approach<D> {
         self.margin + self.swing + ahead
     }
 
-    /// Gives each manifold that may matter in this pass, with its key.
+    /// Gives each manifold that may matter in this pass, with its key, and how far `a` will have
+    /// moved across the normal by the time that it gets there.
     #[inline]
-    pub fn manifolds(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>)) {
+    pub fn manifolds(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>, D::Vector)) {
         if self.look_ahead.is_none() {
             return self.along_the_path(a, b, emit);
         }
@@ -37,7 +38,7 @@ impl<D: Dim> Approach<D> {
             // Either may be stopped by a third body, so neither's retreat is counted on.
             let [a, b] = self.travels.map(|travel| travel.dot(manifold.normal));
             if manifold.deepest() < self.margin + self.swing + max(a, 0.0) + max(-b, 0.0) {
-                emit(key, manifold);
+                emit(key, manifold, D::Vector::ZERO);
             }
         });
     }
@@ -46,19 +47,19 @@ impl<D: Dim> Approach<D> {
     ///
     /// A margin as wide as the travel would be simpler, but it turns every corner that a fast body
     /// passes into a wall.
-    fn along_the_path(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>)) {
+    fn along_the_path(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>, D::Vector)) {
         let travel = self.travels[0] - self.travels[1];
         let (distance, slop) = (travel.length(), SLOP_OVER_MARGIN * self.margin);
         let near = self.margin + self.swing;
         let cornerless = matches!(b.shape, Shape::Plane { .. } | Shape::InsideBox { .. });
         if cornerless || distance <= self.margin {
-            return collide(a, b, near + distance, slop, emit);
+            return collide(a, b, near + distance, slop, |key, manifold| emit(key, manifold, D::Vector::ZERO));
         }
 
         let mut found = false;
         collide(a, b, near + self.margin, slop, |key, manifold| {
             found = true;
-            emit(key, manifold);
+            emit(key, manifold, D::Vector::ZERO);
         });
         if found && b.shape.is_convex() {
             return;
@@ -72,13 +73,8 @@ impl<D: Dim> Approach<D> {
             if found && covered <= self.margin {
                 return;
             }
-            // Slide each point back along the face, so that its arm is the one it will have.
-            let aside = advance - manifold.normal * covered;
-            for point in &mut manifold.points {
-                point.separation += covered;
-                point.position -= aside;
-            }
-            emit(if found { !key } else { key }, &manifold);
+            manifold.points.iter_mut().for_each(|point| point.separation += covered);
+            emit(if found { !key } else { key }, &manifold, advance - manifold.normal * covered);
         });
     }
 }

@@ -30,6 +30,8 @@ pub struct Draft<D: Dim> {
     pub rounded: bool,
     pub margin: f32,
     pub manifold: Manifold<D>,
+    /// How far the first body moves across the normal before it gets to the manifold.
+    aside: D::Vector,
     material: Material<D>,
     way: Way,
 }
@@ -63,7 +65,7 @@ impl<D: Dim> Drafts<D> {
 
         scene.part_pairs(bodies, &geometry.origin(a), approach.widest_gap(), |first, second| {
             let parts = (first.index as u64) << 32 | second.index as u64;
-            approach.manifolds(first.placed, second.placed, |key, manifold| {
+            approach.manifolds(first.placed, second.placed, |key, manifold, aside| {
                 let (normal, point) = (manifold.normal, manifold.points[0].position);
                 let Some(material) = scene.material(&first, &second, normal, point) else { return };
                 self.0.push(Draft {
@@ -74,6 +76,7 @@ impl<D: Dim> Drafts<D> {
                     rounded: first.rolling_radius().is_some(),
                     margin: approach.margin,
                     manifold: *manifold,
+aside,
                     material,
                     way: Way::of(geometry, &first, &second, normal),
                 });
@@ -168,7 +171,7 @@ impl<D: Dim> Draft<D> {
             ..Patch::NONE
         };
         for (slot, point) in patch.points.iter_mut().zip(self.manifold.points()) {
-            let arm = point.position - geometry.centre(a) - normal * point.separation;
+            let arm = point.position - geometry.centre(a) - self.aside - normal * point.separation;
             *slot = Quad::new(arm, point.separation);
         }
         if let Some(before) =
