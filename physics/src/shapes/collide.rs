@@ -1,6 +1,6 @@
 //! The manifolds of a pair of shapes.
 
-use super::convex::boxes::{Boxes, Meeting};
+use super::convex::boxes::Boxes;
 use super::convex::round::{Rod, RoundBox};
 use super::convex::{Core, Frame, Pair, Store, should_swap};
 use super::separation::convex_separation;
@@ -68,7 +68,7 @@ fn convex_manifold<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32, e
 
 type Emit<'a, D> = &'a mut dyn FnMut(u32, &Manifold<D>);
 
-/// Two convex shapes in working order. Each method returns `None` if it emits nothing.
+/// Two convex shapes in working order. The methods return an `Option` only so as to use `?`.
 struct Job<'a, D: Dim> {
     a: &'a Placed<'a, D>,
     b: &'a Placed<'a, D>,
@@ -102,18 +102,19 @@ impl<D: Dim> Job<'_, D> {
     fn boxes(&self, half_a: D::Vector, half_b: D::Vector, emit: Emit<D>) -> Option<()> {
         let Self { a, b, margin, slop, flip } = *self;
         let boxes = Boxes::new(half_a, &a.pose, half_b, &b.pose);
-        match boxes.meeting(margin, slop)? {
-            Meeting::Known { manifold, frame, of_a } => {
-                finish(&manifold, &frame, flip != of_a, emit)
-            }
-            Meeting::Elsewhere(nearest) => {
-                let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
-                let (a, b) = (Core::of_box(half_a, store_a), Core::of_box(half_b, store_b));
-                let pair = Pair { a, b, frame: boxes.a_in_b };
-                let nearest = nearest.or_else(|| pair.closest(margin))?.within(margin)?;
-                finish(&pair.manifold_about(&nearest, margin, slop), &boxes.b, flip, emit)
-            }
-        }
+        let unsettled = boxes.collide(
+            margin,
+            slop,
+            #[inline(always)]
+            |manifold, frame, exchanged| {
+                finish(manifold, frame, flip != exchanged, emit);
+            },
+        )?;
+        let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
+        let (a, b) = (Core::of_box(half_a, store_a), Core::of_box(half_b, store_b));
+        let pair = Pair { a, b, frame: boxes.a_in_b };
+        let nearest = unsettled.nearest.or_else(|| pair.closest(margin))?.within(margin)?;
+        finish(&pair.manifold_about(&nearest, margin, slop), &boxes.b, flip, emit)
     }
 
     #[inline(never)]

@@ -21,6 +21,8 @@ mod reduce;
 mod separation;
 mod shape;
 mod solid;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use cast::cast;

@@ -129,7 +129,7 @@ impl<D: Dim> Ray<D> {
         if about(clamp(height, -half_segment, half_segment)).origin.length() < radius {
             return Meeting::StartsInside;
         }
-        // The height at which the ray is first within the endless cylinder says which part it meets.
+        // The height at which the ray enters the endless cylinder says which part it meets.
         let mut entry = height;
         if level(self.origin).length() >= radius {
             let Some((direction, pace)) = split(level(self.direction)) else {

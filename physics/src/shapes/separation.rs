@@ -34,11 +34,16 @@ pub(super) fn convex_separation<D: Dim>(
     b: &Shape<D>,
     within: f32,
 ) -> Option<Separation<D>> {
-    let closed_form = RoundBox::of(b).and_then(|b| match *a {
-        Shape::Ball { radius } => Some(b.to_ball(pose.position, radius)),
-        Shape::Capsule { radius, half_segment } => b.to_rod(&Rod::new(radius, half_segment, pose)),
+    let closed_form = match (a, b, RoundBox::of(b)) {
+        (&Shape::Ball { radius }, _, Some(b)) => Some(b.to_ball(pose.position, radius)),
+        (&Shape::Ball { radius }, Shape::Hull(hull), _) => {
+            hull.core().to_point(pose.position).map(|nearest| nearest.rounded(radius, 0.0))
+        }
+        (&Shape::Capsule { radius, half_segment }, _, Some(b)) => {
+            b.to_rod(&Rod::new(radius, half_segment, pose))
+        }
         _ => None,
-    });
+    };
     match closed_form {
         Some(nearest) => nearest.within(within),
         None => general_separation(a, pose, b, within),

@@ -104,7 +104,7 @@ fn near_edges<'a, D: Dim>(
 }
 
 /// For polytopes that overlap in 3D: the pair of edges that beats both best faces, if any does,
-/// and whether they cross. If they do not, other edges tie with them and the point is not the deepest.
+/// and whether they cross. If not, other edges tie with them and the point is not the deepest.
 pub fn best_edges<D: Dim>(
     pair: &Pair<D>,
     [on_a, on_b]: [FaceAxis; 2],

@@ -17,12 +17,10 @@ pub struct BoxFace<D: Dim> {
     pub other_half_size: D::Vector,
 }
 
-/// How two boxes meet.
-pub enum Meeting<D: Dim> {
-    /// The manifold is given in `frame`, and with the boxes exchanged if `of_a`.
-    Known { manifold: Manifold<D>, frame: Frame<D>, of_a: bool },
-    /// At edges or corners, with the closest points in `b`'s frame if they are known already.
-    Elsewhere(Option<Separation<D>>),
+/// Boxes that meet at edges or corners, and are left to the general method.
+pub struct Unsettled<D: Dim> {
+    /// The closest points in `b`'s frame, if they are known already.
+    pub nearest: Option<Separation<D>>,
 }
 
 /// Two boxes: where each lies in the world, and in the other's frame.
@@ -61,9 +59,15 @@ impl<D: Dim> Boxes<D> {
         Self { half_a, half_b, a, b, a_in_b, b_in_a }
     }
 
-    /// How they meet, unless they are plainly further apart than `margin`.
+    /// Gives `found` the manifold if there is one within `margin`, with the frame it is in and
+    /// whether it has the boxes exchanged; or else returns what is left to do.
     #[inline(always)]
-    pub fn meeting(&self, margin: f32, slop: f32) -> Option<Meeting<D>> {
+    pub fn collide(
+        &self,
+        margin: f32,
+        slop: f32,
+        mut found: impl FnMut(&Manifold<D>, &Frame<D>, bool),
+    ) -> Option<Unsettled<D>> {
         let Self { half_a, half_b, a_in_b, b_in_a, .. } = *self;
         let gaps_b = a_in_b.origin.map(f32::abs) - half_b - a_in_b.extent(half_a);
         let gaps_a = b_in_a.origin.map(f32::abs) - half_a - b_in_a.extent(half_b);
@@ -84,17 +88,23 @@ impl<D: Dim> Boxes<D> {
             }
             if by_edges > separation + bias {
                 return match self.on_edges(edges) {
-                    None => self.apart([gaps_a, gaps_b], margin, slop),
-                    crossing => Some(Meeting::Elsewhere(crossing)),
+                    None => self.apart([gaps_a, gaps_b], margin, slop, &mut found),
+                    nearest => Some(Unsettled { nearest }),
                 };
             }
         }
-        let (face, frame) = self.face(of_a, if of_a { axis_a } else { axis_b });
+        // With the axis a constant in each arm, the shuffle costs nothing.
+        let (face, frame) = match if of_a { axis_a } else { axis_b } {
+            0 => self.face(of_a, 0),
+            1 => self.face(of_a, 1),
+            _ => self.face(of_a, D::AXES - 1),
+        };
         let manifold = D::clip_boxes(&face, margin, slop);
         if manifold.deepest() > separation + bias {
-            return self.apart([gaps_a, gaps_b], margin, slop);
+            return self.apart([gaps_a, gaps_b], margin, slop, &mut found);
         }
-        Some(Meeting::Known { manifold, frame, of_a })
+        found(&manifold, &frame, of_a);
+        None
     }
 
     /// Boxes that are apart and not face to face are nearest along an edge of one of them. This
@@ -105,7 +115,8 @@ impl<D: Dim> Boxes<D> {
         [gaps_a, gaps_b]: [D::Vector; 2],
         margin: f32,
         slop: f32,
-    ) -> Option<Meeting<D>> {
+        found: &mut impl FnMut(&Manifold<D>, &Frame<D>, bool),
+    ) -> Option<Unsettled<D>> {
         let (a, b) = ((self.half_a, &self.a_in_b, gaps_a), (self.half_b, &self.b_in_a, gaps_b));
         for (of_a, (half, frame, gaps), (other_half, back, _)) in [(false, a, b), (true, b, a)] {
             let (along, _) = largest((-gaps).numbers());
@@ -122,14 +133,11 @@ impl<D: Dim> Boxes<D> {
             }
             if nearest.distance <= min(gap + TIE * slop, margin) {
                 let manifold = other.rod_manifold(&rod, &nearest, margin, slop);
-                return Some(Meeting::Known {
-                    manifold,
-                    frame: if of_a { self.a } else { self.b },
-                    of_a,
-                });
+                found(&manifold, if of_a { &self.a } else { &self.b }, of_a);
+                return None;
             }
         }
-        Some(Meeting::Elsewhere(None))
+        Some(Unsettled { nearest: None })
     }
 
     /// The face of one box, across `axis`, that looks at the other; and its frame in the world.

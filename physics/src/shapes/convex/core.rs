@@ -1,8 +1,11 @@
 //! One view of every convex shape: a point, segment, triangle or polytope, and a radius.
 
 use super::{Frame, largest};
-use crate::math::{Coordinates, Eight, LANES, Lanes, Space, WideCoordinates};
-use crate::shapes::{Dim, Shape};
+use crate::math::{Coordinates, Eight, LANES, Lanes, Space, WideCoordinates, clamp};
+use crate::shapes::{Dim, Separation, Shape};
+
+/// A distance is true if a plane keeps the shapes this share of it apart.
+const CONFIRMED: f32 = 1.0 - 1e-5;
 
 /// The points `p` with `normal · p = offset`. The normal is a unit vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -157,6 +160,39 @@ impl<'a, D: Dim> Core<'a, D> {
         self.planes.get(face).is_some_and(|plane| {
             self.sides(face)
                 .all(|(from, to)| D::beside(to - from, plane.normal).dot(point - to) <= 0.0)
+        })
+    }
+
+    /// The separation of a point from the face that it is furthest in front of. In 3D another face
+    /// may be nearer, and then there is no answer.
+    #[inline]
+    pub fn to_point(self, point: D::Vector) -> Option<Separation<D>> {
+        let (face, height) = largest(self.planes.iter().map(|plane| plane.height(point)));
+        let outward = self.planes.get(face)?.normal;
+        let (mut least, mut nearest) = (f32::MAX, D::Vector::ZERO);
+        for (from, to) in self.sides(face) {
+            let side = to - from;
+            if height > 0.0 && D::beside(side, outward).dot(point - to) > 0.0 {
+                let share = clamp((point - from).dot(side) / side.length_squared(), 0.0, 1.0);
+                let offset = from - point + side * share;
+                if offset.length_squared() < least {
+                    (least, nearest) = (offset.length_squared(), offset);
+                }
+            }
+        }
+        if least == f32::MAX {
+            return Some(Separation {
+                distance: height,
+                normal: -outward,
+                point: point - outward * height,
+            });
+        }
+        let (distance, normal) = (least.sqrt(), nearest.direction()?);
+        let gap = normal.dot(self.vertices[self.support(-normal)] - point);
+        (gap >= CONFIRMED * distance).then_some(Separation {
+            distance,
+            normal,
+            point: point + nearest,
         })
     }
 

@@ -17,7 +17,7 @@ struct Search<'a, D: Dim> {
     margin: f32,
     slop: f32,
     patches: &'a mut Patches<D>,
-    /// Pieces that were met at an inner edge and may yet push with their face, and their separations.
+    /// Pieces met at an inner edge, which may yet push with their face, and their separations.
     inner: List<(u32, f32), 32>,
     /// The deepest contact with an inner edge, and its piece.
     deepest_inner: Option<(Manifold<D>, u32)>,

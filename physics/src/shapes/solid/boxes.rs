@@ -17,18 +17,21 @@ const SQUARE: f32 = 0.02;
 #[inline(always)]
 pub(super) fn clip(face: &BoxFace<D3>, margin: f32, slop: f32) -> Manifold<D3> {
     let BoxFace { half_size, other, other_half_size, .. } = *face;
-    let (facing, _) = largest(other.axes.each(|axis| axis.z.abs()));
-    let up = other.axes[facing] * sign(other.axes[facing].z);
-    let middle = other.origin - up * other_half_size.axis(facing);
-    let [u, v] = [(facing + 1) % 3, (facing + 2) % 3]
-        .each(|axis| other.axes[axis] * other_half_size.axis(axis));
+    let [x, y, z] = other.axes;
+    let size = other_half_size;
+    let (up, depth, u, v) = match largest([x.z.abs(), y.z.abs(), z.z.abs()]).0 {
+        0 => (x, size.x, y * size.y, z * size.z),
+        1 => (y, size.y, z * size.z, x * size.x),
+        _ => (z, size.z, x * size.x, y * size.y),
+    };
+    let middle = other.origin - up * (depth * sign(up.z));
     let (centre, half, u, v) = (middle.xy(), half_size.xy(), u.xy(), v.xy());
     let slope = up.xy() * (-1.0 / up.z);
     let point = |at: Vec2| {
         let separation = middle.z - half_size.z + slope.dot(at - centre);
-        (separation <= margin)
-            .then_some(ManifoldPoint { position: at.extend(half_size.z), separation })
+        ManifoldPoint { position: at.extend(half_size.z), separation }
     };
+    let is_near = |point: &ManifoldPoint<D3>| point.separation <= margin;
 
     let mut corners = [centre + u + v, centre - u + v, centre - u - v, centre + u - v];
     let outer = u.abs() + v.abs();
@@ -41,15 +44,19 @@ pub(super) fn clip(face: &BoxFace<D3>, margin: f32, slop: f32) -> Manifold<D3> {
         let is_square = (u_along.x > v_along.x) != (u_along.y > v_along.y);
         if !(is_square && loss.cmplt((high - low) * SQUARE).all()) {
             let mut points = List::<_, 12>::default();
-            overlap(half, centre, [u, v], corners, |at| points.extend(point(at)));
+            overlap(half, centre, [u, v], corners, |at| {
+                points.extend(Some(point(at)).filter(is_near))
+            });
             return reduce(-Vec3::Z, &points, slop);
         }
         corners = [high, Vec2::new(low.x, high.y), low, Vec2::new(high.x, low.y)];
     }
-    let mut manifold = Manifold::along(-Vec3::Z);
-    for corner in corners {
-        if let Some(point) = point(corner) {
-            manifold.push(point);
+    let mut manifold = Manifold { normal: -Vec3::Z, points: corners.each(point), len: 4 };
+    if !manifold.points.iter().all(is_near) {
+        manifold.len = 0;
+        for point in manifold.points {
+            manifold.points[manifold.len] = point;
+            manifold.len += usize::from(is_near(&point));
         }
     }
     manifold
