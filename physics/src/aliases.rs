@@ -11,7 +11,11 @@ macro_rules! dimension {
             Collider,
             Columns<'a>,
             ColliderPart<'a>,
+            Collision,
+            CollisionEnter,
+            CollisionExit,
             ContactEdit,
+            ContactHandler,
             Faces<'a>,
             LineCast,
             LodCamera,
@@ -30,6 +34,7 @@ macro_rules! dimension {
             SurfaceHit,
             SurfaceHits<'a>,
             Teleports<'a>,
+            Touching<'a>,
             Transform,
             Velocity,
         );
@@ -41,6 +46,7 @@ macro_rules! dimension {
 
             pub use super::*;
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
+            pub use crate::{ContactHandlerGroup, Trigger, TriggerEnter, TriggerExit};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
             pub use crate::{QueryFilter, QueryKind};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};

@@ -17,12 +17,14 @@ mod sync;
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
+pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::jobs::Outlet;
 pub use gameplay::{PhysicsStats, PhysicsTime};
 pub use gameplay::{QueryFilter, QueryKind};
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
+pub use pipeline::ContactHandlerGroup;
 pub use pipeline::{
     InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
     PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup, Simd,
@@ -52,6 +54,9 @@ pub mod generic {
     };
     pub use crate::components::{ColliderPart, Faces, PartShape};
     pub use crate::contacts::ContactEdit;
+    pub use crate::gameplay::events::{
+        Collision, CollisionEnter, CollisionExit, ContactHandler, Touching,
+    };
     pub use crate::gameplay::jobs::{
         BodyJob, Column, Columns, JoinedJob, PassContact, PassContacts, PassMap, Pushes,
         SurfaceHit, SurfaceHits,

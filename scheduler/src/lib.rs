@@ -64,9 +64,9 @@ pub use hecs;
 pub use pool::{MAX_THREADS, Pool, WorkerPool};
 pub use scree_scheduler_macros::{SystemParam, group, system};
 pub use system::{
-    CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, Local, NonSend, NonSendMut,
-    ParamError, ParamFn, ParamFnOnce, ParamSetup, ParamSource, Placement, Query, Res, ResMut,
-    Resource, Resources, StatefulFn, SystemOutput, SystemParam,
+    CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, InputFn, Lender, Local,
+    NonSend, NonSendMut, ParamError, ParamFn, ParamFnOnce, ParamSetup, ParamSource, Placement,
+    Query, Res, ResMut, Resource, Resources, StatefulFn, SystemOutput, SystemParam,
 };
 
 /// What a game needs.

@@ -32,7 +32,7 @@ impl Flags {
     pub const OFF_CENTRE: Self = Self(1 << 15);
     /// Its inertia depends on the axis, so that a free spin wanders.
     pub const PRECESSES: Self = Self(1 << 16);
-    /// Its collider asks for collision events.
+    /// Its collider asks for collision events, or its entity has a `ContactHandler`.
     pub const REPORTS: Self = Self(1 << 17);
     /// It never falls asleep.
     pub const SLEEPLESS: Self = Self(1 << 18);
@@ -46,6 +46,7 @@ impl Flags {
     /// The flags that belong to the moment rather than to the profile.
     pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0);
 
+    pub const WATCHING: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);
     pub const MOVING: Self = Self(Self::DYNAMIC.0 | Self::KINEMATIC.0);
 
     pub fn of_layer(layer: Layer) -> Self {

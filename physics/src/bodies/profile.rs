@@ -87,6 +87,14 @@ impl<D: Dim> Profile<D> {
         self.dynamics == *dynamics && (Arc::ptr_eq(&self.form, form) || self.form == *form)
     }
 
+    /// Whether one of the two asks for collision events, and nothing else tells them apart.
+    pub fn differs_only_in_reporting(&self, other: &Self) -> bool {
+        let report_contacts = other.form.report_contacts;
+        self.form.report_contacts != report_contacts
+            && self.dynamics == other.dynamics
+            && Form { report_contacts, ..Form::clone(&self.form) } == *other.form
+    }
+
     /// The parts that take part, sensors included.
     #[inline]
     pub fn parts(&self) -> &[Part<D>] {

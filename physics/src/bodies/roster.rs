@@ -46,6 +46,8 @@ pub struct Roster<D: Dim> {
     pub disturbed: Vec<Aabb<D>>,
     /// The sleepers that left, whose islands must wake.
     pub departed_sleepers: Vec<u32>,
+    /// Whether a [`Flags::WATCHING`] body has come, changed or gone since the events last looked.
+    pub watchers_changed: bool,
     vacant: Arc<Profile<D>>,
     order: Vec<u32>,
 }
@@ -63,6 +65,7 @@ impl<D: Dim> Default for Roster<D> {
             flagged: Vec::new(),
             disturbed: Vec::new(),
             departed_sleepers: Vec::new(),
+            watchers_changed: true,
             vacant: Arc::new(Profile::vacant()),
             order: Vec::new(),
         }
@@ -87,6 +90,7 @@ impl<D: Dim> Roster<D> {
         motion.set_velocity(body, &profile, state.linear, state.angular);
         self.count += 1;
         self.moving += usize::from(profile.flags.has(Flags::MOVING));
+        self.watchers_changed |= profile.flags.has(Flags::WATCHING);
         let dropping = profile.dynamics.ignore_one_way;
         geometry.put(body, entity, profile, state.origin);
         geometry.flags[body].set(Flags::DROPPING, dropping);
@@ -100,6 +104,7 @@ impl<D: Dim> Roster<D> {
         if geometry.is_asleep(body) {
             self.departed_sleepers.push(body as u32);
         }
+        self.watchers_changed |= geometry.flags[body].has(Flags::WATCHING);
         self.count -= 1;
         self.moving -= usize::from(geometry.flags[body].has(Flags::MOVING));
         let entity = geometry.entities[body];
@@ -119,8 +124,14 @@ impl<D: Dim> Roster<D> {
         body: usize,
         profile: Arc<Profile<D>>,
     ) {
-        self.disturb(geometry, body);
         let old = geometry.flags[body];
+        self.watchers_changed |= (old | profile.flags).has(Flags::WATCHING);
+        if profile.differs_only_in_reporting(&geometry.profiles[body]) {
+            geometry.flags[body] = profile.flags | (old & Flags::TRANSIENT);
+            geometry.profiles[body] = profile;
+            return;
+        }
+        self.disturb(geometry, body);
         if profile.centre != geometry.profiles[body].centre {
             let pose = profile.centred(geometry.origin(body));
             geometry.set_pose(body, pose);
@@ -157,6 +168,8 @@ impl<D: Dim> Roster<D> {
         origin: Pose<D>,
     ) {
         self.disturb(geometry, body);
+        let flags = geometry.flags[body];
+        self.watchers_changed |= flags.has(Flags::SENSOR) && flags.has(Flags::STATIC);
         let only_turned = origin.position == geometry.origin(body).position;
         let pose = geometry.profiles[body].centred(origin);
         let swing = pose.position - geometry.centre(body);

@@ -51,6 +51,12 @@ impl<'a, D: Dim> Scene<'a, D> {
         }
     }
 
+    /// The gap within which two bodies count as touching.
+    #[inline]
+    pub fn slop(&self, a: usize, b: usize) -> f32 {
+        SLOP_OVER_MARGIN * self.margin(a, b)
+    }
+
     /// How far spin can bring a body's skin nearer to something in this pass.
     #[inline]
     pub fn swing(&self, motion: &Motion<D>, body: usize) -> f32 {

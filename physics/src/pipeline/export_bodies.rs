@@ -3,6 +3,7 @@
 use hecs::{Entity, World};
 use scree_scheduler::{Local, Presentation, Res, ResMut, Time, system};
 
+use super::contact_handlers::ContactHandlerGroup;
 use super::params::Store;
 use super::tick::end_tick;
 use super::{InternalExportGroup, PhysicsExportGroup, PhysicsReady, PhysicsStepGroup};
@@ -39,6 +40,17 @@ pub fn export_bodies<D: Dim>(
 /// The same in every tick, for games whose tick systems use components.
 #[system(name = "ExportBodies", just_after = PhysicsStepGroup, after = end_tick::<D>, requires = PhysicsReady)]
 pub fn export_after_step<D: Dim>(
+    world: &mut World,
+    mut store: Store<D>,
+    mut ledger: ResMut<Ledger<D>>,
+    mut tally: ResMut<Tally>,
+) {
+    tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(1.0));
+}
+
+/// The same before the contact handlers.
+#[system(name = "ExportBodies", group = ContactHandlerGroup, first)]
+pub fn export_before_handlers<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
     mut ledger: ResMut<Ledger<D>>,

@@ -3,6 +3,7 @@
 use hecs::World;
 use scree_scheduler::{EventWriter, ResMut, SystemParam, system};
 
+use super::contact_handlers::HandlerImportGroup;
 use super::params::Store;
 use super::tick::begin_tick;
 use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
@@ -31,6 +32,19 @@ impl<D: Dim> Import<'_, D> {
 /// Brings in what the game has spawned, despawned or written, and shows it to queries.
 #[system(name = "ImportBodies", group = InternalImportGroup, requires = PhysicsReady)]
 pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
+    tally.time(Stage::Import, || {
+        import.run(world);
+        import.store.refile();
+    });
+}
+
+/// The same after the contact handlers and their commands.
+#[system(name = "ImportBodies", group = HandlerImportGroup)]
+pub fn import_after_handlers<D: Dim>(
+    world: &mut World,
+    mut import: Import<D>,
+    mut tally: ResMut<Tally>,
+) {
     tally.time(Stage::Import, || {
         import.run(world);
         import.store.refile();

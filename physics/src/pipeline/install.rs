@@ -65,6 +65,7 @@ fn install<D: Dim>(
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
         .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
         .add((release_frame_forces::<D>, export_bodies::<D>, furnish_new_entities::<D>))
+        .add((super::contact_events::bundle::<D>(), super::contact_handlers::bundle::<D>()))
         .on_build(refuse_strays)
         .on_build(fit_to_the_game::<D>)
 }
@@ -82,6 +83,8 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Motion::<D>::default())
         .insert_resource(Fields::<D>::default())
         .insert_resource(Map::<D>::default())
+        .insert_resource(crate::gameplay::events::Register::<D>::default())
+        .insert_resource(crate::gameplay::events::Watch::<D>::default())
         .insert_resource(crate::gameplay::Answers::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())

@@ -4,6 +4,8 @@ mod bootstrap;
 mod collision_detection;
 mod collision_map_update;
 mod collision_velocity;
+mod contact_events;
+mod contact_handlers;
 mod export_bodies;
 mod forget_queries;
 mod friction;
@@ -18,6 +20,7 @@ mod tick;
 
 use scree_scheduler::{ScheduleBuilder, SystemBundle};
 
+pub use self::contact_handlers::ContactHandlerGroup;
 pub use self::groups::{
     InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
     PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup,

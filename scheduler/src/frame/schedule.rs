@@ -1,7 +1,5 @@
 //! The built schedule, and what a game does with it.
 
-use std::any::{Any, TypeId};
-use std::collections::hash_map::{Entry, HashMap};
 use std::fmt;
 use std::time::Duration;
 
@@ -9,9 +7,9 @@ use hecs::World;
 
 use super::executor::Executor;
 use super::{ScheduleBuilder, ScheduleError, Time};
-use crate::graph::{Access, NodeId};
-use crate::system::{Caller, Lend};
-use crate::{CommandQueue, FrameEvents, Graph, ParamError, ParamFnOnce, ParamSetup, ParamSource};
+use crate::graph::NodeId;
+use crate::system::{Caller, Lend, LentStates};
+use crate::{CommandQueue, FrameEvents, Graph, ParamError, ParamFnOnce, ParamSource};
 use crate::{Pool, Res, ResMut, Resource, Resources, SystemInfo, SystemParam, Target};
 
 /// The ordered systems of a game, with their resources and worker threads.
@@ -19,7 +17,7 @@ pub struct Schedule {
     executor: Executor,
     resources: Resources,
     /// For `run`: the state of each list of parameters seen so far, and a queue for its commands.
-    lent_states: HashMap<TypeId, Box<dyn Any + Send>>,
+    lent_states: LentStates,
     lent_commands: parking_lot::Mutex<CommandQueue>,
 }
 
@@ -30,7 +28,12 @@ impl Schedule {
     }
 
     pub(super) fn new(executor: Executor, resources: Resources) -> Self {
-        Self { executor, resources, lent_states: HashMap::new(), lent_commands: Default::default() }
+        Self {
+            executor,
+            resources,
+            lent_states: LentStates::default(),
+            lent_commands: Default::default(),
+        }
     }
 
     /// Runs one frame, `seconds` after the last.
@@ -82,11 +85,7 @@ impl Schedule {
         world: &mut World,
         closure: impl ParamFnOnce<P, R>,
     ) -> Result<R, ScheduleError> {
-        let state = match self.lent_states.entry(TypeId::of::<P>()) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Box::new(lent_state::<P>(&mut self.resources)?)),
-        };
-        let state = state.downcast_mut().expect("a state is keyed by the type of its parameters");
+        let state = self.lent_states.of::<P>(&mut self.resources)?;
         let mut source = ParamSource {
             world: Lend::Exclusive(world),
             resources: Lend::Exclusive(&mut self.resources),
@@ -192,12 +191,6 @@ impl Schedule {
         self.time().end_frame();
         outcome
     }
-}
-
-fn lent_state<P: SystemParam>(resources: &mut Resources) -> Result<P::State, ScheduleError> {
-    let mut access = Access::default();
-    let state = P::init(&mut ParamSetup { access: &mut access, resources, readers: None });
-    access.describe_clash().map_or(Ok(state), |it| Err(ScheduleError::ConflictingParameters(it)))
 }
 
 impl fmt::Debug for Schedule {

@@ -53,6 +53,7 @@ pub struct CommandQueue {
     order: Vec<Entry>,
     lanes: Vec<Box<dyn Lane>>,
     lane_of: TypeIdMap<u32>,
+    despawns: Vec<Entity>,
     /// The system that is filling the queue, to be named if one of its commands panics.
     pub(super) author: u32,
 }
@@ -65,7 +66,13 @@ impl CommandQueue {
 
     /// Despawns an entity. Doing so twice is harmless.
     pub fn despawn(&mut self, entity: Entity) {
+        self.despawns.push(entity);
         self.push(move |world, _| _ = world.despawn(entity));
+    }
+
+    /// The entities given to [`despawn`](Self::despawn) since the queue was last empty, in order.
+    pub fn despawns(&self) -> &[Entity] {
+        &self.despawns
     }
 
     /// Adds or replaces components.
@@ -124,6 +131,7 @@ impl CommandQueue {
 
     /// Moves all of `other` to the end of this queue. `other` keeps its memory.
     pub fn append(&mut self, other: &mut Self) {
+        self.despawns.append(&mut other.despawns);
         for entry in other.order.drain(..) {
             other.lanes[entry.lane as usize].move_next(self);
         }
@@ -142,6 +150,7 @@ impl CommandQueue {
     /// Drops the waiting commands.
     pub fn clear(&mut self) {
         self.order.clear();
+        self.despawns.clear();
         self.lanes.iter_mut().for_each(|lane| lane.clear());
     }
 
@@ -178,6 +187,9 @@ impl CommandQueue {
         }));
         let outcome = outcome.map_err(|panic| (self.order[started - 1].author, panic));
         self.order.drain(..started);
+        if self.order.is_empty() {
+            self.despawns.clear();
+        }
         outcome
     }
 }

@@ -49,6 +49,17 @@ pub trait StatefulFn<S, P: SystemParam, R> {
     fn call(&mut self, state: &mut S, params: P::Item<'_>) -> R;
 }
 
+/// Like [`ParamFn`], with a value ahead of the system parameters: a callback for a
+/// [`Lender`](crate::Lender).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a function of `{I}` and then system parameters",
+    note = "write out the type of each parameter of a closure, and let it change nothing that it captures"
+)]
+pub trait InputFn<I, P: SystemParam, R> {
+    #[doc(hidden)]
+    fn call_with(&self, input: I, params: P::Item<'_>) -> R;
+}
+
 // Each impl has two bounds. The first lets the compiler infer the parameter types from the
 // signature; the second says that the function takes them at any lifetime. The inner `call`
 // selects the second.
@@ -101,6 +112,20 @@ macro_rules! param_fn {
                     f(state, $($p),*)
                 }
                 call::<S, R, $($P::Item<'_>),*>(self, state, $($p),*)
+            }
+        }
+
+        #[allow(clippy::too_many_arguments)]
+        impl<Func, I, R, $($P: SystemParam),*> InputFn<I, ($($P,)*), R> for Func
+        where
+            Func: Fn(I, $($P),*) -> R + for<'a> Fn(I, $($P::Item<'a>),*) -> R,
+        {
+            #[inline]
+            fn call_with(&self, input: I, ($($p,)*): <($($P,)*) as SystemParam>::Item<'_>) -> R {
+                fn call<I, R, $($P),*>(f: &impl Fn(I, $($P),*) -> R, input: I, $($p: $P),*) -> R {
+                    f(input, $($p),*)
+                }
+                call::<I, R, $($P::Item<'_>),*>(self, input, $($p),*)
             }
         }
     };

@@ -1,0 +1,37 @@
+//! The end of a tick in which handlers have something to hear.
+
+use std::error::Error;
+
+use scree_scheduler::{FixedStep, Group, Lender, Local, Res, SystemBundle, group, system};
+
+use super::export_bodies::export_before_handlers;
+use super::import_bodies::import_after_handlers;
+use super::{PhysicsReady, PhysicsStepGroup};
+use crate::gameplay::events::{Dispatcher, Register, has_calls};
+use crate::shapes::Dim;
+
+/// The last part of a tick: an export, the contact handlers, the tick's commands and an import.
+///
+/// It is skipped in a tick with no handler to call. Sealed: a target for `before` and `after` only.
+#[group(group = FixedStep, last, after = PhysicsStepGroup, ambiguous_with = FixedStep, sealed, requires = PhysicsReady)]
+pub struct ContactHandlerGroup;
+
+/// Brings in what the handlers wrote, so that the next tick has it however ticks fall into frames.
+#[group(group = ContactHandlerGroup, last, sealed, apply_commands)]
+pub struct HandlerImportGroup;
+
+pub fn bundle<D: Dim>() -> impl SystemBundle {
+    let has_notices = |register: Res<Register<D>>| register.has_notices();
+    let group = ContactHandlerGroup::definition().run_if(has_notices).run_if(has_calls::<D>);
+    let systems = (export_before_handlers::<D>, call_handlers::<D>, import_after_handlers::<D>);
+    (group, HandlerImportGroup, systems)
+}
+
+/// Calls each entity's `ContactHandler` with its side of this tick's events.
+#[system(name = "ContactHandlers", group = ContactHandlerGroup)]
+fn call_handlers<D: Dim>(
+    mut lender: Lender,
+    mut dispatcher: Local<Dispatcher<D>>,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    dispatcher.dispatch(&mut lender)
+}

@@ -1,0 +1,15 @@
+//! A game hears of every touch once, and layers, filters and platforms decide what touches.
+
+#![allow(clippy::duplicate_mod, reason = "`both` is compiled once for each dimension")]
+
+#[path = "."]
+mod d2 {
+    use scree_tests::d2::*;
+    mod both;
+}
+
+#[path = "."]
+mod d3 {
+    use scree_tests::d3::*;
+    mod both;
+}
