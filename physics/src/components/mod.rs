@@ -1,7 +1,6 @@
 //! What a game puts on entities.
 
 mod collider;
-mod collider_size;
 mod gravity_source;
 mod lod_camera;
 mod name;

@@ -1,7 +1,7 @@
 //! Runs a scene in Scree, or describes its bodies for the other engines.
 
 use protocol::{Body, Engine, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
-use scree_physics::generic::{Collider, LodCamera, Physics, Scene, Transform, Velocity};
+use scree_physics::generic::{Collider, LodCamera, PartShape, Physics, Scene, Transform, Velocity};
 use scree_physics::hecs::{Entity, World};
 use scree_physics::scheduler::Schedule;
 use scree_physics::{BodyKind, ConfigFile, D2, D3, Dim, Name, PhysicsStats, RigidBody, Settings};
@@ -72,15 +72,10 @@ fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> R
 fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
     let mut query = world.query_one::<(&Name, &RigidBody, &Collider<D>)>(entity);
     let (name, body, collider) = query.get()?;
-    let ball = collider.as_ball().map(|radius| Shape::Ball { radius });
-    let cuboid = collider.as_cuboid().map(|size| Shape::Box { half_size: D::lift(size) / 2.0 });
-    let capsule = collider.as_capsule();
-    let capsule = capsule
-        .map(|(radius, height)| Shape::Capsule { radius, half_segment: height / 2.0 - radius });
     let dynamic = body.kind() == BodyKind::Dynamic;
     let plain = *body == RigidBody::new(if dynamic { BodyKind::Dynamic } else { BodyKind::Static });
     let solid = !collider.sensor() && !collider.one_way() && collider.rolling_resistance() == 0.0;
-    let Some(shape) = ball.or(cuboid).or(capsule).filter(|_| plain && solid) else {
+    let Some(shape) = simple_shape(collider).filter(|_| plain && solid) else {
         return Err(format!("\"{name}\" is more than a plain ball, box or capsule").into());
     };
     Ok(Body {
@@ -91,6 +86,19 @@ fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
         restitution: collider.restitution(),
         start: state::<D>(world, entity)?,
     })
+}
+
+fn simple_shape<D: InSpace>(collider: &Collider<D>) -> Option<Shape> {
+    let part = collider.parts().next().filter(|_| collider.parts().len() == 1)?;
+    match part.shape() {
+        _ if part.offset() != Transform::IDENTITY => None,
+        PartShape::Ball { radius } => Some(Shape::Ball { radius }),
+        PartShape::Cuboid { size } => Some(Shape::Box { half_size: D::lift(size) / 2.0 }),
+        PartShape::Capsule { radius, height } => {
+            Some(Shape::Capsule { radius, half_segment: height / 2.0 - radius })
+        }
+        _ => None,
+    }
 }
 
 fn state<D: InSpace>(world: &World, entity: Entity) -> Result<State> {
