@@ -80,8 +80,8 @@ fn frame_rate_threads_and_simd_change_nothing_that_is_simulated() {
     let folder = Folder::new("same");
     let run = |options: &str| {
         let mut report =
-            folder.json(&format!("drop.toml --ticks 71 --bodies --track ball {options}"));
-        ["ticks", "hash", "final", "tracks"].map(|key| report[key].take())
+            folder.json(&format!("drop.toml --ticks 71 --bodies --events --track ball {options}"));
+        ["ticks", "hash", "final", "tracks", "events"].map(|key| report[key].take())
     };
     let expected = run("--threads 1");
     assert_eq!(expected[0], 71);
@@ -99,6 +99,25 @@ fn a_track_has_a_record_after_each_tick() {
     for (record, tick) in ball.iter().zip(1..) {
         let expected = -9.81 * f64::from(tick) / 60.0;
         assert!((record["velocity"][1].as_f64().unwrap() - expected).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn events_come_once_each_with_names_and_ticks() {
+    let report = Folder::new("events").json("drop.toml --ticks 90 --events");
+    // The ball has fallen 1.4, 2.6 and 4.5 m.
+    let expected = [
+        ("trigger_enter", "gate", 1.4),
+        ("trigger_exit", "gate", 2.6),
+        ("collision_enter", "floor", 4.5),
+    ];
+    let events = report["events"].as_array().unwrap();
+    assert_eq!(events.len(), expected.len(), "{events:?}");
+    for (event, (kind, other, drop)) in events.iter().zip(expected) {
+        let pair = [&event["a"], &event["b"]];
+        assert!(event["type"] == kind && (pair == [other, "ball"] || pair == ["ball", other]));
+        let tick = 60.0 * f64::sqrt(2.0 * drop / 9.81);
+        assert!((event["tick"].as_f64().unwrap() - tick).abs() < 2.0, "{event}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! `scree run`.
 
+mod events;
 mod measures;
 mod records;
 mod report;
@@ -15,6 +16,7 @@ use scree_physics::scheduler::{Schedule, Time};
 use scree_physics::{ConfigFile, PhysicsStats, Settings, Simd};
 
 use crate::{Result, input};
+use events::EventLog;
 use measures::Measures;
 use records::{Printable, Tracks};
 use report::Report;
@@ -63,9 +65,6 @@ fn frame_rate(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn run(options: &Options, base: &Settings) -> Result {
-    if options.events {
-        return Err("--events is not yet supported".into());
-    }
     match input::open(&options.scene, base)? {
         ConfigFile::Scene2d(scene) => simulate(&scene, options),
         ConfigFile::Scene3d(scene) => simulate(&scene, options),
@@ -91,7 +90,11 @@ fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
     let mut schedule = Schedule::builder()
         .add(Physics::<D>::new(settings).with_simd(simd))
         .add(Tracks::<D>::of(&options.track, &bodies, &world)?)
+        .add(options.events.then_some(events::log_events::<D>))
         .build()?;
+    if options.events {
+        schedule.resources_mut().insert(EventLog::default());
+    }
     let measures = advance(&mut schedule, &mut world, frame, options.ticks)?;
 
     let hash = schedule.run(&mut world, |bodies: Bodies<D>| bodies.state_hash())?;
@@ -99,6 +102,7 @@ fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
     let report = Report::<D> {
         ends: ends.transpose()?,
         tracks: schedule.resources_mut().remove::<Tracks<D>>().map(Tracks::into_records),
+        events: schedule.resources_mut().remove::<EventLog>().map(EventLog::into_records),
         ..Report::new(&schedule, bodies.len(), hash, measures)
     };
     Ok(if options.json { report.print_json() } else { report.print_summary() }?)

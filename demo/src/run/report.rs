@@ -7,6 +7,7 @@ use scree_physics::PhysicsStats;
 use scree_physics::scheduler::{Schedule, Time};
 use serde::{Serialize, Serializer};
 
+use super::events::EventRecord;
 use super::measures::Measures;
 use super::records::{Printable, Record};
 
@@ -30,6 +31,8 @@ pub struct Report<D: Printable> {
     pub ends: Option<Vec<Record<D>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tracks: Option<BTreeMap<String, Vec<Record<D>>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<EventRecord>>,
 }
 
 fn in_order<S: Serializer>(stages: &[(&str, f64)], to: S) -> Result<S::Ok, S::Error> {
@@ -55,6 +58,7 @@ impl<D: Printable> Report<D> {
             capped_bodies: measures.capped_bodies,
             ends: None,
             tracks: None,
+            events: None,
         }
     }
 
