@@ -139,3 +139,11 @@ pub mod d3 {
 
     in_either_dimension!();
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scenes.md")]
+struct ScenesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/settings.md")]
+struct SettingsPage;
