@@ -17,6 +17,8 @@ macro_rules! dimension {
             ContactEdit,
             ContactHandler,
             Faces<'a>,
+            DebugDraw<'a>,
+            DebugLine,
             LineCast,
             LodCamera,
             PartShape<'a>,
@@ -48,7 +50,7 @@ macro_rules! dimension {
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
             pub use crate::{ContactHandlerGroup, Trigger, TriggerEnter, TriggerExit};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
-            pub use crate::{QueryFilter, QueryKind};
+            pub use crate::{DebugView, QueryFilter, QueryKind};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
             pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
             pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};

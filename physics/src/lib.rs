@@ -19,8 +19,8 @@ pub use bodies::{BodyKind, Locks};
 pub use components::{GravitySource, Name, RigidBody};
 pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::jobs::Outlet;
+pub use gameplay::{DebugView, QueryFilter, QueryKind};
 pub use gameplay::{PhysicsStats, PhysicsTime};
-pub use gameplay::{QueryFilter, QueryKind};
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
@@ -62,6 +62,7 @@ pub mod generic {
         SurfaceHit, SurfaceHits,
     };
     pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::gameplay::{DebugDraw, DebugLine};
     pub use crate::gameplay::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::pipeline::Physics;
     pub use crate::scene::Scene;

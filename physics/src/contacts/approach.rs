@@ -30,7 +30,12 @@ impl<D: Dim> Approach<D> {
     /// Gives each manifold that may matter in this pass, with its key, and how far `a` will have
     /// moved across the normal by the time that it gets there.
     #[inline]
-    pub fn manifolds(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>, D::Vector)) {
+    pub fn manifolds(
+        &self,
+        a: Placed<D>,
+        b: Placed<D>,
+        mut emit: impl FnMut(u32, &Manifold<D>, D::Vector),
+    ) {
         if self.look_ahead.is_none() {
             return self.along_the_path(a, b, emit);
         }
@@ -47,13 +52,20 @@ impl<D: Dim> Approach<D> {
     ///
     /// A margin as wide as the travel would be simpler, but it turns every corner that a fast body
     /// passes into a wall.
-    fn along_the_path(&self, a: Placed<D>, b: Placed<D>, mut emit: impl FnMut(u32, &Manifold<D>, D::Vector)) {
+    fn along_the_path(
+        &self,
+        a: Placed<D>,
+        b: Placed<D>,
+        mut emit: impl FnMut(u32, &Manifold<D>, D::Vector),
+    ) {
         let travel = self.travels[0] - self.travels[1];
         let (distance, slop) = (travel.length(), SLOP_OVER_MARGIN * self.margin);
         let near = self.margin + self.swing;
         let cornerless = matches!(b.shape, Shape::Plane { .. } | Shape::InsideBox { .. });
         if cornerless || distance <= self.margin {
-            return collide(a, b, near + distance, slop, |key, manifold| emit(key, manifold, D::Vector::ZERO));
+            return collide(a, b, near + distance, slop, |key, manifold| {
+                emit(key, manifold, D::Vector::ZERO)
+            });
         }
 
         let mut found = false;

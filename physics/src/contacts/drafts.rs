@@ -76,7 +76,7 @@ impl<D: Dim> Drafts<D> {
                     rounded: first.rolling_radius().is_some(),
                     margin: approach.margin,
                     manifold: *manifold,
-aside,
+                    aside,
                     material,
                     way: Way::of(geometry, &first, &second, normal),
                 });

@@ -3,6 +3,7 @@
 mod bodies;
 mod body;
 mod body_mut;
+mod debug;
 pub(crate) mod events;
 pub mod jobs;
 mod queries;
@@ -13,6 +14,7 @@ mod time;
 pub use bodies::{Bodies, BodiesMut};
 pub use body::Body;
 pub use body_mut::BodyMut;
+pub use debug::{DebugDraw, DebugLine, DebugView};
 pub(crate) use queries::Answers;
 pub use queries::{LineCast, Queries, QueryFilter, QueryHit, QueryKind, RecordedQuery};
 pub use stats::PhysicsStats;

@@ -11,7 +11,7 @@ use scree_scheduler::{Pool, Res, SystemParam};
 pub use self::filter::QueryFilter;
 pub use self::hit::QueryHit;
 pub use self::lines::LineCast;
-pub(crate) use self::record::Answers;
+pub(crate) use self::record::{Answers, Record};
 pub use self::record::{QueryKind, RecordedQuery};
 use self::search::{Probe, Question, Search};
 use crate::bodies::{Geometry, Tuning};

@@ -24,10 +24,15 @@ fn equal_elastic_balls_swap_their_speeds_along_the_normal() {
 fn a_perfect_bounce_neither_gains_nor_loses_height() {
     for rate in [30, 60, 120] {
         // A free box would start to tumble: each bounce multiplies the least tilt.
-for (shape, locks) in [(ball(0.5), Locks::NONE), (cube(1.0), Locks::ROTATION)] {
+        for (shape, locks) in [(ball(0.5), Locks::NONE), (cube(1.0), Locks::ROTATION)] {
             let mut game = Game::new(&format!("time.tick_rate = {rate}"));
             game.spawn(floor());
-            let body = game.spawn((at(0.0, 5.5), Velocity::ZERO, RigidBody::dynamic().with_locks(locks), shape.with_restitution(1.0)));
+            let body = game.spawn((
+                at(0.0, 5.5),
+                Velocity::ZERO,
+                RigidBody::dynamic().with_locks(locks),
+                shape.with_restitution(1.0),
+            ));
             let mut apexes = Vec::new();
             for _ in 0..50 * rate {
                 let rising = game.velocity(body).y > 0.0;

@@ -47,7 +47,12 @@ fn tiles(game: &mut Game, along: Vector, behind: Vector) {
 
 #[test]
 fn nothing_catches_on_the_seams_of_a_tiled_floor() {
-    for shape in [cube(0.9), ball(0.45), Collider::capsule(0.45, 1.5).with_offset(at(0.0, 0.0).with_rotation(turn(std::f32::consts::FRAC_PI_2)))] {
+    for shape in [
+        cube(0.9),
+        ball(0.45),
+        Collider::capsule(0.45, 1.5)
+            .with_offset(at(0.0, 0.0).with_rotation(turn(std::f32::consts::FRAC_PI_2))),
+    ] {
         let mut game = Game::new("");
         tiles(&mut game, Vector::X, -Vector::Y);
         let body = game.launch(at(0.0, 0.45), moving(5.0, 0.0), shape.with_friction(0.0));

@@ -1,5 +1,6 @@
 use super::*;
 
+mod drawing;
 mod filters;
 mod odd_input;
 mod phases;
