@@ -31,6 +31,7 @@ macro_rules! dimension {
             QueryHit,
             RecordedQuery,
             RenderTransform,
+            Rollback,
             Scene,
             Surface,
             SurfaceHit,
@@ -55,6 +56,7 @@ macro_rules! dimension {
             pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
             pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};
             pub use crate::{PhysicsReady, PhysicsStats, PhysicsTime, SetAside};
+            pub use crate::Snapshot;
             $(pub use $math;)*
         }
     };

@@ -21,6 +21,8 @@ pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::jobs::Outlet;
 pub use gameplay::{DebugView, QueryFilter, QueryKind};
 pub use gameplay::{PhysicsStats, PhysicsTime};
+pub use gameplay::{QueryFilter, QueryKind};
+pub use gameplay::{StateHashes, StatePart};
 pub use glam;
 pub use hecs;
 pub use math::{D2, D3, Random, Rot2};
@@ -44,6 +46,7 @@ pub use settings::{
 };
 pub use shapes::{Dim, ShapeError};
 pub use sync::SetAside;
+pub use sync::{Moved, Snapshot, SnapshotError};
 pub use toml;
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
@@ -65,5 +68,6 @@ pub mod generic {
     pub use crate::gameplay::{DebugDraw, DebugLine};
     pub use crate::gameplay::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::pipeline::Physics;
+    pub use crate::pipeline::Rollback;
     pub use crate::scene::Scene;
 }

@@ -1,4 +1,6 @@
 //! What a game says about a body, as plain data.
+//!
+//! Snapshots store these types field by field, so a change to one is a change of their format.
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -113,6 +115,8 @@ impl Dynamics {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Part<D: Dim> {
+    /// Read unchecked: a snapshot keeps the bad shape of a body that is set aside.
+    #[serde(deserialize_with = "Shape::deserialize")]
     pub shape: Shape<D>,
     /// Where the shape sits in the frame of the entity's `Transform`.
     pub offset: Pose<D>,

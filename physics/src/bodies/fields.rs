@@ -6,7 +6,7 @@ use hecs::Entity;
 use scree_scheduler::Pool;
 
 use super::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, ones};
-use crate::math::{Coordinates, max};
+use crate::math::{Coordinates, max, mix};
 use crate::settings::WorldSettings;
 use crate::shapes::Dim;
 
@@ -57,6 +57,11 @@ impl<D: Dim> Fields<D> {
         self.gravity = D::Vector::from_fn(|axis| world.gravity[axis]);
         self.air_friction = world.air_friction;
         self.air_angular_friction = world.air_angular_friction;
+    }
+
+    /// A digest of the sources of the last pass.
+    pub fn digest(&self) -> u64 {
+        self.sources.iter().flat_map(Source::numbers).map(u64::from).fold(0, mix)
     }
 
     /// Moves each source that is a body to where that body is now, and tells whether any source

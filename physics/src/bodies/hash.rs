@@ -61,29 +61,64 @@ fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
     }
 }
 
-/// A digest of one body's state, whatever its index and entity.
-pub(super) fn hash_body<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> u64 {
-    let mut hash = mix(geometry.serials[body], geometry.profiles[body].digest);
-    hash = fold_pose(hash, &geometry.pose(body));
-    hash = fold_quad(fold_quad(hash, motion.linear[body]), motion.angular[body]);
-    let switches = [
-        geometry.awake.contains(body),
-        geometry.flags[body].has(Flags::DROPPING),
-        motion.steered.contains(body),
-    ];
-    hash = mix(hash, switches.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
-    hash = mix(hash, u64::from(motion.rest[body].to_bits()) << 32 | u64::from(motion.draws[body]));
-    for forces in motion.forces.iter().filter(|forces| forces.loaded.contains(body)) {
-        hash = forces.loads[body].into_iter().fold(hash, fold_quad);
-    }
-    if motion.targeted.contains(body) {
-        hash = fold_pose(hash, &motion.targets[body]);
-    }
-    hash
+/// Digests of the state of one body or of many, by part. No index or entity goes into them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyDigests {
+    pub profile: u64,
+    pub pose: u64,
+    pub velocity: u64,
+    pub sleep: u64,
+    pub forces: u64,
+    pub random: u64,
 }
 
-/// A digest of every body.
-pub fn hash_bodies<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>) -> u64 {
-    // A sum, because bodies that await their first tick are in no order yet.
-    geometry.bodies().map(|body| hash_body(geometry, motion, body)).fold(0, u64::wrapping_add)
+impl BodyDigests {
+    fn of<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> Self {
+        let (serial, flags) = (geometry.serials[body], geometry.flags[body]);
+        let bits = |high: bool, low: u32| u64::from(high) << 32 | u64::from(low);
+        let mut forces =
+            mix(serial, bits(flags.has(Flags::DROPPING), motion.steered.contains(body).into()));
+        for (hold, held) in (0..).zip(&motion.forces).filter(|(_, it)| it.loaded.contains(body)) {
+            forces = held.loads[body].into_iter().fold(mix(forces, hold), fold_quad);
+        }
+        if motion.targeted.contains(body) {
+            forces = fold_pose(forces, &motion.targets[body]);
+        }
+        // Newcomers have no serial, so their poses tie each to its other parts.
+        let pose = fold_pose(mix(serial, flags.has(Flags::FRESH).into()), &geometry.pose(body));
+        let name = if serial == 0 { pose } else { serial };
+        Self {
+            profile: mix(name, geometry.profiles[body].digest),
+            pose,
+            velocity: fold_quad(fold_quad(name, motion.linear[body]), motion.angular[body]),
+            sleep: mix(name, bits(geometry.awake.contains(body), motion.rest[body].to_bits())),
+            forces: mix(name, forces),
+            random: mix(name, motion.draws[body].into()),
+        }
+    }
+
+    /// Sums, because bodies that await their first tick are in no order yet.
+    pub fn of_all<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>) -> Self {
+        let mut sums = Self::default();
+        for body in geometry.bodies() {
+            let mut one = Self::of(geometry, motion, body);
+            for (sum, part) in sums.parts().into_iter().zip(one.parts()) {
+                *sum = sum.wrapping_add(*part);
+            }
+        }
+        sums
+    }
+
+    fn parts(&mut self) -> [&mut u64; 6] {
+        let Self { profile, pose, velocity, sleep, forces, random } = self;
+        [profile, pose, velocity, sleep, forces, random]
+    }
+}
+
+/// A digest of one body's state, whatever its index and entity.
+pub fn hash_body<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> u64 {
+    BodyDigests::of(geometry, motion, body)
+        .parts()
+        .into_iter()
+        .fold(0, |hash, part| mix(hash, *part))
 }

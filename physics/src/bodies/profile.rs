@@ -279,10 +279,7 @@ fn check_part<D: Dim>(part: &Part<D>, kind: BodyKind) -> Result<(), Fault> {
 }
 
 /// Checks that a rotation has unit length, give or take what a game's own arithmetic loses.
-pub(super) fn check_rotation<D: Dim>(
-    field: &'static str,
-    rotation: D::Rotation,
-) -> Result<(), Fault> {
+pub fn check_rotation<D: Dim>(field: &'static str, rotation: D::Rotation) -> Result<(), Fault> {
     let squared: f32 = D::rotation_numbers(rotation).iter().map(|number| number * number).sum();
     if (0.9..=1.1).contains(&squared) {
         return Ok(());

@@ -48,7 +48,7 @@ pub struct Roster<D: Dim> {
     pub departed_sleepers: Vec<u32>,
     /// Whether a [`Flags::WATCHING`] body has come, changed or gone since the events last looked.
     pub watchers_changed: bool,
-    vacant: Arc<Profile<D>>,
+    pub(super) vacant: Arc<Profile<D>>,
     order: Vec<u32>,
 }
 

@@ -39,6 +39,12 @@ impl<P: Copy> List<P> {
         itertools::izip!(self.owners.iter().copied(), self.others.iter().copied(), &self.data)
     }
 
+    /// The same with the key of each.
+    pub fn keyed(&self) -> impl Iterator<Item = ([u32; 2], u32, &P)> {
+        itertools::izip!(&self.owners, &self.others, &self.keys, &self.data)
+            .map(|(&owner, &other, &key, data)| ([owner, other], key, data))
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, owner: u32, other: u32, key: u32, data: P) {
         self.owners.push(owner);
@@ -158,6 +164,35 @@ impl<P: Copy> Cache<P> {
     /// The contacts that are kept for sleepers.
     pub fn dormant(&self) -> impl Iterator<Item = (u32, u32, &P)> {
         self.dormant.iter().filter(|&(owner, ..)| owner != NO_BODY)
+    }
+
+    /// The same with the key of each.
+    pub fn dormant_keyed(&self) -> impl Iterator<Item = ([u32; 2], u32, &P)> {
+        self.dormant.keyed().filter(|&([owner, _], ..)| owner != NO_BODY)
+    }
+
+    /// Takes saved contacts among `bodies` bodies for those of a closed pass, in one list.
+    pub fn reinstate<I: Iterator<Item = ([u32; 2], u32, P)>>(
+        &mut self,
+        active: I,
+        dormant: I,
+        bodies: usize,
+    ) {
+        self.current.resize_with(self.current.len().max(1), List::default);
+        (self.blocks, self.forgotten) = (1, 0);
+        self.bookmarks.clear();
+        // The dormant last: a body that has just fallen asleep is in both.
+        for (list, name, saved) in
+            [(&mut self.current[0], 0, active), (&mut self.dormant, DORMANT, dormant)]
+        {
+            list.truncate(0);
+            saved.for_each(|([owner, other], key, data)| list.push(owner, other, key, data));
+            if list.len() > 0 {
+                self.bookmarks.resize_with(bodies, Bookmark::default);
+            }
+            bookmark(list, 0, name, &self.bookmarks);
+            list.seal();
+        }
     }
 
     pub(super) fn digest<const N: usize>(&self, impulses: impl Fn(&P) -> [Quad; N]) -> u64 {

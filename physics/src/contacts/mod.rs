@@ -106,6 +106,11 @@ impl<D: Dim> Contacts<D> {
         });
     }
 
+    /// Drops what the last pass left besides its contacts, which a restore has made untrue.
+    pub fn forget_blocks(&mut self) {
+        self.block_count = 0;
+    }
+
     /// Keeps the contacts of the bodies that `sleeps` picks, for when they wake.
     pub fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
         self.round.put_to_sleep(&sleeps);

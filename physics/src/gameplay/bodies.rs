@@ -5,10 +5,10 @@ use scree_scheduler::{Pool, Query, Res, ResMut, SystemParam, Time};
 
 use super::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
 use super::{Body, BodyMut, PhysicsTime};
-use crate::bodies::{Geometry, Hold, Motion, Slot, Tuning, hash_bodies};
+use crate::bodies::{Fields, Geometry, Hold, Motion, Roster, Slot, Tuning};
 use crate::contacts::Contacts;
-use crate::math::mix;
 use crate::shapes::Dim;
+use crate::solver::Islands;
 
 /// Reads the simulated bodies. A system parameter.
 ///
@@ -17,10 +17,13 @@ use crate::shapes::Dim;
 /// or waiting for room.
 #[derive(SystemParam)]
 pub struct Bodies<'a, D: Dim> {
-    geometry: Res<'a, Geometry<D>>,
-    motion: Res<'a, Motion<D>>,
-    contacts: Res<'a, Contacts<D>>,
-    time: Res<'a, PhysicsTime>,
+    pub(super) geometry: Res<'a, Geometry<D>>,
+    pub(super) motion: Res<'a, Motion<D>>,
+    pub(super) contacts: Res<'a, Contacts<D>>,
+    pub(super) time: Res<'a, PhysicsTime>,
+    pub(super) roster: Res<'a, Roster<D>>,
+    pub(super) fields: Res<'a, Fields<D>>,
+    pub(super) islands: Res<'a, Islands>,
 }
 
 impl<D: Dim> Bodies<'_, D> {
@@ -43,13 +46,6 @@ impl<D: Dim> Bodies<'_, D> {
     /// Every body's state by index.
     pub fn columns(&self) -> Columns<'_, D> {
         Columns { geometry: &self.geometry, motion: &self.motion }
-    }
-
-    /// A digest of the simulated state. Two runs with the same inputs give the same one, on any
-    /// platform, at any thread count and frame rate.
-    pub fn state_hash(&self) -> u64 {
-        let hash = mix(hash_bodies(&self.geometry, &self.motion), self.contacts.digest());
-        mix(hash, self.time.passes())
     }
 }
 

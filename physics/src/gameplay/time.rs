@@ -64,6 +64,11 @@ impl PhysicsTime {
         self.passes
     }
 
+    /// Goes back to a saved moment between two ticks.
+    pub(crate) fn restore(&mut self, scale: TimeScale, passes: u64, elapsed: f64) {
+        (self.scale, self.passes, self.elapsed) = (scale, passes, elapsed);
+    }
+
     /// Plans a tick that lasts `fixed_delta`, and gives the length of its passes.
     pub(crate) fn begin_tick(&mut self, fixed_delta: f64) -> f32 {
         self.seconds = fixed_delta / f64::from(self.substeps);

@@ -27,15 +27,18 @@ impl<D: Dim> Import<'_, D> {
         import_sources(world, &mut self.fields, &self.store.tuning, &mut self.ledger.set_aside);
         self.set_aside.extend(self.ledger.set_aside.drain(..));
     }
+
+    /// Imports, and shows the result to queries.
+    pub(super) fn show(&mut self, world: &mut World) {
+        self.run(world);
+        self.store.refile();
+    }
 }
 
 /// Brings in what the game has spawned, despawned or written, and shows it to queries.
 #[system(name = "ImportBodies", group = InternalImportGroup, requires = PhysicsReady)]
 pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
-    tally.time(Stage::Import, || {
-        import.run(world);
-        import.store.refile();
-    });
+    tally.time(Stage::Import, || import.show(world));
 }
 
 /// The same after the contact handlers and their commands.

@@ -15,6 +15,8 @@ mod import_bodies;
 mod install;
 mod integrate_velocity;
 mod params;
+mod rollback;
+mod saved_settings;
 mod surface_collision;
 mod tick;
 
@@ -25,6 +27,7 @@ pub use self::groups::{
     InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
     PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup,
 };
+pub use self::rollback::Rollback;
 use crate::contacts::{ContactEdit, ContactFilter};
 use crate::math::Isa;
 use crate::settings::Settings;

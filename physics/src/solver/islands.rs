@@ -8,7 +8,7 @@ use scree_scheduler::Pool;
 
 use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, ones};
 use crate::contacts::{Contacts, Scene};
-use crate::math::{Aabb, Coordinates, with_lanes};
+use crate::math::{Aabb, Coordinates, mix, with_lanes};
 use crate::shapes::Dim;
 
 /// A body is still while no point of it moves faster than this, in metres a second.
@@ -31,6 +31,12 @@ pub struct Islands {
 }
 
 impl Islands {
+    /// A digest of who sleeps with whom.
+    pub fn digest(&self) -> u64 {
+        let links = (0..).zip(&self.next).filter(|(_, next)| **next != u32::MAX);
+        links.fold(0, |hash, (body, &next): (u64, _)| mix(hash, body << 32 | u64::from(next)))
+    }
+
     /// Wakes the island of a body that is asleep, or was until it left or changed its kind.
     pub fn wake<D: Dim>(
         &mut self,

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use hecs::{Archetype, Entity};
+use serde::{Deserialize, Serialize};
 
 use super::SetAside;
 use super::scan::Findings;
@@ -37,8 +38,8 @@ impl Makeup {
     }
 }
 
-/// Whether an entity is simulated, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether an entity is simulated, and if not, why. Snapshots store it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
     /// No entity has this record.
     Unused,
@@ -103,6 +104,7 @@ pub struct Ledger<D: Dim> {
     pub(super) findings: Vec<Findings>,
     pub(super) changed: Vec<Entity>,
     pub(super) present: Vec<bool>,
+    first_ticket: u32,
     last_ticket: u32,
     profiles: VecDeque<Arc<Profile<D>>>,
     shapeless: Arc<Form<D>>,
@@ -110,6 +112,9 @@ pub struct Ledger<D: Dim> {
 
 impl<D: Dim> Default for Ledger<D> {
     fn default() -> Self {
+        // A start of its own, so that a component moved from another world is not taken for one of
+        // this. Tickets never reach the simulation.
+        let first_ticket = RandomState::new().hash_one(0) as u32;
         Self {
             records: Vec::new(),
             known: 0,
@@ -120,9 +125,8 @@ impl<D: Dim> Default for Ledger<D> {
             findings: Vec::new(),
             changed: Vec::new(),
             present: Vec::new(),
-            // A start of its own, so that a component moved from another world is not taken for
-            // one of this. Tickets never reach the simulation.
-            last_ticket: RandomState::new().hash_one(0) as u32,
+            first_ticket,
+            last_ticket: first_ticket,
             profiles: VecDeque::new(),
             shapeless: Arc::new(Form::new([])),
         }
@@ -133,6 +137,11 @@ impl<D: Dim> Ledger<D> {
     /// How many bodies wait for room.
     pub fn waiting(&self) -> usize {
         self.waiting
+    }
+
+    /// A number that tells this simulation from the others in the process.
+    pub fn origin(&self) -> u32 {
+        self.first_ticket
     }
 
     pub(super) fn new_ticket(&mut self) -> u32 {

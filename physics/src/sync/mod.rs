@@ -12,6 +12,7 @@ mod ledger;
 mod rows;
 mod scan;
 mod set_aside;
+mod snapshot;
 mod sources;
 
 use hecs::World;
@@ -20,6 +21,7 @@ use scree_scheduler::Pool;
 pub use self::drawn::furnish_drawn;
 pub use self::ledger::Ledger;
 pub use self::set_aside::SetAside;
+pub use self::snapshot::*;
 pub use self::sources::import_sources;
 use crate::bodies::{Geometry, Motion, Roster, Tuning};
 use crate::shapes::Dim;

@@ -52,6 +52,20 @@ impl SimulatedTime {
         self.elapsed_at(self.tick)
     }
 
+    /// As numbers that any format can store exactly.
+    pub fn to_bits(self) -> [u64; 4] {
+        [self.tick, self.epoch_tick, self.epoch_elapsed.to_bits(), self.delta.to_bits()]
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits), or `None` if that cannot have given them.
+    pub fn from_bits([tick, epoch_tick, epoch_elapsed, delta]: [u64; 4]) -> Option<Self> {
+        let (epoch_elapsed, delta) = (f64::from_bits(epoch_elapsed), f64::from_bits(delta));
+        let possible = epoch_tick <= tick
+            && (0.0..=f64::MAX).contains(&epoch_elapsed)
+            && (delta == 0.0 || DELTA_RANGE.contains(&delta));
+        possible.then_some(Self { tick, epoch_tick, epoch_elapsed, delta })
+    }
+
     fn elapsed_at(&self, tick: u64) -> f64 {
         self.epoch_elapsed + (tick - self.epoch_tick) as f64 * self.delta
     }

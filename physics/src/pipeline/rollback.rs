@@ -1,0 +1,221 @@
+//! Saving the simulation, and going back to what was saved.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use hecs::{Component, World};
+use scree_scheduler::{Resource, Schedule, Time};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::PhysicsReady;
+use super::import_bodies::Import;
+use super::saved_settings::SavedSettings;
+use crate::components::{Collider, GravitySource, LodCamera, Name, RigidBody, Surface};
+use crate::gameplay::PhysicsTime;
+use crate::math::{D2, D3};
+use crate::scene::{Extra, SceneId};
+use crate::shapes::Dim;
+use crate::sync::{
+    Clock, Ledger, Moved, Pending, Registry, SavedBodies, SavedContacts, SetAside, Sleep, Snapshot,
+    SnapshotError,
+};
+
+/// All of Scree's own state, in the order in which it is restored. The names are stored.
+fn register<D: Dim>(registry: &mut Registry) {
+    registry
+        .simulates::<RigidBody>()
+        .simulates::<Collider<D>>()
+        .simulates::<Surface<D>>()
+        .simulates::<GravitySource>()
+        .simulates::<LodCamera<D>>()
+        .simulates::<SceneId>();
+    registry
+        .section::<SavedSettings<D>>("scree.settings")
+        .section::<Clock>("scree.clock")
+        .section::<SavedBodies<D>>("scree.bodies")
+        .section::<Pending<D>>("scree.pending")
+        .section::<Sleep<D>>("scree.sleep")
+        .section::<SavedContacts<D>>("scree.contacts");
+    registry
+        .component::<GravitySource>("scree.gravity_source")
+        .component::<LodCamera<D>>("scree.lod_camera")
+        .component::<Name>("scree.name")
+        .component::<SceneId>("scree.scene_id")
+        .component::<Extra>("scree.extra");
+    registry.event::<SetAside>();
+}
+
+/// Saves the simulation into a [`Snapshot`], and goes back to one, between frames.
+///
+/// An entity is *simulated* if it has a physics component, a `SceneId` or a component that is
+/// registered here. Those are despawned and respawned under their old ids, and their physics
+/// components, `Name`s and registered components are rewound. Other entities are left alone.
+///
+/// ```
+/// # use scree_physics::d3::prelude::*;
+/// #[derive(Clone, serde::Serialize, serde::Deserialize)]
+/// struct Health(u32);
+///
+/// let mut world = hecs::World::new();
+/// let mut schedule = Schedule::builder().add(Physics::new(Settings::default())).build()?;
+/// let hero = world.spawn((RigidBody::dynamic(), Collider::sphere(0.5), Health(3)));
+///
+/// let mut rollback = Rollback::new().with_component::<Health>("health");
+/// let mut snapshot = Snapshot::default();
+/// rollback.save(&mut schedule, &mut world, &mut snapshot)?;
+///
+/// world.despawn(hero)?;
+/// schedule.run_ticks(&mut world, 10)?;
+///
+/// rollback.restore(&mut schedule, &mut world, &snapshot)?;
+/// assert_eq!(world.get::<&Health>(hero)?.0, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Rollback<D: Dim> {
+    registry: Registry,
+    import: Importer,
+    dimension: PhantomData<D>,
+}
+
+/// Brings in the game's last changes.
+type Importer = fn(&mut Schedule, &mut World) -> Result<(), SnapshotError>;
+
+impl<D: Dim> Rollback<D> {
+    /// For physics alone.
+    pub fn new() -> Self {
+        // Through functions that are not generic, so that the work is compiled in this crate.
+        let (registry, import) = if D::AXES == 2 { in_2d() } else { in_3d() };
+        Self { registry, import, dimension: PhantomData }
+    }
+
+    /// Also rewinds this component, and counts each entity that has it as simulated.
+    ///
+    /// It is stored under `name`, field after field, so it must not need a format that describes
+    /// itself (`untagged`, `flatten`, `skip_serializing_if`).
+    ///
+    /// # Panics
+    /// If the name or the type is already registered. Scree's own names start with `scree.`.
+    #[track_caller]
+    pub fn with_component<T>(mut self, name: &'static str) -> Self
+    where
+        T: Component + Clone + Serialize + DeserializeOwned,
+    {
+        self.registry.simulates::<T>().component::<T>(name);
+        self
+    }
+
+    /// The same for a component that does not serialise. A snapshot that has been through `serde`
+    /// lacks it, and restoring that one leaves it as it is.
+    #[track_caller]
+    pub fn with_unstored_component<T: Component + Clone>(mut self) -> Self {
+        self.registry.simulates::<T>().unstored_component::<T>();
+        self
+    }
+
+    /// Also rewinds this resource, and whether it exists. Otherwise like
+    /// [`with_component`](Self::with_component).
+    #[track_caller]
+    pub fn with_resource<T>(mut self, name: &'static str) -> Self
+    where
+        T: Resource + Clone + Serialize + DeserializeOwned,
+    {
+        self.registry.resource::<T>(name);
+        self
+    }
+
+    /// The same for a resource that does not serialise.
+    #[track_caller]
+    pub fn with_unstored_resource<T: Resource + Clone>(mut self) -> Self {
+        self.registry.unstored_resource::<T>();
+        self
+    }
+
+    /// Has a restore drop the unread events of one of the game's types, as it does those of
+    /// physics.
+    pub fn with_event<T: Resource>(mut self) -> Self {
+        self.registry.event::<T>();
+        self
+    }
+
+    /// Brings in what the game has changed since the last frame, and overwrites `snapshot` with
+    /// the simulation as it then is. No time passes.
+    ///
+    /// # Errors
+    /// If the schedule has no physics of this dimension, or that has no settings yet.
+    pub fn save(
+        &mut self,
+        schedule: &mut Schedule,
+        world: &mut World,
+        snapshot: &mut Snapshot,
+    ) -> Result<(), SnapshotError> {
+        let origin = Self::start(schedule, world)?;
+        (self.import)(schedule, world)?;
+        let tick = schedule.resource::<Time>().tick();
+        self.registry.save(world, schedule.resources(), (D::AXES, tick, origin), snapshot);
+        Ok(())
+    }
+
+    /// Makes the simulation what it was, so that going on gives the same bits as it did then. The
+    /// snapshot may come from another world, process or platform.
+    ///
+    /// Returns the unrelated entities that had taken the id of a simulated one, and have moved.
+    ///
+    /// # Errors
+    /// If the snapshot is damaged, or does not fit this `Rollback`. Nothing has changed then.
+    pub fn restore(
+        &mut self,
+        schedule: &mut Schedule,
+        world: &mut World,
+        snapshot: &Snapshot,
+    ) -> Result<&[Moved], SnapshotError> {
+        let origin = Self::start(schedule, world)?;
+        self.registry.restore(world, schedule.resources_mut(), (D::AXES, origin), snapshot)
+    }
+
+    /// Starts physics if no frame has yet, and tells this simulation from others.
+    fn start(schedule: &mut Schedule, world: &mut World) -> Result<u32, SnapshotError> {
+        let is_ready = |schedule: &Schedule| {
+            let resources = schedule.resources();
+            resources.contains::<PhysicsReady>()
+                && resources.contains::<PhysicsTime>()
+                && resources.contains::<Time>()
+        };
+        if !is_ready(schedule) {
+            schedule.run_ticks(world, 0)?;
+        }
+        let ledger = schedule.resources().get::<Ledger<D>>().filter(|_| is_ready(schedule));
+        ledger.map(|ledger| ledger.origin()).ok_or(SnapshotError::NotReady(D::AXES))
+    }
+}
+
+impl<D: Dim> Default for Rollback<D> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<D: Dim> fmt::Debug for Rollback<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rollback").finish_non_exhaustive()
+    }
+}
+
+#[inline(never)]
+fn in_2d() -> (Registry, Importer) {
+    parts::<D2>()
+}
+
+#[inline(never)]
+fn in_3d() -> (Registry, Importer) {
+    parts::<D3>()
+}
+
+fn parts<D: Dim>() -> (Registry, Importer) {
+    let mut registry = Registry::default();
+    register::<D>(&mut registry);
+    (registry, |schedule, world| {
+        Ok(schedule.run(world, |world: &mut World, mut import: Import<D>| import.show(world))?)
+    })
+}

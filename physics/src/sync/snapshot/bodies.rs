@@ -1,0 +1,142 @@
+//! The bodies, and the components that they came from.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::clock::COUNTABLE;
+use super::components::SavedComponents;
+use super::section::installed;
+use super::shared::Shared;
+use super::slot::SavedBody;
+use super::{Cast, Damage, Outline, Restoring, Saving, Section, Stored, require};
+use crate::bodies::{BodyKind, Dynamics, Form, Geometry, Motion, Profile, Roster, Tuning};
+use crate::map::Map;
+use crate::shapes::Dim;
+use crate::sync::ledger::Standing;
+
+/// Other sections name a body by its index here.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct SavedBodies<D: Dim> {
+    components: SavedComponents<D>,
+    /// By index; `None` where it is vacant.
+    bodies: Vec<Option<SavedBody<D>>>,
+    /// The bodies from this index on await their first tick.
+    settled: u32,
+    last_serial: u64,
+    #[serde(skip)]
+    profiles: Shared<Profile<D>>,
+}
+
+impl<D: Dim> Section for SavedBodies<D> {
+    fn save(&mut self, from: &Saving) {
+        self.components.save(from);
+        let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
+        let roster = from.get::<Roster<D>>();
+        (self.settled, self.last_serial) = (roster.settled as u32, roster.last_serial);
+        self.profiles.clear();
+        self.bodies.clear();
+        self.bodies.extend((0..geometry.len()).map(|body| {
+            (!geometry.flags[body].is_vacant()).then(|| {
+                let profile = self.profiles.place(&geometry.profiles[body]);
+                SavedBody::of(&geometry, &motion, body, profile)
+            })
+        }));
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        let resources = &*to.resources;
+        let tuning = installed::<Tuning>(resources);
+        self.components.restore(to.world, to.cast, &mut installed(resources), tuning.interpolate);
+
+        let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
+        let roster = &mut *installed::<Roster<D>>(resources);
+        roster.start_over(geometry, motion, self.bodies.len(), tuning.interpolate);
+        (roster.settled, roster.last_serial) = (self.settled as usize, self.last_serial);
+        for (index, body) in self.bodies.iter().enumerate() {
+            let Some(body) = body else {
+                roster.reinstate_vacancy(geometry, motion, index);
+                continue;
+            };
+            let profile = &self.profiles.values[body.profile as usize];
+            // A level's statics and sleepers mostly are where they were, and stay in their trees.
+            let filed = !body.awake
+                && geometry.profiles.get(index).is_some_and(|now| Arc::ptr_eq(now, profile))
+                && !geometry.awake.contains(index)
+                && geometry.pose(index) == body.pose;
+            roster.displaced.extend((!filed).then_some(index as u32));
+            roster.reinstate(geometry, motion, index, body.entity, profile, |geometry, motion| {
+                body.write(geometry, motion, index);
+            });
+        }
+        let mut map = installed::<Map<D>>(resources);
+        map.refile(&mut roster.displaced, geometry, motion, &tuning, resources.pool());
+    }
+}
+
+impl<D: Dim> Stored for SavedBodies<D> {
+    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+        self.components.check(outline.cast)?;
+        outline.cast.check_each_once(self.bodies.iter().flatten().map(|body| body.entity))?;
+        self.find_profiles(outline.cast)?;
+        outline.settled = self.settled as usize;
+        require(outline.settled <= self.bodies.len(), "more bodies are settled than there are")?;
+        require(self.last_serial < COUNTABLE, "the last serial is impossible")?;
+
+        let mut serials = Vec::new();
+        for (index, body) in self.bodies.iter().enumerate() {
+            let Some(body) = body else {
+                outline.bodies.push(None);
+                continue;
+            };
+            let settled = index < outline.settled;
+            let numbered = body.serial <= self.last_serial && (body.serial > 0) == settled;
+            require(numbered, "a body has a serial that it cannot have got")?;
+            serials.extend(settled.then_some(body.serial));
+            let kind = self.profiles.values[body.profile as usize].dynamics.kind;
+            outline.bodies.push(Some(body.check(kind)?));
+        }
+        serials.sort_unstable();
+        require(serials.windows(2).all(|pair| pair[0] != pair[1]), "two bodies have one serial")
+    }
+}
+
+impl<D: Dim> SavedBodies<D> {
+    /// Works out each body's profile from its components, as import did.
+    fn find_profiles(&mut self, cast: &Cast) -> Result<(), Damage> {
+        let SavedComponents { dynamics, forms, rows, .. } = &self.components;
+        let mut simulated = vec![None; cast.id_count()];
+        let mut lacking = 0;
+        for (entity, row) in cast.members().iter().zip(rows) {
+            if row.standing == Standing::Simulated {
+                simulated[entity.id() as usize] = Some((row.body, row.form()));
+                lacking += 1;
+            }
+        }
+
+        let (mut places, shapeless) = (BTreeMap::new(), Arc::new(Form::new([])));
+        for body in self.bodies.iter_mut().flatten() {
+            let described = simulated[body.entity.id() as usize];
+            let described =
+                described.ok_or(Damage::new("an entity has a body that it should not"))?;
+            body.profile = match places.entry(described) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let dynamics = described
+                        .0
+                        .map_or(Dynamics::new(BodyKind::Static), |at| dynamics[at as usize]);
+                    let form = described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
+                    let profile = Profile::new(dynamics, form.clone()).map_err(|fault| {
+                        Damage::new(format!("{} {}", fault.field, fault.problem))
+                    })?;
+                    *new.insert(self.profiles.place(&Arc::new(profile)))
+                }
+            };
+            lacking -= 1;
+        }
+        require(lacking == 0, "a simulated entity has no body")
+    }
+}

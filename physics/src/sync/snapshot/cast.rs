@@ -1,0 +1,251 @@
+//! Which entities there were, and bringing them back under their old ids.
+
+use std::any::TypeId;
+use std::num::NonZeroU32;
+
+use hecs::{Archetype, Entity, EntityBuilder, World};
+use serde::{Deserialize, Serialize};
+
+use super::{Damage, require};
+use crate::sync::ledger::generation;
+use crate::sync::rows::Rows;
+
+/// On every entity that has been in a snapshot. `Entity` values repeat after a restore, so this is
+/// what tells an entity that has lost its physics from a stranger that has taken its id.
+struct Tracked;
+
+/// An unrelated entity that held the id of one that a restore brought back, and so has a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Its old id, which now is or was another entity's.
+    pub from: Entity,
+    /// Its new id. It has all of its components.
+    pub to: Entity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Role {
+    /// No entity had the id. The generation is that of the next to get it.
+    Free,
+    Member,
+    Bystander,
+}
+
+/// Every id of a world. Listing them all keeps what a stored snapshot can make a world allocate in
+/// proportion to its length.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cast {
+    /// The role and the generation, by `Entity::id`.
+    ids: Vec<(Role, NonZeroU32)>,
+    /// The free ids, the next to be given out last.
+    free: Vec<u32>,
+    /// The simulated entities, in the order of their archetypes.
+    members: Vec<Entity>,
+    /// The simulation that it was saved from, as long as it stays in memory. In any other, the
+    /// bystanders' ids mean nothing.
+    #[serde(skip)]
+    origin: Option<u32>,
+}
+
+/// The buffers of saving and restoring a [`Cast`], and what the last restore did.
+#[derive(Debug, Default)]
+pub struct Casting {
+    /// The entities that had to make way.
+    pub moved: Vec<Moved>,
+    /// The entities that have become simulated since the snapshot, and are to stop.
+    pub dismissed: Vec<Entity>,
+    entities: Vec<Entity>,
+    free: Vec<Entity>,
+}
+
+fn has_any(archetype: &Archetype, types: &[TypeId]) -> bool {
+    types.iter().any(|&component| archetype.has_dynamic(component))
+}
+
+fn entity(id: u32, generation: NonZeroU32) -> Entity {
+    Entity::from_bits(u64::from(generation.get()) << 32 | u64::from(id))
+        .expect("the generation is not zero")
+}
+
+impl Cast {
+    /// The simulated entities.
+    pub fn members(&self) -> &[Entity] {
+        &self.members
+    }
+
+    /// Every id is below this.
+    pub fn id_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether an entity is among the simulated.
+    #[inline]
+    pub fn has(&self, entity: Entity) -> bool {
+        self.plays(entity, Role::Member)
+    }
+
+    /// Checks that each of `entities` is a member, and none is listed twice.
+    pub fn check_each_once(&self, entities: impl Iterator<Item = Entity>) -> Result<(), Damage> {
+        let mut seen = vec![false; self.ids.len()];
+        for entity in entities {
+            require(self.has(entity), "an entity is not among the simulated")?;
+            let again = std::mem::replace(&mut seen[entity.id() as usize], true);
+            require(!again, "an entity is listed twice")?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn plays(&self, entity: Entity, role: Role) -> bool {
+        let id = self.ids.get(entity.id() as usize);
+        id.is_some_and(|id| id.0 == role && id.1.get() == generation(entity))
+    }
+
+    /// Lists the world's ids. The members are the entities that have one of `simulated`.
+    pub(super) fn save(
+        &mut self,
+        world: &mut World,
+        simulated: &[TypeId],
+        origin: u32,
+        casting: &mut Casting,
+    ) {
+        world.flush();
+        let untracked = |rows: &Rows| {
+            !rows.archetype().has::<Tracked>() && has_any(rows.archetype(), simulated)
+        };
+        casting
+            .entities
+            .extend(Rows::of(world).filter(untracked).flat_map(Rows::entities).flatten());
+        casting.entities.drain(..).for_each(|entity| track(world, entity));
+
+        self.origin = Some(origin);
+        self.ids.clear();
+        self.members.clear();
+        self.free.clear();
+        for entity in world.freelist() {
+            self.note(entity, Role::Free);
+            self.free.push(entity.id());
+        }
+        for rows in Rows::of(world) {
+            let member = has_any(rows.archetype(), simulated);
+            for entity in rows.entities().flatten() {
+                self.note(entity, if member { Role::Member } else { Role::Bystander });
+                self.members.extend(member.then_some(entity));
+            }
+        }
+    }
+
+    #[inline]
+    fn note(&mut self, entity: Entity, role: Role) {
+        let id = entity.id() as usize;
+        if self.ids.len() <= id {
+            self.ids.resize(id + 1, (Role::Free, NonZeroU32::MIN));
+        }
+        self.ids[id] = (role, NonZeroU32::new(generation(entity)).unwrap_or(NonZeroU32::MIN));
+    }
+
+    pub(super) fn open(&mut self) -> Result<(), Damage> {
+        self.check_each_once(self.members.iter().copied())?;
+        let members = self.ids.iter().filter(|id| id.0 == Role::Member).count();
+        require(members == self.members.len(), "a simulated entity is not listed")?;
+        let mut roles: Vec<Role> = self.ids.iter().map(|id| id.0).collect();
+        for &id in &self.free {
+            let role = roles.get_mut(id as usize).map(|role| std::mem::replace(role, Role::Member));
+            require(role == Some(Role::Free), "a free id is in use, or listed twice")?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the members alive under their ids, and no other simulated entity but the dismissed.
+    pub(super) fn restore(
+        &self,
+        world: &mut World,
+        simulated: &[TypeId],
+        origin: u32,
+        casting: &mut Casting,
+    ) {
+        world.flush();
+        let strangers = self.clear_the_way(world, simulated, self.origin == Some(origin), casting);
+        self.respawn(world, casting);
+        casting.moved.clear();
+        for (from, mut components) in strangers {
+            casting.moved.push(Moved { from, to: world.spawn(components.build()) });
+        }
+    }
+
+    /// Despawns what is simulated and came later, and takes out what is not and is in the way.
+    fn clear_the_way(
+        &self,
+        world: &mut World,
+        simulated: &[TypeId],
+        at_home: bool,
+        casting: &mut Casting,
+    ) -> Vec<(Entity, EntityBuilder)> {
+        let Casting { dismissed, entities: doomed, free: untracked, .. } = casting;
+        let mut strangers = Vec::new();
+        dismissed.clear();
+        for rows in Rows::of(world) {
+            let (simulated, tracked) =
+                (has_any(rows.archetype(), simulated), rows.archetype().has::<Tracked>());
+            for entity in rows.entities().flatten() {
+                if (simulated || tracked) && self.has(entity) {
+                    untracked.extend((!tracked).then_some(entity));
+                } else if at_home && self.plays(entity, Role::Bystander) {
+                    dismissed.extend(simulated.then_some(entity));
+                } else if simulated || tracked && at_home {
+                    doomed.push(entity);
+                } else if self.ids.get(entity.id() as usize).is_some_and(|id| id.0 == Role::Member)
+                {
+                    strangers.push((entity, EntityBuilder::new()));
+                }
+            }
+        }
+        // All of these have just been listed, so nothing here can fail.
+        untracked.drain(..).for_each(|entity| track(world, entity));
+        doomed.drain(..).for_each(|entity| _ = world.despawn(entity));
+        for (entity, components) in &mut strangers {
+            _ = world.take(*entity).map(|taken| components.add_bundle(taken));
+        }
+        strangers
+    }
+
+    /// Spawns the members that are gone, and has later spawns get the ids that they got before.
+    fn respawn(&self, world: &mut World, casting: &mut Casting) {
+        let Casting { entities: vacant, free, .. } = casting;
+        let known = self.ids.len();
+        let in_world = world.len() as usize + world.freelist().len();
+        // `DANGLING` where the id is in use.
+        vacant.resize(in_world, Entity::DANGLING);
+        vacant.extend((in_world..known).map(|id| entity(id as u32, NonZeroU32::MIN)));
+        for entity in world.freelist() {
+            vacant.resize(vacant.len().max(entity.id() as usize + 1), Entity::DANGLING);
+            vacant[entity.id() as usize] = entity;
+        }
+        let is_vacant = |id: usize| vacant[id] != Entity::DANGLING;
+
+        // Ids are given out from the end of this list. Last of all go those of bystanders that have
+        // died, which keep their generations; before them, those that the world had yet to grow to.
+        let of_bystanders = (0..known).filter(|&id| self.ids[id].0 == Role::Bystander);
+        free.extend(of_bystanders.filter(|&id| is_vacant(id)).map(|id| vacant[id]));
+        let unborn = (known..vacant.len()).rev().filter(|&id| is_vacant(id));
+        free.extend(unborn.map(|id| entity(id as u32, NonZeroU32::MIN)));
+        let unused = self.free.iter().filter(|&&id| is_vacant(id as usize));
+        free.extend(unused.map(|&id| entity(id, self.ids[id as usize].1)));
+
+        // Not by `spawn_at`, which searches the whole free list each time.
+        let staying = free.len();
+        free.extend(self.members.iter().rev().filter(|member| is_vacant(member.id() as usize)));
+        world.set_freelist(free);
+        for _ in staying..free.len() {
+            world.spawn((Tracked,));
+        }
+        vacant.clear();
+        free.clear();
+    }
+}
+
+fn track(world: &mut World, entity: Entity) {
+    // The entity has just been listed, so this cannot fail.
+    _ = world.insert_one(entity, Tracked);
+}

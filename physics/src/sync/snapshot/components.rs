@@ -1,0 +1,260 @@
+//! The components that import reads, and the ledger's record of them.
+
+use std::sync::Arc;
+
+use hecs::{Component, Entity, EntityBuilder, World};
+use serde::{Deserialize, Serialize};
+
+use super::shared::Shared;
+use super::{Cast, Damage, Saving, require};
+use crate::bodies::{Dynamics, Form};
+use crate::components::{
+    Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
+};
+use crate::math::Coordinates;
+use crate::shapes::Dim;
+use crate::sync::ledger::{Ledger, Makeup, Record, Standing, generation};
+
+/// How many of the last `Dynamics` are searched for one that is the same.
+const RECENT_DYNAMICS: usize = 8;
+
+/// One simulated entity. The numbers are places in the tables of [`SavedComponents`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Row<D: Dim> {
+    transform: Option<Transform<D>>,
+    velocity: Option<Velocity<D>>,
+    pub body: Option<u32>,
+    collider: Option<u32>,
+    surface: Option<u32>,
+    pub standing: Standing,
+}
+
+/// The values are as the game left them, good or bad: an entity that is set aside stays so.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct SavedComponents<D: Dim> {
+    pub dynamics: Vec<Dynamics>,
+    pub forms: Shared<Form<D>>,
+    /// One for each member of the cast.
+    pub rows: Vec<Row<D>>,
+    /// The entities that wait for room, longest first, among some that no longer do.
+    queue: Vec<Entity>,
+}
+
+type Read<'a, D> = (
+    Option<&'a RigidBody>,
+    Option<&'a Collider<D>>,
+    Option<&'a Surface<D>>,
+    Option<&'a Transform<D>>,
+    Option<&'a Velocity<D>>,
+);
+
+type Written<'a, D> = (
+    Option<&'a mut RigidBody>,
+    Option<&'a mut Collider<D>>,
+    Option<&'a mut Surface<D>>,
+    Option<&'a mut Transform<D>>,
+    Option<&'a mut Velocity<D>>,
+    Option<&'a mut RenderTransform<D>>,
+);
+
+impl<D: Dim> Row<D> {
+    /// The form of its collider or surface.
+    pub fn form(&self) -> Option<u32> {
+        self.collider.or(self.surface)
+    }
+
+    fn makeup(&self) -> Makeup {
+        let [body, collider, surface] =
+            [self.body, self.collider, self.surface].map(|place| place.is_some());
+        Makeup { body, collider, surface }
+    }
+
+    fn record(&self, entity: Entity, ticket: u32) -> Record<D> {
+        Record {
+            transform: self.transform.unwrap_or_default(),
+            velocity: self.velocity.filter(|_| self.body.is_some()).unwrap_or_default(),
+            ticket,
+            generation: generation(entity),
+            makeup: self.makeup(),
+            standing: self.standing,
+        }
+    }
+}
+
+impl<D: Dim> SavedComponents<D> {
+    pub fn save(&mut self, from: &Saving) {
+        let ledger = from.get::<Ledger<D>>();
+        self.dynamics.clear();
+        self.forms.clear();
+        self.rows.clear();
+        let view = from.world.view::<Read<D>>();
+        for &entity in from.cast.members() {
+            let (body, collider, surface, transform, velocity) =
+                view.get(entity).unwrap_or_default();
+            let record = ledger.records.get(entity.id() as usize);
+            let row = Row {
+                transform: transform.copied(),
+                velocity: velocity.copied(),
+                body: body.map(|body| self.place(body.dynamics)),
+                collider: collider.map(|collider| self.forms.place(&collider.form)),
+                surface: surface.map(|surface| self.forms.place(&surface.0.form)),
+                standing: record.map_or(Standing::Unused, |record| record.standing),
+            };
+            self.rows.push(row);
+        }
+        self.queue.clear();
+        self.queue.extend(&ledger.queue);
+    }
+
+    fn place(&mut self, dynamics: Dynamics) -> u32 {
+        let mut recent = self.dynamics.iter().enumerate().rev().take(RECENT_DYNAMICS);
+        let found = recent.find(|(_, known)| **known == dynamics).map(|(place, _)| place);
+        found.unwrap_or_else(|| {
+            self.dynamics.push(dynamics);
+            self.dynamics.len() - 1
+        }) as u32
+    }
+
+    pub fn check(&self, cast: &Cast) -> Result<(), Damage> {
+        require(self.rows.len() == cast.members().len(), "there is not one row for each entity")?;
+        let forms = &self.forms.values;
+        require(forms.iter().all(|form| !form.parts.is_empty()), "a collider has no part")?;
+        let is_form = |place: Option<u32>, boundary: bool| {
+            place.is_none_or(|at| forms.get(at as usize).is_some_and(|it| it.boundary == boundary))
+        };
+        let mut queued = vec![false; cast.id_count()];
+        for &entity in &self.queue {
+            require((entity.id() as usize) < queued.len(), "an unknown entity waits for room")?;
+            queued[entity.id() as usize] |= cast.has(entity);
+        }
+        for (entity, row) in cast.members().iter().zip(&self.rows) {
+            let described = row.body.is_none_or(|place| (place as usize) < self.dynamics.len())
+                && is_form(row.collider, false)
+                && is_form(row.surface, true);
+            require(described, "an entity has a body or collider that is not listed")?;
+            let physical = row.makeup().is_physical();
+            let imported = physical == (row.standing != Standing::Unused)
+                && (!physical || row.transform.is_some())
+                && (row.body.is_none() || row.velocity.is_some());
+            require(imported, "an entity lacks what import would have given it")?;
+            let waits = row.standing == Standing::Waiting;
+            require(!waits || queued[entity.id() as usize], "an entity waits outside the queue")?;
+        }
+        Ok(())
+    }
+
+    /// Writes the components and stamps them, so that import finds nothing to do.
+    pub fn restore(&self, world: &mut World, cast: &Cast, ledger: &mut Ledger<D>, draws: bool) {
+        ledger.records.clear();
+        ledger.records.resize(cast.id_count(), Record::UNUSED);
+        (ledger.known, ledger.waiting) = (0, 0);
+        ledger.queue.clear();
+        ledger.queue.extend(&self.queue);
+
+        // Those that have other components now than they had then.
+        let mut unfit = Vec::new();
+        let mut view = world.view_mut::<Written<D>>();
+        for (&entity, row) in cast.members().iter().zip(&self.rows) {
+            if view.get_mut(entity).is_some_and(|to| !self.write(to, entity, row, ledger, draws)) {
+                unfit.push((entity, row));
+            }
+        }
+        let mut gains = EntityBuilder::new();
+        for (entity, row) in unfit {
+            self.refit(world, entity, row, draws, &mut gains);
+            if let Ok(to) = world.query_one_mut::<Written<D>>(entity) {
+                self.write(to, entity, row, ledger, draws);
+            }
+        }
+    }
+
+    /// Writes one entity, unless it does not have just the components of its row.
+    #[inline]
+    fn write(
+        &self,
+        (body, collider, surface, transform, velocity, drawn): Written<D>,
+        entity: Entity,
+        row: &Row<D>,
+        ledger: &mut Ledger<D>,
+        draws: bool,
+    ) -> bool {
+        let makeup = row.makeup();
+        let has = Makeup {
+            body: body.is_some(),
+            collider: collider.is_some(),
+            surface: surface.is_some(),
+        };
+        if has != makeup
+            || transform.is_some() != row.transform.is_some()
+            || velocity.is_some() != row.velocity.is_some()
+            || drawn.is_some() != (draws && makeup.is_physical())
+        {
+            return false;
+        }
+        let ticket = ledger.new_ticket();
+        if let Some((body, place)) = body.zip(row.body) {
+            *body = RigidBody { stamp: Stamp::of(ticket), dynamics: self.dynamics[place as usize] };
+        }
+        let shapes = [collider.zip(row.collider), surface.map(|it| &mut it.0).zip(row.surface)];
+        for (collider, place) in shapes.into_iter().flatten() {
+            let form = &self.forms.values[place as usize];
+            if !Arc::ptr_eq(&collider.form, form) {
+                collider.form = form.clone();
+            }
+            collider.stamp = Stamp::of(ticket);
+        }
+        transform.into_iter().zip(row.transform).for_each(|(to, saved)| *to = saved);
+        velocity.into_iter().zip(row.velocity).for_each(|(to, saved)| *to = saved);
+        if let Some((drawn, saved)) = drawn.zip(row.transform) {
+            // Export draws those that are between two poses. One that is set aside has no place.
+            drawn.0 = if saved.position.numbers().all(f32::is_finite) { saved } else { drawn.0 };
+        }
+        if makeup.is_physical() {
+            ledger.records[entity.id() as usize] = row.record(entity, ticket);
+            ledger.known += 1;
+            ledger.waiting += usize::from(row.standing == Standing::Waiting);
+        }
+        true
+    }
+
+    /// Gives an entity just the components of its row.
+    #[cold]
+    fn refit(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        row: &Row<D>,
+        draws: bool,
+        gains: &mut EntityBuilder,
+    ) {
+        let collider = |place: u32| Collider::of_form(self.forms.values[place as usize].clone());
+        let drawn = draws && row.makeup().is_physical();
+        let mut refit = Refit { world, entity, gains };
+        refit.set(row.body.map(|_| RigidBody::dynamic()));
+        refit.set(row.collider.map(collider));
+        refit.set(row.surface.map(collider).map(Surface));
+        refit.set(row.transform);
+        refit.set(row.velocity);
+        refit.set(drawn.then_some(RenderTransform(Transform::<D>::IDENTITY)));
+        // The members are alive, so this cannot fail.
+        _ = world.insert(entity, gains.build());
+    }
+}
+
+/// Gathers what an entity is to have, so that it changes its archetype once.
+struct Refit<'a> {
+    world: &'a mut World,
+    entity: Entity,
+    gains: &'a mut EntityBuilder,
+}
+
+impl Refit<'_> {
+    fn set<T: Component>(&mut self, component: Option<T>) {
+        match component {
+            Some(component) => _ = self.gains.add(component),
+            None => _ = self.world.remove_one::<T>(self.entity),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The contacts that the last pass left, and those that are kept for sleepers.
+//!
+//! Only what outlives a pass is kept: where they touch, and how hard. The next pass works out
+//! their materials again.
+
+use serde::{Deserialize, Serialize};
+
+use super::slot::is_sane;
+use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use crate::bodies::Roster;
+use crate::contacts::{Cache, Contacts, Patch, SurfaceTouches, Touch};
+use crate::math::Quad;
+use crate::shapes::Dim;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Contact<C> {
+    /// The body whose search found it, and the other.
+    pair: [u32; 2],
+    /// Tells apart the contacts of one pair.
+    key: u32,
+    shape: C,
+}
+
+/// The contacts of one kind, those of each owner together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Kind<C> {
+    active: Vec<Contact<C>>,
+    dormant: Vec<Contact<C>>,
+}
+
+/// The one point at which a ball touches. The impulses are those of the last sub-step.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Point<D: Dim> {
+    normal: D::Vector,
+    gap: f32,
+    normal_impulse: f32,
+    friction_impulse: D::Vector,
+    /// Along the normal, over the whole pass.
+    total_impulse: f32,
+}
+
+/// Up to four points that share a normal. With none, the pair is passing through a platform.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Manifold<D: Dim> {
+    /// Whether the normal points from the other body to the owner.
+    reversed: bool,
+    normal: D::Vector,
+    /// From the centre of the body that the normal leaves, with the gap there.
+    points: [Option<(D::Vector, f32)>; 4],
+    normal_impulses: [f32; 4],
+    friction_impulse: D::Vector,
+    twist_impulse: f32,
+    rolling_impulse: D::Angular,
+    total_impulse: f32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct SavedContacts<D: Dim> {
+    /// Between two balls.
+    round: Kind<Point<D>>,
+    /// Between a ball and a plain static body.
+    grounded: Kind<Point<D>>,
+    general: Kind<Manifold<D>>,
+}
+
+/// The saved form of one kind of contact.
+trait Shape: Copy {
+    type Live: Copy;
+
+    fn of(owner: u32, live: &Self::Live) -> Self;
+    fn live(&self, pair: [u32; 2]) -> Self::Live;
+    fn is_sane(&self) -> bool;
+}
+
+impl<D: Dim> Shape for Point<D> {
+    type Live = Touch;
+
+    #[inline]
+    fn of(_: u32, touch: &Touch) -> Self {
+        Self {
+            normal: touch.normal.get(),
+            gap: touch.gap(),
+            normal_impulse: touch.impulse.tag(),
+            friction_impulse: touch.impulse.get(),
+            total_impulse: touch.total_impulse(),
+        }
+    }
+
+    #[inline]
+    fn live(&self, _: [u32; 2]) -> Touch {
+        Touch {
+            normal: Quad::new(self.normal, self.gap),
+            impulse: Quad::new(self.friction_impulse, self.normal_impulse),
+            material: Quad([0.0, 0.0, 0.0, self.total_impulse]),
+        }
+    }
+
+    fn is_sane(&self) -> bool {
+        [self.normal, self.friction_impulse].into_iter().all(is_sane)
+            && [self.gap, self.normal_impulse, self.total_impulse].into_iter().all(is_sane)
+    }
+}
+
+impl<D: Dim> Shape for Manifold<D> {
+    type Live = Patch;
+
+    fn of(owner: u32, patch: &Patch) -> Self {
+        Self {
+            reversed: patch.bodies[0] != owner,
+            normal: patch.normal.get(),
+            points: std::array::from_fn(|at| patch.points().get(at).map(|it| (it.get(), it.tag()))),
+            normal_impulses: patch.normal_impulses.0,
+            friction_impulse: patch.friction_impulse.get(),
+            twist_impulse: patch.friction_impulse.tag(),
+            rolling_impulse: patch.rolling_impulse.get(),
+            total_impulse: patch.total_impulse(),
+        }
+    }
+
+    fn live(&self, [owner, other]: [u32; 2]) -> Patch {
+        let mut patch = Patch {
+            bodies: if self.reversed { [other, owner] } else { [owner, other] },
+            normal: Quad::new(self.normal, 0.0),
+            material: Quad([0.0, 0.0, 0.0, self.total_impulse]),
+            normal_impulses: Quad(self.normal_impulses),
+            friction_impulse: Quad::new(self.friction_impulse, self.twist_impulse),
+            rolling_impulse: Quad::new(self.rolling_impulse, 0.0),
+            ..Patch::NONE
+        };
+        for &(arm, gap) in self.points.iter().flatten() {
+            patch.points[patch.len as usize] = Quad::new(arm, gap);
+            patch.len += 1;
+        }
+        patch
+    }
+
+    fn is_sane(&self) -> bool {
+        [self.normal, self.friction_impulse].into_iter().all(is_sane)
+            && self.points.iter().flatten().all(|&(arm, gap)| is_sane(arm) && is_sane(gap))
+            && self.normal_impulses.into_iter().all(is_sane)
+            && [self.twist_impulse, self.total_impulse].into_iter().all(is_sane)
+            && is_sane(self.rolling_impulse)
+    }
+}
+
+impl<C> Default for Kind<C> {
+    fn default() -> Self {
+        Self { active: Vec::new(), dormant: Vec::new() }
+    }
+}
+
+impl<C: Shape> Kind<C> {
+    fn save(&mut self, cache: &Cache<C::Live>) {
+        let saved = |(pair, key, live): ([u32; 2], u32, &C::Live)| Contact {
+            pair,
+            key,
+            shape: C::of(pair[0], live),
+        };
+        self.active.clear();
+        cache.lists().iter().for_each(|list| self.active.extend(list.keyed().map(saved)));
+        self.dormant.clear();
+        self.dormant.extend(cache.dormant_keyed().map(saved));
+    }
+
+    fn restore(&self, cache: &mut Cache<C::Live>, bodies: usize) {
+        let live = |it: &Contact<C>| (it.pair, it.key, it.shape.live(it.pair));
+        cache.reinstate(self.active.iter().map(live), self.dormant.iter().map(live), bodies);
+    }
+
+    fn check(&self, outline: &Outline) -> Result<(), Damage> {
+        for Contact { pair, shape, .. } in self.active.iter().chain(&self.dormant) {
+            pair.iter().try_for_each(|&body| outline.check_settled(body))?;
+            require(pair[0] != pair[1], "a body touches itself")?;
+            // Whatever wrecked a body may have wrecked its contacts, which are never read again.
+            let is_going = |body: &u32| outline.bodies[*body as usize].is_none_or(|it| it.doomed);
+            require(shape.is_sane() || pair.iter().any(is_going), "an impulse is not a number")?;
+        }
+        Ok(())
+    }
+}
+
+impl<D: Dim> Section for SavedContacts<D> {
+    fn save(&mut self, from: &Saving) {
+        let contacts = from.get::<Contacts<D>>();
+        self.round.save(&contacts.round);
+        self.grounded.save(&contacts.grounded);
+        self.general.save(&contacts.general);
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        let (mut contacts, bodies) = (to.get::<Contacts<D>>(), to.get::<Roster<D>>().settled);
+        contacts.forget_blocks();
+        self.round.restore(&mut contacts.round, bodies);
+        self.grounded.restore(&mut contacts.grounded, bodies);
+        self.general.restore(&mut contacts.general, bodies);
+        to.get::<SurfaceTouches<D>>().0.iter_mut().for_each(Vec::clear);
+    }
+}
+
+impl<D: Dim> Stored for SavedContacts<D> {
+    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+        self.round.check(outline)?;
+        self.grounded.check(outline)?;
+        self.general.check(outline)
+    }
+}

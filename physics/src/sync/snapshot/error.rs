@@ -1,0 +1,69 @@
+//! Why a snapshot was refused.
+
+use std::borrow::Cow;
+
+use scree_scheduler::ScheduleError;
+
+/// Why a snapshot could not be saved, read or restored. The running state is as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The schedule has no physics of this dimension, or it still awaits its settings.
+    #[error("the schedule has no {0}D physics, or it still awaits its settings")]
+    NotReady(usize),
+    /// Starting physics, or bringing in the game's last changes, failed.
+    #[error(transparent)]
+    Schedule(#[from] ScheduleError),
+    /// Nothing has been saved in the snapshot.
+    #[error("the snapshot is empty: nothing has been saved in it")]
+    Empty,
+    /// It was written by a later Scree.
+    #[error("the snapshot has format version {found}; this build reads up to version {newest}")]
+    Newer {
+        /// Its version.
+        found: u32,
+        /// The last that this build knows.
+        newest: u32,
+    },
+    /// It is of the other dimension.
+    #[error("the snapshot is of a {found}D simulation, and this one is {running}D")]
+    Dimension {
+        /// Its dimension.
+        found: usize,
+        /// That of the schedule.
+        running: usize,
+    },
+    /// It holds something that is not registered here, and would be lost.
+    #[error("the snapshot holds {0:?}, which is not registered with this Rollback")]
+    Unregistered(String),
+    /// It lacks something that is registered here.
+    #[error("the snapshot lacks {0:?}, which is registered with this Rollback")]
+    Lacks(String),
+    /// It cannot be what was saved.
+    #[error("the snapshot is damaged: in {part}, {problem}")]
+    Damaged {
+        /// Where.
+        part: String,
+        /// What is wrong there.
+        problem: String,
+    },
+}
+
+/// What is wrong with a stored section.
+#[derive(Debug)]
+pub struct Damage(Cow<'static, str>);
+
+impl Damage {
+    pub fn new(problem: impl Into<Cow<'static, str>>) -> Self {
+        Self(problem.into())
+    }
+
+    pub fn within(self, part: &str) -> SnapshotError {
+        SnapshotError::Damaged { part: part.into(), problem: self.0.into() }
+    }
+}
+
+/// Fails with `problem` unless something `holds`.
+pub fn require(holds: bool, problem: &'static str) -> Result<(), Damage> {
+    if holds { Ok(()) } else { Err(Damage::new(problem)) }
+}

@@ -1,0 +1,136 @@
+//! What is about to act on bodies: forces, targets, gravity, and faults.
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::slot::{check_pose, is_sane};
+use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use crate::bodies::{BodyKind, Fault, Fields, Geometry, Hold, Motion, Source};
+use crate::math::{Pose, Quad};
+use crate::shapes::Dim;
+
+const HOLDS: [Hold; 3] = [Hold::Pass, Hold::Tick, Hold::Frame];
+
+/// The fields in which a fault can be found between two imports.
+const FAULTY_FIELDS: [&str; 8] = [
+    "Transform.position",
+    "Transform.rotation",
+    "Velocity.linear",
+    "Velocity.angular",
+    "force",
+    "torque",
+    "impulse",
+    "angular impulse",
+];
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Load<D: Dim> {
+    body: u32,
+    force: D::Vector,
+    torque: D::Angular,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(bound = "")]
+struct Pull<D: Dim> {
+    position: D::Vector,
+    radius: f32,
+    surface_gravity: f32,
+}
+
+/// A body that the next tick sets aside.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Doomed {
+    body: u32,
+    field: String,
+    problem: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Pending<D: Dim> {
+    /// The forces that are held for a pass, for a tick and for a frame.
+    loads: [Vec<Load<D>>; 3],
+    /// The poses that kinematic bodies are to reach.
+    targets: Vec<(u32, Pose<D>)>,
+    /// The radial sources as the last pass had them. If the next finds others, sleepers wake.
+    sources: Vec<Pull<D>>,
+    /// The sources with a bad value, which have been reported.
+    reported: Vec<Entity>,
+    faults: Vec<Doomed>,
+}
+
+impl<D: Dim> Section for Pending<D> {
+    fn save(&mut self, from: &Saving) {
+        let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
+        for (saved, held) in self.loads.iter_mut().zip(&motion.forces) {
+            saved.clear();
+            saved.extend(held.loaded.iter().map(|body| {
+                let [force, torque] = held.loads[body];
+                Load { body: body as u32, force: force.get(), torque: torque.get() }
+            }));
+        }
+        self.targets.clear();
+        self.targets.extend(motion.targeted.iter().map(|body| (body as u32, motion.targets[body])));
+        self.sources.clear();
+        self.sources.extend(from.get::<Fields<D>>().sources.iter().map(|source| {
+            let Source { position, radius, surface_gravity, .. } = *source;
+            Pull { position, radius, surface_gravity }
+        }));
+        self.reported.clone_from(&from.get::<Fields<D>>().faulty);
+        self.faults.clear();
+        self.faults.extend(motion.faults.lock().iter().filter_map(|(entity, fault)| {
+            let body = geometry.index_of(*entity)? as u32;
+            Some(Doomed { body, field: fault.field.into(), problem: fault.problem.clone() })
+        }));
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        let (geometry, mut motion) = (to.get::<Geometry<D>>(), to.get::<Motion<D>>());
+        for (hold, loads) in HOLDS.into_iter().zip(&self.loads).filter(|it| !it.1.is_empty()) {
+            motion.allow_forces(hold);
+            let held = &mut motion.forces[hold as usize];
+            for &Load { body, force, torque } in loads {
+                held.loads[body as usize] = [Quad::new(force, 0.0), Quad::new(torque, 0.0)];
+                held.loaded.set(body as usize, true);
+            }
+        }
+        self.targets.iter().for_each(|&(body, pose)| motion.set_target(body as usize, pose));
+
+        let faults = motion.faults.get_mut();
+        faults.clear();
+        faults.extend(self.faults.iter().map(|Doomed { body, field, problem }| {
+            let field = FAULTY_FIELDS.into_iter().find(|known| known == field).unwrap_or("a value");
+            (geometry.entities[*body as usize], Fault::new(field, problem))
+        }));
+
+        let mut fields = to.get::<Fields<D>>();
+        fields.faulty.clone_from(&self.reported);
+        fields.sources.clear();
+        fields.sources.extend(self.sources.iter().map(|pull| {
+            let Pull { position, radius, surface_gravity } = *pull;
+            Source { entity: Entity::DANGLING, position, radius, surface_gravity }
+        }));
+    }
+}
+
+impl<D: Dim> Stored for Pending<D> {
+    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+        for Load { body, force, torque } in self.loads.iter().flatten() {
+            outline.body(*body)?;
+            require(is_sane(*force) && is_sane(*torque), "a force is not a number")?;
+        }
+        for (body, pose) in &self.targets {
+            let kinematic = outline.body(*body)?.kind == BodyKind::Kinematic;
+            require(kinematic, "a body has a target, and is not kinematic")?;
+            check_pose(pose)?;
+        }
+        for fault in &self.faults {
+            outline.body(fault.body)?;
+            outline.bodies[fault.body as usize].iter_mut().for_each(|body| body.doomed = true);
+        }
+        let sane = outline.bodies.iter().flatten().all(|body| body.sane || body.doomed);
+        require(sane, "a body has an impossible pose or velocity, and no fault")
+    }
+}
