@@ -21,7 +21,6 @@ pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::jobs::Outlet;
 pub use gameplay::{DebugView, QueryFilter, QueryKind};
 pub use gameplay::{PhysicsStats, PhysicsTime};
-pub use gameplay::{QueryFilter, QueryKind};
 pub use gameplay::{StateHashes, StatePart};
 pub use glam;
 pub use hecs;
