@@ -20,6 +20,8 @@ macro_rules! dimension {
             DebugDraw<'a>,
             DebugLine,
             LineCast,
+            Joint,
+            JointBroken,
             LodCamera,
             PartShape<'a>,
             PassContact<'a>,
@@ -50,6 +52,7 @@ macro_rules! dimension {
             pub use super::*;
             pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
             pub use crate::{ContactHandlerGroup, Trigger, TriggerEnter, TriggerExit};
+            pub use crate::{JointKind, Motor, Spring};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
             pub use crate::{DebugView, QueryFilter, QueryKind};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};

@@ -44,6 +44,7 @@ pub use settings::{
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};
+pub use solver::{JointKind, Motor, Spring};
 pub use sync::SetAside;
 pub use sync::{Moved, Snapshot, SnapshotError};
 pub use toml;
@@ -51,6 +52,7 @@ pub use toml;
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
+    pub use crate::components::Joint;
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };
@@ -69,4 +71,5 @@ pub mod generic {
     pub use crate::pipeline::Physics;
     pub use crate::pipeline::Rollback;
     pub use crate::scene::Scene;
+    pub use crate::sync::JointBroken;
 }

@@ -35,6 +35,8 @@ pub struct Geometry<D: Dim> {
     pub previous: Vec<Pose<D>>,
     /// How many bodies `awake` holds.
     pub awake_count: usize,
+    /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
+    pub ties: Vec<[u32; 2]>,
     /// The index of each entity's body, by `Entity::id`.
     pub(super) by_entity: Vec<u32>,
 }
@@ -64,6 +66,7 @@ impl<D: Dim> Default for Geometry<D> {
             blending: BitSet::default(),
             previous: Vec::new(),
             awake_count: 0,
+            ties: Vec::new(),
             by_entity: Vec::new(),
         }
     }
@@ -152,6 +155,26 @@ impl<D: Dim> Geometry<D> {
         !(self.flags[a] & self.flags[b]).has(Flags::PLAIN) && (lists(a, b) || lists(b, a))
     }
 
+    /// Whether a joint keeps two bodies from colliding.
+    #[inline(always)]
+    pub fn are_tied(&self, a: usize, b: usize) -> bool {
+        (self.flags[a] & self.flags[b]).has(Flags::TIED)
+            && !(self.flags[a] | self.flags[b]).has(Flags::BOUNDARY)
+            && self.ties.binary_search(&[a.min(b) as u32, a.max(b) as u32]).is_ok()
+    }
+
+    /// Replaces the pairs that joints keep from colliding.
+    pub fn tie(&mut self, pairs: impl Iterator<Item = [u32; 2]>) {
+        for body in self.ties.drain(..).flatten() {
+            self.flags[body as usize].set(Flags::TIED, false);
+        }
+        self.ties.extend(pairs.map(|[a, b]| [a.min(b), a.max(b)]));
+        self.ties.sort_unstable();
+        for &body in self.ties.as_flattened() {
+            self.flags[body as usize].set(Flags::TIED, true);
+        }
+    }
+
     /// Whether a ball may reach into a surface. Cheap, and never wrongly false.
     #[inline]
     pub fn nears_surface(&self, surface: usize, centre: D::Vector, radius: f32) -> bool {
@@ -169,6 +192,12 @@ impl<D: Dim> Geometry<D> {
     #[inline]
     pub fn is_asleep(&self, body: usize) -> bool {
         self.flags[body].has(Flags::DYNAMIC) && !self.awake.contains(body)
+    }
+
+    /// Whether a body is dynamic and awake.
+    #[inline(always)]
+    pub fn is_mover(&self, body: u32) -> bool {
+        self.flags[body as usize].has(Flags::DYNAMIC) && self.awake.contains(body as usize)
     }
 
     pub fn set_awake(&mut self, body: usize, awake: bool) {

@@ -148,7 +148,7 @@ impl<D: Dim> Roster<D> {
         self.moving += usize::from(profile.flags.has(Flags::MOVING));
         self.moving -= usize::from(old.has(Flags::MOVING));
         geometry.balls[body] = Quad::new(geometry.centre(body), profile.outer_radius);
-        geometry.flags[body] = profile.flags | (old & Flags::TRANSIENT);
+        geometry.flags[body] = profile.flags | (old & (Flags::TRANSIENT | Flags::TIED));
         geometry.skins[body] = profile.skin;
         if profile.dynamics.ignore_one_way {
             self.flag(geometry, body, Flags::DROPPING);

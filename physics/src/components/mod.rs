@@ -2,6 +2,7 @@
 
 mod collider;
 mod gravity_source;
+mod joint;
 mod lod_camera;
 mod name;
 mod parts;
@@ -14,6 +15,7 @@ mod velocity;
 
 pub use collider::Collider;
 pub use gravity_source::GravitySource;
+pub use joint::Joint;
 pub use lod_camera::LodCamera;
 pub use name::Name;
 pub use parts::{ColliderPart, Faces, PartShape};

@@ -163,7 +163,9 @@ impl<D: Dim> Block<D> {
         while let Some(&[owner, other]) = pairs.next() {
             let flags = [owner, other].map(|body| geometry.flags[body as usize]);
             if (flags[0] & flags[1]).has(Flags::ROUND) {
-                if tuning.collides(flags[0].layer(), flags[1].layer()) {
+                let tied = (flags[0] & flags[1]).has(Flags::TIED)
+                    && geometry.are_tied(owner as usize, other as usize);
+                if tuning.collides(flags[0].layer(), flags[1].layer()) && !tied {
                     self.round_pairs.push([owner, other]);
                 }
                 continue;

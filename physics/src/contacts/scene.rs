@@ -77,7 +77,10 @@ impl<'a, D: Dim> Scene<'a, D> {
         mut visit: impl FnMut(Piece<'a, D>, Piece<'a, D>),
     ) {
         let geometry = self.geometry;
-        if !geometry.may_collide(a, b, self.tuning) || geometry.ignore_each_other(a, b) {
+        if !geometry.may_collide(a, b, self.tuning)
+            || geometry.ignore_each_other(a, b)
+            || geometry.are_tied(a, b)
+        {
             return;
         }
         let compound = (geometry.flags[a] | geometry.flags[b]).has(Flags::COMPOUND);

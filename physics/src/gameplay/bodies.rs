@@ -8,7 +8,7 @@ use super::{Body, BodyMut, PhysicsTime};
 use crate::bodies::{Fields, Geometry, Hold, Motion, Roster, Slot, Tuning};
 use crate::contacts::Contacts;
 use crate::shapes::Dim;
-use crate::solver::Islands;
+use crate::solver::{Islands, Joints};
 
 /// Reads the simulated bodies. A system parameter.
 ///
@@ -23,6 +23,7 @@ pub struct Bodies<'a, D: Dim> {
     pub(super) time: Res<'a, PhysicsTime>,
     pub(super) roster: Res<'a, Roster<D>>,
     pub(super) fields: Res<'a, Fields<D>>,
+    pub(super) joints: Res<'a, Joints<D>>,
     pub(super) islands: Res<'a, Islands>,
 }
 

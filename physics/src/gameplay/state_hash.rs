@@ -29,14 +29,16 @@ pub enum StatePart {
     Poses,
     /// Which bodies touch, and the impulses that the next pass starts from.
     Contacts,
+    /// Which joints are in force, and the loads that the next pass starts from.
+    Joints,
     /// Who sleeps, with whom, and who is about to.
     Sleep,
 }
 
 /// Causes come before their effects, so that the first part that differs is the likeliest culprit.
-const PARTS: [StatePart; 9] = {
+const PARTS: [StatePart; 10] = {
     use StatePart::*;
-    [Time, Bodies, Gravity, Forces, Random, Velocities, Poses, Contacts, Sleep]
+    [Time, Bodies, Gravity, Forces, Random, Velocities, Poses, Contacts, Joints, Sleep]
 };
 
 /// A digest of each [`StatePart`], for one peer to send to another.
@@ -90,6 +92,7 @@ impl<D: Dim> Bodies<'_, D> {
             StatePart::Velocities => bodies.velocity,
             StatePart::Poses => bodies.pose,
             StatePart::Contacts => self.contacts.digest(),
+            StatePart::Joints => self.joints.digest(),
             StatePart::Sleep => mix(bodies.sleep, self.islands.digest()),
         }))
     }

@@ -10,14 +10,14 @@ use crate::contacts::{ContactFilter, Scene};
 use crate::gameplay::{Stage, Tally};
 use crate::math::Eight;
 use crate::shapes::Dim;
-use crate::solver::Islands;
+use crate::solver::{Islands, Joints};
 
 /// Wakes the sleepers that were written, lost their support or are about to be touched, so that a
 /// whole pile has its contacts in this same pass. Then rebuilds the grid.
 #[system(name = "CollisionMapUpdate", group = InternalStepGroup, before = collision_detection::<D>, requires = PhysicsReady)]
 pub fn collision_map_update<D: Dim>(
     mut store: Store<D>,
-    mut islands: ResMut<Islands>,
+    (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
     (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
     mut sleepers: Local<Vec<u32>>,
     mut tally: ResMut<Tally>,
@@ -26,6 +26,9 @@ pub fn collision_map_update<D: Dim>(
         let Store { geometry, motion, roster, map, tuning, pool } = &mut store;
         map.refile_resting(&mut roster.displaced, geometry);
         sleepers.extend(motion.written.without(&geometry.awake).map(|body| body as u32));
+        if map.has_sleepers() {
+            joints.disturbed(geometry, motion, &mut sleepers);
+        }
         for place in roster.disturbed.drain(..) {
             map.sleepers(Eight::ZERO, &place.grown(tuning.widest_margin()), |body| {
                 sleepers.push(body)

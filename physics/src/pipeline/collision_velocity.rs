@@ -9,7 +9,7 @@ use crate::bodies::Motion;
 use crate::contacts::Contacts;
 use crate::gameplay::{Stage, Tally};
 use crate::shapes::Dim;
-use crate::solver::Solver;
+use crate::solver::{Joints, Solver};
 
 /// Solves contacts, friction and joints. Leaves each awake body a velocity and a change of pose.
 #[system(name = "CollisionVelocity", group = InternalStepGroup, before = surface_collision::<D>, requires = PhysicsReady)]
@@ -17,9 +17,12 @@ pub fn collision_velocity<D: Dim>(
     scene: SceneParam<D>,
     mut motion: ResMut<Motion<D>>,
     mut contacts: ResMut<Contacts<D>>,
+    mut joints: ResMut<Joints<D>>,
     mut solver: Local<Solver<D>>,
     pool: Pool,
     mut tally: ResMut<Tally>,
 ) {
-    tally.time(Stage::Solver, || solver.solve(&scene.scene(), &mut contacts, &mut motion, pool));
+    tally.time(Stage::Solver, || {
+        solver.solve(&scene.scene(), &mut contacts, &mut joints, &mut motion, pool)
+    });
 }

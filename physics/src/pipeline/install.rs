@@ -18,7 +18,7 @@ use super::integrate_velocity::integrate_velocity;
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
 use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
-use crate::components::{Collider, GravitySource, RigidBody, Surface, Transform, Velocity};
+use crate::components::{Collider, GravitySource, Joint, RigidBody, Surface, Transform, Velocity};
 use crate::contacts::{Contacts, SurfaceTouches};
 use crate::gameplay::jobs::MidPass;
 use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
@@ -26,7 +26,7 @@ use crate::map::Map;
 use crate::math::{D2, D3, Isa};
 use crate::settings::Settings;
 use crate::shapes::Dim;
-use crate::solver::Islands;
+use crate::solver::{Islands, Joints};
 use crate::sync::Ledger;
 
 #[inline(never)]
@@ -81,6 +81,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Roster::<D>::default())
         .insert_resource(Geometry::<D>::default())
         .insert_resource(Motion::<D>::default())
+        .insert_resource(Joints::<D>::default())
         .insert_resource(Fields::<D>::default())
         .insert_resource(Map::<D>::default())
         .insert_resource(crate::gameplay::events::Register::<D>::default())
@@ -143,6 +144,7 @@ fn physics_component<D: Dim>(system: &SystemInfo) -> Option<&'static str> {
         ("Velocity", reaches::<Velocity<D>>(system)),
         ("RigidBody", reaches::<RigidBody>(system)),
         ("Collider", reaches::<Collider<D>>(system)),
+        ("Joint", reaches::<Joint<D>>(system)),
         ("Surface", reaches::<Surface<D>>(system)),
         ("GravitySource", reaches::<GravitySource>(system)),
     ];

@@ -8,7 +8,7 @@ use crate::bodies::Fault;
 use crate::contacts::{ContactFilter, Contacts, Scene};
 use crate::gameplay::{PhysicsTime, Stage, Tally};
 use crate::shapes::Dim;
-use crate::solver::{Integrator, Islands};
+use crate::solver::{Integrator, Islands, Joints};
 
 /// Islands are sought once in this many passes, while some body is ready to sleep.
 const PASSES_BETWEEN_ISLANDS: u64 = 8;
@@ -19,7 +19,7 @@ const PASSES_BETWEEN_ISLANDS: u64 = 8;
 pub fn integrate_velocity<D: Dim>(
     mut store: Store<D>,
     (mut contacts, filter): (ResMut<Contacts<D>>, Res<ContactFilter<D>>),
-    mut islands: ResMut<Islands>,
+    (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
     mut integrator: Local<Integrator>,
     time: Res<PhysicsTime>,
     mut tally: ResMut<Tally>,
@@ -34,7 +34,7 @@ pub fn integrate_velocity<D: Dim>(
             motion.faults.get_mut().push((geometry.entities[body], fault));
         }
         if integrator.any_drowsy() && time.passes() % PASSES_BETWEEN_ISLANDS == 0 {
-            islands.fall_asleep(geometry, motion, &mut contacts, &mut roster.displaced);
+            islands.fall_asleep(geometry, motion, &mut contacts, &joints, &mut roster.displaced);
         }
         map.drift = integrator.drift();
         roster.displaced.extend(integrator.strays());

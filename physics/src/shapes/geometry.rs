@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use super::convex::Links;
 use super::convex::boxes::BoxFace;
 use super::{Dim, Manifold, MassProperties};
-use crate::math::Space;
+use crate::math::{Space, WideRotations};
 
 /// What [`Dim`](super::Dim) adds to [`Space`]. It cannot be named outside, which seals `Dim`.
 #[doc(hidden)]
-pub trait Geometry: Space {
+pub trait Geometry: Space + WideRotations {
     /// The vertex indices of one piece of a mesh: a segment, or a triangle.
     type Piece: Copy
         + Debug

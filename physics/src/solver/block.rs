@@ -3,6 +3,7 @@
 use super::bounce::Bounce;
 use super::colour::Colouring;
 use super::general::GeneralRows;
+use super::joints::{Agenda, JointRows, Joints};
 use super::movers::Movers;
 use super::phases::{Footprint, Rows, States};
 use super::round_row::RoundRow;
@@ -18,6 +19,8 @@ pub struct Packing<'a, D: Dim> {
     pub movers: &'a Movers,
     pub geometry: &'a Geometry<D>,
     pub motion: &'a Motion<D>,
+    pub joints: &'a Joints<D>,
+    pub agenda: &'a Agenda,
     pub step: &'a Step,
 }
 
@@ -40,6 +43,7 @@ pub enum Sweep {
 /// Contacts with what cannot move come last in each sweep, so that they have the last word.
 #[derive(Default)]
 pub struct Block<D: Dim> {
+    pub joints: JointRows<D>,
     round: RoundRows<D, false>,
     general: GeneralRows<D, false>,
     grounded_round: RoundRows<D, true>,
@@ -50,6 +54,7 @@ pub struct Block<D: Dim> {
 
 impl<D: Dim> Rows for Block<D> {
     fn clear(&mut self) {
+        self.joints.clear();
         self.round.clear();
         self.general.clear();
         self.grounded_round.clear();
@@ -75,6 +80,7 @@ impl<D: Dim> Block<D> {
     ) {
         let (movers, empty_seat) = (packing.movers, packing.movers.empty_seat(nth));
         let colouring = &mut self.colouring;
+        self.joints.pack::<L>(nth, colouring, footprint, packing);
         self.round.pack::<L>(
             &contacts.round.lists()[nth],
             colouring,
@@ -115,6 +121,7 @@ impl<D: Dim> Block<D> {
         if matches!(sweep, Sweep::Bounce { .. }) && !self.bounces {
             return;
         }
+        self.joints.sweep::<L>(states, sweep, step);
         self.round.sweep::<L>(states, sweep, step);
         self.general.sweep::<L>(states, sweep, step);
         self.grounded_round.sweep::<L>(states, sweep, step);

@@ -6,6 +6,7 @@
 
 use scree_scheduler::Pool;
 
+use super::Joints;
 use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, ones};
 use crate::contacts::{Contacts, Scene};
 use crate::math::{Aabb, Coordinates, mix, with_lanes};
@@ -96,11 +97,13 @@ impl Islands {
         geometry: &mut Geometry<D>,
         motion: &mut Motion<D>,
         contacts: &mut Contacts<D>,
+        joints: &Joints<D>,
         fallen: &mut Vec<u32>,
     ) {
         self.parents.resize(geometry.len(), 0);
         geometry.awake.iter().for_each(|body| self.parents[body] = body as u32);
         self.link(geometry, motion, contacts);
+        self.link_joints(geometry, motion, joints);
 
         self.restless.clear();
         for body in geometry.awake.iter() {
@@ -150,6 +153,29 @@ impl Islands {
             let sliding = patch.slide.get::<D::Vector>() != D::Vector::ZERO;
             if sliding || !dynamic && motion.is_moving(b as usize) {
                 motion.rest[a as usize] = 0.0;
+            }
+        }
+    }
+
+    /// Joins the bodies of each joint. One that is being driven or carried along is kept awake.
+    fn link_joints<D: Dim>(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &mut Motion<D>,
+        joints: &Joints<D>,
+    ) {
+        for link in &joints.links {
+            let [a, b] = link.bodies;
+            for (body, other) in
+                [(a, b), (b, a)].into_iter().filter(|(body, _)| geometry.is_mover(*body))
+            {
+                let carried = !geometry.is_mover(other) && motion.is_moving(other as usize);
+                if geometry.is_mover(other) {
+                    self.join(body, other);
+                }
+                if carried || link.broken || link.is_running() {
+                    motion.rest[body as usize] = 0.0;
+                }
             }
         }
     }

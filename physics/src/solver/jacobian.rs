@@ -36,6 +36,19 @@ impl<D: Dim, L: Lanes> Hefts<D, L> {
         wide
     }
 
+    /// The same in other lanes: as they are kept in memory, or back from there.
+    #[inline(always)]
+    pub fn cast<M: Lanes>(&self) -> Hefts<D, M> {
+        let mut cast = Hefts::<D, M>::immovable();
+        cast.inverse_mass =
+            WideCoordinates::load(&self.inverse_mass.store::<D::WideVector<Eight>>());
+        for axis in 0..D::Angular::LEN {
+            let column: D::WideAngular<Eight> = self.inverse_inertia[axis].store();
+            cast.inverse_inertia[axis] = WideCoordinates::load(&column);
+        }
+        cast
+    }
+
     /// The spin that an angular impulse gives.
     #[inline(always)]
     pub fn turn(&self, torque: D::WideAngular<L>) -> D::WideAngular<L> {

@@ -14,6 +14,7 @@ mod general;
 mod integrate;
 mod islands;
 mod jacobian;
+mod joints;
 mod movers;
 mod phases;
 mod round_row;
@@ -25,6 +26,10 @@ use scree_scheduler::Pool;
 use self::block::{Block, Packing, Sweep};
 pub use self::integrate::Integrator;
 pub use self::islands::Islands;
+use self::joints::Agenda;
+pub use self::joints::{
+    Anchors, Bearing, Description, JointKind, Joints, Link, Motor, Reading, Spring,
+};
 use self::movers::Movers;
 use self::phases::{Claimed, Phases};
 use self::spring::Step;
@@ -42,6 +47,7 @@ const PARALLEL_CONTACTS: usize = 512;
 /// The solver's buffers. Nothing in them outlives a pass.
 #[derive(Default)]
 pub struct Solver<D: Dim> {
+    agenda: Agenda,
     movers: Movers,
     blocks: Vec<Claimed<Block<D>>>,
     phases: Phases,
@@ -53,19 +59,25 @@ impl<D: Dim> Solver<D> {
         &mut self,
         scene: &Scene<D>,
         contacts: &mut Contacts<D>,
+        joints: &mut Joints<D>,
         motion: &mut Motion<D>,
         pool: Pool,
     ) {
         let Scene { geometry, map, tuning, .. } = *scene;
         let pool = geometry.crew(pool);
         let count = contacts.round.count() + contacts.grounded.count() + contacts.general.count();
+        self.agenda.draw_up(joints, geometry);
+        let count = count + self.agenda.len();
         if count > 0 {
             let blocks = contacts.blocks().len();
             self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
-            self.movers.seat(contacts, &map.grid.entries.bodies, geometry, motion, tuning, pool);
+            let held = (&*contacts, self.agenda.bodies());
+            self.movers.seat(held, &map.grid.entries.bodies, geometry, motion, tuning, pool);
+            self.agenda.share_out(&self.movers, blocks);
 
             let step = Step::new(tuning);
-            let packing = Packing { movers: &self.movers, geometry, motion, step: &step };
+            let (movers, agenda) = (&self.movers, &self.agenda);
+            let packing = Packing { movers, geometry, motion, joints, agenda, step: &step };
             pool.for_each(self.blocks[..blocks].iter_mut().enumerate(), |(nth, block)| {
                 let (block, footprint) = block.refill();
                 with_lanes!(tuning.isa, |lanes| block
@@ -78,6 +90,9 @@ impl<D: Dim> Solver<D> {
                 if count < PARALLEL_CONTACTS { Pool::serial() } else { pool },
             );
 
+            for block in self.blocks[..blocks].iter().filter(|_| self.agenda.len() > 0) {
+                with_lanes!(tuning.isa, |lanes| block.rows().joints.record(lanes, joints, &step));
+            }
             let bodies = geometry.len();
             let lists = izip!(
                 &self.blocks,

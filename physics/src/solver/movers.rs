@@ -1,6 +1,6 @@
 //! The bodies that the solver works on, seated in the order of the grid.
 //!
-//! Only bodies with a contact get a seat, so neighbours in space are neighbours in memory however
+//! Only bodies with a contact or a joint get a seat, so neighbours in space are neighbours in memory however
 //! the game spawned them. The others fly free.
 
 use std::array::from_fn;
@@ -69,7 +69,7 @@ pub struct Heft {
 pub struct Movers {
     /// By seat.
     pub states: Vec<State>,
-    /// By seat; empty while all contacts are round.
+    /// By seat; empty while all contacts are round and no joint is awake.
     pub hefts: Vec<Heft>,
     /// By seat: the drive, and the velocity before the constraints acted in this sub-step.
     drives: Vec<(Drive, Twist)>,
@@ -94,10 +94,16 @@ impl Movers {
         self.blocks[block].0
     }
 
-    /// Seats each dynamic body that has a contact.
+    /// Which of the first `blocks` blocks a seat is in.
+    #[inline]
+    pub fn block_of(&self, seat: u32, blocks: usize) -> usize {
+        self.blocks[..blocks].partition_point(|&(first, _)| first <= seat) - 1
+    }
+
+    /// Seats each dynamic body that has a contact, and those that are `jointed`.
     pub fn seat<D: Dim>(
         &mut self,
-        contacts: &Contacts<D>,
+        (contacts, jointed): (&Contacts<D>, &[u32]),
         grid_order: &[u32],
         geometry: &Geometry<D>,
         motion: &Motion<D>,
@@ -105,6 +111,7 @@ impl Movers {
         pool: Pool,
     ) {
         self.seats.resize_with(geometry.len(), || AtomicU32::new(UNSEATED));
+        jointed.iter().for_each(|&body| *self.seats[body as usize].get_mut() = WANTS_SEAT);
         let count = contacts.blocks().len();
         pool.for_each_index(count, |block| self.mark(contacts, block, geometry));
 
@@ -132,7 +139,8 @@ impl Movers {
         }
         self.states.resize(len, State::default());
         self.drives.resize(len, Default::default());
-        self.hefts.resize(if contacts.general.count() > 0 { len } else { 0 }, Heft::default());
+        let weighed = contacts.general.count() > 0 || !jointed.is_empty();
+        self.hefts.resize(if weighed { len } else { 0 }, Heft::default());
 
         let (mut states, mut drives, mut hefts) =
             (&mut self.states[..], &mut self.drives[..], &mut self.hefts[..]);

@@ -46,7 +46,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRow<D, GROUNDED> {
         footprint: &mut Footprint,
         packing: &Packing<D>,
     ) -> (Self, Option<Bounce>) {
-        let Packing { movers, geometry, motion, step } = *packing;
+        let Packing { movers, geometry, motion, step, .. } = *packing;
         let zero = L::splat(0.0);
         let mut touches = [&Touch::NONE; LANES];
         let (mut bodies, mut seats) = ([[0; LANES]; 2], [[empty_seat; LANES]; 2]);

@@ -8,6 +8,7 @@ mod admit;
 mod drawn;
 mod export;
 mod import;
+mod joints;
 mod ledger;
 mod rows;
 mod scan;
@@ -19,6 +20,7 @@ use hecs::World;
 use scree_scheduler::Pool;
 
 pub use self::drawn::furnish_drawn;
+pub use self::joints::{JointBroken, JointScan, JointSync};
 pub use self::ledger::Ledger;
 pub use self::set_aside::SetAside;
 pub use self::snapshot::*;

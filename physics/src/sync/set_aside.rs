@@ -13,7 +13,8 @@ use crate::shapes::Dim;
 /// A body has a value that cannot be simulated, or has left the world's limit.
 ///
 /// It is now as if disabled. It rejoins once one of its physics components is written and all are
-/// in order; after a bad force or impulse, `RigidBody::set_enabled(true)` is enough.
+/// in order; after a bad force or impulse, `RigidBody::set_enabled(true)` is enough. A `Joint`
+/// with a bad value is reported in the same way, and rests until it is mended.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SetAside {

@@ -114,6 +114,11 @@ impl Lanes for Register {
     type Mask = Self;
 
     #[inline(always)]
+    fn outlined<R>(part: impl FnOnce() -> R) -> R {
+        Avx2(()).run(part)
+    }
+
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         Self(avx2!(_mm256_set1_ps(value)))
     }

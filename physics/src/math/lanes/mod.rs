@@ -87,6 +87,12 @@ pub trait Lanes:
     /// Turns four fields into eight records.
     fn to_quads(fields: [Self; 4]) -> [Quad; LANES];
 
+    /// Runs part of a kernel in a function of its own; see [`outlined!`].
+    #[inline]
+    fn outlined<R>(part: impl FnOnce() -> R) -> R {
+        part()
+    }
+
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
     fn min(self, other: Self) -> Self {
@@ -179,6 +185,20 @@ macro_rules! with_lanes {
     };
 }
 pub(crate) use with_lanes;
+
+/// Gives part of a long kernel a stack frame of its own: `outlined!(L, part(..))`.
+///
+/// An unoptimised build shares no stack between the functions that it inlines, so a kernel in one
+/// piece can need megabytes.
+macro_rules! outlined {
+    ($lanes:ty, $part:expr) => {
+        <$lanes>::outlined(
+            #[inline(always)]
+            || $part,
+        )
+    };
+}
+pub(crate) use outlined;
 
 #[cfg(test)]
 mod tests {

@@ -73,7 +73,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         footprint: &mut Footprint,
         packing: &Packing<D>,
     ) {
-        let Packing { movers, geometry, motion, step } = *packing;
+        let Packing { movers, geometry, motion, step, .. } = *packing;
         let zero = L::splat(0.0);
         let bodies = [0, 1].map(|side| patches.map(|patch| patch.bodies[side]));
         let seats = |side: usize| {

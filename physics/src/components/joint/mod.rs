@@ -1,0 +1,129 @@
+//! The component that holds two bodies together.
+
+mod anchoring;
+mod driving;
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::math::D3;
+use crate::shapes::Dim;
+use crate::solver::{Description, JointKind, Reading, Spring};
+
+/// Holds two bodies together. Put it on any entity: one of the two, or one of its own.
+///
+/// It joins at the start of the next tick, as the bodies then stand. Either may be static or
+/// kinematic. It rests while one is disabled, and the component is removed when one is despawned or
+/// the joint breaks.
+///
+/// ```
+/// # use scree_physics::d3::prelude::*;
+/// # let mut world = hecs::World::new();
+/// let post = world.spawn((Transform::IDENTITY, RigidBody::new(BodyKind::Static)));
+/// let leaf = Collider::cuboid(Vec3::new(1.0, 2.0, 0.1));
+/// let door = world.spawn((Transform::at(0.5, 1.0, 0.0), RigidBody::dynamic(), leaf));
+///
+/// let hinge = Joint::hinge(post, door).at(Vec3::Y).with_axis(Vec3::Y).with_limits(0.0, 1.6);
+/// world.insert_one(door, hinge.with_spring(Spring::tuned(0.5, 1.0)))?;
+/// # Ok::<(), hecs::NoSuchEntity>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Joint<D: Dim> {
+    pub(crate) description: Description<D>,
+    pub(crate) reading: Reading<D>,
+}
+
+impl<D: Dim> Joint<D> {
+    pub(crate) fn new(kind: JointKind, first: Entity, second: Entity) -> Self {
+        Self { description: Description::new(kind, [first, second]), reading: Reading::default() }
+    }
+
+    /// Welds two bodies.
+    pub fn fixed(first: Entity, second: Entity) -> Self {
+        Self::new(JointKind::Fixed, first, second)
+    }
+
+    /// Keeps the anchors as far apart as they stand, or as [`Self::with_rest`] says.
+    ///
+    /// Limits, a motor or a spring set the distance free, and govern it instead.
+    pub fn rod(first: Entity, second: Entity) -> Self {
+        Self::new(JointKind::Distance, first, second)
+    }
+
+    /// Keeps the anchors no further apart than `length`.
+    pub fn rope(first: Entity, second: Entity, length: f32) -> Self {
+        Self::rod(first, second).with_limits(0.0, length)
+    }
+
+    /// Pulls the anchors to the distance at which they stand, or that [`Self::with_rest`] gives.
+    pub fn sprung(first: Entity, second: Entity, spring: Spring) -> Self {
+        Self::rod(first, second).with_spring(spring)
+    }
+
+    /// Lets the second body turn about one axis of the first: z, unless [`Self::with_axis`] says.
+    pub fn hinge(first: Entity, second: Entity) -> Self {
+        Self::new(JointKind::Hinge, first, second)
+    }
+
+    /// Lets the second body move along `axis`, which is given in the world and turns with the first.
+    pub fn slider(first: Entity, second: Entity, axis: D::Vector) -> Self {
+        Self::new(JointKind::Slider, first, second).with_axis(axis)
+    }
+
+    /// Which motions the joint leaves free.
+    pub fn kind(&self) -> JointKind {
+        self.description.kind
+    }
+
+    /// The two entities.
+    pub fn ends(&self) -> [Entity; 2] {
+        self.description.ends
+    }
+
+    /// The force on the second body, at its anchor: the mean over the last pass in which it was
+    /// awake. The first bears the opposite. Limits, motor and spring are included.
+    pub fn force(&self) -> D::Vector {
+        self.reading.force
+    }
+
+    /// The torque on the second body, about its anchor, likewise.
+    pub fn torque(&self) -> D::Angular {
+        self.reading.torque
+    }
+
+    /// What limits, motor and spring act on, as of the last tick: the angle of a hinge, the twist of
+    /// a ball, the travel of a slider, or the length of a distance joint.
+    ///
+    /// An angle is within ±π, unless limits or a spring make whole turns count.
+    pub fn position(&self) -> f32 {
+        self.reading.position
+    }
+}
+
+impl Joint<D3> {
+    /// Lets the second body turn every way about the anchor.
+    ///
+    /// Its axis points from the anchor to the second body, unless [`Self::with_axis`] says. Limits
+    /// and a motor's speed are about that axis; a spring and a motor's friction act about all three.
+    pub fn ball(first: Entity, second: Entity) -> Self {
+        Self::new(JointKind::Ball, first, second)
+    }
+
+    /// How far a ball joint's axis may swing from where it joined, in radians.
+    pub fn swing_limit(&self) -> Option<f32> {
+        self.description.swing_limit
+    }
+
+    /// Sets [`swing_limit`](Self::swing_limit).
+    pub fn set_swing_limit(&mut self, radians: Option<f32>) {
+        self.description.swing_limit = radians;
+    }
+
+    /// With a [`swing_limit`](Self::swing_limit), from 0 to π.
+    #[must_use]
+    pub fn with_swing_limit(mut self, radians: f32) -> Self {
+        self.set_swing_limit(Some(radians));
+        self
+    }
+}

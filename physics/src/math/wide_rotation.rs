@@ -1,0 +1,152 @@
+//! Eight rotations at a time.
+
+use std::f32::consts::PI;
+
+use super::{D2, D3, Lanes, Space, Wide, WideCoordinates};
+
+/// Eight rotations, in the order of [`Space::rotation_numbers`].
+pub type Turns<L> = Wide<L, 4>;
+
+/// The rotations of [`Space`], eight at a time.
+#[doc(hidden)]
+pub trait WideRotations: Space {
+    /// What [`Space::turned`] makes of no rotation.
+    fn wide_rotation<L: Lanes>(turn: Self::WideAngular<L>) -> Turns<L>;
+    /// [`Space::compose`], eight at a time.
+    fn wide_compose<L: Lanes>(outer: Turns<L>, inner: Turns<L>) -> Turns<L>;
+    /// [`Space::rotate`], eight at a time.
+    fn wide_rotate<L: Lanes>(turns: Turns<L>, vector: Self::WideVector<L>) -> Self::WideVector<L>;
+    /// [`Space::turn_between`] where that is small. Large turns fall short.
+    fn wide_turn_between<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Self::WideAngular<L>;
+    /// How far `to` is twisted from `from`, and what a relative spin is multiplied by to give the
+    /// rate of that. The twist is about their x axes, or in the plane.
+    fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Self::WideAngular<L>);
+
+    /// One of the turned axes.
+    #[inline(always)]
+    fn wide_axis<L: Lanes>(turns: Turns<L>, axis: usize) -> Self::WideVector<L> {
+        Self::wide_rotate(turns, WideCoordinates::splat(super::Coordinates::unit(axis)))
+    }
+}
+
+impl WideRotations for D2 {
+    #[inline(always)]
+    fn wide_rotation<L: Lanes>(Wide([turn]): Wide<L, 1>) -> Turns<L> {
+        let (zero, one) = (L::splat(0.0), L::splat(1.0));
+        let half = (turn * L::splat(0.5)).max(L::splat(-10.0)).min(L::splat(10.0));
+        let tangent = half * tangent_ratio(half * half);
+        let scale = one / (one + tangent * tangent);
+        Wide([(one - tangent * tangent) * scale, (tangent + tangent) * scale, zero, zero])
+    }
+
+    #[inline(always)]
+    fn wide_compose<L: Lanes>(outer: Turns<L>, Wide([cos, sin, z, w]): Turns<L>) -> Turns<L> {
+        let Wide([cos, sin]) = Self::wide_rotate(outer, Wide([cos, sin]));
+        Wide([cos, sin, z, w])
+    }
+
+    #[inline(always)]
+    fn wide_rotate<L: Lanes>(
+        Wide([cos, sin, ..]): Turns<L>,
+        Wide([x, y]): Wide<L, 2>,
+    ) -> Wide<L, 2> {
+        Wide([cos * x - sin * y, sin * x + cos * y])
+    }
+
+    #[inline(always)]
+    fn wide_turn_between<L: Lanes>(Wide(from): Turns<L>, Wide(to): Turns<L>) -> Wide<L, 1> {
+        Wide([angle_of(from[0] * to[0] + from[1] * to[1], from[0] * to[1] - from[1] * to[0])])
+    }
+
+    #[inline(always)]
+    fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Wide<L, 1>) {
+        (Self::wide_turn_between(from, to).0[0], Wide([L::splat(1.0)]))
+    }
+}
+
+/// The least that one plus the cosine of a swing counts as. Twist has no meaning where two axes
+/// are opposed, and its rate grows without bound on the way there.
+const NEARLY_OPPOSED: f32 = 0.05;
+
+impl WideRotations for D3 {
+    #[inline(always)]
+    fn wide_rotation<L: Lanes>(turn: Wide<L, 3>) -> Turns<L> {
+        let (one, half) = (L::splat(1.0), turn * L::splat(0.5));
+        let axis = half * tangent_ratio(half.dot(half).min(L::splat(100.0)));
+        let scale = one / (axis.dot(axis) + one).sqrt();
+        Wide((axis * scale).with_tag(scale))
+    }
+
+    #[inline(always)]
+    fn wide_compose<L: Lanes>(outer: Turns<L>, inner: Turns<L>) -> Turns<L> {
+        let ((a, aw), (b, bw)) = (split(outer), split(inner));
+        Wide((b * aw + a * bw + Self::wide_cross(a, b)).with_tag(aw * bw - a.dot(b)))
+    }
+
+    #[inline(always)]
+    fn wide_rotate<L: Lanes>(turns: Turns<L>, vector: Wide<L, 3>) -> Wide<L, 3> {
+        let (axis, w) = split(turns);
+        let twice = Self::wide_cross(axis, vector + vector);
+        vector + twice * w + Self::wide_cross(axis, twice)
+    }
+
+    #[inline(always)]
+    fn wide_turn_between<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Wide<L, 3> {
+        let (axis, w) = split(Self::wide_compose(to, conjugate(from)));
+        axis * L::select(w.lt(L::splat(0.0)), L::splat(-2.0), L::splat(2.0))
+    }
+
+    #[inline(always)]
+    fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Wide<L, 3>) {
+        let Wide([x, _, _, w]) = Self::wide_compose(conjugate(from), to);
+        let (a, b, one) = (Self::wide_axis(from, 0), Self::wide_axis(to, 0), L::splat(1.0));
+        let lever = (a + b) * (one / (one + a.dot(b)).max(L::splat(NEARLY_OPPOSED)));
+        (angle_of(w * w - x * x, (w + w) * x), lever)
+    }
+}
+
+#[inline(always)]
+fn split<L: Lanes>(Wide(numbers): Turns<L>) -> (Wide<L, 3>, L) {
+    WideCoordinates::untag(numbers)
+}
+
+#[inline(always)]
+fn conjugate<L: Lanes>(Wide([x, y, z, w]): Turns<L>) -> Turns<L> {
+    Wide([-x, -y, -z, w])
+}
+
+/// [`super::space::tangent_ratio`], eight at a time.
+#[inline(always)]
+fn tangent_ratio<L: Lanes>(squared: L) -> L {
+    L::splat(1.0) + squared * (L::splat(1.0 / 3.0) + squared * L::splat(2.0 / 15.0))
+}
+
+/// The angle of the direction (`x`, `y`), from −π to π; zero if there is none.
+///
+/// The angle is halved twice, which brings it within reach of the arctangent's series.
+#[inline(always)]
+pub fn angle_of<L: Lanes>(x: L, y: L) -> L {
+    let (zero, one) = (L::splat(0.0), L::splat(1.0));
+    let half = y / ((x * x + y * y).sqrt() + x.max(-x) + L::splat(1e-18));
+    let quarter = half / (one + (one + half * half).sqrt());
+    let mut series = zero;
+    for odd in [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+        series = L::splat(1.0 / odd) - quarter * quarter * series;
+    }
+    let angle = L::splat(4.0) * quarter * series;
+    L::select(x.lt(zero), L::select(y.lt(zero), L::splat(-PI), L::splat(PI)) - angle, angle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Eight;
+
+    #[test]
+    fn angles_are_right_to_a_few_millionths_all_the_way_round() {
+        for angle in (-314..=314).map(|step| step as f32 * 0.01) {
+            let found = angle_of(Eight::splat(3.0 * angle.cos()), Eight::splat(3.0 * angle.sin()));
+            assert!((found.0[0] - angle).abs() < 2e-6, "{found:?} is not {angle}");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What acts along a line: a lock, or a spring, a motor and two limits.
+
+use std::f32::consts::TAU;
+
+use super::table::NO_LIMIT;
+use crate::math::{Eight, Lanes};
+use crate::solver::spring::Step;
+
+/// The frequency of a lock, over that of the sub-steps.
+const HERTZ_OVER_RATE: f32 = 0.25;
+/// Above critical, so that a long chain settles.
+const DAMPING_RATIO: f32 = 2.0;
+
+/// The angle that a lock's spring swings through in a sub-step.
+const ANGLE: f32 = TAU * HERTZ_OVER_RATE;
+const DAMPED: f32 = 2.0 * DAMPING_RATIO + ANGLE;
+/// The share of an error that a sub-step sets out to mend.
+const MENDED: f32 = ANGLE / DAMPED;
+/// The share of the rigid impulse that is applied.
+const FIRMNESS: f32 = ANGLE * DAMPED / (1.0 + ANGLE * DAMPED);
+
+/// The change of speed that holds a line which is `error` out and would otherwise move at `speed`.
+#[inline(always)]
+pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &Step) -> L {
+    if RELAXING {
+        return -speed;
+    }
+    L::splat(-FIRMNESS) * (speed + error * L::splat(MENDED / step.seconds))
+}
+
+/// The same for a limit that is `gap` away: the line may reach it within the sub-step.
+#[inline(always)]
+fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &Step) -> L {
+    let zero = L::splat(0.0);
+    let reaching = -(speed + gap * L::splat(1.0 / step.seconds));
+    L::select(zero.lt(gap), reaching, hold::<L, RELAXING>(speed, gap, step)).max(zero)
+}
+
+/// The springs, motors and limits of one line of eight joints.
+#[derive(Clone, Copy)]
+pub struct Drive {
+    pub low: Eight,
+    pub high: Eight,
+    pub rest: Eight,
+    pub speed: Eight,
+    /// The most impulse that the motor gives in a sub-step.
+    pub strength: Eight,
+    /// [`Spring::terms`](super::Spring::terms).
+    pub spring: [Eight; 4],
+    /// The spring's impulse in this sub-step. It is a true force, so relaxing leaves it alone.
+    pub pull: Eight,
+}
+
+impl Drive {
+    /// One that does nothing.
+    pub const IDLE: Self = Self {
+        low: Eight([-NO_LIMIT; 8]),
+        high: Eight([NO_LIMIT; 8]),
+        rest: Eight::ZERO,
+        speed: Eight::ZERO,
+        strength: Eight::ZERO,
+        spring: [Eight::ZERO; 4],
+        pull: Eight::ZERO,
+    };
+
+    /// The whole impulse for a line at `position` that would otherwise move at `speed`. No more
+    /// than `furthest` beyond a limit counts.
+    #[inline(always)]
+    pub fn impulse<L: Lanes, const RELAXING: bool>(
+        &mut self,
+        [position, mut speed]: [L; 2],
+        [mass, lightness]: [L; 2],
+        furthest: L,
+        step: &Step,
+    ) -> L {
+        let (zero, seconds) = (L::splat(0.0), L::splat(step.seconds));
+        if !RELAXING {
+            // Stepped implicitly, so that no stiffness is too much.
+            let stiffness = (L::load(self.spring[0]) + L::load(self.spring[2]) * mass) * seconds;
+            let damping = L::load(self.spring[1]) + L::load(self.spring[3]) * mass;
+            let drag = (damping + stiffness) * seconds;
+            let yielding = L::splat(1.0) / (L::splat(1.0) + drag * lightness);
+            let pull =
+                stiffness * yielding * (L::load(self.rest) - position) - drag * yielding * speed;
+            self.pull = L::select(zero.lt(mass), pull, zero).store();
+        }
+        let (pull, strength) = (L::load(self.pull), L::load(self.strength));
+        speed = speed + pull * lightness;
+        let motor = (mass * (L::load(self.speed) - speed)).min(strength).max(-strength);
+        speed = speed + motor * lightness;
+
+        let (low, high) = (L::load(self.low), L::load(self.high));
+        let (above, below) = ((position - low).max(-furthest), (high - position).max(-furthest));
+        let stopped =
+            stop::<L, RELAXING>(speed, above, step) - stop::<L, RELAXING>(-speed, below, step);
+        let held = hold::<L, RELAXING>(speed, above.min(furthest), step);
+        pull + motor + mass * L::select(low.lt(high), stopped, held)
+    }
+}

@@ -1,0 +1,158 @@
+//! One degree of freedom of eight joints.
+
+use crate::math::{Coordinates, Eight, Lanes, WideCoordinates};
+use crate::shapes::Dim;
+use crate::solver::jacobian::{Hefts, Twists};
+
+/// A line that the earlier ones, or its bodies' locks, leave with less than this share of its
+/// inverse mass is only rounding, and is dropped.
+const REDUNDANT: f32 = 1e-9;
+
+/// The two bodies of each lane. One that the solver does not move has the block's empty seat.
+pub type Pair<D, L> = Twists<D, L, false>;
+
+/// How readily the two bodies of each lane move.
+pub struct Weights<D: Dim> {
+    pub hefts: [Hefts<D, Eight>; 2],
+    /// The two inverse masses together, whatever is locked.
+    pub lightness: Eight,
+    /// The trace of each inverse inertia.
+    pub nimbleness: [Eight; 2],
+}
+
+/// A row of the Jacobian, with its position and the impulse along it.
+#[derive(Clone, Copy)]
+pub struct Line<D: Dim> {
+    pub direction: D::WideVector<Eight>,
+    /// For each body, the torque of a unit impulse.
+    pub levers: [D::WideAngular<Eight>; 2],
+    /// For each body, the spin that it gives.
+    turns: [D::WideAngular<Eight>; 2],
+    /// For a locked line, how far it is out; for a driven one, where it stands.
+    pub position: Eight,
+    /// The speed that comes from bodies that the solver does not move.
+    pub drift: Eight,
+    pub mass: Eight,
+    pub lightness: Eight,
+    pub impulse: Eight,
+}
+
+impl<D: Dim> Line<D> {
+    pub fn blank() -> Self {
+        let (zero, no_turns) = (Eight::ZERO, [WideCoordinates::zero(); 2]);
+        Self {
+            direction: WideCoordinates::zero(),
+            levers: no_turns,
+            turns: no_turns,
+            position: zero,
+            drift: zero,
+            mass: zero,
+            lightness: zero,
+            impulse: zero,
+        }
+    }
+
+    /// Lays the line along `direction`, at the ends of `arms`.
+    #[inline(always)]
+    pub fn along<L: Lanes>(
+        &mut self,
+        direction: D::WideVector<L>,
+        arms: [D::WideVector<L>; 2],
+        position: L,
+    ) {
+        self.direction = direction.store();
+        for (lever, arm) in self.levers.iter_mut().zip(arms) {
+            *lever = D::wide_cross::<L>(arm, direction).store();
+        }
+        self.position = position.store();
+    }
+
+    /// Lays the line about `axis`.
+    #[inline(always)]
+    pub fn about<L: Lanes>(&mut self, axis: D::WideAngular<L>, position: L) {
+        self.direction = D::WideVector::<L>::zero().store();
+        self.levers = [axis.store(); 2];
+        self.position = position.store();
+    }
+
+    /// Takes out of a line that has just been laid what the `locked` ones already govern, and
+    /// weighs the rest. This is modified Gram-Schmidt, in the metric of the inverse masses.
+    #[inline(always)]
+    pub fn reduce<L: Lanes>(&mut self, locked: &[Self], is_locked: bool, weights: &Weights<D>) {
+        let hefts = [weights.hefts[0].cast::<L>(), weights.hefts[1].cast::<L>()];
+        let inverse_mass = hefts[0].inverse_mass + hefts[1].inverse_mass;
+        let (mut direction, mut levers) = self.load::<L>();
+        let mut position = L::load(self.position);
+        let scale = direction.dot(direction) * L::load(weights.lightness)
+            + levers[0].dot(levers[0]) * L::load(weights.nimbleness[0])
+            + levers[1].dot(levers[1]) * L::load(weights.nimbleness[1]);
+
+        for line in locked {
+            let (its_direction, its_levers) = line.load::<L>();
+            let coupling = direction.times(inverse_mass).dot(its_direction)
+                + levers[0].dot(WideCoordinates::load(&line.turns[0]))
+                + levers[1].dot(WideCoordinates::load(&line.turns[1]));
+            let share = coupling * L::load(line.mass);
+            direction = direction - its_direction * share;
+            levers = [levers[0] - its_levers[0] * share, levers[1] - its_levers[1] * share];
+            position = position - L::load(line.position) * share;
+        }
+
+        let turns = [hefts[0].turn(levers[0]), hefts[1].turn(levers[1])];
+        let lightness = direction.times(inverse_mass).dot(direction)
+            + levers[0].dot(turns[0])
+            + levers[1].dot(turns[1]);
+        let matters = (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).lt(lightness);
+        self.mass = L::select(matters, L::splat(1.0) / lightness, L::splat(0.0)).store();
+        (self.direction, self.lightness) = (direction.store(), lightness.store());
+        self.levers = [levers[0].store(), levers[1].store()];
+        self.turns = [turns[0].store(), turns[1].store()];
+        if is_locked {
+            self.position = position.store();
+        }
+    }
+
+    #[inline(always)]
+    fn load<L: Lanes>(&self) -> (D::WideVector<L>, [D::WideAngular<L>; 2]) {
+        let [first, second] = &self.levers;
+        (
+            WideCoordinates::load(&self.direction),
+            [WideCoordinates::load(first), WideCoordinates::load(second)],
+        )
+    }
+
+    /// How fast the position grows, leaving out the drift.
+    #[inline(always)]
+    pub fn speed<L: Lanes>(&self, bodies: &Pair<D, L>) -> L {
+        let (direction, levers) = self.load::<L>();
+        bodies.relative().dot(direction)
+            + (bodies.angular[1].dot(levers[1]) - bodies.angular[0].dot(levers[0]))
+    }
+
+    #[inline(always)]
+    pub fn apply<L: Lanes>(&self, impulse: L, weights: &Weights<D>, bodies: &mut Pair<D, L>) {
+        let shove = D::WideVector::<L>::load(&self.direction) * impulse;
+        let [first, second] = &weights.hefts;
+        bodies.shove(&[first.inverse_mass, second.inverse_mass], shove);
+        bodies.angular[0] = bodies.angular[0] - D::WideAngular::<L>::load(&self.turns[0]) * impulse;
+        bodies.angular[1] = bodies.angular[1] + D::WideAngular::<L>::load(&self.turns[1]) * impulse;
+    }
+}
+
+impl<D: Dim> Weights<D> {
+    #[inline(always)]
+    pub fn new<L: Lanes>(hefts: &[Hefts<D, L>; 2], lightness: L) -> Self {
+        let mut nimbleness = [L::splat(0.0); 2];
+        for (trace, heft) in nimbleness.iter_mut().zip(hefts) {
+            for axis in 0..D::Angular::LEN {
+                *trace =
+                    *trace + heft.turn(WideCoordinates::splat(D::Angular::unit(axis))).axis(axis);
+            }
+        }
+        Self {
+            hefts: [hefts[0].cast(), hefts[1].cast()],
+            lightness: lightness.store(),
+            nimbleness: [nimbleness[0].store(), nimbleness[1].store()],
+        }
+    }
+}
