@@ -10,6 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folders = ["scenes", "../config/scenes"].map(|folder| Path::new(&package).join(folder));
     let folder = folders.iter().find(|folder| folder.is_dir()).ok_or("the scenes are missing")?;
     println!("cargo::rerun-if-changed={}", folder.display());
+    println!("cargo::rustc-env=SCREE_SCENES={}", folder.display());
 
     let mut files =
         fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<std::io::Result<Vec<_>>>()?;

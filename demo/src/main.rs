@@ -1,10 +1,13 @@
 //! The `scree` command.
 
 mod check;
+mod games;
 mod graph;
 mod input;
 mod run;
 mod samples;
+#[cfg(feature = "window")]
+mod view;
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
@@ -24,11 +27,14 @@ struct Arguments {
     #[arg(long, global = true, value_name = "FILE")]
     settings: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show a scene in a window; this is what `scree` alone does
+    #[cfg(feature = "window")]
+    View(view::Options),
     /// Simulate a scene with no window, and print a summary
     Run(run::Options),
     /// Print the order in which the systems run
@@ -58,11 +64,18 @@ fn main() -> ExitCode {
 }
 
 fn execute(arguments: &Arguments) -> Result {
-    let settings = input::settings(arguments.settings.as_deref())?;
+    let file = arguments.settings.as_deref();
+    let settings = input::settings(file)?;
     match &arguments.command {
-        Command::Run(options) => run::run(options, &settings),
-        Command::Graph(options) => graph::print(options, settings),
-        Command::Check(options) => check::check(options, &settings),
+        #[cfg(feature = "window")]
+        None => view::view(&view::Options::default(), file),
+        #[cfg(not(feature = "window"))]
+        None => Ok(<Arguments as clap::CommandFactory>::command().print_help()?),
+        #[cfg(feature = "window")]
+        Some(Command::View(options)) => view::view(options, file),
+        Some(Command::Run(options)) => run::run(options, &settings),
+        Some(Command::Graph(options)) => graph::print(options, settings),
+        Some(Command::Check(options)) => check::check(options, &settings),
     }
 }
 

@@ -13,20 +13,24 @@ use indicatif::{ProgressBar, ProgressStyle};
 use scree_physics::generic::{Bodies, Physics, Scene};
 use scree_physics::hecs::World;
 use scree_physics::scheduler::{Schedule, Time};
-use scree_physics::{ConfigFile, PhysicsStats, Settings, Simd};
+use scree_physics::{PhysicsStats, Settings, Simd};
 
-use crate::{Result, input};
+use crate::Result;
+use crate::games::{self, Game};
+use crate::input::{self, Playable};
 use events::EventLog;
 use measures::Measures;
 use records::{Printable, Tracks};
 use report::Report;
 
-#[derive(Args)]
+const USUAL_TICKS: u64 = 600;
+
+#[derive(Args, Default)]
 pub struct Options {
     /// A scene file, or the name of a sample
     scene: PathBuf,
     /// Run exactly this many ticks
-    #[arg(long, default_value_t = 600, value_name = "N")]
+    #[arg(long, default_value_t = USUAL_TICKS, value_name = "N")]
     ticks: u64,
     /// Threads to work on; 0 is one for each core [default: world.threads]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(..=1024))]
@@ -51,9 +55,18 @@ pub struct Options {
     events: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[cfg(feature = "window")]
+impl Options {
+    /// With no flag but `--ticks`.
+    pub fn plain(scene: &std::path::Path, ticks: Option<u64>) -> Self {
+        Self { scene: scene.to_owned(), ticks: ticks.unwrap_or(USUAL_TICKS), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum SimdChoice {
     /// The widest that this CPU has
+    #[default]
     Auto,
     /// What every CPU of its kind has
     Baseline,
@@ -65,17 +78,13 @@ fn frame_rate(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn run(options: &Options, base: &Settings) -> Result {
-    match input::open(&options.scene, base)? {
-        ConfigFile::Scene2d(scene) => simulate(&scene, options),
-        ConfigFile::Scene3d(scene) => simulate(&scene, options),
-        ConfigFile::Settings(_) => {
-            let file = options.scene.display();
-            Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())
-        }
+    match input::playable(&options.scene, base)? {
+        (Playable::Flat(scene), game) => simulate(&scene, game, options),
+        (Playable::Solid(scene), game) => simulate(&scene, game, options),
     }
 }
 
-fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
+fn simulate<D: Printable>(scene: &Scene<D>, game: Option<Game>, options: &Options) -> Result {
     let mut settings = scene.settings().clone();
     settings.world.threads = options.threads.map_or(settings.world.threads, usize::from);
     let frame = options.fps.map_or(settings.time.fixed_delta, f64::recip);
@@ -87,8 +96,13 @@ fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
     let mut world = World::new();
     let mut bodies = scene.spawn(&mut world);
     bodies.truncate(scene.body_count());
+    if let Some(game) = game {
+        (game.spawn)(&mut world);
+        bodies = games::bodies(&mut world);
+    }
     let mut schedule = Schedule::builder()
         .add(Physics::<D>::new(settings).with_simd(simd))
+        .add(game)
         .add(Tracks::<D>::of(&options.track, &bodies, &world)?)
         .add(options.events.then_some(events::log_events::<D>))
         .build()?;
@@ -96,6 +110,9 @@ fn simulate<D: Printable>(scene: &Scene<D>, options: &Options) -> Result {
         schedule.resources_mut().insert(EventLog::default());
     }
     let measures = advance(&mut schedule, &mut world, frame, options.ticks)?;
+    if game.is_some() {
+        bodies = games::bodies(&mut world);
+    }
 
     let hash = schedule.run(&mut world, |bodies: Bodies<D>| bodies.state_hash())?;
     let ends = options.bodies.then(|| records::of_all(&bodies, &mut schedule, &mut world));

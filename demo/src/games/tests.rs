@@ -1,0 +1,1 @@
+//! Each sample, run with no window.

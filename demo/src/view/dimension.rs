@@ -1,0 +1,83 @@
+//! What the window does differently in 2D and in 3D. It works in three axes throughout.
+
+use scree_physics::generic::{Queries, QueryHit};
+use scree_physics::glam::{Quat, Vec2, Vec3};
+use scree_physics::{D2, D3, Dim, QueryFilter, Rot2};
+
+use super::camera::Camera;
+use super::picture::{Picture, Piece, flat, solid};
+
+/// How near the pointer must come to a 2D body, in half heights of the view.
+const POINTER_RADIUS: f32 = 0.015;
+
+pub trait Shown: Dim {
+    fn lift(vector: Self::Vector) -> Vec3;
+    fn lower(vector: Vec3) -> Self::Vector;
+    fn quat(rotation: Self::Rotation) -> Quat;
+    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera);
+
+    /// Fills `hits` with what is seen at `place`, nearest first, and says how many there are.
+    fn seen_at(
+        place: Vec2,
+        camera: &Camera,
+        queries: &Queries<Self>,
+        hits: &mut [QueryHit<Self>],
+    ) -> usize;
+}
+
+impl Shown for D2 {
+    fn lift(vector: Vec2) -> Vec3 {
+        vector.extend(0.0)
+    }
+
+    fn lower(vector: Vec3) -> Vec2 {
+        vector.truncate()
+    }
+
+    fn quat(rotation: Rot2) -> Quat {
+        Quat::from_rotation_arc_2d(Vec2::X, Vec2::new(rotation.cos(), rotation.sin()))
+    }
+
+    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera) {
+        flat::draw(picture, piece, camera);
+    }
+
+    fn seen_at(
+        place: Vec2,
+        camera: &Camera,
+        queries: &Queries<Self>,
+        hits: &mut [QueryHit<Self>],
+    ) -> usize {
+        let point = camera.point_at(place, camera.target).truncate();
+        let radius = POINTER_RADIUS * camera.half_height();
+        queries.overlap_ball(point, radius, QueryFilter::default(), hits)
+    }
+}
+
+impl Shown for D3 {
+    fn lift(vector: Vec3) -> Vec3 {
+        vector
+    }
+
+    fn lower(vector: Vec3) -> Vec3 {
+        vector
+    }
+
+    fn quat(rotation: Quat) -> Quat {
+        rotation
+    }
+
+    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera) {
+        solid::draw(picture, piece, camera);
+    }
+
+    fn seen_at(
+        place: Vec2,
+        camera: &Camera,
+        queries: &Queries<Self>,
+        hits: &mut [QueryHit<Self>],
+    ) -> usize {
+        let direction = camera.point_at(place, camera.target) - camera.eye();
+        queries.raycast_all(camera.eye(), direction, f32::INFINITY, QueryFilter::default(), hits)
+    }
+}

@@ -1,0 +1,40 @@
+//! What is shown of the engine's own state: colours that tell something, and debug lines.
+
+use scree_physics::DebugView;
+use scree_physics::generic::{DebugDraw, DebugLine};
+use scree_physics::scheduler::{Local, SystemParam};
+
+use super::dimension::Shown;
+use super::picture::Instance;
+use super::picture::palette::Colouring;
+
+const LINE_OPACITY: u8 = 210;
+
+pub struct Overlay {
+    pub colouring: Colouring,
+    pub lines: DebugView,
+}
+
+#[derive(SystemParam)]
+pub struct Lines<'a, D: Shown> {
+    debug: DebugDraw<'a, D>,
+    buffer: Local<'a, Vec<DebugLine<D>>>,
+}
+
+impl Overlay {
+    pub fn new(colouring: Colouring) -> Self {
+        let mut lines = DebugView::NONE;
+        // A rope has no other shape, and queries are only recorded when the settings ask.
+        (lines.joints, lines.queries) = (true, true);
+        Self { colouring, lines }
+    }
+
+    pub fn draw<D: Shown>(&self, mut lines: Lines<D>, onto: &mut Vec<Instance>) {
+        lines.debug.lines(self.lines, &mut lines.buffer);
+        onto.extend(lines.buffer.iter().map(
+            |&DebugLine { from, to, colour: [r, g, b], .. }| {
+                Instance::line(D::lift(from), D::lift(to), [r, g, b, LINE_OPACITY])
+            },
+        ));
+    }
+}

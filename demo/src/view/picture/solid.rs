@@ -1,0 +1,73 @@
+//! The parts of a 3D scene, as instances.
+
+use scree_physics::d3::prelude::*;
+
+use super::models::{Stock, Vertex, facet, inside_out};
+use super::{Instance, Marking, Picture, Piece, palette};
+use crate::view::camera::Camera;
+
+pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D3>, camera: &Camera) {
+    let base = piece.instance.marked(if piece.moves { Marking::Spin } else { Marking::Grid });
+    let round = |radius, stretch| base.sized(Vec3::splat(radius), stretch);
+    let models = &mut picture.models;
+    match piece.shape {
+        PartShape::Ball { radius } if base.is_opaque() => picture.balls.push(round(radius, 0.0)),
+        PartShape::Ball { radius } => models.stock(Stock::Capsule).add(round(radius, 0.0)),
+        PartShape::Capsule { radius, height } => {
+            models.stock(Stock::Capsule).add(round(radius, height / 2.0 - radius));
+        }
+        PartShape::Cuboid { size } => {
+            let (cube, model) = (base.sized(size / 2.0, 0.0), models.stock(Stock::Cube));
+            if piece.moves || !cube.is_opaque() || !is_wall(size, picture.scene_radius) {
+                model.add(cube);
+            } else if is_in_the_way(&base, size, camera) {
+                model.add(cube.coloured(palette::CUT_AWAY));
+            } else {
+                model.backdrop.push(cube);
+            }
+        }
+        PartShape::Hull(faces) | PartShape::Mesh(faces) => {
+            let Some(owner) = piece.owner else { return };
+            let build = || triangles(faces, matches!(piece.shape, PartShape::Mesh(_)));
+            models.own(owner, faces.vertices(), build).add(base);
+        }
+        PartShape::Plane { normal } => {
+            // A square under the eye, that reaches to where the haze hides it.
+            let eye = base.rotation().inverse() * (camera.eye() - base.position());
+            let turn = Quat::from_rotation_arc(Vec3::Y, normal);
+            let floor = round(4.0 * camera.range, 0.0).offset(eye.reject_from(normal), turn);
+            models.stock(Stock::Floor).backdrop.push(floor.marked(Marking::Ground));
+        }
+        PartShape::InsideBall { radius } => {
+            models.stock(Stock::Dome).backdrop.push(round(radius, 0.0));
+        }
+        PartShape::InsideCuboid { size } => {
+            models.stock(Stock::Room).backdrop.push(base.sized(size / 2.0, 0.0));
+        }
+        _ => {}
+    }
+}
+
+/// Whether a static box is a thin slab as long as the scene, and so likely the side of a container.
+fn is_wall(size: Vec3, scene_radius: f32) -> bool {
+    let middle = size.element_sum() - size.min_element() - size.max_element();
+    size.max_element() > scene_radius && middle > 4.0 * size.min_element()
+}
+
+/// Whether the eye and what it looks at are on opposite sides of a slab.
+fn is_in_the_way(slab: &Instance, size: Vec3, camera: &Camera) -> bool {
+    let normal = slab.rotation() * Vec3::AXES[size.min_position()];
+    let [eye, target] = [camera.eye(), camera.target].map(|at| normal.dot(at - slab.position()));
+    eye * target < 0.0
+}
+
+fn triangles(faces: Faces, is_two_sided: bool) -> Vec<Vertex> {
+    let corners = |face: &[u32]| -> Vec<Vec3> {
+        face.iter().map(|&index| faces.vertices()[index as usize]).collect()
+    };
+    let mut vertices: Vec<_> = faces.iter().flat_map(|face| facet(&corners(face))).collect();
+    if is_two_sided {
+        vertices.extend(inside_out(&vertices));
+    }
+    vertices
+}
