@@ -147,3 +147,7 @@ struct ScenesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/settings.md")]
 struct SettingsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/level-of-detail.md")]
+mod level_of_detail {}

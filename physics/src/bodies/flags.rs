@@ -45,10 +45,14 @@ impl Flags {
     pub const FRESH: Self = Self(1 << 24);
     /// It has asked to drop through one-way platforms at some time since the last pass.
     pub const DROPPING: Self = Self(1 << 25);
+    /// Its shape, material or rotation was written since the last pass.
+    pub const EDITED: Self = Self(1 << 26);
     /// The flags that belong to the moment rather than to the profile.
-    pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0);
+    pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0 | Self::EDITED.0);
 
     pub const WATCHING: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);
+    /// The bodies whose pairs level of detail never caps.
+    pub const UNCAPPED: Self = Self(Self::KINEMATIC.0 | Self::BULLET.0 | Self::WATCHING.0);
     pub const MOVING: Self = Self(Self::DYNAMIC.0 | Self::KINEMATIC.0);
 
     pub fn of_layer(layer: Layer) -> Self {

@@ -33,6 +33,8 @@ pub struct Geometry<D: Dim> {
     pub blending: BitSet,
     /// The pose of each blending body before that tick. Empty unless interpolating.
     pub previous: Vec<Pose<D>>,
+    /// The tier of detail that each body was last awake in. Empty unless there are tiers.
+    pub tiers: Vec<u8>,
     /// How many bodies `awake` holds.
     pub awake_count: usize,
     /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
@@ -65,6 +67,7 @@ impl<D: Dim> Default for Geometry<D> {
             awake: BitSet::default(),
             blending: BitSet::default(),
             previous: Vec::new(),
+            tiers: Vec::new(),
             awake_count: 0,
             ties: Vec::new(),
             by_entity: Vec::new(),
@@ -123,10 +126,16 @@ impl<D: Dim> Geometry<D> {
     #[inline(always)]
     pub fn origin_at(&self, body: usize, pose: Pose<D>) -> Pose<D> {
         if self.flags[body].has(Flags::OFF_CENTRE) {
-            pose.shifted(-D::rotate(pose.rotation, self.profiles[body].centre))
+            pose.shifted(-self.centre_offset(body, pose.rotation))
         } else {
             pose
         }
+    }
+
+    /// Out of line, or the compiler works it out for every body and then selects.
+    #[inline(never)]
+    fn centre_offset(&self, body: usize, rotation: D::Rotation) -> D::Vector {
+        D::rotate(rotation, self.profiles[body].centre)
     }
 
     /// The box round all of a body's parts.
@@ -187,6 +196,12 @@ impl<D: Dim> Geometry<D> {
             }
             _ => local.length() < radius + self.radius(surface),
         }
+    }
+
+    /// The tier of detail, counted from 0.
+    #[inline(always)]
+    pub fn tier(&self, body: usize) -> usize {
+        self.tiers.get(body).map_or(0, |&tier| tier.into())
     }
 
     #[inline]
@@ -255,6 +270,9 @@ impl<D: Dim> Geometry<D> {
         if !self.previous.is_empty() {
             put(&mut self.previous, body, pose);
         }
+        if !self.tiers.is_empty() {
+            put(&mut self.tiers, body, 0);
+        }
         self.set_awake(body, profile.flags.has(Flags::MOVING));
         self.blending.set(body, false);
         put(&mut self.profiles, body, profile);
@@ -269,7 +287,7 @@ impl<D: Dim> Geometry<D> {
         self.by_entity[id] = body;
     }
 
-    pub(super) fn columns(&mut self) -> [&mut dyn Column; 10] {
+    pub(super) fn columns(&mut self) -> [&mut dyn Column; 11] {
         [
             &mut self.balls,
             &mut self.rotations,
@@ -281,6 +299,7 @@ impl<D: Dim> Geometry<D> {
             &mut self.awake,
             &mut self.blending,
             &mut self.previous,
+            &mut self.tiers,
         ]
     }
 }

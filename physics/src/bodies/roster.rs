@@ -286,7 +286,8 @@ impl<D: Dim> Roster<D> {
         geometry.flags[body].set(flag, true);
     }
 
-    fn arrive(&mut self, geometry: &Geometry<D>, motion: &mut Motion<D>, body: usize) {
+    fn arrive(&mut self, geometry: &mut Geometry<D>, motion: &mut Motion<D>, body: usize) {
+        self.flag(geometry, body, Flags::EDITED);
         self.disturb(geometry, body);
         motion.touch(body);
         self.displaced.push(body as u32);

@@ -53,6 +53,17 @@ impl<P: Copy> List<P> {
         self.data.push(data);
     }
 
+    /// Like [`Self::push`], for large data that is then changed in place.
+    #[inline(always)]
+    pub(super) fn push_copy(&mut self, owner: u32, other: u32, key: u32, data: &P) -> &mut P {
+        let at = self.data.len();
+        self.owners.push(owner);
+        self.others.push(other);
+        self.keys.push(key);
+        self.data.extend_from_slice(std::slice::from_ref(data));
+        &mut self.data[at]
+    }
+
     pub(super) fn seal(&mut self) {
         self.owners.resize(self.data.len() + LANES, NO_BODY);
         self.others.resize(self.data.len() + LANES, NO_BODY);

@@ -168,6 +168,8 @@ impl<D: Dim> Draft<D> {
             normal: Quad::new(normal, self.material.friction),
             slide: Quad::new(self.material.slide, self.material.restitution),
             material: Quad([self.material.rolling, softness, 0.0, 0.0]),
+            apart: Quad::new(geometry.centre(b) - geometry.centre(a), 0.0),
+            rotations: [a, b].map(|body| Quad(D::rotation_numbers(geometry.rotations[body]))),
             ..Patch::NONE
         };
         for (slot, point) in patch.points.iter_mut().zip(self.manifold.points()) {

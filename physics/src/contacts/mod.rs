@@ -3,12 +3,14 @@
 //! The grid's entries are cut into blocks, and one task takes a block from the search for pairs to
 //! finished contacts. Each pass makes its contacts anew, and looks up their impulses in the last.
 
+mod allowance;
 mod approach;
 mod cache;
 mod drafts;
 mod filter;
 mod one_way;
 mod records;
+mod recycle;
 mod round;
 mod scene;
 mod seams;
@@ -21,10 +23,12 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 pub use self::cache::{Cache, List};
+use self::allowance::Allowance;
 use self::drafts::Drafts;
 pub use self::filter::{ContactEdit, ContactFilter};
 pub use self::one_way::LANDING_COSINE;
 pub use self::records::{Patch, Touch};
+use self::recycle::recycle;
 pub use self::scene::Scene;
 pub use self::surfaces::SurfaceTouches;
 use crate::bodies::{Flags, Motion};
@@ -159,9 +163,19 @@ impl<D: Dim> Block<D> {
 
         self.round_pairs.clear();
         self.pressed.clear();
+        let searched_short = self.pairs.capped.len();
+        let mut allowance = map.lod.has_caps().then(|| Allowance::new(&map.lod));
         let mut pairs = self.pairs.list.iter().peekable();
         while let Some(&[owner, other]) = pairs.next() {
             let flags = [owner, other].map(|body| geometry.flags[body as usize]);
+            let is_static = flags[1].has(Flags::STATIC);
+            if !is_static
+                && let Some(allowance) = &mut allowance
+                && !allowance.admits([owner, other], self.round_pairs.len() + lists.general.len())
+            {
+                self.pairs.capped.push(owner);
+                continue;
+            }
             if (flags[0] & flags[1]).has(Flags::ROUND) {
                 let tied = (flags[0] & flags[1]).has(Flags::TIED)
                     && geometry.are_tied(owner as usize, other as usize);
@@ -170,13 +184,18 @@ impl<D: Dim> Block<D> {
                 }
                 continue;
             }
+            if !is_static && recycle::<D, L>(scene, motion, [owner, other], &memory.general, lists.general) {
+                continue;
+            }
             self.drafts.add(scene, motion, owner, other);
             // All of a body's contacts with static bodies are judged together, to find the seams.
-            let more =
-                flags[1].has(Flags::STATIC) && pairs.peek().is_some_and(|next| next[0] == owner);
-            if !more {
+            if !is_static || pairs.peek().is_none_or(|next| next[0] != owner) {
                 self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
             }
+        }
+        if self.pairs.capped.len() > searched_short {
+            self.pairs.capped.sort_unstable();
+            self.pairs.capped.dedup();
         }
         round::detect(lanes, scene, motion, &self.round_pairs, &memory.round, lists.round);
 

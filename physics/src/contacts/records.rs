@@ -49,6 +49,11 @@ pub struct Patch {
     /// The friction impulse on the second body, and the one that resists twisting.
     pub friction_impulse: Quad,
     pub rolling_impulse: Quad,
+    /// From the first centre of mass to the second at the start of the pass, and how far the
+    /// points have slipped since their manifold was worked out.
+    pub apart: Quad,
+    /// The numbers of the two rotations at the start of the pass.
+    pub rotations: [Quad; 2],
 }
 
 impl Patch {
@@ -65,6 +70,8 @@ impl Patch {
         normal_impulses: Quad::ZERO,
         friction_impulse: Quad::ZERO,
         rolling_impulse: Quad::ZERO,
+        apart: Quad([0.0, 0.0, 0.0, Self::NO_POINT]),
+        rotations: [Quad::ZERO; 2],
     };
 
     pub fn is_solid(&self) -> bool {

@@ -43,6 +43,12 @@ macro_rules! body_getters {
             $crate::Layer::from_index(self.geometry.flags[self.index].layer())
         }
 
+        /// The tier of detail that the body had in its last pass, counted from 0.
+        #[inline]
+        pub fn tier(&self) -> usize {
+            self.geometry.tier(self.index)
+        }
+
         /// The pose, as export would write it.
         #[inline]
         pub fn transform(&self) -> $crate::generic::Transform<D> {

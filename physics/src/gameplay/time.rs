@@ -85,6 +85,11 @@ impl PhysicsTime {
         self.planned
     }
 
+    /// The scale that the current tick was planned with.
+    pub(crate) fn scale_in_tick(&self) -> TimeScale {
+        TimeScale::from_factor(self.planned / self.substeps).unwrap_or(self.scale)
+    }
+
     /// Starts another pass, if the tick holds more than `done`.
     pub(crate) fn next_pass(&mut self, done: u32) -> bool {
         self.in_pass = done < self.planned;

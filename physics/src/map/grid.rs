@@ -17,6 +17,9 @@ use crate::shapes::Dim;
 /// How far ahead a body looks for other moving bodies, in its own radii. Only bullets look further.
 pub const LOOK_AHEAD_RADII: f32 = 1.0;
 
+/// Set in the key of a body that moves more than [`LOOK_AHEAD_RADII`] in this pass.
+pub const FAST: u32 = 1 << 31;
+
 /// The columns of the grid. An entry's position in them is its rank.
 #[derive(Clone, Debug, Default)]
 pub struct Entries {
@@ -25,10 +28,18 @@ pub struct Entries {
     /// The radius within which the body can touch something in this pass, padded likewise.
     pub reaches: Vec<f32>,
     pub bodies: Vec<u32>,
-    /// Each entry's place in `starts`.
+    /// Each entry's place in `starts`, with the bit [`FAST`].
     pub keys: Vec<u32>,
     /// The first rank of each cell, and the number of entries at the end.
     pub starts: Vec<u32>,
+}
+
+impl Entries {
+    /// The rank after the last one in the cell of `rank`.
+    #[inline(always)]
+    pub fn end_of_cell(&self, rank: usize) -> usize {
+        self.starts[(self.keys[rank] & !FAST) as usize + 1] as usize
+    }
 }
 
 /// A sorted grid with a level for each size class.
@@ -76,11 +87,18 @@ impl<D: Dim> Grid<D> {
         });
 
         let (levels, reaches) = (&self.levels, &self.reaches);
-        self.sorter.sort::<D>(&mut self.entries, keys, geometry, pool, |body| {
-            let reach = reaches[body].abs();
-            let level = &levels[usize::from(level_of[bin(reach)])];
-            (level.key(geometry.centre(body)), reach)
-        });
+        let place = |body: usize, level: &Level| {
+            let reach = reaches[body];
+            (level.key(geometry.centre(body)) | reach.to_bits() & FAST, reach.abs())
+        };
+        let (sorter, entries) = (&mut self.sorter, &mut self.entries);
+        match &levels[..] {
+            [only] => sorter.group(keys, geometry, pool, |body| place(body, only)),
+            _ => sorter.group(keys, geometry, pool, |body| {
+                place(body, &levels[usize::from(level_of[bin(reaches[body].abs())])])
+            }),
+        }
+        sorter.merge::<D>(entries, keys, geometry.awake_count, pool);
     }
 
     /// Works out each awake body's reach, and counts the bodies of each size.
@@ -118,12 +136,6 @@ impl<D: Dim> Grid<D> {
             total.iter_mut().zip(histogram).for_each(|(total, count)| *total += count);
         }
         total
-    }
-
-    /// Whether a body moves more than [`LOOK_AHEAD_RADII`] in this pass.
-    #[inline(always)]
-    pub fn is_fast(&self, body: usize) -> bool {
-        self.reaches[body] < 0.0
     }
 
     #[inline(always)]

@@ -118,7 +118,13 @@ impl Level {
     /// wraps. `len` must not exceed the number of cells.
     #[inline(always)]
     pub fn runs(&self, starts: &[u32], first: u32, len: u32) -> [Range<usize>; 2] {
-        let start = |cell: u32| starts[(self.first_key + cell) as usize] as usize;
+        self.runs_from(&starts[self.first_key as usize..], first, len)
+    }
+
+    /// Like [`Self::runs`], given only the part of the table from this level on.
+    #[inline(always)]
+    pub fn runs_from(&self, starts: &[u32], first: u32, len: u32) -> [Range<usize>; 2] {
+        let start = |cell: u32| starts[cell as usize] as usize;
         let first = first & self.mask;
         if first + len <= self.mask + 1 {
             [start(first)..start(first + len), 0..0]

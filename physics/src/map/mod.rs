@@ -4,10 +4,13 @@
 //! trees that are touched only on change. None of it is simulated state: the grid is a pure
 //! function of the awake bodies, and what the trees give is sorted wherever order matters.
 
+mod capped;
 mod forest;
 mod grid;
 mod level;
+mod lod;
 mod pairs;
+mod quota;
 mod ray;
 mod sizes;
 mod sort;
@@ -16,12 +19,14 @@ mod spread;
 use scree_scheduler::Pool;
 
 use self::forest::{Forest, Leaf};
-pub use self::grid::Grid;
-pub use self::pairs::{MOST_PAIRS, PairSearch, Pairs};
+pub use self::grid::{FAST, Grid};
+pub use self::lod::{Lod, View};
+pub use self::pairs::{PairSearch, Pairs};
+pub use self::quota::MOST_PAIRS;
 pub use self::ray::Beam;
 use crate::bodies::{Flags, Geometry, Motion, Tuning};
 use crate::math::{Aabb, Lanes};
-use crate::shapes::Dim;
+use crate::shapes::{BoxTree, Dim};
 
 /// A body that moves further than this many times its radius in a pass has left its grid entry.
 pub const STRAY_RADII: f32 = 2.0;
@@ -51,9 +56,12 @@ enum Home {
 #[derive(Clone, Debug, Default)]
 pub struct Map<D: Dim> {
     pub grid: Grid<D>,
+    pub lod: Lod<D>,
     forests: [Forest<D>; 3],
     /// The surfaces, lowest index first.
     pub surfaces: Vec<u32>,
+    /// A few boxes that hold all static colliders.
+    static_tops: Vec<Aabb<D>>,
     homes: Vec<Home>,
     strays: Vec<u32>,
     /// How far bodies have moved from their grid entries, over their radii, at most.
@@ -150,6 +158,8 @@ impl<D: Dim> Map<D> {
             self.forests[wood as usize]
                 .plant(|body, leaf| homes[body as usize] = Home::Tree(wood, leaf));
         }
+        self.static_tops.clear();
+        self.static_tops.extend(self.forests[Wood::Statics as usize].trees().flat_map(BoxTree::tops));
     }
 
     pub fn has_sleepers(&self) -> bool {

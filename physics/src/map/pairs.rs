@@ -3,20 +3,12 @@
 use std::ops::Range;
 
 use super::Map;
-use super::grid::within;
+use super::grid::{FAST, within};
 use super::level::Level;
-use crate::bodies::{Flags, Geometry, Motion, Tuning};
-use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, clamp, set_bits};
+use super::quota::{MOST_PAIRS, Quota};
+use crate::bodies::{Geometry, Motion, Tuning};
+use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
 use crate::shapes::Dim;
-
-/// The most pairs that a body finds among bodies of its own size or larger. Each pair is found by
-/// one of its two bodies, and twelve equal spheres can touch one, so only a heap on one point gets
-/// here.
-pub const MOST_PAIRS: usize = 32;
-/// The most pairs that it finds in one class of smaller bodies.
-const MOST_PAIRS_WITH_SMALLER: f32 = 65_536.0;
-/// How many neighbours a body may turn down, for each pair that it may keep, before it gives up.
-const REFUSALS_PER_PAIR: usize = 64;
 
 /// The pairs that one run of the grid's entries found.
 #[derive(Clone, Debug, Default)]
@@ -24,11 +16,12 @@ pub struct Pairs {
     /// The body that found the pair, and the other. One body's pairs are together, those with
     /// static bodies last and in the order of their indices.
     pub list: Vec<[u32; 2]>,
-    /// How many bodies had their search cut short.
-    pub capped: usize,
+    /// The bodies whose search was cut short.
+    pub capped: Vec<u32>,
 }
 
 /// What the search reads.
+#[derive(Clone, Copy)]
 pub struct PairSearch<'a, D: Dim> {
     pub map: &'a Map<D>,
     pub geometry: &'a Geometry<D>,
@@ -36,106 +29,144 @@ pub struct PairSearch<'a, D: Dim> {
     pub tuning: &'a Tuning,
 }
 
+/// One level of the grid, laid out for the search.
+pub(super) struct Neighbourhood<'a> {
+    pub level: &'a Level,
+    /// The first rank of each of the level's cells, and the end of the last.
+    pub starts: &'a [u32],
+    /// What to add to a cell's number for the first cell of each neighbouring row that comes after
+    /// it. Two dimensions use only the first.
+    ahead: [u32; 4],
+    /// The centres along each axis, then the reaches; all of one length, so that one check serves.
+    columns: [&'a [f32]; 4],
+}
+
 /// The entry whose neighbours are sought.
-struct Seeker<D: Dim, L: Lanes> {
-    rank: usize,
-    body: u32,
-    centre: D::Vector,
-    reach: f32,
+pub(super) struct Seeker<D: Dim, L: Lanes> {
+    pub rank: usize,
+    pub body: u32,
+    /// The number of its cell within its level.
+    pub cell: u32,
     centres: D::WideVector<L>,
     reaches: L,
+}
+
+impl<'a> Neighbourhood<'a> {
+    #[inline(always)]
+    fn new<D: Dim>(map: &'a Map<D>, level: &'a Level) -> Self {
+        let entries = &map.grid.entries;
+        let [_, row, layer] = level.axes.map(|axis| level.strides[axis]);
+        let rows = [row, layer.wrapping_sub(row), layer, layer + row];
+        let (reaches, len) = (&entries.reaches[..], entries.reaches.len());
+        let centres = |axis: usize| if axis < D::AXES { &entries.centres[axis][..len] } else { reaches };
+        Self {
+            level,
+            starts: &entries.starts[level.first_key as usize..][..level.mask as usize + 2],
+            ahead: rows.map(|middle| middle.wrapping_sub(1) & level.mask),
+            columns: [centres(0), centres(1), centres(2), reaches],
+        }
+    }
+
+    #[inline(always)]
+    pub fn ahead<D: Dim>(&self) -> &[u32] {
+        &self.ahead[..if D::AXES == 3 { 4 } else { 1 }]
+    }
+
+    /// The centres and the reaches of eight entries from `rank` on.
+    #[inline(always)]
+    fn read<D: Dim, L: Lanes>(&self, rank: usize) -> (D::WideVector<L>, L) {
+        let ([x, y, z, reach], eight) = (self.columns, rank..rank + LANES);
+        let fields = [L::read(&x[eight.clone()]), L::read(&y[eight.clone()]), L::read(&z[eight.clone()]), L::read(&reach[eight])];
+        WideCoordinates::untag(fields)
+    }
+
+    /// A bit for each of the eight entries from `rank` on that the seeker reaches.
+    #[inline(always)]
+    pub fn reached<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, rank: usize) -> u32 {
+        let (centres, reaches) = self.read::<D, L>(rank);
+        let (apart, reach) = (centres - seeker.centres, reaches + seeker.reaches);
+        L::bits(apart.dot(apart).lt(reach * reach))
+    }
 }
 
 impl<D: Dim> PairSearch<'_, D> {
     /// Finds the pairs of the entries in `ranks`. Over all ranks, each pair turns up once.
     #[inline(always)]
     pub fn find<L: Lanes>(&self, lanes: L, ranks: Range<usize>, pairs: &mut Pairs) {
-        let grid = &self.map.grid;
-        pairs.list.clear();
-        pairs.capped = 0;
+        let (grid, caps) = (&self.map.grid, self.map.lod.has_caps());
+        let Pairs { list, capped } = pairs;
+        list.clear();
+        capped.clear();
         for level in &grid.levels {
-            let ahead = rows_ahead::<D>(level);
-            for rank in ranks.start.max(level.ranks.start)..ranks.end.min(level.ranks.end) {
-                let (centre, reach) = (grid.centre(rank), grid.entries.reaches[rank]);
+            let near = Neighbourhood::new(self.map, level);
+            let others = || grid.levels.iter().filter(|other| searches(level, other, D::AXES));
+            let has_others = others().next().is_some();
+            let ranks = ranks.start.max(level.ranks.start)..ranks.end.min(level.ranks.end);
+            let mut near_statics = 0;
+            for (nth, rank) in ranks.enumerate() {
+                if nth % LANES == 0 {
+                    near_statics = self.near_statics::<L>(&near, rank);
+                }
+                let (key, first) = (grid.entries.keys[rank], list.len());
                 let seeker = Seeker::<D, L> {
                     rank,
                     body: grid.entries.bodies[rank],
-                    centre,
-                    reach,
-                    centres: WideCoordinates::splat(centre),
-                    reaches: L::splat(reach),
+                    cell: (key & !FAST) - level.first_key,
+                    centres: WideCoordinates::splat(D::Vector::from_fn(|axis| near.columns[axis][rank])),
+                    reaches: L::splat(near.columns[3][rank]),
                 };
-                let mut whole = self.among_equals(&seeker, level, &ahead, &mut pairs.list);
-                if grid.levels.len() > 1 {
-                    for other in grid.levels.iter().filter(|other| searches(level, other, D::AXES))
-                    {
-                        whole &= self.among_others(&seeker, other, &mut pairs.list);
+                let mut whole = match caps {
+                    true => self.among_equals_within_caps(&seeker, &near, list),
+                    false => self.among_equals(&seeker, &near, list),
+                };
+                if has_others {
+                    for other in others() {
+                        whole &= self.among_others(&seeker, &near, other, list);
                     }
                 }
-                pairs.capped += usize::from(!whole);
-                self.among_statics(lanes, &seeker, &mut pairs.list);
+                if caps {
+                    whole &= self.keep_the_nearest(seeker.body, list, first);
+                }
+                if !whole {
+                    capped.push(seeker.body);
+                }
+                if key & FAST != 0 || near_statics >> (nth % LANES) & 1 != 0 {
+                    self.among_statics(lanes, rank, key & FAST != 0, list);
+                }
             }
         }
-    }
-
-    /// A bit for each of the eight entries from `rank` on that the seeker reaches.
-    #[inline(always)]
-    fn reached<L: Lanes>(&self, seeker: &Seeker<D, L>, rank: usize) -> u32 {
-        let apart = self.map.grid.centres::<L>(rank) - seeker.centres;
-        let reach = L::read(&self.map.grid.entries.reaches[rank..]) + seeker.reaches;
-        L::bits(apart.dot(apart).lt(reach * reach))
     }
 
     /// Searches the half of the seeker's neighbourhood that comes after it, in its own level.
     #[inline(always)]
-    fn among_equals<L: Lanes>(
-        &self,
-        seeker: &Seeker<D, L>,
-        level: &Level,
-        ahead: &[u32; 4],
-        list: &mut Vec<[u32; 2]>,
-    ) -> bool {
-        let entries = &self.map.grid.entries;
-        let ahead = &ahead[..if D::AXES == 3 { 4 } else { 1 }];
-        let number = entries.keys[seeker.rank] - level.first_key;
+    fn among_equals<L: Lanes>(&self, seeker: &Seeker<D, L>, near: &Neighbourhood, list: &mut Vec<[u32; 2]>) -> bool {
+        let (bodies, starts, mask) = (&self.map.grid.entries.bodies, near.starts, near.level.mask);
 
         // Nearly always each row is one run of at most eight, and all are tested without a branch.
-        if !level.is_flat() {
-            let starts = &entries.starts[level.first_key as usize..];
-            let own = seeker.rank + 1..starts[((number + 2).min(level.mask + 1)) as usize] as usize;
-            let mut firsts = [own.start; 8];
-            let mut awkward = number == level.mask || own.len() > LANES;
-            let mut hits = u64::from(self.reached(seeker, own.start) & within(own));
-            for (row, offset) in ahead.iter().enumerate() {
-                let first = (number + offset) & level.mask;
-                let last = (first + 3).min(level.mask + 1);
-                let run = starts[first as usize] as usize..starts[last as usize] as usize;
-                awkward |= (last != first + 3) | (run.end - run.start > LANES);
-                firsts[row + 1] = run.start;
-                hits |= u64::from(self.reached(seeker, run.start) & within(run)) << (8 * row + 8);
+        let own = seeker.rank + 1..starts[(seeker.cell + 2).min(mask + 1) as usize] as usize;
+        let mut firsts = [own.start; 8];
+        let (mut longest, mut last_cell) = (own.end - own.start, seeker.cell + 1);
+        let mut hits = u64::from(near.reached(seeker, own.start) & within(own));
+        for (row, offset) in near.ahead::<D>().iter().enumerate() {
+            let first = (seeker.cell + offset) & mask;
+            let run = starts[first as usize] as usize..starts[(first + 3).min(mask + 1) as usize] as usize;
+            (longest, last_cell) = (longest.max(run.end - run.start), last_cell.max(first + 2));
+            firsts[row + 1] = run.start;
+            hits |= u64::from(near.reached(seeker, run.start) & within(run)) << (8 * row + 8);
+        }
+        if longest <= LANES && last_cell <= mask && hits.count_ones() as usize <= MOST_PAIRS {
+            for bit in set_bits(hits) {
+                list.push([seeker.body, bodies[firsts[bit / 8] + bit % 8]]);
             }
-            if !awkward && hits.count_ones() as usize <= MOST_PAIRS {
-                for bit in set_bits(hits) {
-                    list.push([seeker.body, entries.bodies[firsts[bit / 8] + bit % 8]]);
-                }
-                return true;
-            }
+            return true;
         }
 
         let mut quota = Quota::new(list, MOST_PAIRS);
-        for row in 0..=if level.is_flat() { 0 } else { ahead.len() } {
-            let mut runs = match row {
-                0 if level.is_flat() => [level.ranks.clone(), 0..0],
-                0 => level.runs(&entries.starts, number, 2),
-                _ => level.runs(&entries.starts, number + ahead[row - 1], 3),
-            };
-            if row == 0 {
-                runs[0].start = seeker.rank + 1;
-            }
-            for run in runs {
+        for row in 0..near.rows::<D>() {
+            for run in near.row_after(seeker, row) {
                 for first in run.clone().step_by(LANES) {
-                    for lane in set_bits(self.reached(seeker, first) & within(first..run.end)) {
-                        if !quota.offer(self, list, seeker.body, entries.bodies[first + lane]) {
+                    for lane in set_bits(near.reached(seeker, first) & within(first..run.end)) {
+                        if !quota.offer(self, list, [seeker.body, bodies[first + lane]]) {
                             return false;
                         }
                     }
@@ -147,135 +178,99 @@ impl<D: Dim> PairSearch<'_, D> {
 
     /// Searches all of the seeker's neighbourhood in another level.
     #[inline(always)]
-    fn among_others<L: Lanes>(
-        &self,
-        seeker: &Seeker<D, L>,
-        level: &Level,
-        list: &mut Vec<[u32; 2]>,
-    ) -> bool {
+    fn among_others<L: Lanes>(&self, seeker: &Seeker<D, L>, near: &Neighbourhood, level: &Level, list: &mut Vec<[u32; 2]>) -> bool {
         let grid = &self.map.grid;
-        let ratio = seeker.reach / level.reach;
-        let most = MOST_PAIRS as f32;
-        let most = clamp(4.0 * most * ratio * ratio, most, MOST_PAIRS_WITH_SMALLER);
-        let (mut quota, mut whole) = (Quota::new(list, most as usize), true);
+        let reach = grid.entries.reaches[seeker.rank];
+        let (mut quota, mut whole) = (Quota::for_size(list, reach / level.reach), true);
         grid.scan(
             level,
-            &Aabb::of_ball(seeker.centre, seeker.reach + level.reach),
+            &Aabb::of_ball(grid.centre(seeker.rank), reach + level.reach),
             #[inline(always)]
-            |rank| self.reached(seeker, rank),
+            |rank| near.reached(seeker, rank),
             #[inline(always)]
             |rank| {
-                whole = quota.offer(self, list, seeker.body, grid.entries.bodies[rank]);
+                whole = quota.offer(self, list, [seeker.body, grid.entries.bodies[rank]]);
                 whole
             },
         );
         whole
     }
 
+    /// A bit for each of the eight entries from `rank` on that may reach something static. Most of
+    /// a crowd does not, and is spared its walk down the trees.
     #[inline(always)]
-    fn among_statics<L: Lanes>(&self, lanes: L, seeker: &Seeker<D, L>, list: &mut Vec<[u32; 2]>) {
-        let body = seeker.body as usize;
-        let mut region = Aabb::of_ball(seeker.centre, seeker.reach + self.tuning.fall());
-        if self.map.grid.is_fast(body) {
-            let radius = self.geometry.radius(body);
-            region = Aabb::of_ball(seeker.centre, radius + 2.0 * self.tuning.margin(radius))
-                .swept(self.motion.free_travel(body, self.tuning.seconds));
+    fn near_statics<L: Lanes>(&self, near: &Neighbourhood, rank: usize) -> u32 {
+        if !self.map.surfaces.is_empty() {
+            return u32::MAX;
+        }
+        let (centres, reaches) = near.read::<D, L>(rank);
+        let half = D::WideVector::<L>::from_axes(&[reaches + L::splat(self.tuning.fall()); 3]);
+        let (low, high) = (centres - half, centres + half);
+        let mut bits = 0;
+        for top in &self.map.static_tops {
+            let mut met = L::splat(0.0).le(reaches);
+            for axis in 0..D::AXES {
+                met = met
+                    & L::splat(top.low.axis(axis)).le(high.axis(axis))
+                    & low.axis(axis).le(L::splat(top.high.axis(axis)));
+            }
+            bits |= L::bits(met);
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn among_statics<L: Lanes>(&self, lanes: L, rank: usize, fast: bool, list: &mut Vec<[u32; 2]>) {
+        let grid = &self.map.grid;
+        let (body, mut centre) = (grid.entries.bodies[rank], grid.centre(rank));
+        let mut reach = grid.entries.reaches[rank] + self.tuning.fall();
+        let mut region = Aabb::<D>::of_ball(centre, reach);
+        if fast {
+            let radius = self.geometry.radius(body as usize);
+            region = Aabb::of_ball(centre, radius + 2.0 * self.tuning.margin(radius))
+                .swept(self.motion.free_travel(body as usize, self.tuning.seconds));
+            (centre, reach) = (region.centre(), region.half_size().length());
         }
         let first = list.len();
-        self.map.statics(lanes, &region, |other| list.push([seeker.body, other]));
+        self.map.statics(lanes, &region, |other| list.push([body, other]));
         for &surface in &self.map.surfaces {
-            if self.geometry.nears_surface(
-                surface as usize,
-                region.centre(),
-                region.half_size().length(),
-            ) {
-                list.push([seeker.body, surface]);
+            if self.geometry.nears_surface(surface as usize, centre, reach + self.tuning.margin(reach)) {
+                list.push([body, surface]);
             }
         }
         if list.len() > first + 1 {
             list[first..].sort_unstable();
         }
     }
-
-    /// A second look at a pair, for a body with too many neighbours to keep them all.
-    fn may_touch(&self, a: usize, b: usize) -> bool {
-        let (geometry, motion) = (self.geometry, self.motion);
-        if !geometry.may_collide(a, b, self.tuning) {
-            return false;
-        }
-        if !(geometry.flags[a] | geometry.flags[b]).has(Flags::BULLET | Flags::KINEMATIC) {
-            return true;
-        }
-        // These reach as far as they move, in every direction; only their path counts.
-        let apart = geometry.centre(b) - geometry.centre(a);
-        let travel = (motion.velocity(b) - motion.velocity(a)) * self.tuning.seconds;
-        let nearest =
-            clamp(-apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
-        let radii = geometry.radius(a) + geometry.radius(b);
-        (apart + travel * nearest).length() < radii + 2.0 * self.tuning.margin(radii)
-    }
 }
 
-/// The limit on one body's search in one level.
-struct Quota {
-    first: usize,
-    most: usize,
-    /// How many more neighbours may be offered; `None` until the limit is first reached.
-    offers_left: Option<usize>,
-}
-
-impl Quota {
+impl Neighbourhood<'_> {
+    /// The rows on each side of a seeker, its own included.
     #[inline(always)]
-    fn new(list: &[[u32; 2]], most: usize) -> Self {
-        Self { first: list.len(), most, offers_left: None }
+    pub fn rows<D: Dim>(&self) -> usize {
+        if self.level.is_flat() { 1 } else { 1 + self.ahead::<D>().len() }
     }
 
-    /// Adds a pair if there is room, and tells whether the search may go on.
+    /// The entries of one row that come after the seeker. Row 0 is its own.
     #[inline(always)]
-    fn offer<D: Dim>(
-        &mut self,
-        search: &PairSearch<D>,
-        list: &mut Vec<[u32; 2]>,
-        a: u32,
-        b: u32,
-    ) -> bool {
-        if self.offers_left.is_none() && list.len() - self.first < self.most {
-            list.push([a, b]);
-            return true;
+    pub fn row_after<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, row: usize) -> [Range<usize>; 2] {
+        if row > 0 {
+            return self.level.runs_from(self.starts, seeker.cell + self.ahead[row - 1], 3);
         }
-        self.offer_with_care(search, list, a, b)
+        let [own, wrapped] = self.level.runs_from(self.starts, seeker.cell, 2.min(self.level.mask + 1));
+        [seeker.rank + 1..own.end, wrapped]
     }
 
-    /// Once the list is full, pairs that cannot collide must not keep out those that can.
-    #[cold]
-    fn offer_with_care<D: Dim>(
-        &mut self,
-        search: &PairSearch<D>,
-        list: &mut Vec<[u32; 2]>,
-        a: u32,
-        b: u32,
-    ) -> bool {
-        let may_touch = |[a, b]: [u32; 2]| search.may_touch(a as usize, b as usize);
-        let left = self.offers_left.get_or_insert_with(|| {
-            list.extract_if(self.first.., |pair| !may_touch(*pair)).for_each(drop);
-            self.most * REFUSALS_PER_PAIR
-        });
-        *left -= 1;
-        if may_touch([a, b]) {
-            if list.len() - self.first == self.most {
-                return false;
-            }
-            list.push([a, b]);
+    /// The entries of one row that come before the seeker: the mirror image of [`Self::row_after`].
+    #[inline(always)]
+    pub fn row_before<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, row: usize) -> [Range<usize>; 2] {
+        if row > 0 {
+            return self.level.runs_from(self.starts, seeker.cell.wrapping_sub(self.ahead[row - 1] + 2), 3);
         }
-        *left > 0
+        let own = self.starts[seeker.cell as usize] as usize..seeker.rank;
+        let cells = u32::from(!self.level.is_flat());
+        [own, self.level.runs_from(self.starts, seeker.cell.wrapping_sub(1), cells)[0].clone()]
     }
-}
-
-/// What to add to a cell's number for the first cell of each neighbouring row that comes after it.
-fn rows_ahead<D: Dim>(level: &Level) -> [u32; 4] {
-    let [_, row, layer] = level.axes.map(|axis| level.strides[axis]);
-    let rows = [row, layer.wrapping_sub(row), layer, layer + row];
-    rows.map(|middle| middle.wrapping_sub(1) & level.mask)
 }
 
 /// Whether the bodies of `level` look for those of `other`, rather than the other way round: the

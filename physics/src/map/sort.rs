@@ -7,7 +7,7 @@
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use super::grid::Entries;
+use super::grid::{Entries, FAST};
 use crate::bodies::{CHUNK, Geometry, ones};
 use crate::math::LANES;
 use crate::shapes::Dim;
@@ -18,6 +18,7 @@ const BUCKETS: u32 = 32;
 const BUCKET_CELLS: std::ops::RangeInclusive<u32> = 1 << 9..=1 << 15;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 struct Record {
     centre: [f32; 3],
     reach: f32,
@@ -31,8 +32,6 @@ struct Group {
     records: Vec<Record>,
     /// Where each bucket's records start, and where the last ends.
     starts: Vec<u32>,
-    /// The key and reach of each body, in order.
-    placed: Vec<(u32, f32)>,
 }
 
 impl Group {
@@ -48,38 +47,52 @@ pub struct Sorter {
     sizes: Vec<u32>,
 }
 
+/// The logarithm of the cells in a bucket.
+fn bucket_shift(cells: u32) -> u32 {
+    (cells / BUCKETS).clamp(*BUCKET_CELLS.start(), *BUCKET_CELLS.end()).ilog2()
+}
+
 impl Sorter {
-    /// Fills `entries` with the awake bodies. `place` gives a body's key, below `cells`, and reach.
-    pub fn sort<D: Dim>(
+    /// Groups the awake bodies. `place` gives a body's key, which is below `cells`, and its reach.
+    pub fn group<D: Dim>(
         &mut self,
-        entries: &mut Entries,
         cells: u32,
         geometry: &Geometry<D>,
         pool: Pool,
         place: impl Fn(usize) -> (u32, f32) + Sync,
     ) {
-        let bucket_cells = (cells / BUCKETS).clamp(*BUCKET_CELLS.start(), *BUCKET_CELLS.end());
-        let shift = bucket_cells.ilog2();
+        let shift = bucket_shift(cells);
         let buckets = cells.div_ceil(1 << shift) as usize;
+        let bucket = |record: &Record| ((record.key & !FAST) >> shift) as usize;
 
         self.groups.resize_with(geometry.len().div_ceil(CHUNK), Group::default);
         let chunks = self.groups.iter_mut().zip(geometry.awake.chunks()).enumerate();
-        pool.for_each(chunks, |(chunk, (Group { records, starts, placed }, awake))| {
-            let bodies = || ones(awake).map(|at| chunk * CHUNK + at);
-            placed.clear();
-            placed.extend(bodies().map(&place));
+        pool.for_each(chunks, |(chunk, (Group { records, starts }, awake))| {
+            let record = |at: usize| {
+                let body = chunk * CHUNK + at;
+                let ([x, y, z, _], (key, reach)) = (geometry.balls[body].0, place(body));
+                Record { centre: [x, y, z], reach, key, body: body as u32 }
+            };
             starts.clear();
             starts.resize(buckets + 2, 0);
-            for &(key, _) in placed.iter() {
-                starts[(key >> shift) as usize + 2] += 1;
+            if buckets == 1 {
+                records.clear();
+                records.extend(ones(awake).map(record));
+                starts[1] = records.len() as u32;
+                return;
+            }
+            let mut unsorted = [Record::default(); CHUNK];
+            let mut len = 0;
+            for (at, slot) in ones(awake).zip(&mut unsorted) {
+                *slot = record(at);
+                starts[bucket(slot) + 2] += 1;
+                len += 1;
             }
             accumulate(starts, 0);
-            records.resize(placed.len(), Record::default());
-            for (body, &(key, reach)) in bodies().zip(placed.iter()) {
-                let next = &mut starts[(key >> shift) as usize + 1];
-                let [x, y, z, _] = geometry.balls[body].0;
-                records[*next as usize] =
-                    Record { centre: [x, y, z], reach, key, body: body as u32 };
+            records.resize(len, Record::default());
+            for record in &unsorted[..len] {
+                let next = &mut starts[bucket(record) + 1];
+                records[*next as usize] = *record;
                 *next += 1;
             }
         });
@@ -91,10 +104,11 @@ impl Sorter {
                 *size += end - start;
             }
         }
-        self.merge::<D>(entries, cells, shift, geometry.awake_count, pool);
     }
 
-    fn merge<D: Dim>(&self, entries: &mut Entries, cells: u32, shift: u32, len: usize, pool: Pool) {
+    /// Fills `entries` with the `len` bodies that were grouped.
+    pub fn merge<D: Dim>(&self, entries: &mut Entries, cells: u32, len: usize, pool: Pool) {
+        let shift = bucket_shift(cells);
         let Entries { centres, reaches, bodies, keys, starts } = entries;
         for column in centres[..D::AXES].iter_mut().chain([&mut *reaches]) {
             column.resize(len + LANES, 0.0);
@@ -117,8 +131,11 @@ impl Sorter {
                 (take(&mut reaches, size), take(&mut bodies, size), take(&mut keys, size));
             (bucket, first, starts, centres, columns)
         });
-        pool.for_each(tasks, |(bucket, first, starts, centres, (reaches, bodies, keys))| {
+        pool.for_each(tasks, |(bucket, first, starts, mut centres, (mut reaches, mut bodies, mut keys))| {
             let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
+            // Writing each column in order first fetches it far quicker than scattered writes do.
+            centres.iter_mut().chain([&mut reaches]).for_each(|column| column.fill(0.0));
+            [&mut bodies, &mut keys].into_iter().for_each(|column| column.fill(0));
             starts.fill(0);
             for group in &self.groups {
                 group.bucket(bucket).iter().for_each(|record| starts[cell(record)] += 1);

@@ -165,6 +165,11 @@ impl Space for D2 {
         (to * from.inverse()).angle()
     }
 
+    #[inline(always)]
+    fn small_turn([cos, sin, ..]: [f32; 4], to: Rot2) -> f32 {
+        cos * to.sin - sin * to.cos
+    }
+
     fn rotation_from_turn(turn: f32) -> Rot2 {
         Rot2::from_angle(turn)
     }

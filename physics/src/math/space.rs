@@ -78,6 +78,9 @@ pub trait Space:
     fn turned(rotation: Self::Rotation, turn: Self::Angular) -> Self::Rotation;
     /// The shortest turn, in radians about the world's axes, that takes `from` to `to`.
     fn turn_between(from: Self::Rotation, to: Self::Rotation) -> Self::Angular;
+    /// [`Self::turn_between`] for a small turn, from a rotation given by its numbers. Too short
+    /// for a large one, and zero again for half a revolution at the earliest.
+    fn small_turn(from: [f32; 4], to: Self::Rotation) -> Self::Angular;
     /// The exact rotation by `turn` radians.
     fn rotation_from_turn(turn: Self::Angular) -> Self::Rotation;
     /// The rotation a fraction `t` of the short way from `from` to `to`.

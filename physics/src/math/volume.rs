@@ -151,6 +151,12 @@ impl Space for D3 {
         if sine < 1e-6 { axis * 2.0 } else { axis * (2.0 * libm::atan2f(sine, w) / sine) }
     }
 
+    #[inline(always)]
+    fn small_turn(from: [f32; 4], to: Quat) -> Vec3 {
+        let (axis, w) = split(Self::compose(to, Self::inverse(Quat::from_array(from))));
+        axis * if w < 0.0 { -2.0 } else { 2.0 }
+    }
+
     fn rotation_from_turn(turn: Vec3) -> Quat {
         let angle = turn.length_squared().sqrt();
         if angle < 1e-6 {

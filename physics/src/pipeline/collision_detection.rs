@@ -29,12 +29,16 @@ pub fn collision_detection<D: Dim>(
     });
 
     let pairs = contacts.blocks().iter().map(|block| &block.pairs);
-    let capped = pairs.clone().map(|pairs| pairs.capped).sum();
     let stats = &mut tally.stats;
+    stats.capped_by_tier = [0; 4];
+    for &body in pairs.clone().flat_map(|pairs| &pairs.capped) {
+        stats.capped_by_tier[geometry.tier(body as usize)] += 1;
+    }
+    let capped = stats.capped_by_tier.iter().sum();
     (stats.pairs, stats.contacts) = (pairs.map(|pairs| pairs.list.len()).sum(), contacts.count());
-    (stats.bodies_by_tier[0], stats.capped_by_tier[0]) = (geometry.awake_count, capped);
+    stats.bodies_by_tier = map.lod.counts(geometry.awake_count);
     stats.capped_bodies = stats.capped_bodies.max(capped);
-    if capped > 0 && !std::mem::replace(&mut tally.warned_of_caps, true) {
+    if capped > 0 && !map.lod.has_caps() && !std::mem::replace(&mut tally.warned_of_caps, true) {
         tracing::warn!(
             "{capped} bodies overlap so many others that their search stopped at {MOST_PAIRS} pairs"
         );

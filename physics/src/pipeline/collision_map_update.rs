@@ -2,12 +2,13 @@
 
 use scree_scheduler::{Local, Res, ResMut, system};
 
+use super::bootstrap::Active;
 use super::collision_detection::collision_detection;
 use super::params::Store;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::{Fields, Hold};
 use crate::contacts::{ContactFilter, Scene};
-use crate::gameplay::{Stage, Tally};
+use crate::gameplay::{PhysicsTime, Stage, Tally};
 use crate::math::Eight;
 use crate::shapes::Dim;
 use crate::solver::{Islands, Joints};
@@ -19,6 +20,7 @@ pub fn collision_map_update<D: Dim>(
     mut store: Store<D>,
     (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
     (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
+    (settings, time): (Res<Active>, Res<PhysicsTime>),
     mut sleepers: Local<Vec<u32>>,
     mut tally: ResMut<Tally>,
 ) {
@@ -48,6 +50,7 @@ pub fn collision_map_update<D: Dim>(
         motion.written.clear();
         motion.release_forces(Hold::Pass);
         roster.displaced.extend(&islands.woken);
+        map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
         map.rebuild(&mut roster.displaced, geometry, motion, tuning, *pool);
     });
 }

@@ -15,10 +15,11 @@ use super::gravity::gravity;
 use super::groups::*;
 use super::import_bodies::{import_before_step, import_bodies};
 use super::integrate_velocity::integrate_velocity;
+use super::lod_cameras::{lod_cameras, lod_cameras_before_step};
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
 use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
-use crate::components::{Collider, GravitySource, Joint, RigidBody, Surface, Transform, Velocity};
+use crate::components::{Collider, GravitySource, Joint, LodCamera, RigidBody, Surface, Transform, Velocity};
 use crate::contacts::{Contacts, SurfaceTouches};
 use crate::gameplay::jobs::MidPass;
 use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
@@ -59,7 +60,7 @@ fn install<D: Dim>(
         .add((PhysicsStepGroup, InternalStepGroup, PhysicsUserGroup, LateStepGroup))
         .anchor(LateSimulation, PhysicsImportGroup, Side::Before)
         .anchor(FixedStep, PhysicsStepGroup, Side::Before)
-        .add((bootstrap::<D>, apply_settings::<D>, import_bodies::<D>))
+        .add((bootstrap::<D>, apply_settings::<D>, lod_cameras::<D>, import_bodies::<D>))
         .add(forget_queries::<D>)
         .add((begin_tick::<D>, end_tick::<D>))
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
@@ -113,7 +114,7 @@ fn fit_to_the_game<D: Dim>(
             ));
         }
     }
-    if syncs { builder.add((import_before_step::<D>, export_after_step::<D>)) } else { builder }
+    if syncs { builder.add((lod_cameras_before_step::<D>, import_before_step::<D>, export_after_step::<D>)) } else { builder }
 }
 
 /// Refuses the systems that ask for the contacts, hits or map of a pass, and are not in one.
@@ -146,6 +147,7 @@ fn physics_component<D: Dim>(system: &SystemInfo) -> Option<&'static str> {
         ("Collider", reaches::<Collider<D>>(system)),
         ("Joint", reaches::<Joint<D>>(system)),
         ("Surface", reaches::<Surface<D>>(system)),
+        ("LodCamera", reaches::<LodCamera<D>>(system)),
         ("GravitySource", reaches::<GravitySource>(system)),
     ];
     components.into_iter().find_map(|(name, reached)| reached.then_some(name))

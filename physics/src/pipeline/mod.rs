@@ -14,6 +14,7 @@ mod groups;
 mod import_bodies;
 mod install;
 mod integrate_velocity;
+mod lod_cameras;
 mod params;
 mod rollback;
 mod saved_settings;

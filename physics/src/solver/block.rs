@@ -97,6 +97,7 @@ impl<D: Dim> Block<D> {
         );
 
         let list = &contacts.general.lists()[nth];
+        L::prefetch(&list.data);
         let moves = |body: u32| packing.geometry.flags[body as usize].has(Flags::DYNAMIC);
         let patches = |grounded: bool| {
             let wanted =
@@ -172,6 +173,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         footprint: &mut Footprint,
         packing: &Packing<D>,
     ) {
+        L::prefetch(&list.data);
         let seats = list.iter().map(|(owner, other, _)| {
             [owner, if GROUNDED { owner } else { other }].map(|body| packing.movers.seat_of(body))
         });
@@ -213,6 +215,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
 
     #[inline(always)]
     fn store_impulses<L: Lanes>(&self, list: &mut List<Touch>) {
+        L::prefetch(&list.data);
         for (row, lanes) in self.rows.iter().zip(&self.lanes) {
             row.store_impulses::<L>(lanes, list);
         }

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use super::phases::{Field, GRANULE, State};
-use crate::bodies::{CHUNK, Flags, Geometry, Motion, Tuning, ones};
+use super::phases::{GRANULE, State};
+use crate::bodies::{CHUNK, Flags, Geometry, Motion, MotionChunk, Tuning, ones};
 use crate::contacts::Contacts;
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
@@ -19,40 +19,35 @@ use crate::shapes::Dim;
 const UNSEATED: u32 = u32::MAX;
 const WANTS_SEAT: u32 = u32::MAX - 1;
 
-/// A velocity and a spin with their tags, as one run of numbers.
-type Twist = [f32; 8];
-
-#[inline(always)]
-fn twist([linear, angular]: [Quad; 2]) -> Twist {
-    from_fn(|at| if at < 4 { linear.0[at] } else { angular.0[at - 4] })
-}
-
-#[inline(always)]
-fn quads(twist: Twist) -> [Quad; 2] {
-    [0, 4].map(|first| Quad(from_fn(|at| twist[first + at])))
-}
-
-/// What gravity, forces and the air do to a body in each sub-step. Tags are left alone.
+/// What gravity, forces and the air do to a velocity or a spin in each sub-step. Its tag is left
+/// alone.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
 struct Drive {
-    gain: Twist,
-    kept: Twist,
+    gain: Quad,
+    kept: Quad,
 }
 
 impl Drive {
     #[inline(always)]
-    fn new(drives: [Quad; 2], seconds: f32) -> Self {
-        let (rates, is_tag) = (twist(drives), |at: usize| at % 4 == 3);
-        Self {
-            gain: from_fn(|at| if is_tag(at) { 0.0 } else { rates[at] * seconds }),
-            kept: from_fn(|at| if is_tag(at) { 1.0 } else { rates[at | 3] }),
-        }
+    fn new(drive: Quad, seconds: f32) -> Self {
+        let kept = drive.tag();
+        Self { gain: drive * Quad([seconds, seconds, seconds, 0.0]), kept: Quad([kept, kept, kept, 1.0]) }
     }
 
     #[inline(always)]
-    fn apply(&self, velocity: Twist) -> Twist {
-        from_fn(|at| (velocity[at] + self.gain[at]) * self.kept[at])
+    fn apply(&self, velocity: Quad) -> Quad {
+        (velocity + self.gain) * self.kept
+    }
+
+    /// Takes a velocity through `count` sub-steps, and gives how far it has moved.
+    #[inline(always)]
+    fn fly(&self, velocity: &mut Quad, count: u32, seconds: f32) -> Quad {
+        let mut sum = Quad::ZERO;
+        for _ in 0..count {
+            *velocity = self.apply(*velocity);
+            sum = sum + *velocity;
+        }
+        sum * Quad([seconds, seconds, seconds, 0.0])
     }
 }
 
@@ -71,8 +66,9 @@ pub struct Movers {
     pub states: Vec<State>,
     /// By seat; empty while all contacts are round and no joint is awake.
     pub hefts: Vec<Heft>,
-    /// By seat: the drive, and the velocity before the constraints acted in this sub-step.
-    drives: Vec<(Drive, Twist)>,
+    /// By seat, for the velocity and the spin: the drive, and the value before the constraints
+    /// acted in this sub-step.
+    drives: Vec<[(Drive, Quad); 2]>,
     /// By body. Tasks mark bodies of other blocks, and otherwise write only their own.
     seats: Vec<AtomicU32>,
     /// By block: its first seat, which stays empty, and the bodies in the seats after that.
@@ -160,9 +156,10 @@ impl Movers {
                 self.seats[body].store(first + seat as u32, Relaxed);
                 let velocity = [motion.linear[body], motion.angular[body]];
                 states[seat] = State([velocity[0], velocity[1], Quad::ZERO, Quad::ZERO]);
-                let drive =
-                    Drive::new([motion.linear_drive[body], motion.angular_drive[body]], seconds);
-                drives[seat] = (drive, twist(velocity));
+                drives[seat] = [
+                    (Drive::new(motion.linear_drive[body], seconds), velocity[0]),
+                    (Drive::new(motion.angular_drive[body], seconds), velocity[1]),
+                ];
             }
             if let Some((empty, hefts)) = hefts.split_first_mut() {
                 *empty = Heft::default();
@@ -194,24 +191,23 @@ impl Movers {
         pool.for_each(
             self.states.chunks_mut(size).zip(self.drives.chunks_mut(size)),
             |(states, drives)| {
-                for (State([linear, angular, ..]), (drive, before)) in states.iter_mut().zip(drives)
-                {
-                    let velocity = twist([*linear, *angular]);
-                    let gained: Twist = from_fn(|at| velocity[at] - before[at]);
-                    *before = drive.apply(velocity);
-                    [*linear, *angular] = quads(from_fn(|at| before[at] + gained[at]));
+                for (State(state), drives) in states.iter_mut().zip(drives) {
+                for (velocity, (drive, before)) in state.iter_mut().zip(drives) {
+                    let gained = *velocity - *before;
+                    *before = drive.apply(*velocity);
+                    *velocity = *before + gained;
                 }
+            }
             },
         );
     }
 
     /// Moves each body at its velocity for `seconds`.
     pub fn advance(&mut self, seconds: f32, pool: Pool) {
-        let size = self.chunk_len();
+        let (size, step) = (self.chunk_len(), Quad([seconds, seconds, seconds, 0.0]));
         pool.for_each(self.states.chunks_mut(size), |states| {
             for State([linear, angular, shift, turn]) in states {
-                let (velocity, moved) = (twist([*linear, *angular]), twist([*shift, *turn]));
-                [*shift, *turn] = quads(from_fn(|at| moved[at] + velocity[at] * seconds));
+                (*shift, *turn) = (*shift + *linear * step, *turn + *angular * step);
             }
         });
     }
@@ -229,28 +225,20 @@ impl Movers {
         pool: Pool,
     ) {
         self.seats.resize_with(geometry.len(), || AtomicU32::new(UNSEATED));
-        let seconds = tuning.sub_step();
+        let (count, seconds) = (tuning.sub_steps, tuning.sub_step());
         let chunks =
             izip!(motion.chunks_mut(), geometry.awake.chunks(), self.seats.chunks_mut(CHUNK));
         pool.for_each(chunks, |(chunk, awake, seats)| {
+            let MotionChunk { linear, angular, linear_drive, angular_drive, shift, turn, .. } = chunk;
             for at in ones(awake) {
-                let seat = std::mem::replace(seats[at].get_mut(), UNSEATED);
-                let State(state) = self.states.get(seat as usize).copied().unwrap_or_else(|| {
-                    let drive =
-                        Drive::new([chunk.linear_drive[at], chunk.angular_drive[at]], seconds);
-                    let (mut velocity, mut moved) =
-                        (twist([chunk.linear[at], chunk.angular[at]]), [0.0; 8]);
-                    for _ in 0..tuning.sub_steps {
-                        velocity = drive.apply(velocity);
-                        moved = from_fn(|at| moved[at] + velocity[at] * seconds);
-                    }
-                    let ([linear, angular], [shift, turn]) = (quads(velocity), quads(moved));
-                    State([linear, angular, shift, turn])
-                });
-                chunk.linear[at] = state[Field::Linear as usize];
-                chunk.angular[at] = state[Field::Angular as usize];
-                chunk.shift[at] = Quad::new(state[Field::Shift as usize].get::<D::Vector>(), 0.0);
-                chunk.turn[at] = state[Field::Turn as usize];
+                let (linear, angular) = (&mut linear[at], &mut angular[at]);
+                if let Some(state) = self.states.get(*seats[at].get_mut() as usize) {
+                    [*linear, *angular, shift[at], turn[at]] = state.0;
+                    *seats[at].get_mut() = UNSEATED;
+                } else {
+                    shift[at] = Drive::new(linear_drive[at], seconds).fly(linear, count, seconds);
+                    turn[at] = Drive::new(angular_drive[at], seconds).fly(angular, count, seconds);
+                }
             }
         });
     }

@@ -136,22 +136,25 @@ impl<D: Dim> Target<'_, D> {
     fn write(self, geometry: &Geometry<D>, motion: &Motion<D>, body: usize, blend: f32) {
         let Self { record, transform, velocity, drawn } = self;
         let pose = geometry.pose(body);
+        let origin = Transform::of(geometry.origin_at(body, pose));
         if transform.same_bits(&record.transform) && !motion.targeted.contains(body) {
-            *transform = Transform::of(geometry.origin_at(body, pose));
-            record.transform = *transform;
+            (*transform, record.transform) = (origin, origin);
         }
         if let Some(velocity) = velocity
             && record.makeup.body
             && velocity.same_bits(&record.velocity)
         {
-            *velocity = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
-            record.velocity = *velocity;
+            let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
+            (*velocity, record.velocity) = (new, new);
         }
         if let Some(drawn) = drawn {
             let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
             let blended = previous.map_or(pose, |from| Pose {
                 position: from.position + (pose.position - from.position) * blend,
-                rotation: D::blend(from.rotation, pose.rotation, blend),
+                rotation: match D::same_rotation(from.rotation, pose.rotation) {
+    true => pose.rotation,
+    false => D::blend(from.rotation, pose.rotation, blend),
+},
             });
             drawn.0 = Transform::of(geometry.origin_at(body, blended));
         }

@@ -25,6 +25,8 @@ pub struct Makeup {
 }
 
 impl Makeup {
+    pub const BODY: Self = Self { body: true, collider: true, surface: false };
+
     pub fn of<D: Dim>(archetype: &Archetype) -> Self {
         Self {
             body: archetype.has::<RigidBody>(),

@@ -1,6 +1,7 @@
 //! Finding the entities that have changed since the last sync.
 
 use hecs::{Archetype, Entity, World};
+use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::ledger::{Ledger, Makeup, Record, Standing};
@@ -53,20 +54,7 @@ impl<D: Dim> Ledger<D> {
             self.findings.resize_with(chunks.max(self.findings.len()), Findings::default);
             pool.for_each(
                 rows.entities().zip(&mut self.findings).enumerate(),
-                |(chunk, (entities, findings))| {
-                    findings.unknown = 0;
-                    for (row, entity) in (chunk * ROWS..).zip(entities) {
-                        let record = records.get(entity.id() as usize);
-                        if !record.is_some_and(|record| {
-                            record.is_for(entity) & columns.matches(row, record)
-                        }) {
-                            findings.changed.push(entity);
-                            findings.unknown += usize::from(
-                                record.is_none_or(|record| record.standing == Standing::Unused),
-                            );
-                        }
-                    }
-                },
+                |(chunk, (entities, findings))| columns.scan(chunk * ROWS, entities, records, findings),
             );
             known += ids.len();
             for findings in &mut self.findings[..chunks] {
@@ -105,18 +93,49 @@ struct Columns<'a, D: Dim> {
 }
 
 impl<D: Dim> Columns<'_, D> {
+    /// Compares the rows from `first` on, which hold `entities`, with their records.
+    fn scan(&self, first: usize, entities: impl Iterator<Item = Entity>, records: &[Record<D>], findings: &mut Findings) {
+        findings.unknown = 0;
+        // A crowd is nearly always of this makeup, and has a loop that need not ask what it has.
+        if self.furnished && self.makeup == Makeup::BODY {
+            let rows = izip!(&self.bodies[first..], &self.colliders[first..], &self.transforms[first..], &self.velocities[first..]);
+            for (entity, (body, collider, transform, velocity)) in entities.zip(rows) {
+                findings.note(entity, records, |record| {
+                    (record.makeup == Makeup::BODY)
+                        & body.stamp.is_current(record.ticket)
+                        & collider.stamp.is_current(record.ticket)
+                        & transform.same_bits(&record.transform)
+                        & velocity.same_bits(&record.velocity)
+                });
+            }
+        } else {
+            for (row, entity) in (first..).zip(entities) {
+                findings.note(entity, records, |record| self.matches(row, record));
+            }
+        }
+    }
+
     #[inline(always)]
     fn matches(&self, row: usize, record: &Record<D>) -> bool {
-        let ticket = record.ticket;
+        let Record { ticket, ref transform, ref velocity, .. } = *record;
         self.furnished
             & (self.makeup == record.makeup)
             & self.bodies.get(row).is_none_or(|body| body.stamp.is_current(ticket))
             & self.colliders.get(row).is_none_or(|collider| collider.stamp.is_current(ticket))
             & self.surfaces.get(row).is_none_or(|surface| surface.0.stamp.is_current(ticket))
-            & self
-                .transforms
-                .get(row)
-                .is_none_or(|transform| transform.same_bits(&record.transform))
-            & self.velocities.get(row).is_none_or(|velocity| velocity.same_bits(&record.velocity))
+            & self.transforms.get(row).is_none_or(|now| now.same_bits(transform))
+            & self.velocities.get(row).is_none_or(|now| now.same_bits(velocity))
+    }
+}
+
+impl Findings {
+    /// Lists `entity` unless it has a record that is `unchanged`.
+    #[inline(always)]
+    fn note<D: Dim>(&mut self, entity: Entity, records: &[Record<D>], unchanged: impl Fn(&Record<D>) -> bool) {
+        let record = records.get(entity.id() as usize);
+        if !record.is_some_and(|record| record.is_for(entity) & unchanged(record)) {
+            self.changed.push(entity);
+            self.unknown += usize::from(record.is_none_or(|record| record.standing == Standing::Unused));
+        }
     }
 }

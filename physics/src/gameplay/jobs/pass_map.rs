@@ -5,7 +5,7 @@ use scree_scheduler::{Res, SystemParam};
 use super::MidPass;
 use crate::contacts::Contacts;
 use crate::gameplay::PhysicsTime;
-use crate::map::Map;
+use crate::map::{FAST, Map};
 use crate::shapes::Dim;
 
 /// Which bodies are near which in the current pass, as indices into the
@@ -45,6 +45,6 @@ impl<D: Dim> PassMap<'_, D> {
     pub fn cells(&self) -> impl Iterator<Item = &[u32]> {
         let mut rest = self.bodies();
         let keys = &self.map.grid.entries.keys[..rest.len()];
-        keys.chunk_by(u32::eq).map_while(move |cell| rest.split_off(..cell.len()))
+        keys.chunk_by(|a, b| (a ^ b) & !FAST == 0).map_while(move |cell| rest.split_off(..cell.len()))
     }
 }

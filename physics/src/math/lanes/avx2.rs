@@ -183,6 +183,14 @@ impl Lanes for Register {
         [low[0], low[1], low[2], low[3], a.half::<1>(), b.half::<1>(), c.half::<1>(), d.half::<1>()]
     }
 
+    #[inline(always)]
+    fn prefetch<T>(values: &[T]) {
+        const CACHE_LINE: usize = 64;
+        for offset in (0..size_of_val(values)).step_by(CACHE_LINE) {
+            avx2!(_mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)));
+        }
+    }
+
     // These two instructions are defined as exactly the comparison and selection that they replace.
     #[inline(always)]
     fn min(self, other: Self) -> Self {

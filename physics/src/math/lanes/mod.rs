@@ -49,6 +49,22 @@ impl Quad {
     }
 }
 
+macro_rules! field_by_field {
+    ($($op:ident::$method:ident),*) => {$(
+        impl $op for Quad {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, Self(other): Self) -> Self {
+                let [a, b, c, d] = self.0;
+                Self([a.$method(other[0]), b.$method(other[1]), c.$method(other[2]), d.$method(other[3])])
+            }
+        }
+    )*};
+}
+
+field_by_field!(Add::add, Sub::sub, Mul::mul);
+
 /// Eight `f32`s. Every operation gives the same bits in every implementation.
 pub trait Lanes:
     Copy
@@ -92,6 +108,10 @@ pub trait Lanes:
     fn outlined<R>(part: impl FnOnce() -> R) -> R {
         part()
     }
+
+    /// Asks for `values` to be brought into the cache, ahead of reading them out of order.
+    #[inline(always)]
+    fn prefetch<T>(_values: &[T]) {}
 
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
@@ -177,10 +197,13 @@ macro_rules! with_lanes {
                     $kernel
                 },
             ),
-            $crate::math::Isa::Baseline => {
-                let $lanes = $crate::math::Eight::ZERO;
-                $kernel
-            }
+            $crate::math::Isa::Baseline => $crate::math::Eight::run(
+                #[inline(always)]
+                || {
+                    let $lanes = $crate::math::Eight::ZERO;
+                    $kernel
+                },
+            ),
         }
     };
 }

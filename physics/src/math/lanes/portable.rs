@@ -12,6 +12,12 @@ pub struct Eight(pub [f32; LANES]);
 
 impl Eight {
     pub const ZERO: Self = Self([0.0; LANES]);
+
+    /// Runs `kernel` in a function of its own, so that it is compiled once.
+    #[inline(never)]
+    pub fn run<R>(kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
 }
 
 /// All ones or all zeroes in each lane.

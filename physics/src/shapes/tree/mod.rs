@@ -43,6 +43,13 @@ impl<D: Space> BoxTree<D> {
         }
     }
 
+    /// Up to eight boxes that between them hold every item.
+    pub fn tops(&self) -> impl Iterator<Item = Aabb<D>> + '_ {
+        self.nodes.first().into_iter().flat_map(|root| {
+            set_bits(root.used).map(|lane| Aabb { low: root.low.lane(lane), high: root.high.lane(lane) })
+        })
+    }
+
     /// Visits the number of each item whose box meets `aabb`.
     #[inline(always)]
     pub fn overlapping<L: Lanes>(&self, _: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {

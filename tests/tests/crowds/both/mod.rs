@@ -1,0 +1,4 @@
+use super::*;
+
+mod detail;
+mod pairs;

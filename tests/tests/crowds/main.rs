@@ -1,0 +1,15 @@
+//! The map finds every pair once, and level of detail caps only what it may.
+
+#![allow(clippy::duplicate_mod, reason = "`both` is compiled once for each dimension")]
+
+#[path = "."]
+mod d2 {
+    use scree_tests::d2::*;
+    mod both;
+}
+
+#[path = "."]
+mod d3 {
+    use scree_tests::d3::*;
+    mod both;
+}
