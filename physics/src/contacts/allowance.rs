@@ -22,7 +22,8 @@ impl<'a, D: Dim> Allowance<'a, D> {
     pub fn admits(&mut self, [owner, other]: [u32; 2], made: usize) -> bool {
         let precedence = self.lod.precedence(owner);
         if owner != self.owner {
-            (self.owner, self.limit) = (owner, made.saturating_add(self.lod.caps(precedence).contacts));
+            (self.owner, self.limit) =
+                (owner, made.saturating_add(self.lod.caps(precedence).contacts));
         }
         made < self.limit || self.lod.precedence(other) < precedence
     }

@@ -22,8 +22,8 @@ use std::ops::Range;
 use itertools::izip;
 use scree_scheduler::Pool;
 
-pub use self::cache::{Cache, List};
 use self::allowance::Allowance;
+pub use self::cache::{Cache, List};
 use self::drafts::Drafts;
 pub use self::filter::{ContactEdit, ContactFilter};
 pub use self::one_way::LANDING_COSINE;
@@ -184,7 +184,9 @@ impl<D: Dim> Block<D> {
                 }
                 continue;
             }
-            if !is_static && recycle::<D, L>(scene, motion, [owner, other], &memory.general, lists.general) {
+            if !is_static
+                && recycle::<D, L>(scene, motion, [owner, other], &memory.general, lists.general)
+            {
                 continue;
             }
             self.drafts.add(scene, motion, owner, other);

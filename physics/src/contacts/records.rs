@@ -70,7 +70,7 @@ impl Patch {
         normal_impulses: Quad::ZERO,
         friction_impulse: Quad::ZERO,
         rolling_impulse: Quad::ZERO,
-        apart: Quad([0.0, 0.0, 0.0, Self::NO_POINT]),
+        apart: Quad::ZERO,
         rotations: [Quad::ZERO; 2],
     };
 

@@ -8,7 +8,7 @@
 use super::cache::Memory;
 use super::{List, Patch, Scene};
 use crate::bodies::{Flags, Motion};
-use crate::math::{Coordinates, Lanes, Quad};
+use crate::math::{Coordinates, Lanes, Quad, max};
 use crate::shapes::Dim;
 
 /// How far a manifold's points may slip before it is worked out again, over the pair's margin.
@@ -31,6 +31,7 @@ pub fn recycle<D: Dim, L: Lanes>(
     let needed = Flags::DYNAMIC | Flags::PLAIN;
     if flags_a & flags_b & needed != needed
         || (flags_a | flags_b).has(Flags::TRANSIENT | Flags::COMPOUND)
+        || (flags_a & flags_b).has(Flags::TIED) && geometry.are_tied(a, b)
         || !scene.tuning.collides(flags_a.layer(), flags_b.layer())
     {
         return false;
@@ -41,14 +42,16 @@ pub fn recycle<D: Dim, L: Lanes>(
     };
     // Four lengths add up to no more than twice the root of the sum of their squares.
     let unhurried = 0.5 * UNHURRIED * margin;
-    if (speed(a, size_a) + speed(b, size_b)) * scene.tuning.seconds * scene.tuning.seconds > unhurried * unhurried {
+    if (speed(a, size_a) + speed(b, size_b)) * scene.tuning.seconds * scene.tuning.seconds
+        > unhurried * unhurried
+    {
         return false;
     }
     let mut found = memory.find::<L>(owner, other, |key| key == 0);
     if found.is_none() {
         found = memory.find::<L>(other, owner, |key| key == 0);
     }
-    let Some(old) = found else { return false };
+    let Some(old) = found.filter(|old| old.is_solid()) else { return false };
 
     let apart = geometry.centre(b) - geometry.centre(a);
     let shift = apart - old.apart.get();
@@ -66,6 +69,10 @@ pub fn recycle<D: Dim, L: Lanes>(
     patch.apart = Quad::new(apart, wear);
     patch.rotations = [a, b].map(|body| Quad(D::rotation_numbers(geometry.rotations[body])));
     let normal = old.normal.get::<D::Vector>();
+    let (Quad(skin_a), Quad(skin_b)) = (geometry.skins[a], geometry.skins[b]);
+    patch.normal.0[3] = skin_a[0] * skin_b[0];
+    patch.slide.0[3] = max(skin_a[1], skin_b[1]);
+    patch.material.0[1] = max(skin_a[2], skin_b[2]);
     // How the gap changes at the first body's centre, and with each step from there.
     let opening = (shift - D::spin_at(turn_b, apart)).dot(normal);
     let slope = -D::spin_at(turn_b - turn_a, normal);

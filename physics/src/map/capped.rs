@@ -6,17 +6,22 @@
 
 use std::ops::Range;
 
+use super::PairSearch;
 use super::grid::within;
 use super::pairs::{Neighbourhood, Seeker};
 use super::quota::{MOST_PAIRS, Quota};
-use super::PairSearch;
 use crate::math::{Coordinates, LANES, Lanes, set_bits};
 use crate::shapes::Dim;
 
 impl<D: Dim> PairSearch<'_, D> {
     /// Searches the seeker's own level, and tells whether no cap got in the way.
     #[inline(always)]
-    pub(super) fn among_equals_within_caps<L: Lanes>(&self, seeker: &Seeker<D, L>, near: &Neighbourhood, list: &mut Vec<[u32; 2]>) -> bool {
+    pub(super) fn among_equals_within_caps<L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        near: &Neighbourhood,
+        list: &mut Vec<[u32; 2]>,
+    ) -> bool {
         let (lod, entries) = (&self.map.lod, &self.map.grid.entries);
         let precedence = lod.precedence(seeker.body);
         let (caps, rows) = (lod.caps(precedence), near.rows::<D>());
@@ -26,7 +31,8 @@ impl<D: Dim> PairSearch<'_, D> {
 
         for row in 0..rows {
             for behind in [false, true].into_iter().take(sides) {
-                let runs = if behind { near.row_before(seeker, row) } else { near.row_after(seeker, row) };
+                let runs =
+                    if behind { near.row_before(seeker, row) } else { near.row_after(seeker, row) };
                 for mut run in runs {
                     while !run.is_empty() {
                         if cells_left == 0 {
@@ -39,7 +45,9 @@ impl<D: Dim> PairSearch<'_, D> {
                         };
                         cells_left -= cells;
                         for first in taken.clone().step_by(LANES) {
-                            for lane in set_bits(near.reached(seeker, first) & within(first..taken.end)) {
+                            for lane in
+                                set_bits(near.reached(seeker, first) & within(first..taken.end))
+                            {
                                 let other = entries.bodies[first + lane];
                                 let ours = lod.precedence(other) >= precedence + u8::from(behind);
                                 if ours && !quota.offer(self, list, [seeker.body, other]) {
@@ -67,10 +75,16 @@ impl<D: Dim> PairSearch<'_, D> {
     /// Orders the pairs that `body` has added from `first` on, nearest first, and drops those
     /// beyond its cap. Tells whether it dropped none.
     #[inline(always)]
-    pub(super) fn keep_the_nearest(&self, body: u32, list: &mut Vec<[u32; 2]>, first: usize) -> bool {
+    pub(super) fn keep_the_nearest(
+        &self,
+        body: u32,
+        list: &mut Vec<[u32; 2]>,
+        first: usize,
+    ) -> bool {
         let lod = &self.map.lod;
         let caps = lod.caps(lod.precedence(body));
-        list.len() - first <= caps.pairs.min(caps.contacts) || self.drop_the_furthest(body, list, first)
+        list.len() - first <= caps.pairs.min(caps.contacts)
+            || self.drop_the_furthest(body, list, first)
     }
 
     fn drop_the_furthest(&self, body: u32, list: &mut Vec<[u32; 2]>, first: usize) -> bool {

@@ -27,7 +27,8 @@ pub struct Caps {
 }
 
 impl Caps {
-    const NONE: Self = Self { in_cell: usize::MAX, cells: usize::MAX, pairs: usize::MAX, contacts: usize::MAX };
+    const NONE: Self =
+        Self { in_cell: usize::MAX, cells: usize::MAX, pairs: usize::MAX, contacts: usize::MAX };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +53,9 @@ impl Tier {
             (Some(width), _) => aside <= width + radius && ahead >= -radius,
             (None, None) => true,
             // The distance to the side of the cone, or to its tip for what lies behind that.
-            (None, Some(_)) if ahead * cos + aside * sin < 0.0 => cos < 0.0 || squared <= radius * radius,
+            (None, Some(_)) if ahead * cos + aside * sin < 0.0 => {
+                cos < 0.0 || squared <= radius * radius
+            }
             (None, Some(_)) => aside * cos - ahead * sin <= radius,
         }
     }
@@ -75,7 +78,13 @@ pub struct Lod<D: Dim> {
 
 impl<D: Dim> Lod<D> {
     /// Gives each awake body its tier.
-    pub fn assign(&mut self, tiers: &[LodTier], scale: TimeScale, geometry: &mut Geometry<D>, pool: Pool) {
+    pub fn assign(
+        &mut self,
+        tiers: &[LodTier],
+        scale: TimeScale,
+        geometry: &mut Geometry<D>,
+        pool: Pool,
+    ) {
         self.tiers.clear();
         self.lowest = 0;
         if tiers.is_empty() || self.views.is_empty() {
@@ -94,18 +103,26 @@ impl<D: Dim> Lod<D> {
         self.counts.resize(len.div_ceil(CHUNK), [0; 4]);
         let (views, tiers, last) = (&self.views, &self.tiers, self.tiers.len() - 1);
         let Geometry { tiers: column, balls, flags, profiles, awake, .. } = geometry;
-        let chunks = izip!(column.chunks_mut(CHUNK), self.precedences.chunks_mut(CHUNK), &mut self.counts, awake.chunks());
+        let chunks = izip!(
+            column.chunks_mut(CHUNK),
+            self.precedences.chunks_mut(CHUNK),
+            &mut self.counts,
+            awake.chunks()
+        );
         pool.for_each(chunks.enumerate(), |(chunk, (column, precedences, counts, awake))| {
             *counts = [0; 4];
             for at in ones(awake) {
                 let body = chunk * CHUNK + at;
-                let seen = |tier: &Tier| views.iter().any(|view| tier.holds(view, balls[body].get(), balls[body].tag()));
+                let seen = |tier: &Tier| {
+                    views.iter().any(|view| tier.holds(view, balls[body].get(), balls[body].tag()))
+                };
                 let tier = match profiles[body].dynamics.pinned_tier {
                     Some(pinned) => last.min(pinned.into()),
                     None => tiers[..last].iter().position(seen).unwrap_or(last),
                 };
                 column[at] = tier as u8;
-                precedences[at] = if flags[body].has(Flags::UNCAPPED) { 0 } else { precedence_of[tier] };
+                precedences[at] =
+                    if flags[body].has(Flags::UNCAPPED) { 0 } else { precedence_of[tier] };
                 counts[tier] += 1;
             }
         });
@@ -150,7 +167,10 @@ fn resolve(tier: &LodTier, scale: TimeScale) -> Tier {
     let half_angle = |degrees: f32| 0.5 * degrees.to_radians();
     Tier {
         range: tier.range.unwrap_or(f32::INFINITY),
-        cone: tier.view_angle_degrees.map(half_angle).map(|half| (libm::sinf(half), libm::cosf(half))),
+        cone: tier
+            .view_angle_degrees
+            .map(half_angle)
+            .map(|half| (libm::sinf(half), libm::cosf(half))),
         caps: Caps {
             in_cell: cap(tier.dynamics_in_cell),
             cells: cap(tier.cells_per_body),

@@ -159,7 +159,8 @@ impl<D: Dim> Map<D> {
                 .plant(|body, leaf| homes[body as usize] = Home::Tree(wood, leaf));
         }
         self.static_tops.clear();
-        self.static_tops.extend(self.forests[Wood::Statics as usize].trees().flat_map(BoxTree::tops));
+        self.static_tops
+            .extend(self.forests[Wood::Statics as usize].trees().flat_map(BoxTree::tops));
     }
 
     pub fn has_sleepers(&self) -> bool {

@@ -58,7 +58,8 @@ impl<'a> Neighbourhood<'a> {
         let [_, row, layer] = level.axes.map(|axis| level.strides[axis]);
         let rows = [row, layer.wrapping_sub(row), layer, layer + row];
         let (reaches, len) = (&entries.reaches[..], entries.reaches.len());
-        let centres = |axis: usize| if axis < D::AXES { &entries.centres[axis][..len] } else { reaches };
+        let centres =
+            |axis: usize| if axis < D::AXES { &entries.centres[axis][..len] } else { reaches };
         Self {
             level,
             starts: &entries.starts[level.first_key as usize..][..level.mask as usize + 2],
@@ -76,7 +77,12 @@ impl<'a> Neighbourhood<'a> {
     #[inline(always)]
     fn read<D: Dim, L: Lanes>(&self, rank: usize) -> (D::WideVector<L>, L) {
         let ([x, y, z, reach], eight) = (self.columns, rank..rank + LANES);
-        let fields = [L::read(&x[eight.clone()]), L::read(&y[eight.clone()]), L::read(&z[eight.clone()]), L::read(&reach[eight])];
+        let fields = [
+            L::read(&x[eight.clone()]),
+            L::read(&y[eight.clone()]),
+            L::read(&z[eight.clone()]),
+            L::read(&reach[eight]),
+        ];
         WideCoordinates::untag(fields)
     }
 
@@ -112,7 +118,9 @@ impl<D: Dim> PairSearch<'_, D> {
                     rank,
                     body: grid.entries.bodies[rank],
                     cell: (key & !FAST) - level.first_key,
-                    centres: WideCoordinates::splat(D::Vector::from_fn(|axis| near.columns[axis][rank])),
+                    centres: WideCoordinates::splat(D::Vector::from_fn(|axis| {
+                        near.columns[axis][rank]
+                    })),
                     reaches: L::splat(near.columns[3][rank]),
                 };
                 let mut whole = match caps {
@@ -139,7 +147,12 @@ impl<D: Dim> PairSearch<'_, D> {
 
     /// Searches the half of the seeker's neighbourhood that comes after it, in its own level.
     #[inline(always)]
-    fn among_equals<L: Lanes>(&self, seeker: &Seeker<D, L>, near: &Neighbourhood, list: &mut Vec<[u32; 2]>) -> bool {
+    fn among_equals<L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        near: &Neighbourhood,
+        list: &mut Vec<[u32; 2]>,
+    ) -> bool {
         let (bodies, starts, mask) = (&self.map.grid.entries.bodies, near.starts, near.level.mask);
 
         // Nearly always each row is one run of at most eight, and all are tested without a branch.
@@ -149,7 +162,8 @@ impl<D: Dim> PairSearch<'_, D> {
         let mut hits = u64::from(near.reached(seeker, own.start) & within(own));
         for (row, offset) in near.ahead::<D>().iter().enumerate() {
             let first = (seeker.cell + offset) & mask;
-            let run = starts[first as usize] as usize..starts[(first + 3).min(mask + 1) as usize] as usize;
+            let run = starts[first as usize] as usize
+                ..starts[(first + 3).min(mask + 1) as usize] as usize;
             (longest, last_cell) = (longest.max(run.end - run.start), last_cell.max(first + 2));
             firsts[row + 1] = run.start;
             hits |= u64::from(near.reached(seeker, run.start) & within(run)) << (8 * row + 8);
@@ -178,7 +192,13 @@ impl<D: Dim> PairSearch<'_, D> {
 
     /// Searches all of the seeker's neighbourhood in another level.
     #[inline(always)]
-    fn among_others<L: Lanes>(&self, seeker: &Seeker<D, L>, near: &Neighbourhood, level: &Level, list: &mut Vec<[u32; 2]>) -> bool {
+    fn among_others<L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        near: &Neighbourhood,
+        level: &Level,
+        list: &mut Vec<[u32; 2]>,
+    ) -> bool {
         let grid = &self.map.grid;
         let reach = grid.entries.reaches[seeker.rank];
         let (mut quota, mut whole) = (Quota::for_size(list, reach / level.reach), true);
@@ -234,7 +254,11 @@ impl<D: Dim> PairSearch<'_, D> {
         let first = list.len();
         self.map.statics(lanes, &region, |other| list.push([body, other]));
         for &surface in &self.map.surfaces {
-            if self.geometry.nears_surface(surface as usize, centre, reach + self.tuning.margin(reach)) {
+            if self.geometry.nears_surface(
+                surface as usize,
+                centre,
+                reach + self.tuning.margin(reach),
+            ) {
                 list.push([body, surface]);
             }
         }
@@ -253,19 +277,32 @@ impl Neighbourhood<'_> {
 
     /// The entries of one row that come after the seeker. Row 0 is its own.
     #[inline(always)]
-    pub fn row_after<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, row: usize) -> [Range<usize>; 2] {
+    pub fn row_after<D: Dim, L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        row: usize,
+    ) -> [Range<usize>; 2] {
         if row > 0 {
             return self.level.runs_from(self.starts, seeker.cell + self.ahead[row - 1], 3);
         }
-        let [own, wrapped] = self.level.runs_from(self.starts, seeker.cell, 2.min(self.level.mask + 1));
+        let [own, wrapped] =
+            self.level.runs_from(self.starts, seeker.cell, 2.min(self.level.mask + 1));
         [seeker.rank + 1..own.end, wrapped]
     }
 
     /// The entries of one row that come before the seeker: the mirror image of [`Self::row_after`].
     #[inline(always)]
-    pub fn row_before<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, row: usize) -> [Range<usize>; 2] {
+    pub fn row_before<D: Dim, L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        row: usize,
+    ) -> [Range<usize>; 2] {
         if row > 0 {
-            return self.level.runs_from(self.starts, seeker.cell.wrapping_sub(self.ahead[row - 1] + 2), 3);
+            return self.level.runs_from(
+                self.starts,
+                seeker.cell.wrapping_sub(self.ahead[row - 1] + 2),
+                3,
+            );
         }
         let own = self.starts[seeker.cell as usize] as usize..seeker.rank;
         let cells = u32::from(!self.level.is_flat());

@@ -37,7 +37,12 @@ impl Quota {
 
     /// Adds a pair if there is room, and tells whether the search may go on.
     #[inline(always)]
-    pub fn offer<D: Dim>(&mut self, search: &PairSearch<D>, list: &mut Vec<[u32; 2]>, pair: [u32; 2]) -> bool {
+    pub fn offer<D: Dim>(
+        &mut self,
+        search: &PairSearch<D>,
+        list: &mut Vec<[u32; 2]>,
+        pair: [u32; 2],
+    ) -> bool {
         if self.offers_left.is_none() && list.len() - self.first < self.most {
             list.push(pair);
             return true;
@@ -47,7 +52,12 @@ impl Quota {
 
     /// Once the list is full, pairs that cannot collide must not keep out those that can.
     #[cold]
-    fn offer_with_care<D: Dim>(&mut self, search: &PairSearch<D>, list: &mut Vec<[u32; 2]>, pair: [u32; 2]) -> bool {
+    fn offer_with_care<D: Dim>(
+        &mut self,
+        search: &PairSearch<D>,
+        list: &mut Vec<[u32; 2]>,
+        pair: [u32; 2],
+    ) -> bool {
         let left = self.offers_left.get_or_insert_with(|| {
             list.extract_if(self.first.., |pair| !may_touch(search, *pair)).for_each(drop);
             self.most * REFUSALS_PER_PAIR

@@ -131,29 +131,33 @@ impl Sorter {
                 (take(&mut reaches, size), take(&mut bodies, size), take(&mut keys, size));
             (bucket, first, starts, centres, columns)
         });
-        pool.for_each(tasks, |(bucket, first, starts, mut centres, (mut reaches, mut bodies, mut keys))| {
-            let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
-            // Writing each column in order first fetches it far quicker than scattered writes do.
-            centres.iter_mut().chain([&mut reaches]).for_each(|column| column.fill(0.0));
-            [&mut bodies, &mut keys].into_iter().for_each(|column| column.fill(0));
-            starts.fill(0);
-            for group in &self.groups {
-                group.bucket(bucket).iter().for_each(|record| starts[cell(record)] += 1);
-            }
-            // Filling each cell from its end, last body first, leaves its start behind.
-            accumulate(starts, first);
-            for group in self.groups.iter().rev() {
-                for record in group.bucket(bucket).iter().rev() {
-                    let start = &mut starts[cell(record)];
-                    *start -= 1;
-                    let at = (*start - first) as usize;
-                    for axis in 0..D::AXES {
-                        centres[axis][at] = record.centre[axis];
-                    }
-                    (reaches[at], bodies[at], keys[at]) = (record.reach, record.body, record.key);
+        pool.for_each(
+            tasks,
+            |(bucket, first, starts, mut centres, (mut reaches, mut bodies, mut keys))| {
+                let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
+                // Writing each column in order first fetches it far quicker than scattered writes do.
+                centres.iter_mut().chain([&mut reaches]).for_each(|column| column.fill(0.0));
+                [&mut bodies, &mut keys].into_iter().for_each(|column| column.fill(0));
+                starts.fill(0);
+                for group in &self.groups {
+                    group.bucket(bucket).iter().for_each(|record| starts[cell(record)] += 1);
                 }
-            }
-        });
+                // Filling each cell from its end, last body first, leaves its start behind.
+                accumulate(starts, first);
+                for group in self.groups.iter().rev() {
+                    for record in group.bucket(bucket).iter().rev() {
+                        let start = &mut starts[cell(record)];
+                        *start -= 1;
+                        let at = (*start - first) as usize;
+                        for axis in 0..D::AXES {
+                            centres[axis][at] = record.centre[axis];
+                        }
+                        (reaches[at], bodies[at], keys[at]) =
+                            (record.reach, record.body, record.key);
+                    }
+                }
+            },
+        );
     }
 }
 

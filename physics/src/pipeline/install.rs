@@ -19,7 +19,9 @@ use super::lod_cameras::{lod_cameras, lod_cameras_before_step};
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
 use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
-use crate::components::{Collider, GravitySource, Joint, LodCamera, RigidBody, Surface, Transform, Velocity};
+use crate::components::{
+    Collider, GravitySource, Joint, LodCamera, RigidBody, Surface, Transform, Velocity,
+};
 use crate::contacts::{Contacts, SurfaceTouches};
 use crate::gameplay::jobs::MidPass;
 use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
@@ -114,7 +116,11 @@ fn fit_to_the_game<D: Dim>(
             ));
         }
     }
-    if syncs { builder.add((lod_cameras_before_step::<D>, import_before_step::<D>, export_after_step::<D>)) } else { builder }
+    if syncs {
+        builder.add((lod_cameras_before_step::<D>, import_before_step::<D>, export_after_step::<D>))
+    } else {
+        builder
+    }
 }
 
 /// Refuses the systems that ask for the contacts, hits or map of a pass, and are not in one.

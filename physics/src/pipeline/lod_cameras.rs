@@ -25,7 +25,11 @@ fn read_cameras<D: Dim>(cameras: &Query<&LodCamera<D>>, map: &mut Map<D>) {
     map.lod.views.clear();
     for &LodCamera { position, forward, orthographic_radius } in cameras.iter() {
         if position.is_finite() {
-            map.lod.views.push(View { position, forward: forward.direction(), orthographic_radius });
+            map.lod.views.push(View {
+                position,
+                forward: forward.direction(),
+                orthographic_radius,
+            });
         } else {
             tracing::warn!("a LodCamera is left out: its position is {position:?}");
         }

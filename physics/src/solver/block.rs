@@ -125,8 +125,8 @@ impl<D: Dim> Block<D> {
         self.joints.sweep::<L>(states, sweep, step);
         self.round.sweep::<L>(states, sweep, step);
         self.general.sweep::<L>(states, sweep, step);
-        self.grounded_round.sweep::<L>(states, sweep, step);
-        self.grounded_general.sweep::<L>(states, sweep, step);
+        self.grounded_round.sweep::<L>(states, sweep, &step.grounded());
+        self.grounded_general.sweep::<L>(states, sweep, &step.grounded());
     }
 
     /// Writes the impulses back to the contacts, for the next pass to start from.

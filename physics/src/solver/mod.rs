@@ -75,7 +75,7 @@ impl<D: Dim> Solver<D> {
             self.movers.seat(held, &map.grid.entries.bodies, geometry, motion, tuning, pool);
             self.agenda.share_out(&self.movers, blocks);
 
-            let step = Step::new(tuning);
+            let step = Step::new(tuning, map.lod.has_caps());
             let (movers, agenda) = (&self.movers, &self.agenda);
             let packing = Packing { movers, geometry, motion, joints, agenda, step: &step };
             pool.for_each(self.blocks[..blocks].iter_mut().enumerate(), |(nth, block)| {

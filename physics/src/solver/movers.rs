@@ -31,7 +31,10 @@ impl Drive {
     #[inline(always)]
     fn new(drive: Quad, seconds: f32) -> Self {
         let kept = drive.tag();
-        Self { gain: drive * Quad([seconds, seconds, seconds, 0.0]), kept: Quad([kept, kept, kept, 1.0]) }
+        Self {
+            gain: drive * Quad([seconds, seconds, seconds, 0.0]),
+            kept: Quad([kept, kept, kept, 1.0]),
+        }
     }
 
     #[inline(always)]
@@ -192,12 +195,12 @@ impl Movers {
             self.states.chunks_mut(size).zip(self.drives.chunks_mut(size)),
             |(states, drives)| {
                 for (State(state), drives) in states.iter_mut().zip(drives) {
-                for (velocity, (drive, before)) in state.iter_mut().zip(drives) {
-                    let gained = *velocity - *before;
-                    *before = drive.apply(*velocity);
-                    *velocity = *before + gained;
+                    for (velocity, (drive, before)) in state.iter_mut().zip(drives) {
+                        let gained = *velocity - *before;
+                        *before = drive.apply(*velocity);
+                        *velocity = *before + gained;
+                    }
                 }
-            }
             },
         );
     }
@@ -229,7 +232,8 @@ impl Movers {
         let chunks =
             izip!(motion.chunks_mut(), geometry.awake.chunks(), self.seats.chunks_mut(CHUNK));
         pool.for_each(chunks, |(chunk, awake, seats)| {
-            let MotionChunk { linear, angular, linear_drive, angular_drive, shift, turn, .. } = chunk;
+            let MotionChunk { linear, angular, linear_drive, angular_drive, shift, turn, .. } =
+                chunk;
             for at in ones(awake) {
                 let (linear, angular) = (&mut linear[at], &mut angular[at]);
                 if let Some(state) = self.states.get(*seats[at].get_mut() as usize) {

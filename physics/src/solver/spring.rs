@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 
 use crate::bodies::Tuning;
-use crate::math::{Eight, Lanes};
+use crate::math::{Eight, Lanes, min};
 
 /// The frequency of a contact between dynamic bodies, over that of the sub-steps. A stiffer spring
 /// is more than one sweep can settle, and a pile then trembles.
@@ -17,6 +17,12 @@ const DAMPING_RATIO: f32 = 5.0;
 /// The frequency of the softest contact, over that of a hard one.
 const SOFTEST: f32 = 0.04;
 
+/// How fast dynamic bodies are pushed apart while level of detail has caps, in metres a second.
+///
+/// A capped pile sinks into itself. When it gets its contacts back they all push at once, and
+/// their speeds add up layer by layer; at the usual speed that would throw the top into the air.
+const EASING_SPEED: f32 = 0.05;
+
 /// What every row needs to know about a sub-step.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
@@ -25,12 +31,22 @@ pub struct Step {
     pub pass: f32,
     pub push_out_speed: f32,
     pub metre: f32,
+    /// A hard contact that would push faster than this pushes at just this speed, and is rigid.
+    easing_speed: f32,
 }
 
 impl Step {
-    pub fn new(tuning: &Tuning) -> Self {
+    pub fn new(tuning: &Tuning, has_caps: bool) -> Self {
         let Tuning { seconds: pass, push_out_speed, metre, .. } = *tuning;
-        Self { seconds: tuning.sub_step(), pass, push_out_speed, metre }
+        let easing_speed =
+            if has_caps { min(EASING_SPEED * metre, push_out_speed) } else { f32::MAX };
+        Self { seconds: tuning.sub_step(), pass, push_out_speed, metre, easing_speed }
+    }
+
+    /// For contacts with what cannot move, which are never capped.
+    #[inline(always)]
+    pub fn grounded(&self) -> Self {
+        Self { easing_speed: f32::MAX, ..*self }
     }
 }
 
@@ -79,6 +95,10 @@ impl Spring {
         if RELAXING {
             let soft = rate.lt(zero);
             (push, scale) = (L::select(soft, push, zero), L::select(soft, scale, one));
+        } else if step.easing_speed < f32::MAX {
+            let easing = L::splat(-step.easing_speed);
+            let eased = (gap * rate).lt(easing);
+            (push, scale) = (L::select(eased, easing, push), L::select(eased, one, scale));
         }
         let apart = zero.lt(gap);
         let bias = L::select(apart, gap * L::splat(1.0 / step.seconds), push);

@@ -152,9 +152,9 @@ impl<D: Dim> Target<'_, D> {
             let blended = previous.map_or(pose, |from| Pose {
                 position: from.position + (pose.position - from.position) * blend,
                 rotation: match D::same_rotation(from.rotation, pose.rotation) {
-    true => pose.rotation,
-    false => D::blend(from.rotation, pose.rotation, blend),
-},
+                    true => pose.rotation,
+                    false => D::blend(from.rotation, pose.rotation, blend),
+                },
             });
             drawn.0 = Transform::of(geometry.origin_at(body, blended));
         }

@@ -54,7 +54,9 @@ impl<D: Dim> Ledger<D> {
             self.findings.resize_with(chunks.max(self.findings.len()), Findings::default);
             pool.for_each(
                 rows.entities().zip(&mut self.findings).enumerate(),
-                |(chunk, (entities, findings))| columns.scan(chunk * ROWS, entities, records, findings),
+                |(chunk, (entities, findings))| {
+                    columns.scan(chunk * ROWS, entities, records, findings)
+                },
             );
             known += ids.len();
             for findings in &mut self.findings[..chunks] {
@@ -94,11 +96,22 @@ struct Columns<'a, D: Dim> {
 
 impl<D: Dim> Columns<'_, D> {
     /// Compares the rows from `first` on, which hold `entities`, with their records.
-    fn scan(&self, first: usize, entities: impl Iterator<Item = Entity>, records: &[Record<D>], findings: &mut Findings) {
+    fn scan(
+        &self,
+        first: usize,
+        entities: impl Iterator<Item = Entity>,
+        records: &[Record<D>],
+        findings: &mut Findings,
+    ) {
         findings.unknown = 0;
         // A crowd is nearly always of this makeup, and has a loop that need not ask what it has.
         if self.furnished && self.makeup == Makeup::BODY {
-            let rows = izip!(&self.bodies[first..], &self.colliders[first..], &self.transforms[first..], &self.velocities[first..]);
+            let rows = izip!(
+                &self.bodies[first..],
+                &self.colliders[first..],
+                &self.transforms[first..],
+                &self.velocities[first..]
+            );
             for (entity, (body, collider, transform, velocity)) in entities.zip(rows) {
                 findings.note(entity, records, |record| {
                     (record.makeup == Makeup::BODY)
@@ -131,11 +144,17 @@ impl<D: Dim> Columns<'_, D> {
 impl Findings {
     /// Lists `entity` unless it has a record that is `unchanged`.
     #[inline(always)]
-    fn note<D: Dim>(&mut self, entity: Entity, records: &[Record<D>], unchanged: impl Fn(&Record<D>) -> bool) {
+    fn note<D: Dim>(
+        &mut self,
+        entity: Entity,
+        records: &[Record<D>],
+        unchanged: impl Fn(&Record<D>) -> bool,
+    ) {
         let record = records.get(entity.id() as usize);
         if !record.is_some_and(|record| record.is_for(entity) & unchanged(record)) {
             self.changed.push(entity);
-            self.unknown += usize::from(record.is_none_or(|record| record.standing == Standing::Unused));
+            self.unknown +=
+                usize::from(record.is_none_or(|record| record.standing == Standing::Unused));
         }
     }
 }

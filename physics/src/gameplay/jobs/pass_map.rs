@@ -45,6 +45,7 @@ impl<D: Dim> PassMap<'_, D> {
     pub fn cells(&self) -> impl Iterator<Item = &[u32]> {
         let mut rest = self.bodies();
         let keys = &self.map.grid.entries.keys[..rest.len()];
-        keys.chunk_by(|a, b| (a ^ b) & !FAST == 0).map_while(move |cell| rest.split_off(..cell.len()))
+        keys.chunk_by(|a, b| (a ^ b) & !FAST == 0)
+            .map_while(move |cell| rest.split_off(..cell.len()))
     }
 }

@@ -46,7 +46,8 @@ impl<D: Space> BoxTree<D> {
     /// Up to eight boxes that between them hold every item.
     pub fn tops(&self) -> impl Iterator<Item = Aabb<D>> + '_ {
         self.nodes.first().into_iter().flat_map(|root| {
-            set_bits(root.used).map(|lane| Aabb { low: root.low.lane(lane), high: root.high.lane(lane) })
+            set_bits(root.used)
+                .map(|lane| Aabb { low: root.low.lane(lane), high: root.high.lane(lane) })
         })
     }
 

@@ -53,6 +53,11 @@ struct Manifold<D: Dim> {
     friction_impulse: D::Vector,
     twist_impulse: f32,
     rolling_impulse: D::Angular,
+    /// From the first centre to the second, and the numbers of both rotations, when it was solved.
+    apart: D::Vector,
+    rotations: [[f32; 4]; 2],
+    /// How far the points have slipped since they were worked out.
+    wear: f32,
     total_impulse: f32,
 }
 
@@ -116,6 +121,9 @@ impl<D: Dim> Shape for Manifold<D> {
             friction_impulse: patch.friction_impulse.get(),
             twist_impulse: patch.friction_impulse.tag(),
             rolling_impulse: patch.rolling_impulse.get(),
+            apart: patch.apart.get(),
+            rotations: patch.rotations.map(|rotation| rotation.0),
+            wear: patch.apart.tag(),
             total_impulse: patch.total_impulse(),
         }
     }
@@ -128,6 +136,8 @@ impl<D: Dim> Shape for Manifold<D> {
             normal_impulses: Quad(self.normal_impulses),
             friction_impulse: Quad::new(self.friction_impulse, self.twist_impulse),
             rolling_impulse: Quad::new(self.rolling_impulse, 0.0),
+            apart: Quad::new(self.apart, self.wear),
+            rotations: self.rotations.map(Quad),
             ..Patch::NONE
         };
         for &(arm, gap) in self.points.iter().flatten() {
@@ -138,7 +148,8 @@ impl<D: Dim> Shape for Manifold<D> {
     }
 
     fn is_sane(&self) -> bool {
-        [self.normal, self.friction_impulse].into_iter().all(is_sane)
+        [self.normal, self.friction_impulse, self.apart].into_iter().all(is_sane)
+            && self.rotations.into_iter().flatten().chain([self.wear]).all(is_sane)
             && self.points.iter().flatten().all(|&(arm, gap)| is_sane(arm) && is_sane(gap))
             && self.normal_impulses.into_iter().all(is_sane)
             && [self.twist_impulse, self.total_impulse].into_iter().all(is_sane)

@@ -47,6 +47,8 @@ pub struct SavedBody<D: Dim> {
     fresh: bool,
     /// It has asked to drop through one-way platforms since the last pass.
     dropping: bool,
+    /// Its shape, material or rotation was written since the last pass.
+    edited: bool,
     /// Its velocity came from a target.
     steered: bool,
     /// The game has written it since the last pass.
@@ -72,6 +74,7 @@ impl<D: Dim> SavedBody<D> {
             awake: geometry.awake.contains(body),
             fresh: geometry.flags[body].has(Flags::FRESH),
             dropping: geometry.flags[body].has(Flags::DROPPING),
+            edited: geometry.flags[body].has(Flags::EDITED),
             steered: motion.steered.contains(body),
             written: motion.written.contains(body),
             unexported: motion.unexported.contains(body),
@@ -86,6 +89,7 @@ impl<D: Dim> SavedBody<D> {
         geometry.set_awake(body, self.awake);
         geometry.flags[body].set(Flags::FRESH, self.fresh);
         geometry.flags[body].set(Flags::DROPPING, self.dropping);
+        geometry.flags[body].set(Flags::EDITED, self.edited);
         if let Some((previous, saved)) = geometry.previous.get_mut(body).zip(self.previous) {
             *previous = saved;
             geometry.blending.set(body, true);

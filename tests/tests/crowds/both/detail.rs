@@ -22,7 +22,7 @@ fn block(game: &mut Game) -> Vec<Entity> {
     let mut balls = Vec::new();
     for z in -depth..=depth {
         for (x, y) in (-side..=side).flat_map(|y| (-side..=side).map(move |x| (x, y))) {
-            let place = xyz(x as f32, y as f32, z as f32) * 0.99;
+            let place = xyz(x as f32, y as f32, z as f32) * 0.9;
             balls.push(game.dynamic(Transform::from_position(place), ball(0.5)));
         }
     }
@@ -45,12 +45,14 @@ fn first_pass(toml: &str, prepare: impl Fn(&mut Game, &[Entity])) -> (Game, Vec<
     (game, pairs)
 }
 
-const EACH_CAP: [&str; 4] = ["dynamics_in_cell = 1", "cells_per_body = 1", "pairs_per_body = 1", "contacts_per_body = 1"];
+const EACH_CAP: [&str; 4] =
+    ["dynamics_in_cell = 1", "cells_per_body = 1", "pairs_per_body = 1", "contacts_per_body = 1"];
 
 #[test]
 fn detail_is_full_without_a_camera_or_without_tiers() {
     let hash = |toml: &str, camera: bool| {
-        let (mut game, _) = first_pass(toml, |game, _| drop(camera.then(|| game.spawn(camera_at(100.0)))));
+        let (mut game, _) =
+            first_pass(toml, |game, _| drop(camera.then(|| game.spawn(camera_at(100.0)))));
         game.ticks(5);
         game.hash()
     };
@@ -62,7 +64,9 @@ fn detail_is_full_without_a_camera_or_without_tiers() {
 
 #[test]
 fn a_body_takes_the_first_tier_that_any_camera_gives_it() {
-    let mut game = watched("[[lod]]\nrange = 10\nview_angle_degrees = 90\n[[lod]]\nrange = 10\n[[lod]]\nrange = 50\n[[lod]]");
+    let mut game = watched(
+        "[[lod]]\nrange = 10\nview_angle_degrees = 90\n[[lod]]\nrange = 10\n[[lod]]\nrange = 50\n[[lod]]",
+    );
     game.spawn(camera_at(0.0));
     game.spawn((LodCamera::orthographic(xy(1000.0, 0.0), Vector::X, 2.0),));
     let places = [
@@ -76,7 +80,8 @@ fn a_body_takes_the_first_tier_that_any_camera_gives_it() {
         (1008.0, 3.0, 1),
     ];
     let balls = places.map(|(x, y, _)| game.dynamic(at(x, y), ball(0.1)));
-    let pinned = game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(Some(1)), ball(0.1)));
+    let pinned =
+        game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(Some(1)), ball(0.1)));
     game.ticks(1);
     for (ball, (x, y, expected)) in balls.into_iter().zip(places) {
         assert_eq!(tier(&mut game, ball), expected, "at {x}, {y}");
@@ -89,9 +94,13 @@ fn a_body_takes_the_first_tier_that_any_camera_gives_it() {
 fn each_cap_saves_contacts_and_counts_the_bodies_that_hit_it() {
     let full = first_pass("", |_, _| {}).0.stats();
     for cap in EACH_CAP {
-        let stats = first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(100.0)))).0.stats();
+        let stats =
+            first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(100.0)))).0.stats();
         assert!(stats.contacts < full.contacts, "{cap}");
-        assert!(stats.capped_bodies > 0 && stats.capped_by_tier == [0, stats.capped_bodies, 0, 0], "{cap}");
+        assert!(
+            stats.capped_bodies > 0 && stats.capped_by_tier == [0, stats.capped_bodies, 0, 0],
+            "{cap}"
+        );
         if cap.starts_with("pairs") || cap.starts_with("contacts") {
             assert!(stats.contacts <= stats.active, "{cap}");
         }
@@ -101,7 +110,8 @@ fn each_cap_saves_contacts_and_counts_the_bodies_that_hit_it() {
 #[test]
 fn caps_that_nothing_reaches_lose_no_pair() {
     let full = first_pass("", |_, _| {}).1;
-    let tiers = "[[lod]]\nrange = 2\n[[lod]]\nrange = 4\npairs_per_body = 99\n[[lod]]\ncells_per_body = 99";
+    let tiers =
+        "[[lod]]\nrange = 2\n[[lod]]\nrange = 4\npairs_per_body = 99\n[[lod]]\ncells_per_body = 99";
     let (game, pairs) = first_pass(tiers, |game, _| drop(game.spawn(camera_at(0.0))));
     assert_eq!((pairs, game.stats().capped_bodies), (full, 0));
 }
@@ -110,7 +120,8 @@ fn caps_that_nothing_reaches_lose_no_pair() {
 fn a_pair_gets_the_better_tier_of_its_bodies() {
     let full = first_pass("", |_, _| {}).1;
     for cap in EACH_CAP {
-        let (mut game, pairs) = first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(0.0))));
+        let (mut game, pairs) =
+            first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(0.0))));
         let mut checked = 0;
         for pair in &full {
             if pair.iter().any(|&body| tier(&mut game, body) == 0) {
@@ -156,7 +167,8 @@ fn touching_pairs_are_kept_first() {
 #[test]
 fn caps_follow_the_time_scale() {
     let contacts = |scale: u32| {
-        let toml = format!("time.time_scale = {scale}\n{}", two_tiers("pairs_per_body = [99, 99, 1]"));
+        let toml =
+            format!("time.time_scale = {scale}\n{}", two_tiers("pairs_per_body = [99, 99, 1]"));
         let stats = first_pass(&toml, |game, _| drop(game.spawn(camera_at(100.0)))).0.stats();
         stats.capped_bodies
     };
@@ -166,12 +178,16 @@ fn caps_follow_the_time_scale() {
 
 #[test]
 fn a_change_of_tier_launches_nothing() {
-    let mut game = Game::new(&format!("world.sleep = false\n[[lod]]\nrange = 50\n[[lod]]\n{}", EACH_CAP.join("\n")));
+    let mut game = Game::new(&format!(
+        "world.sleep = false\n[[lod]]\nrange = 50\n[[lod]]\n{}",
+        EACH_CAP.join("\n")
+    ));
     game.spawn((at(0.0, 5.0), Surface::inside_cuboid(xyz(24.0, 40.0, 7.0))));
     let balls = block(&mut game);
     let camera = game.spawn(camera_at(1000.0));
     game.ticks(300);
-    let top = |game: &Game| balls.iter().map(|&ball| game.position(ball).y).fold(f32::MIN, f32::max);
+    let top =
+        |game: &Game| balls.iter().map(|&ball| game.position(ball).y).fold(f32::MIN, f32::max);
     let sunk = top(&game);
 
     game.edit::<LodCamera>(camera).position = Vector::ZERO;

@@ -46,7 +46,10 @@ fn assert_pairs_match_brute_force(toml: &str, balls: &[(Vector, f32)]) {
                 touching += 1;
                 assert!(distinct.contains(&[entities[a], entities[b]]), "{a} and {b} were missed");
             } else if gap > 0.03 && !is_static(a) && !is_static(b) {
-                assert!(!distinct.contains(&[entities[a], entities[b]]), "{a} and {b} are far apart");
+                assert!(
+                    !distinct.contains(&[entities[a], entities[b]]),
+                    "{a} and {b} are far apart"
+                );
             }
         }
     }
@@ -55,7 +58,8 @@ fn assert_pairs_match_brute_force(toml: &str, balls: &[(Vector, f32)]) {
 
 fn scatter(random: &mut Random, count: usize, size: Vector, radii: [f32; 2]) -> Vec<(Vector, f32)> {
     let ball = |_| {
-        let place = xyz(random.between(-0.5, 0.5), random.between(-0.5, 0.5), random.between(-0.5, 0.5));
+        let place =
+            xyz(random.between(-0.5, 0.5), random.between(-0.5, 0.5), random.between(-0.5, 0.5));
         (place * size, radii[0] * (radii[1] / radii[0]).powf(random.next_f32()))
     };
     (0..count).map(ball).collect()
@@ -95,7 +99,9 @@ fn sizes_a_thousand_to_one_apart_give_each_pair_once() {
 #[test]
 fn lines_sheets_and_crowds_ten_kilometres_apart_give_each_pair_once() {
     let mut random = Random::new(2);
-    for size in [xyz(1500.0, 0.0, 0.0), xyz(0.0, 1500.0, 0.0), xyz(300.0, 2.0, 3.0), xyz(2.0, 400.0, 3.0)] {
+    for size in
+        [xyz(1500.0, 0.0, 0.0), xyz(0.0, 1500.0, 0.0), xyz(300.0, 2.0, 3.0), xyz(2.0, 400.0, 3.0)]
+    {
         assert_pairs_match_brute_force("", &scatter(&mut random, 900, size, [0.4, 0.5]));
     }
     let mut balls = Vec::new();
