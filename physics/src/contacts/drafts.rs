@@ -63,6 +63,7 @@ impl<D: Dim> Drafts<D> {
             look_ahead: plain.then(|| geometry.radius(a) + geometry.radius(b)),
         };
 
+        let travel = approach.travels[0] - approach.travels[1];
         scene.part_pairs(bodies, &geometry.origin(a), approach.widest_gap(), |first, second| {
             let parts = (first.index as u64) << 32 | second.index as u64;
             approach.manifolds(first.placed, second.placed, |key, manifold, aside| {
@@ -78,7 +79,7 @@ impl<D: Dim> Drafts<D> {
                     manifold: *manifold,
                     aside,
                     material,
-                    way: Way::of(geometry, &first, &second, normal),
+                    way: Way::of(geometry, [&first, &second], normal, travel),
                 });
             });
         });
@@ -97,13 +98,15 @@ impl<D: Dim> Drafts<D> {
         let geometry = scene.geometry;
         let mut at = 0;
         while let Some(draft) = self.0.get(at) {
-            let gap = draft.manifold.deepest();
-            if draft.way == Way::Both
-                || draft.way.is_solid(gap, draft.margin, draft.before::<L>(scene, memory))
-            {
+            let mut way = draft.way;
+            if way != Way::Both {
+                let before = draft.before::<L>(scene, memory);
+                way = way.after(before, draft.manifold.deepest(), draft.margin);
+            }
+            if way <= Way::Landing {
                 at += 1;
             } else {
-                let passing = Patch { bodies: draft.bodies.map(|body| body as u32), ..Patch::NONE };
+                let passing = Patch::passing(draft.bodies.map(|body| body as u32), way);
                 lists.general.push(draft.pair[0], draft.pair[1], draft.key, passing);
                 self.0.remove(at);
             }

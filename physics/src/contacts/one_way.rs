@@ -1,53 +1,85 @@
 //! Platforms that are solid only from above.
 
 use super::Patch;
-use super::scene::Piece;
+use super::scene::{Piece, SLOP_OVER_MARGIN};
 use crate::bodies::{Flags, Geometry};
-use crate::math::Coordinates;
+use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
 /// The cosine of the steepest angle from a platform's up at which a body still lands on it.
 pub const LANDING_COSINE: f32 = 0.7;
 
-/// What a one-way platform makes of a contact.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a one-way platform makes of a contact, from the most solid to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Way {
     /// Neither part is one-way.
     Both,
-    /// The other body is above the platform, and has not asked to drop.
+    /// The other body is above the platform, and at rest or coming down on it.
     Landing,
+    /// It is above the platform, but on its way up, or going past an edge sideways.
+    Grazing,
+    /// It is below the platform or beside it.
     Through,
+    /// It has asked to drop.
+    Dropping,
 }
 
 impl Way {
-    /// Judges a contact whose normal points from `a` to `b`.
+    /// Judges a contact whose normal points from `a` to `b`. In this pass, `a` would move by
+    /// `travel` more than `b`.
     #[inline]
     pub fn of<D: Dim>(
         geometry: &Geometry<D>,
-        a: &Piece<D>,
-        b: &Piece<D>,
+        [a, b]: [&Piece<D>; 2],
         normal: D::Vector,
+        travel: D::Vector,
     ) -> Self {
-        let mut way = Self::Both;
-        for (platform, rider, outward) in [(a, b, normal), (b, a, -normal)] {
-            if platform.part.one_way && way != Self::Through {
-                let lands = outward.dot(platform.up()) > LANDING_COSINE
-                    && !geometry.is_dropping(rider.body);
-                way = if lands { Self::Landing } else { Self::Through };
+        let way = |platform: &Piece<D>, rider: &Piece<D>, outward: D::Vector, travel: D::Vector| {
+            if !platform.part.one_way {
+                return Self::Both;
             }
-        }
-        way
+            let (level, rise) = (outward.dot(platform.up()), travel.dot(platform.up()));
+            // The approach along the normal, in its two parts.
+            let (falling, sideways) = (-rise * level, rise * level - travel.dot(outward));
+            if geometry.is_dropping(rider.body) {
+                Self::Dropping
+            } else if level <= LANDING_COSINE {
+                Self::Through
+            } else if falling < sideways.abs() {
+                Self::Grazing
+            } else {
+                Self::Landing
+            }
+        };
+        way(a, b, normal, -travel).max(way(b, a, -normal, travel))
     }
 
-    /// Whether the contact pushes, given its gap and what it was in the last pass.
+    /// What the contact is in this pass, given its gap and what it was in the last. It pushes if
+    /// that is [`Self::Both`] or [`Self::Landing`].
     #[inline]
-    pub fn is_solid(self, gap: f32, margin: f32, before: Option<&Patch>) -> bool {
+    pub fn after(self, before: Option<&Patch>, gap: f32, margin: f32) -> Self {
+        let slop = SLOP_OVER_MARGIN * margin;
         match (self, before) {
-            (Self::Both, _) => true,
-            (Self::Through, _) => false,
-            (Self::Landing, Some(before)) => before.is_solid() || gap > 0.0,
-            (Self::Landing, None) => gap > -2.0 * margin,
+            (Self::Both | Self::Dropping, _) => self,
+            (_, Some(before)) if before.is_dropping() && gap <= slop => Self::Dropping,
+            (Self::Landing | Self::Grazing, Some(before)) if before.is_solid() => Self::Landing,
+            // A body that slides on from flush ground is as deep as any at rest, and no deeper.
+            (Self::Landing, Some(_)) if gap < -slop => Self::Through,
+            (Self::Landing, None) if gap < -2.0 * margin => Self::Through,
+            _ => self,
         }
+    }
+}
+
+impl Patch {
+    /// The record of a pair that is being let through, in this `way`.
+    pub(super) fn passing(bodies: [u32; 2], way: Way) -> Self {
+        let material = Quad([0.0, 0.0, f32::from(way == Way::Dropping), 0.0]);
+        Self { bodies, material, ..Self::NONE }
+    }
+
+    fn is_dropping(&self) -> bool {
+        !self.is_solid() && self.material.0[2] != 0.0
     }
 }
 

@@ -41,8 +41,8 @@ pub struct Patch {
     pub points: [Quad; 4],
     /// The velocity of the second's skin less that of the first's, and the restitution.
     pub slide: Quad,
-    /// The rolling resistance as an arm, the softness, nothing, and the normal impulse of the
-    /// whole pass.
+    /// The rolling resistance as an arm, the softness, 1 if a passing pair was asked to drop, and
+    /// the normal impulse of the whole pass.
     pub material: Quad,
     /// At each point, in the last sub-step.
     pub normal_impulses: Quad,

@@ -78,10 +78,10 @@ impl<D: Dim> Contacts<D> {
                     Placed { shape: &core, pose: Pose::at(a.placed.pose.point(shape.centroid())) };
                 let start = if b.part.one_way { Start::Ignore } else { Start::HitIfApproaching };
                 let Some(hit) = cast(core, shift, b.placed, 0.0, start) else { return };
-                let solid = match Way::of(geometry, &a, &b, -hit.normal) {
+                let solid = match Way::of(geometry, [&a, &b], -hit.normal, shift) {
                     Way::Both => true,
                     Way::Landing => !self.is_passing_into(body as u32, other),
-                    Way::Through => false,
+                    Way::Grazing | Way::Through | Way::Dropping => false,
                 };
                 // The trees give their bodies in no order, so a tie goes by index.
                 let sooner =

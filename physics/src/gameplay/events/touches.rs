@@ -129,9 +129,9 @@ impl<D: Dim> Judge<'_, D> {
         let ends = points.map(|(arm, gap)| {
             let point = geometry.centre(a) + arm;
             let opened = (self.travel(b, point) - self.travel(a, point)).dot(normal);
-            (point, gap + opened)
+            (point, gap, gap + opened)
         });
-        let after = ends.clone().map(|(_, gap)| gap).fold(f32::MAX, min);
+        let after = ends.clone().map(|(.., gap)| gap).fold(f32::MAX, min);
 
         // A body that ends a pass just short of another has yet to hit it. It enters in the next,
         // with the impulse of that hit.
@@ -140,9 +140,9 @@ impl<D: Dim> Judge<'_, D> {
         if !(begins || lasts) {
             return None;
         }
-        let nearest = ends.filter(|&(_, gap)| gap <= after + slop);
+        let nearest = ends.filter(|&(_, start, end)| start <= before + slop || end <= slop);
         let (sum, count) = nearest
-            .fold((D::Vector::ZERO, 0.0), |(sum, count), (point, _)| (sum + point, count + 1.0));
+            .fold((D::Vector::ZERO, 0.0), |(sum, count), (point, ..)| (sum + point, count + 1.0));
         let point = sum / max(count, 1.0) + self.moved(&self.motion.shift, a);
         Some(Finding {
             pair: Contact::new(geometry, [a, b], normal, point, impulse),
