@@ -2,14 +2,21 @@
 
 #![allow(clippy::duplicate_mod, reason = "`both` is compiled once for each dimension")]
 
+mod shapes;
+mod spinning;
+
 #[path = "."]
 mod d2 {
     use scree_tests::d2::*;
+
+    use crate::shapes::d2::*;
     mod both;
 }
 
 #[path = "."]
 mod d3 {
     use scree_tests::d3::*;
+
+    use crate::shapes::d3::*;
     mod both;
 }
