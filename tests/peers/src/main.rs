@@ -1,9 +1,12 @@
 //! Runs scenes in Scree and in other engines, from the same bodies, and prints time, peak memory
 //! and quality side by side. `run.sh` builds the runners and starts this.
 
+mod cache;
 mod overlap;
 mod quality;
 mod runners;
+mod studies;
+mod summary;
 mod table;
 mod timing;
 
@@ -15,15 +18,20 @@ use protocol::Result;
 
 use quality::Quality;
 use runners::{Engine, Runners};
+use studies::Bench;
 use table::Row;
 use timing::Timing;
 
 const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../config/scenes");
+/// Crowds that each differ from the plain pile in one way that an engine might trip on.
+const CROWDS: [&str; 6] =
+    ["radii-10k", "tower-10k", "capsules-10k", "planet-10k", "shuffled-10k", "far-10k"];
 
 /// Compares Scree with other engines.
 #[derive(Parser)]
 struct Options {
-    /// Paths, or names of files in config/scenes
+    /// Paths, or names of files in config/scenes; "crowds" for six further scenes; or a study: rays,
+    /// sleeping, churn, one-body, lod, snapshot, uneven, threads, scaling, bandwidth, or "studies"
     #[arg(default_values = [
         "spheres-10k", "spheres-100k", "swarm-100k", "swarm-1m", "circles-20k", "mixed-5k",
         "pyramid-3d", "pyramid-2d",
@@ -41,40 +49,97 @@ struct Options {
     /// Ticks in a run [default: what the scene's first line says]
     #[arg(long, value_parser = clap::value_parser!(u32).range(2..))]
     ticks: Option<u32>,
+    /// End with one table of all the scenes
+    #[arg(long)]
+    markdown: bool,
+    /// Take the other engines' runs from this folder, and add those that it lacks
+    #[arg(long, value_name = "FOLDER")]
+    peers_from: Option<PathBuf>,
+    /// Where the study "scaling" draws its SVG picture
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// The largest crowd in the study "scaling"
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    most_bodies: usize,
     /// Use the runners as they were last built
     #[arg(long = "no-build")]
     _no_build: bool,
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
-    let outcome = Runners::find().and_then(|runners| {
-        options.scenes.iter().try_for_each(|scene| compare(scene, &options, &runners))
-    });
+    let outcome = run(&Options::parse());
     outcome.map_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn compare(name: &str, options: &Options, runners: &Runners) -> Result<()> {
-    let scene = match Path::new(name) {
+/// A failure ends only its own scene or study, since the others may have taken long.
+fn run(options: &Options) -> Result<()> {
+    let runners = Runners::find(options.peers_from.clone())?;
+    let (mut summary, mut failed) = (Vec::new(), Vec::new());
+    for name in options.scenes.iter().flat_map(|name| members(name)) {
+        let outcome = match studies::ALL.iter().find(|(study, _)| *study == name) {
+            Some((_, study)) => study(&Bench { options, runners: &runners }).map(|lines| {
+                println!("\n{name}\n");
+                table::print_cells(&lines);
+            }),
+            None => compare(name, options, &runners)
+                .map(|rows| summary.extend(summary::lines(name, &rows))),
+        };
+        if let Err(error) = outcome {
+            eprintln!("{name}: {error}");
+            failed.push(name);
+        }
+    }
+    if options.markdown && !summary.is_empty() {
+        println!("\nSummary; a pair of figures is Scree's / the fastest peer's\n");
+        table::print_cells(&summary);
+    }
+    if runners.reused() > 0 {
+        println!("\n{} runs of other engines are from an earlier time.", runners.reused());
+    }
+    if failed.is_empty() { Ok(()) } else { Err(format!("failed: {}", failed.join(", ")).into()) }
+}
+
+/// What a name on the command line stands for.
+fn members(name: &str) -> Vec<&str> {
+    match name {
+        "crowds" => CROWDS.into(),
+        "studies" => studies::ALL.map(|(name, _)| name).into(),
+        _ => vec![name],
+    }
+}
+
+fn scene_path(name: &str) -> PathBuf {
+    match Path::new(name) {
         path if path.is_file() => path.to_owned(),
         _ => PathBuf::from(format!("{SCENES}/{name}.toml")),
-    };
+    }
+}
+
+fn compare(name: &str, options: &Options, runners: &Runners) -> Result<Vec<Row>> {
+    let scene = scene_path(name);
     let layout = runners.describe(&scene)?;
     let (ticks, timed) = length_of_run(&std::fs::read_to_string(&scene)?, options.ticks)?;
     let engines = options.engines.iter().filter(|engine| engine.has(layout.dimension));
+    for engine in engines.clone() {
+        if let Some(lack) = engine.lacks(&layout) {
+            println!("\n{name}: {} is left out, as its runner has no {lack}", engine.name());
+        }
+    }
+    let engines = engines.filter(|engine| engine.lacks(&layout).is_none());
 
     let mut rows = Vec::new();
     for &threads in &options.threads {
         let mut runs: Vec<Vec<Row>> = engines.clone().map(|_| Vec::new()).collect();
-        for _ in 0..options.runs {
+        for turn in 0..options.runs {
             for (&engine, runs) in engines.clone().zip(&mut runs) {
-                let outcome = runners.run(engine, &scene, threads, ticks)?;
+                let outcome = runners.run(engine.name(), &scene, threads, ticks, turn)?;
                 runs.push(Row {
                     engine,
                     threads,
                     timing: Timing::of(&outcome.tick_ms[ticks - timed..]),
                     peak_bytes: outcome.peak_bytes,
                     capped_bodies: outcome.capped_bodies,
+                    figures: outcome.figures.means(timed),
                     quality: Quality::of(&layout, &outcome.ends),
                 });
             }
@@ -83,7 +148,7 @@ fn compare(name: &str, options: &Options, runners: &Runners) -> Result<()> {
     }
     println!("\n{name}: {} bodies, the last {timed} of {ticks} ticks\n", layout.bodies.len());
     table::print(&rows);
-    Ok(())
+    Ok(rows)
 }
 
 fn median_run(mut runs: Vec<Row>) -> Row {

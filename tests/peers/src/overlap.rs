@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use protocol::{Body, Shape, State, Vec3};
 
+/// A body that reaches this many times as far as the smallest would make the cells too crowded.
+const GIANT: f32 = 16.0;
+
 /// Depths as a fraction of the smaller radius, over the pairs that overlap at all.
 #[derive(Default)]
 pub struct Overlap {
@@ -15,17 +18,31 @@ pub struct Overlap {
 impl Overlap {
     /// Measures every pair with a dynamic body and a ball or a capsule in it.
     pub fn of(bodies: &[Body], states: &[State]) -> Self {
+        Self::among(bodies, states, |_| true)
+    }
+
+    /// The same, for the pairs of which at least one body is `chosen`.
+    pub fn among(bodies: &[Body], states: &[State], chosen: impl Fn(usize) -> bool) -> Self {
         let mut overlap = Self::default();
-        let (moving, fixed): (Vec<_>, Vec<_>) = (0..bodies.len()).partition(|&i| bodies[i].dynamic);
+        let mut measure = |a: usize, b: usize| {
+            if (bodies[a].dynamic || bodies[b].dynamic) && (chosen(a) || chosen(b)) {
+                overlap.add(depth((bodies[a].shape, &states[a]), (bodies[b].shape, &states[b])));
+            }
+        };
+        let reaches = bodies.iter().filter(|body| body.dynamic).map(|body| reach(body.shape));
+        let most = GIANT * reaches.fold(f32::INFINITY, f32::min);
+        let (moving, outside_cells): (Vec<_>, Vec<_>) =
+            (0..bodies.len()).partition(|&i| bodies[i].dynamic && reach(bodies[i].shape) <= most);
+        for (nth, &a) in outside_cells.iter().enumerate() {
+            outside_cells[..nth].iter().for_each(|&b| measure(a, b));
+        }
         let width = 2.0 * moving.iter().map(|&i| reach(bodies[i].shape)).fold(0.0, f32::max);
 
         let mut cells: HashMap<[i32; 3], Vec<usize>> = HashMap::new();
         for &a in &moving {
             let cell = (states[a].position / width).floor().as_ivec3().to_array();
             let near = around(cell).filter_map(|cell| cells.get(&cell)).flatten();
-            for &b in near.chain(&fixed) {
-                overlap.add(depth((bodies[a].shape, &states[a]), (bodies[b].shape, &states[b])));
-            }
+            near.chain(&outside_cells).for_each(|&b| measure(a, b));
             cells.entry(cell).or_default().push(a);
         }
         overlap
@@ -50,7 +67,7 @@ fn around(cell: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
     steps.map(move |step| [0, 1, 2].map(|axis| cell[axis].wrapping_add(step[axis])))
 }
 
-fn reach(shape: Shape) -> f32 {
+pub fn reach(shape: Shape) -> f32 {
     match shape {
         Shape::Ball { radius } => radius,
         Shape::Box { half_size } => half_size.length(),
@@ -117,7 +134,15 @@ fn least(function: impl Fn(f32) -> f32) -> f32 {
 fn depths_are_those_of_geometry() {
     let body = |shape, dynamic, x, y| {
         let start = State { position: Vec3::new(x, y, 0.0), ..State::default() };
-        Body { shape, dynamic, density: 1.0, friction: 0.0, restitution: 0.0, start }
+        Body {
+            shape,
+            dynamic,
+            upright: false,
+            density: 1.0,
+            friction: 0.0,
+            restitution: 0.0,
+            start,
+        }
     };
     let ball = Shape::Ball { radius: 0.5 };
     let bodies = [
@@ -130,8 +155,13 @@ fn depths_are_those_of_geometry() {
         // 0.15 into each other, side by side.
         body(Shape::Capsule { radius: 0.5, half_segment: 1.0 }, true, 10.0, 5.0),
         body(Shape::Capsule { radius: 0.5, half_segment: 1.0 }, true, 10.85, 6.5),
+        // A giant 0.1 into a ball.
+        body(Shape::Ball { radius: 500.0 }, true, 0.0, 1000.0),
+        body(ball, true, 500.4, 1000.0),
     ];
+    let chosen = Overlap::among(&bodies, &bodies.map(|body| body.start), |at| at == 2);
+    assert!(chosen.pairs == 1 && (chosen.worst - 0.2).abs() < 1e-4);
     let overlap = Overlap::of(&bodies, &bodies.map(|body| body.start));
-    assert_eq!(overlap.pairs, 3);
+    assert_eq!(overlap.pairs, 4);
     assert!((overlap.mean().unwrap() - 0.2).abs() < 1e-4 && (overlap.worst - 0.3).abs() < 1e-4);
 }

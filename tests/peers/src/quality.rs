@@ -8,12 +8,13 @@ use crate::overlap::Overlap;
 
 pub struct Quality {
     pub overlap: Overlap,
+    /// Where there is a gravity source, the distance from the first.
     pub mean_height: f64,
     pub mean_speed: f64,
     /// The kinetic energy of travel at the end over that at the start, if there was any.
     pub energy_ratio: Option<f64>,
-    /// Dynamic bodies that have left the bounds of the static ones.
-    pub escaped: usize,
+    /// Dynamic bodies that have left the bounds of the static ones. A planet has no bounds.
+    pub escaped: Option<usize>,
     /// How far the body named "top" has moved.
     pub top_drift: Option<f64>,
 }
@@ -33,12 +34,16 @@ impl Quality {
         let (low, high) = enclosure(layout);
         let inside = |at: Vec3| at.cmpge(low).all() && at.cmple(high).all();
         let drift = |top: usize| ends[top].position.distance(layout.bodies[top].start.position);
+        let height =
+            |at: Vec3| layout.sources.first().map_or(at.y, |source| source.position.distance(at));
+        let bounded = layout.sources.is_empty() || layout.gravity != Vec3::ZERO;
+        let left = |body: &Body, end: &State| inside(body.start.position) && !inside(end.position);
         Self {
             overlap: Overlap::of(&layout.bodies, ends),
-            mean_height: sum(&|_, end| end.position.y) / count,
+            mean_height: sum(&|_, end| height(end.position)) / count,
             mean_speed: sum(&|_, end| end.velocity.length()) / count,
             energy_ratio: (first_energy > 0.0).then(|| sum(&energy) / first_energy),
-            escaped: moving().filter(|(_, end)| !inside(end.position)).count(),
+            escaped: bounded.then(|| moving().filter(|(body, end)| left(body, end)).count()),
             top_drift: layout.top.map(|top| drift(top).into()),
         }
     }

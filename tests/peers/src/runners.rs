@@ -1,11 +1,14 @@
 //! Starting the processes that run the engines.
 
+use std::cell::Cell;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use clap::ValueEnum;
-use protocol::{Layout, Outcome, Result, decode};
+use protocol::{Layout, Outcome, Result, decode, encode};
+
+use crate::cache::Kept;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Engine {
@@ -28,6 +31,15 @@ impl Engine {
     pub fn has(self, dimension: usize) -> bool {
         !matches!((self, dimension), (Self::Box2d, 3) | (Self::Box3d, 2))
     }
+
+    /// What the layout has that this engine's runner cannot give it.
+    pub fn lacks(self, layout: &Layout) -> Option<&'static str> {
+        match (self, layout.dimension) {
+            (Self::Scree, _) | (Self::Rapier, 3) => None,
+            _ if !layout.sources.is_empty() => Some("radial gravity"),
+            _ => layout.bodies.iter().any(|body| body.upright).then_some("locked rotation"),
+        }
+    }
 }
 
 /// The two runners, which are built with different compiler flags.
@@ -36,17 +48,24 @@ pub struct Runners {
     others: PathBuf,
     /// Where the layout of the present scene is kept for the other engines.
     layout: PathBuf,
+    generated: PathBuf,
+    /// Where the other engines' runs are kept, if they are.
+    cache: Option<PathBuf>,
+    reused: Cell<usize>,
 }
 
 impl Runners {
     /// Looks where `run.sh` builds them.
-    pub fn find() -> Result<Self> {
+    pub fn find(cache: Option<PathBuf>) -> Result<Self> {
         let this = std::env::current_exe()?;
         let folder = this.parent().ok_or("this program is in no folder")?;
         Ok(Self {
             scree: folder.join(format!("run-scree{EXE_SUFFIX}")),
             others: folder.join(format!("../../native/release/run-others{EXE_SUFFIX}")),
             layout: folder.join(format!("layout-{}", std::process::id())),
+            generated: folder.join(format!("scene-{}.toml", std::process::id())),
+            cache,
+            reused: Cell::new(0),
         })
     }
 
@@ -57,26 +76,54 @@ impl Runners {
         decode(&bytes)
     }
 
-    /// Runs the scene that was described last.
+    /// Has the other engines start from these bodies instead.
+    pub fn replace_layout(&self, layout: &Layout) -> Result<()> {
+        Ok(std::fs::write(&self.layout, encode(layout)?)?)
+    }
+
+    /// Keeps a generated scene until the next.
+    pub fn write_scene(&self, text: &str) -> Result<PathBuf> {
+        std::fs::write(&self.generated, text)?;
+        Ok(self.generated.clone())
+    }
+
+    /// Runs a task: an engine's name, and perhaps what to time in place of its ticks. Scree reads
+    /// `scene`, and the others the layout that was kept last. `turn` tells equal runs apart.
     pub fn run(
         &self,
-        engine: Engine,
+        task: &str,
         scene: &Path,
         threads: usize,
         ticks: usize,
+        turn: u16,
     ) -> Result<Outcome> {
-        let (runner, input) = match engine {
-            Engine::Scree => (&self.scree, scene),
-            _ => (&self.others, self.layout.as_path()),
-        };
-        decode(&ask(runner, engine.name(), input, threads, ticks)?)
+        if task.starts_with(Engine::Scree.name()) {
+            return decode(&ask(&self.scree, task, scene, threads, ticks)?);
+        }
+        let run = || ask(&self.others, task, &self.layout, threads, ticks);
+        let Some(folder) = &self.cache else { return decode(&run()?) };
+        let scene = scene.file_stem().unwrap_or_default().display();
+        let name = format!("{scene}-{task}-{threads}-{ticks}-{turn}");
+        let kept = Kept::new(folder, &name, &std::fs::read(&self.layout)?);
+        if let Some(outcome) = kept.read() {
+            self.reused.set(self.reused.get() + 1);
+            return Ok(outcome);
+        }
+        let bytes = run()?;
+        kept.write(&bytes)?;
+        decode(&bytes)
+    }
+
+    /// How many runs so far were taken from the cache.
+    pub fn reused(&self) -> usize {
+        self.reused.get()
     }
 }
 
 impl Drop for Runners {
     fn drop(&mut self) {
-        // It is absent if no scene was described.
-        let _ = std::fs::remove_file(&self.layout);
+        // Either may never have been written.
+        let _ = [&self.layout, &self.generated].map(std::fs::remove_file);
     }
 }
 

@@ -1,5 +1,7 @@
 //! The comparison, as a Markdown table.
 
+use protocol::STAGE;
+
 use crate::quality::Quality;
 use crate::runners::Engine;
 use crate::timing::Timing;
@@ -12,25 +14,54 @@ pub struct Row {
     pub peak_bytes: Option<u64>,
     pub capped_bodies: usize,
     pub quality: Quality,
+    /// The mean of each of the engine's own figures.
+    pub figures: Vec<(String, f64)>,
 }
 
-/// Leaves out the columns that no row has a value for.
+/// A line of a table: each column's heading and value.
+pub type Cells = Vec<(String, Option<String>)>;
+
 pub fn print(rows: &[Row]) {
-    let cells: Vec<_> = rows.iter().map(|row| cells(row, rows)).collect();
+    print_cells(&rows.iter().map(|row| cells(row, rows)).collect::<Vec<_>>());
+    let stages: Vec<_> =
+        rows.iter().filter(|row| row.engine == Engine::Scree).map(stages).collect();
+    if !stages.is_empty() {
+        println!("\nScree's ms by stage\n");
+        print_cells(&stages);
+    }
+}
+
+fn stages(row: &Row) -> Cells {
+    let stages = row.figures.iter().filter_map(|(name, ms)| Some((name.strip_prefix(STAGE)?, *ms)));
+    let rest = row.timing.mean_ms - stages.clone().map(|(_, ms)| ms).sum::<f64>();
+    let times = stages.chain([("rest", rest)]).map(|(name, ms)| (name, format!("{ms:.3}")));
+    let all = [("threads", row.threads.to_string())].into_iter().chain(times);
+    all.map(|(heading, value)| (heading.to_owned(), Some(value))).collect()
+}
+
+/// To three significant digits, or to the unit.
+pub fn significant(value: f64) -> String {
+    let decimals = if value > 0.0 { (2.0 - value.log10().floor()) as usize } else { 0 };
+    format!("{value:.decimals$}")
+}
+
+/// Leaves out the columns that no line has a value for.
+pub fn print_cells(cells: &[Vec<(impl AsRef<str>, Option<String>)>]) {
     let Some(first) = cells.first() else { return };
-    let mut lines = vec![String::new(); rows.len() + 2];
+    let mut lines = vec![String::new(); cells.len() + 2];
     for (column, (heading, _)) in first.iter().enumerate() {
         let values = cells.iter().map(|row| row[column].1.as_deref());
         let Some(widest) = values.clone().flatten().map(str::len).max() else { continue };
-        let width = widest.max(heading.len());
+        let heading = heading.as_ref();
+        let width = widest.max(heading.chars().count());
         let rule = "-".repeat(width - 1) + ":";
-        let texts = [*heading, &rule].into_iter().chain(values.map(Option::unwrap_or_default));
+        let texts = [heading, &rule].into_iter().chain(values.map(Option::unwrap_or_default));
         lines.iter_mut().zip(texts).for_each(|(line, text)| *line += &format!("| {text:>width$} "));
     }
     lines.iter().for_each(|line| println!("{line}|"));
 }
 
-fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
+pub fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
     let Row { engine, threads, timing, quality, .. } = row;
     let number = |value: Option<f64>, digits: usize| value.map(|value| format!("{value:.digits$}"));
     let peers = rows.iter().filter(|peer| peer.engine != Engine::Scree && peer.threads == *threads);
@@ -52,7 +83,7 @@ fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
         ("height", number(Some(quality.mean_height), 3)),
         ("speed", number(Some(quality.mean_speed), 4)),
         ("energy", number(quality.energy_ratio, 4)),
-        ("escaped", Some(quality.escaped.to_string())),
+        ("escaped", quality.escaped.map(|count| count.to_string())),
         ("top drift", number(quality.top_drift, 3)),
         ("capped", is_scree.then(|| row.capped_bodies.to_string())),
     ]

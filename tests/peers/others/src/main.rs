@@ -8,6 +8,8 @@ mod box3d;
 mod rapier2;
 #[cfg(feature = "rapier")]
 mod rapier3;
+#[cfg(feature = "rapier")]
+mod rapier_rays;
 
 use protocol::{Job, Layout, Result, decode};
 
@@ -24,6 +26,8 @@ fn main() -> Result<()> {
         ("rapier", 2) => job.run(rapier2::Rapier::new(layout, job.threads)?),
         #[cfg(feature = "rapier")]
         ("rapier", 3) => job.run(rapier3::Rapier::new(layout, job.threads)?),
+        #[cfg(feature = "rapier")]
+        ("rapier-rays", 3) => job.run(rapier_rays::Rays::new(layout, job.threads)?),
         #[cfg(feature = "box2d")]
         ("box2d", 2) => job.run(box2d::Box2d::new(layout, job.threads)?),
         #[cfg(feature = "box3d")]

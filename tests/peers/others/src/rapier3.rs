@@ -1,10 +1,11 @@
 //! Rapier in 3D.
 
-use protocol::{Body, Engine, Layout, Quat, Result, Shape, State, Vec3};
+use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Vec3};
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
 
 pub struct Rapier {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
+    sources: Vec<Source>,
     handles: Vec<RigidBodyHandle>,
 }
 
@@ -17,16 +18,18 @@ impl Rapier {
         let insert =
             |body| world.insert(rigid_body(body).can_sleep(layout.sleep), collider(body)).0;
         let handles = layout.bodies.iter().map(insert).collect();
-        Ok(Self { world, handles })
+        Ok(Self { world, sources: layout.sources, handles })
     }
 }
 
-fn vector(value: Vec3) -> Vector {
+pub fn vector(value: Vec3) -> Vector {
     value.to_array().into()
 }
 
-fn rigid_body(Body { dynamic, start, .. }: &Body) -> RigidBodyBuilder {
+fn rigid_body(Body { dynamic, upright, start, .. }: &Body) -> RigidBodyBuilder {
+    let turns = !upright;
     if *dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() }
+        .enabled_rotations(turns, turns, turns)
         .translation(vector(start.position))
         .rotation(vector(start.rotation.to_scaled_axis()))
         .linvel(vector(start.velocity))
@@ -43,6 +46,25 @@ fn collider(body: &Body) -> ColliderBuilder {
 }
 
 impl Engine for Rapier {
+    /// Rapier has no radial gravity, so a game holds a force on each body.
+    fn prepare(&mut self) -> Result<()> {
+        if self.sources.is_empty() {
+            return Ok(());
+        }
+        for &handle in &self.handles {
+            // To borrow a static body mutably would have the next step look at it again.
+            if !self.world.bodies[handle].is_dynamic() {
+                continue;
+            }
+            let body = &mut self.world.bodies[handle];
+            let at = Vec3::from(body.translation().to_array());
+            let pull: Vec3 = self.sources.iter().map(|source| source.acceleration(at)).sum();
+            body.reset_forces(false);
+            body.add_force(vector(pull * body.mass()), false);
+        }
+        Ok(())
+    }
+
     fn tick(&mut self) -> Result<()> {
         self.world.step();
         Ok(())

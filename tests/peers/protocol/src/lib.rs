@@ -3,13 +3,19 @@
 //! Each run is a process of its own, so that its peak memory is its own. It is started as
 //! `RUNNER ENGINE INPUT THREADS TICKS`, and answers on its standard output.
 
+mod figures;
+pub mod rays;
+mod source;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
+pub use figures::{Figures, STAGE};
 pub use glam::{Quat, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use source::Source;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -22,6 +28,9 @@ pub struct Layout {
     /// The length of a tick, in seconds.
     pub delta: f32,
     pub gravity: Vec3,
+    pub sources: Vec<Source>,
+    /// The centre and the range of the first tier of detail, where it is a ball.
+    pub first_tier: Option<(Vec3, f32)>,
     pub sleep: bool,
     pub bodies: Vec<Body>,
     /// The body named "top", whose drift shows how well a stack stands.
@@ -32,6 +41,8 @@ pub struct Layout {
 pub struct Body {
     pub shape: Shape,
     pub dynamic: bool,
+    /// Whether it cannot turn.
+    pub upright: bool,
     pub density: f32,
     pub friction: f32,
     pub restitution: f32,
@@ -80,14 +91,27 @@ pub struct Outcome {
     pub ends: Vec<State>,
     /// The most bodies whose search for pairs was cut short in one tick.
     pub capped_bodies: usize,
+    pub figures: Figures,
+    /// What each ray met, if the task casts any.
+    pub hits: Vec<Option<rays::Hit>>,
 }
 
 /// An engine with its bodies in place.
 pub trait Engine {
+    /// The game's own work before a tick, which is not timed.
+    fn prepare(&mut self) -> Result<()> {
+        Ok(())
+    }
     /// All that is timed.
     fn tick(&mut self) -> Result<()>;
     /// Each body, in the layout's order.
     fn states(&mut self) -> Result<Vec<State>>;
+    /// Tells of the tick that has just ended.
+    fn note(&mut self, _figures: &mut Figures) {}
+    /// See [`Outcome::hits`].
+    fn hits(&self) -> Vec<Option<rays::Hit>> {
+        Vec::new()
+    }
     /// See [`Outcome::capped_bodies`].
     fn capped_bodies(&self) -> usize {
         0
@@ -116,22 +140,29 @@ impl Job {
     pub fn run(&self, mut engine: impl Engine) -> Result<()> {
         let mut outcome = Outcome::default();
         for _ in 0..self.ticks {
+            engine.prepare()?;
             let start = Instant::now();
             engine.tick()?;
             outcome.tick_ms.push(start.elapsed().as_secs_f64() * 1e3);
             outcome.capped_bodies = outcome.capped_bodies.max(engine.capped_bodies());
+            engine.note(&mut outcome.figures);
         }
         // Before the states are gathered, which is no part of the engine's cost.
         outcome.peak_bytes = peak_bytes();
         outcome.ends = engine.states()?;
+        outcome.hits = engine.hits();
         answer(&outcome)
     }
 }
 
 pub fn answer(message: &impl Serialize) -> Result<()> {
     let mut output = std::io::stdout().lock();
-    output.write_all(&postcard::to_stdvec(message)?)?;
+    output.write_all(&encode(message)?)?;
     Ok(output.flush()?)
+}
+
+pub fn encode(message: &impl Serialize) -> Result<Vec<u8>> {
+    Ok(postcard::to_stdvec(message)?)
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {

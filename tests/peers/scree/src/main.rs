@@ -1,10 +1,19 @@
 //! Runs a scene in Scree, or describes its bodies for the other engines.
 
-use protocol::{Body, Engine, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
-use scree_physics::generic::{Collider, LodCamera, PartShape, Physics, Scene, Transform, Velocity};
-use scree_physics::hecs::{Entity, World};
+mod order;
+mod surroundings;
+mod tasks;
+
+use protocol::{Body, Engine, Figures, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
+use scree_physics::generic::{
+    Collider, ColliderPart, LodCamera, PartShape, Physics, Scene, Surface, Transform, Velocity,
+};
+use scree_physics::hecs::{Entity, Or, World};
 use scree_physics::scheduler::Schedule;
-use scree_physics::{BodyKind, ConfigFile, D2, D3, Dim, Name, PhysicsStats, RigidBody, Settings};
+use scree_physics::{
+    BodyKind, ConfigFile, D2, D3, Dim, GravitySource, Locks, Name, PhysicsStats, RigidBody,
+    Settings,
+};
 
 fn main() -> Result<()> {
     let job = Job::from_args()?;
@@ -18,7 +27,10 @@ fn main() -> Result<()> {
 fn serve<D: InSpace>(job: &Job, scene: &Scene<D>) -> Result<()> {
     let mut world = World::new();
     let mut bodies = scene.spawn(&mut world);
-    bodies.truncate(scene.body_count());
+    if order::is_random(&job.input)? {
+        order::shuffle(&mut world, &mut bodies)?;
+    }
+    bodies.retain(|&entity| world.satisfies::<Or<&RigidBody, &Surface<D>>>(entity));
     if job.engine == "describe" {
         return answer(&describe(scene, &world, &bodies)?);
     }
@@ -26,7 +38,7 @@ fn serve<D: InSpace>(job: &Job, scene: &Scene<D>) -> Result<()> {
     settings.world.threads = job.threads;
     let delta = settings.time.fixed_delta;
     let schedule = Schedule::builder().add(Physics::<D>::new(settings)).build()?;
-    job.run(Scree { schedule, world, bodies, delta, state: state::<D> })
+    tasks::run(job, Scree { schedule, world, bodies, delta, state: state::<D> })
 }
 
 struct Scree {
@@ -47,13 +59,23 @@ impl Engine for Scree {
         self.bodies.iter().map(|&body| (self.state)(&self.world, body)).collect()
     }
 
+    fn note(&mut self, figures: &mut Figures) {
+        let stats = self.schedule.resource::<PhysicsStats>();
+        stats.stages().for_each(|(stage, time)| figures.note_stage(stage, time));
+        figures.note("awake", stats.active as f32);
+        figures.note("contacts", stats.contacts as f32);
+        figures.note("first tier", stats.bodies_by_tier[0] as f32);
+        figures.note("jobs shared", self.schedule.pool().jobs_shared() as f32);
+    }
+
     fn capped_bodies(&self) -> usize {
         self.schedule.resource::<PhysicsStats>().capped_bodies
     }
 }
 
 fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> Result<Layout> {
-    let mut others = world.query::<&Name>().without::<&RigidBody>().without::<&LodCamera<D>>();
+    let others = world.query::<&Name>().without::<&RigidBody>().without::<&LodCamera<D>>();
+    let mut others = others.without::<&Surface<D>>().without::<&GravitySource>();
     if let Some(name) = others.iter().next() {
         return Err(format!("\"{name}\" is no body, and cannot be given to other engines").into());
     }
@@ -63,6 +85,8 @@ fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> R
         dimension: D::AXES,
         delta: time.fixed_delta as f32,
         gravity: settings.gravity,
+        sources: surroundings::sources::<D>(world),
+        first_tier: surroundings::first_tier::<D>(world, scene.settings()),
         sleep: settings.sleep,
         bodies: bodies.iter().map(|&entity| body::<D>(world, entity)).collect::<Result<_>>()?,
         top: bodies.iter().position(is_top),
@@ -70,10 +94,15 @@ fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> R
 }
 
 fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
+    if world.satisfies::<&Surface<D>>(entity) {
+        return surroundings::surface::<D>(world, entity);
+    }
     let mut query = world.query_one::<(&Name, &RigidBody, &Collider<D>)>(entity);
     let (name, body, collider) = query.get()?;
     let dynamic = body.kind() == BodyKind::Dynamic;
-    let plain = *body == RigidBody::new(if dynamic { BodyKind::Dynamic } else { BodyKind::Static });
+    let upright = body.locks() == Locks::ROTATION;
+    let bare = RigidBody::new(if dynamic { BodyKind::Dynamic } else { BodyKind::Static });
+    let plain = *body == bare.with_locks(if upright { Locks::ROTATION } else { Locks::NONE });
     let solid = !collider.sensor() && !collider.one_way() && collider.rolling_resistance() == 0.0;
     let Some(shape) = simple_shape(collider).filter(|_| plain && solid) else {
         return Err(format!("\"{name}\" is more than a plain ball, box or capsule").into());
@@ -81,6 +110,7 @@ fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
     Ok(Body {
         shape,
         dynamic,
+        upright,
         density: collider.density(),
         friction: collider.friction(),
         restitution: collider.restitution(),
@@ -89,7 +119,10 @@ fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
 }
 
 fn simple_shape<D: InSpace>(collider: &Collider<D>) -> Option<Shape> {
-    let part = collider.parts().next().filter(|_| collider.parts().len() == 1)?;
+    part_shape(collider.parts().next().filter(|_| collider.parts().len() == 1)?)
+}
+
+fn part_shape<D: InSpace>(part: ColliderPart<'_, D>) -> Option<Shape> {
     match part.shape() {
         _ if part.offset() != Transform::IDENTITY => None,
         PartShape::Ball { radius } => Some(Shape::Ball { radius }),
@@ -102,8 +135,9 @@ fn simple_shape<D: InSpace>(collider: &Collider<D>) -> Option<Shape> {
 }
 
 fn state<D: InSpace>(world: &World, entity: Entity) -> Result<State> {
-    let mut query = world.query_one::<(&Transform<D>, &Velocity<D>)>(entity);
+    let mut query = world.query_one::<(&Transform<D>, Option<&Velocity<D>>)>(entity);
     let (transform, velocity) = query.get()?;
+    let velocity = velocity.copied().unwrap_or(Velocity::ZERO);
     let (rotation, spin) = D::lift_turning(transform.rotation, velocity.angular);
     let (position, velocity) = (D::lift(transform.position), D::lift(velocity.linear));
     Ok(State { position, rotation, velocity, spin })
