@@ -30,7 +30,7 @@ use crate::math::{D2, D3, Isa};
 use crate::settings::Settings;
 use crate::shapes::Dim;
 use crate::solver::{Islands, Joints};
-use crate::sync::Ledger;
+use crate::sync::{Ledger, Lineage};
 
 #[inline(never)]
 pub fn in_2d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
@@ -81,6 +81,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(PhysicsStats::default())
         .insert_resource(Tally::default())
         .insert_resource(Ledger::<D>::default())
+        .insert_resource(Lineage::default())
         .insert_resource(Roster::<D>::default())
         .insert_resource(Geometry::<D>::default())
         .insert_resource(Motion::<D>::default())

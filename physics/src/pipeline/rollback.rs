@@ -11,10 +11,11 @@ use serde::de::DeserializeOwned;
 use super::PhysicsReady;
 use super::import_bodies::Import;
 use super::saved_settings::SavedSettings;
-use crate::components::{Collider, GravitySource, LodCamera, Name, RigidBody, Surface};
+use crate::components::{Collider, GravitySource, LodCamera, Name, RenderTransform, RigidBody, Surface};
 use crate::gameplay::PhysicsTime;
+use crate::gameplay::events::{CollisionEnter, CollisionExit, ContactHandler, SavedEvents, TriggerEnter, TriggerExit};
 use crate::math::{D2, D3};
-use crate::scene::{Extra, SceneId};
+use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::sync::{
     Clock, Ledger, Moved, Pending, Registry, SavedBodies, SavedContacts, SetAside, Sleep, Snapshot,
@@ -29,21 +30,24 @@ fn register<D: Dim>(registry: &mut Registry) {
         .simulates::<Surface<D>>()
         .simulates::<GravitySource>()
         .simulates::<LodCamera<D>>()
-        .simulates::<SceneId>();
+        .simulates::<SceneId>()
+        .furnishes::<RenderTransform<D>>();
     registry
         .section::<SavedSettings<D>>("scree.settings")
         .section::<Clock>("scree.clock")
         .section::<SavedBodies<D>>("scree.bodies")
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
-        .section::<SavedContacts<D>>("scree.contacts");
+        .section::<SavedContacts<D>>("scree.contacts")
+.section::<SavedEvents<D>>("scree.events");
     registry
         .component::<GravitySource>("scree.gravity_source")
         .component::<LodCamera<D>>("scree.lod_camera")
         .component::<Name>("scree.name")
         .component::<SceneId>("scree.scene_id")
-        .component::<Extra>("scree.extra");
-    registry.event::<SetAside>();
+        .component::<Extra>("scree.extra")
+.unstored_component::<ContactHandler<D>>();
+    registry.event::<CollisionEnter<D>>().event::<CollisionExit<D>>().event::<TriggerEnter>().event::<TriggerExit>().event::<SetAside>().event::<SceneLoaded>().event::<SceneLoadFailed>();
 }
 
 /// Saves the simulation into a [`Snapshot`], and goes back to one, between frames.
@@ -150,10 +154,10 @@ impl<D: Dim> Rollback<D> {
         world: &mut World,
         snapshot: &mut Snapshot,
     ) -> Result<(), SnapshotError> {
-        let origin = Self::start(schedule, world)?;
+        Self::start(schedule, world)?;
         (self.import)(schedule, world)?;
         let tick = schedule.resource::<Time>().tick();
-        self.registry.save(world, schedule.resources(), (D::AXES, tick, origin), snapshot);
+        self.registry.save(world, schedule.resources(), (D::AXES, tick), snapshot);
         Ok(())
     }
 
@@ -170,23 +174,23 @@ impl<D: Dim> Rollback<D> {
         world: &mut World,
         snapshot: &Snapshot,
     ) -> Result<&[Moved], SnapshotError> {
-        let origin = Self::start(schedule, world)?;
-        self.registry.restore(world, schedule.resources_mut(), (D::AXES, origin), snapshot)
+        Self::start(schedule, world)?;
+        self.registry.restore(world, schedule.resources_mut(), D::AXES, snapshot)
     }
 
-    /// Starts physics if no frame has yet, and tells this simulation from others.
-    fn start(schedule: &mut Schedule, world: &mut World) -> Result<u32, SnapshotError> {
+    /// Starts physics if no frame has yet.
+    fn start(schedule: &mut Schedule, world: &mut World) -> Result<(), SnapshotError> {
         let is_ready = |schedule: &Schedule| {
             let resources = schedule.resources();
             resources.contains::<PhysicsReady>()
                 && resources.contains::<PhysicsTime>()
                 && resources.contains::<Time>()
+                && resources.contains::<Ledger<D>>()
         };
         if !is_ready(schedule) {
             schedule.run_ticks(world, 0)?;
         }
-        let ledger = schedule.resources().get::<Ledger<D>>().filter(|_| is_ready(schedule));
-        ledger.map(|ledger| ledger.origin()).ok_or(SnapshotError::NotReady(D::AXES))
+        is_ready(schedule).then_some(()).ok_or(SnapshotError::NotReady(D::AXES))
     }
 }
 

@@ -106,7 +106,6 @@ pub struct Ledger<D: Dim> {
     pub(super) findings: Vec<Findings>,
     pub(super) changed: Vec<Entity>,
     pub(super) present: Vec<bool>,
-    first_ticket: u32,
     last_ticket: u32,
     profiles: VecDeque<Arc<Profile<D>>>,
     shapeless: Arc<Form<D>>,
@@ -114,9 +113,6 @@ pub struct Ledger<D: Dim> {
 
 impl<D: Dim> Default for Ledger<D> {
     fn default() -> Self {
-        // A start of its own, so that a component moved from another world is not taken for one of
-        // this. Tickets never reach the simulation.
-        let first_ticket = RandomState::new().hash_one(0) as u32;
         Self {
             records: Vec::new(),
             known: 0,
@@ -127,8 +123,9 @@ impl<D: Dim> Default for Ledger<D> {
             findings: Vec::new(),
             changed: Vec::new(),
             present: Vec::new(),
-            first_ticket,
-            last_ticket: first_ticket,
+            // A start of its own, so that a component moved from another world is not taken for
+            // one of this. Tickets never reach the simulation.
+            last_ticket: RandomState::new().hash_one(0) as u32,
             profiles: VecDeque::new(),
             shapeless: Arc::new(Form::new([])),
         }
@@ -139,11 +136,6 @@ impl<D: Dim> Ledger<D> {
     /// How many bodies wait for room.
     pub fn waiting(&self) -> usize {
         self.waiting
-    }
-
-    /// A number that tells this simulation from the others in the process.
-    pub fn origin(&self) -> u32 {
-        self.first_ticket
     }
 
     pub(super) fn new_ticket(&mut self) -> u32 {

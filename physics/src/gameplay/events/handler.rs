@@ -84,6 +84,11 @@ impl<D: Dim> ContactHandler<D> {
         self.serials[1] != serial
     }
 
+    /// The serial of the body that it has last followed.
+    pub(super) fn serial(&self) -> u64 {
+        self.serials[0]
+    }
+
     /// Whether the events of the body with this serial are this handler's.
     pub(super) fn follows(&self, serial: u64) -> bool {
         self.serials.contains(&serial)

@@ -138,6 +138,9 @@ impl<D: Dim> Register<D> {
                 geometry.flags[body].set(Flags::REPORTS, profile.flags.has(Flags::REPORTS));
             }
         }
+        for (entity, serial) in watch.resumed.drain(..) {
+            handlers.get_mut(entity).map(|(_, handler)| handler.follow(serial));
+        }
         watch.has_handlers = false;
         for (entity, handler) in handlers.iter_mut() {
             watch.has_handlers = true;

@@ -49,6 +49,12 @@ impl<P: Pair> Roll<P> {
         firsts.map(|pair| (pair, 0)).chain(seconds.map(|pair| (pair, 1)))
     }
 
+    /// Takes over the pairs of a snapshot, and tells nobody.
+    pub fn reinstate(&mut self, pairs: &[P]) {
+        pairs.clone_into(&mut self.pairs);
+        self.index();
+    }
+
     /// Ends the pairs that have lost a body, or the part by which it met the other.
     pub fn prune<D: Dim>(&mut self, geometry: &Geometry<D>, mut tell: impl FnMut(Change, &P)) {
         let before = self.pairs.len();

@@ -1,5 +1,6 @@
 //! Looking, in each pass, at what the game has asked to hear of.
 
+use hecs::Entity;
 use scree_scheduler::Pool;
 
 use super::register::Subject;
@@ -16,12 +17,15 @@ pub struct Watch<D: Dim> {
     pub(super) has_handlers: bool,
     /// The serials of the bodies that a handler has come to since the last tick.
     pub(super) newly_handled: Vec<u64>,
+    /// From a stored snapshot: the entities that had a handler, and the serial that it followed.
+    /// One that the game puts back before the next tick carries on where that left off.
+    pub(super) resumed: Vec<(Entity, u64)>,
     /// Whether any collider asks for reports.
     has_reporters: bool,
     /// Whether a body that may touch sleepers has begun to report since the last pass.
-    recalls_sleepers: bool,
+    pub(super) recalls_sleepers: bool,
     touches: Touches<D>,
-    sensors: Sensors<D>,
+    pub(super) sensors: Sensors<D>,
 }
 
 impl<D: Dim> Watch<D> {
@@ -95,7 +99,7 @@ impl<D: Dim> Watch<D> {
 
     /// Whether this pass can neither begin nor end a contact, nor has a sensor to test.
     pub fn is_idle(&self, register: &Register<D>) -> bool {
-        !(self.has_reporters || self.has_handlers || self.has_sensors()) && register.is_empty()
+        !(self.has_reporters || self.has_handlers || self.has_sensors()) && register.is_empty() && self.resumed.is_empty()
     }
 
     pub fn has_sensors(&self) -> bool {

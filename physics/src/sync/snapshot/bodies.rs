@@ -48,10 +48,10 @@ impl<D: Dim> Section for SavedBodies<D> {
     }
 
     fn restore(&self, to: &mut Restoring) {
+        self.components.restore(to);
+
         let resources = &*to.resources;
         let tuning = installed::<Tuning>(resources);
-        self.components.restore(to.world, to.cast, &mut installed(resources), tuning.interpolate);
-
         let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
         let roster = &mut *installed::<Roster<D>>(resources);
         roster.start_over(geometry, motion, self.bodies.len(), tuning.interpolate);

@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use hecs::{Archetype, Entity, EntityBuilder, World};
 use serde::{Deserialize, Serialize};
 
+use super::lineage::{Lineage, Moment};
 use super::{Damage, require};
 use crate::sync::ledger::generation;
 use crate::sync::rows::Rows;
@@ -42,10 +43,9 @@ pub struct Cast {
     free: Vec<u32>,
     /// The simulated entities, in the order of their archetypes.
     members: Vec<Entity>,
-    /// The simulation that it was saved from, as long as it stays in memory. In any other, the
-    /// bystanders' ids mean nothing.
+    /// Known only while it stays in memory. In another simulation, the bystanders' ids mean nothing.
     #[serde(skip)]
-    origin: Option<u32>,
+    moment: Option<Moment>,
 }
 
 /// The buffers of saving and restoring a [`Cast`], and what the last restore did.
@@ -107,7 +107,7 @@ impl Cast {
         &mut self,
         world: &mut World,
         simulated: &[TypeId],
-        origin: u32,
+        lineage: &Lineage,
         casting: &mut Casting,
     ) {
         world.flush();
@@ -119,7 +119,7 @@ impl Cast {
             .extend(Rows::of(world).filter(untracked).flat_map(Rows::entities).flatten());
         casting.entities.drain(..).for_each(|entity| track(world, entity));
 
-        self.origin = Some(origin);
+        self.moment = Some(lineage.now());
         self.ids.clear();
         self.members.clear();
         self.free.clear();
@@ -162,12 +162,12 @@ impl Cast {
         &self,
         world: &mut World,
         simulated: &[TypeId],
-        origin: u32,
+        lineage: &mut Lineage,
         casting: &mut Casting,
     ) {
         world.flush();
-        let strangers = self.clear_the_way(world, simulated, self.origin == Some(origin), casting);
-        self.respawn(world, casting);
+        let strangers = self.clear_the_way(world, simulated, lineage, casting);
+        self.respawn(world, lineage, casting);
         casting.moved.clear();
         for (from, mut components) in strangers {
             casting.moved.push(Moved { from, to: world.spawn(components.build()) });
@@ -179,21 +179,26 @@ impl Cast {
         &self,
         world: &mut World,
         simulated: &[TypeId],
-        at_home: bool,
+        lineage: &Lineage,
         casting: &mut Casting,
     ) -> Vec<(Entity, EntityBuilder)> {
         let Casting { dismissed, entities: doomed, free: untracked, .. } = casting;
         let mut strangers = Vec::new();
         dismissed.clear();
+        let moment = self.moment.as_ref().filter(|moment| lineage.includes(moment));
+        let stood_by = |entity: Entity| {
+            self.plays(entity, Role::Bystander)
+                && moment.is_some_and(|moment| lineage.has_kept(entity.id(), moment))
+        };
         for rows in Rows::of(world) {
             let (simulated, tracked) =
                 (has_any(rows.archetype(), simulated), rows.archetype().has::<Tracked>());
             for entity in rows.entities().flatten() {
                 if (simulated || tracked) && self.has(entity) {
                     untracked.extend((!tracked).then_some(entity));
-                } else if at_home && self.plays(entity, Role::Bystander) {
+                } else if stood_by(entity) {
                     dismissed.extend(simulated.then_some(entity));
-                } else if simulated || tracked && at_home {
+                } else if simulated || tracked && moment.is_some() {
                     doomed.push(entity);
                 } else if self.ids.get(entity.id() as usize).is_some_and(|id| id.0 == Role::Member)
                 {
@@ -211,7 +216,7 @@ impl Cast {
     }
 
     /// Spawns the members that are gone, and has later spawns get the ids that they got before.
-    fn respawn(&self, world: &mut World, casting: &mut Casting) {
+    fn respawn(&self, world: &mut World, lineage: &mut Lineage, casting: &mut Casting) {
         let Casting { entities: vacant, free, .. } = casting;
         let known = self.ids.len();
         let in_world = world.len() as usize + world.freelist().len();
@@ -223,6 +228,7 @@ impl Cast {
             vacant[entity.id() as usize] = entity;
         }
         let is_vacant = |id: usize| vacant[id] != Entity::DANGLING;
+        lineage.rewind((0..vacant.len()).map(is_vacant));
 
         // Ids are given out from the end of this list. Last of all go those of bystanders that have
         // died, which keep their generations; before them, those that the world had yet to grow to.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use hecs::{Component, Entity, EntityBuilder, World};
 use serde::{Deserialize, Serialize};
 
+use super::section::installed;
 use super::shared::Shared;
-use super::{Cast, Damage, Saving, require};
-use crate::bodies::{Dynamics, Form};
+use super::{Cast, Damage, Restoring, Saving, require};
+use crate::bodies::{Dynamics, Form, Tuning};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -89,10 +90,11 @@ impl<D: Dim> SavedComponents<D> {
         self.dynamics.clear();
         self.forms.clear();
         self.rows.clear();
-        let view = from.world.view::<Read<D>>();
-        for &entity in from.cast.members() {
-            let (body, collider, surface, transform, velocity) =
-                view.get(entity).unwrap_or_default();
+        // In the order of the archetypes, as the members are.
+        let mut query = from.world.query::<(Entity, Read<D>)>();
+        for (entity, components) in query.iter().filter(|(entity, _)| from.cast.has(*entity)) {
+            debug_assert_eq!(entity, from.cast.members()[self.rows.len()]);
+            let (body, collider, surface, transform, velocity) = components;
             let record = ledger.records.get(entity.id() as usize);
             let row = Row {
                 transform: transform.copied(),
@@ -146,7 +148,10 @@ impl<D: Dim> SavedComponents<D> {
     }
 
     /// Writes the components and stamps them, so that import finds nothing to do.
-    pub fn restore(&self, world: &mut World, cast: &Cast, ledger: &mut Ledger<D>, draws: bool) {
+    pub fn restore(&self, to: &mut Restoring) {
+        let Restoring { world, resources, cast, rows: by_id } = to;
+        let ledger = &mut *installed::<Ledger<D>>(resources);
+        let draws = installed::<Tuning>(resources).interpolate;
         ledger.records.clear();
         ledger.records.resize(cast.id_count(), Record::UNUSED);
         (ledger.known, ledger.waiting) = (0, 0);
@@ -155,9 +160,13 @@ impl<D: Dim> SavedComponents<D> {
 
         // Those that have other components now than they had then.
         let mut unfit = Vec::new();
-        let mut view = world.view_mut::<Written<D>>();
-        for (&entity, row) in cast.members().iter().zip(&self.rows) {
-            if view.get_mut(entity).is_some_and(|to| !self.write(to, entity, row, ledger, draws)) {
+        by_id.resize(cast.id_count(), 0);
+        (0..).zip(cast.members()).for_each(|(row, entity)| by_id[entity.id() as usize] = row);
+        for (entity, to) in world.query_mut::<(Entity, Written<D>)>() {
+            if cast.has(entity)
+                && let row = &self.rows[by_id[entity.id() as usize] as usize]
+                && !self.write(to, entity, row, ledger, draws)
+            {
                 unfit.push((entity, row));
             }
         }

@@ -96,6 +96,10 @@ impl<D: Dim> Section for Pending<D> {
                 held.loaded.set(body as usize, true);
             }
         }
+        if !motion.steered.is_empty() {
+            // Without this column, nothing is steered, nor stopped after it was.
+            motion.targets.resize(geometry.len(), Pose::IDENTITY);
+        }
         self.targets.iter().for_each(|&(body, pose)| motion.set_target(body as usize, pose));
 
         let faults = motion.faults.get_mut();

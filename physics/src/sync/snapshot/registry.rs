@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::cast::Casting;
 use super::registered::{SavedComponent, SavedResource};
-use super::section::{AnySection, Codec, Content};
+use super::section::{AnySection, Codec, Content, installed};
 use super::{Moved, Outline, Restoring, Saving, Section, Snapshot, SnapshotError, Stored};
 
 /// What starts the name of each of Scree's own sections. A snapshot that lacks one was stored
@@ -78,6 +78,11 @@ impl Registry {
     /// Counts every entity with this component as simulated.
     pub fn simulates<T: Component>(&mut self) -> &mut Self {
         self.simulated.push(TypeId::of::<T>());
+        self.furnishes::<T>()
+    }
+
+    /// Takes this component off an entity that stops being simulated, as import gave it one.
+    pub fn furnishes<T: Component>(&mut self) -> &mut Self {
         self.removers.push(|world, entity| _ = world.remove_one::<T>(entity));
         self
     }
@@ -99,16 +104,16 @@ impl Registry {
         self
     }
 
-    /// Overwrites `snapshot`. `origin` tells this simulation from others.
+    /// Overwrites `snapshot`.
     pub fn save(
         &mut self,
         world: &mut World,
         resources: &Resources,
-        (dimension, tick, origin): (usize, u64, u32),
+        (dimension, tick): (usize, u64),
         snapshot: &mut Snapshot,
     ) {
         (snapshot.dimension, snapshot.tick) = (dimension as u8, tick);
-        snapshot.cast.save(world, &self.simulated, origin, &mut self.casting);
+        snapshot.cast.save(world, &self.simulated, &installed(resources), &mut self.casting);
 
         let reusable = snapshot.sections.len() == self.entries.len()
             && snapshot.sections.iter().zip(&self.entries).all(|((name, content), entry)| {
@@ -132,7 +137,7 @@ impl Registry {
         &mut self,
         world: &mut World,
         resources: &mut Resources,
-        (dimension, origin): (usize, u32),
+        dimension: usize,
         snapshot: &Snapshot,
     ) -> Result<&[Moved], SnapshotError> {
         if snapshot.is_empty() {
@@ -145,7 +150,7 @@ impl Registry {
         let opened = self.open(snapshot)?;
 
         // Nothing below can fail.
-        snapshot.cast.restore(world, &self.simulated, origin, &mut self.casting);
+        snapshot.cast.restore(world, &self.simulated, &mut installed(resources), &mut self.casting);
         for &entity in &self.casting.dismissed {
             self.removers.iter().for_each(|remove| remove(world, entity));
         }

@@ -1,0 +1,46 @@
+//! Telling whether an id still means the entity that it meant at a snapshot.
+
+use std::sync::Arc;
+
+/// The restores that one simulation has been through. A resource.
+///
+/// A restore rewinds the generations of the free ids, so that a replay spawns the same entities.
+/// After that, an `Entity` that a later snapshot knows may be given to another.
+#[derive(Debug, Default)]
+pub struct Lineage {
+    now: Moment,
+    /// By id: the number of the last restore that found it free.
+    rewound: Vec<u64>,
+}
+
+/// Where in a [`Lineage`] a snapshot was saved.
+#[derive(Clone, Debug, Default)]
+pub struct Moment {
+    /// Its address tells one simulation from another.
+    simulation: Arc<()>,
+    restores: u64,
+}
+
+impl Lineage {
+    pub fn now(&self) -> Moment {
+        self.now.clone()
+    }
+
+    pub fn includes(&self, moment: &Moment) -> bool {
+        Arc::ptr_eq(&self.now.simulation, &moment.simulation)
+    }
+
+    /// Whether an `Entity` with this id is the same entity now as at `moment`.
+    pub fn has_kept(&self, id: u32, moment: &Moment) -> bool {
+        self.rewound.get(id as usize).is_none_or(|&restore| restore <= moment.restores)
+    }
+
+    /// Notes a restore, which tells for each id whether it was free.
+    pub fn rewind(&mut self, free: impl ExactSizeIterator<Item = bool>) {
+        self.now.restores += 1;
+        self.rewound.resize(self.rewound.len().max(free.len()), 0);
+        for (restore, _) in self.rewound.iter_mut().zip(free).filter(|(_, free)| *free) {
+            *restore = self.now.restores;
+        }
+    }
+}
