@@ -53,6 +53,7 @@ pub use toml;
 /// [`d2`] or [`d3`].
 pub mod generic {
     pub use crate::components::Joint;
+    pub use crate::components::{Character, Ground};
     pub use crate::components::{
         Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
     };

@@ -64,6 +64,11 @@ impl<D: Dim> Fields<D> {
         self.sources.iter().flat_map(Source::numbers).map(u64::from).fold(0, mix)
     }
 
+    /// The acceleration of gravity at a point.
+    pub fn pull(&self, at: D::Vector) -> D::Vector {
+        self.sources.iter().fold(self.gravity, |sum, source| sum + source.pull(at))
+    }
+
     /// Moves each source that is a body to where that body is now, and tells whether any source
     /// differs from the last pass.
     pub fn follow_sources(&mut self, geometry: &Geometry<D>) -> bool {

@@ -1,5 +1,6 @@
 //! What a game puts on entities.
 
+mod character;
 mod collider;
 mod gravity_source;
 mod joint;
@@ -13,6 +14,7 @@ mod surface;
 mod transform;
 mod velocity;
 
+pub use character::{Character, Ground};
 pub use collider::Collider;
 pub use gravity_source::GravitySource;
 pub use joint::Joint;

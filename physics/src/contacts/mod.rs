@@ -29,7 +29,7 @@ pub use self::filter::{ContactEdit, ContactFilter};
 pub use self::one_way::LANDING_COSINE;
 pub use self::records::{Patch, Touch};
 use self::recycle::recycle;
-pub use self::scene::Scene;
+pub use self::scene::{Piece, Scene};
 pub use self::surfaces::SurfaceTouches;
 use crate::bodies::{Flags, Motion};
 use crate::map::{PairSearch, Pairs};

@@ -25,6 +25,7 @@ pub struct Bodies<'a, D: Dim> {
     pub(super) fields: Res<'a, Fields<D>>,
     pub(super) joints: Res<'a, Joints<D>>,
     pub(super) islands: Res<'a, Islands>,
+    pub(super) characters: Res<'a, super::character::CharacterDigest>,
 }
 
 impl<D: Dim> Bodies<'_, D> {
@@ -42,6 +43,21 @@ impl<D: Dim> Bodies<'_, D> {
             motion: &self.motion,
             index,
         })
+    }
+
+    /// How many dynamic bodies are awake now, and how many are kinematic, together.
+    pub fn active(&self) -> usize {
+        self.geometry.awake_count
+    }
+
+    /// How many dynamic bodies are asleep now.
+    pub fn asleep(&self) -> usize {
+        self.roster.moving - self.geometry.awake_count
+    }
+
+    /// How many contacts this pass or the last has, those about to touch included.
+    pub fn contacts(&self) -> usize {
+        self.contacts.count()
     }
 
     /// Every body's state by index.

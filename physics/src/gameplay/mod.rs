@@ -3,6 +3,7 @@
 mod bodies;
 mod body;
 mod body_mut;
+pub(crate) mod character;
 mod debug;
 pub(crate) mod events;
 pub mod jobs;

@@ -19,7 +19,8 @@ pub enum StatePart {
     Bodies,
     /// The radial sources of gravity.
     Gravity,
-    /// Held forces, the targets of kinematic bodies, and requests to drop through platforms.
+    /// Held forces, the targets of kinematic bodies, requests to drop through platforms, and what
+    /// characters want and stand on.
     Forces,
     /// How far each body's random stream has got.
     Random,
@@ -87,7 +88,7 @@ impl<D: Dim> Bodies<'_, D> {
             StatePart::Time => mix(self.time.passes(), self.time.elapsed().to_bits()),
             StatePart::Bodies => mix(bodies.profile, self.roster.last_serial),
             StatePart::Gravity => self.fields.digest(),
-            StatePart::Forces => bodies.forces,
+            StatePart::Forces => self.characters.0.into_iter().fold(bodies.forces, mix),
             StatePart::Random => bodies.random,
             StatePart::Velocities => bodies.velocity,
             StatePart::Poses => bodies.pose,

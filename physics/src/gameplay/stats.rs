@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 pub(crate) enum Stage {
     Import,
     Gravity,
+    Characters,
     Friction,
     Map,
     Detection,
@@ -17,9 +18,10 @@ pub(crate) enum Stage {
     Export,
 }
 
-const STAGE_NAMES: [&str; 10] = [
+const STAGE_NAMES: [&str; 11] = [
     "import",
     "gravity",
+    "characters",
     "friction",
     "map",
     "detection",

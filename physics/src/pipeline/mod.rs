@@ -1,6 +1,7 @@
 //! The bundle, its groups, and one thin system for each stage of the pipeline.
 
 mod bootstrap;
+mod characters;
 mod collision_detection;
 mod collision_map_update;
 mod collision_velocity;

@@ -11,9 +11,13 @@ use serde::de::DeserializeOwned;
 use super::PhysicsReady;
 use super::import_bodies::Import;
 use super::saved_settings::SavedSettings;
-use crate::components::{Collider, GravitySource, LodCamera, Name, RenderTransform, RigidBody, Surface};
+use crate::components::{
+    Collider, GravitySource, LodCamera, Name, RenderTransform, RigidBody, Surface,
+};
 use crate::gameplay::PhysicsTime;
-use crate::gameplay::events::{CollisionEnter, CollisionExit, ContactHandler, SavedEvents, TriggerEnter, TriggerExit};
+use crate::gameplay::events::{
+    CollisionEnter, CollisionExit, ContactHandler, SavedEvents, TriggerEnter, TriggerExit,
+};
 use crate::math::{D2, D3};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
@@ -39,15 +43,24 @@ fn register<D: Dim>(registry: &mut Registry) {
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
         .section::<SavedContacts<D>>("scree.contacts")
-.section::<SavedEvents<D>>("scree.events");
+        .section::<SavedEvents<D>>("scree.events");
     registry
         .component::<GravitySource>("scree.gravity_source")
         .component::<LodCamera<D>>("scree.lod_camera")
         .component::<Name>("scree.name")
         .component::<SceneId>("scree.scene_id")
         .component::<Extra>("scree.extra")
-.unstored_component::<ContactHandler<D>>();
-    registry.event::<CollisionEnter<D>>().event::<CollisionExit<D>>().event::<TriggerEnter>().event::<TriggerExit>().event::<SetAside>().event::<SceneLoaded>().event::<SceneLoadFailed>();
+        .component::<crate::components::Character<D>>("scree.character")
+        .section::<crate::gameplay::character::CharacterDigest>("scree.character_digest")
+        .unstored_component::<ContactHandler<D>>();
+    registry
+        .event::<CollisionEnter<D>>()
+        .event::<CollisionExit<D>>()
+        .event::<TriggerEnter>()
+        .event::<TriggerExit>()
+        .event::<SetAside>()
+        .event::<SceneLoaded>()
+        .event::<SceneLoadFailed>();
 }
 
 /// Saves the simulation into a [`Snapshot`], and goes back to one, between frames.

@@ -22,7 +22,10 @@ pub mod d3 {
 
     /// A cut-off pyramid 1 high, wider at its foot.
     pub fn frustum() -> Collider {
-        let ring = |half: f32, y| [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, z)| xyz(x * half, y, z * half));
+        let ring = |half: f32, y| {
+            [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
+                .map(|(x, z)| xyz(x * half, y, z * half))
+        };
         Collider::hull(&[ring(0.8, -0.5), ring(0.6, 0.5)].concat()).unwrap()
     }
 

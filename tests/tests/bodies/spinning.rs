@@ -17,9 +17,15 @@ fn a_box_spun_about_its_middle_axis_flips_and_gains_no_energy() {
         for _ in 0..600 {
             let before = energy(&game);
             game.ticks(1);
-            assert!(energy(&game) <= before * (1.0 + 1e-5) && energy(&game) <= start * (1.0 + 1e-4));
-            least_aligned = least_aligned.min((game.get::<Transform>(body).rotation * axis).dot(axis));
+            assert!(
+                energy(&game) <= before * (1.0 + 1e-5) && energy(&game) <= start * (1.0 + 1e-4)
+            );
+            least_aligned =
+                least_aligned.min((game.get::<Transform>(body).rotation * axis).dot(axis));
         }
-        assert!(if flips { least_aligned < -0.9 } else { least_aligned > 0.99 }, "{axis}: {least_aligned}");
+        assert!(
+            if flips { least_aligned < -0.9 } else { least_aligned > 0.99 },
+            "{axis}: {least_aligned}"
+        );
     }
 }

@@ -167,7 +167,6 @@ impl<D: Dim> Register<D> {
 }
 
 /// For character controllers, whose kinematic bodies have no contacts with what stops them.
-#[allow(dead_code, reason = "nothing is blocked until there is a character controller")]
 impl<D: Dim> Register<D> {
     /// Forgets all that was given to [`Self::block`]. Call it before moving the characters.
     pub fn clear_blocks(&mut self) {

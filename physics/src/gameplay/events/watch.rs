@@ -99,7 +99,9 @@ impl<D: Dim> Watch<D> {
 
     /// Whether this pass can neither begin nor end a contact, nor has a sensor to test.
     pub fn is_idle(&self, register: &Register<D>) -> bool {
-        !(self.has_reporters || self.has_handlers || self.has_sensors()) && register.is_empty() && self.resumed.is_empty()
+        !(self.has_reporters || self.has_handlers || self.has_sensors())
+            && register.is_empty()
+            && self.resumed.is_empty()
     }
 
     pub fn has_sensors(&self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::NotYetSupported;
 use super::builder::{Builder, ExtraTable, collider, or_zero, transform};
+use super::character::Character;
 use super::material::{Factor, Fraction, Mass, table_with_material};
 use super::repeat::Repeat;
 use super::shape::{BodyShape, Parts};
@@ -83,9 +83,7 @@ table_with_material! {
         sense_interval: Option<Interval>,
         /// The game's own data, kept on the entity.
         extra: Option<ExtraTable>,
-        #[serde(rename = "character")]
-        #[cfg_attr(feature = "schema", schemars(skip))]
-        _character: Option<NotYetSupported>,
+        character: Option<Character>,
     }
 }
 
@@ -133,8 +131,16 @@ impl Body {
         Ok(())
     }
 
-    /// Resolves `ignore`, once every body has its name. This body is the scene's `entry`.
+    /// Adds `character`, and resolves `ignore` now that every body has its name.
+    ///
+    /// This body is the scene's `entry`.
     pub fn link<D: Dim>(&self, entry: usize, scene: &mut Builder<D>) -> Result<(), Fault> {
+        if let Some(character) = &self.character {
+            if self.kind() != BodyKind::Kinematic {
+                return Err(Fault::must_be("\"kinematic\" for a character, or left out").at("kind"));
+            }
+            character.link(entry, scene).at("character")?;
+        }
         let Some(names) = &self.ignore else { return Ok(()) };
         let ignored =
             names.iter().enumerate().map(|(index, name)| scene.body_named(name).at(index));
@@ -160,6 +166,7 @@ impl Body {
 
     fn kind(&self) -> BodyKind {
         match self.kind {
+            None if self.character.is_some() => BodyKind::Kinematic,
             None | Some(Kind::Dynamic) => BodyKind::Dynamic,
             Some(Kind::Kinematic) => BodyKind::Kinematic,
             Some(Kind::Static) => BodyKind::Static,

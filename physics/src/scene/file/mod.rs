@@ -6,6 +6,7 @@
 
 mod body;
 mod builder;
+mod character;
 mod fixtures;
 mod material;
 mod repeat;

@@ -97,7 +97,8 @@ fn a_platform_carries_what_stands_on_it() {
                 match by_target {
                     true => game.edit::<Transform>(platform).position = path(tick) - xy(0.0, 0.5),
                     false => {
-                        game.edit::<Velocity>(platform).linear = (path(tick) - path(tick - 1)) * 60.0;
+                        game.edit::<Velocity>(platform).linear =
+                            (path(tick) - path(tick - 1)) * 60.0;
                     }
                 }
                 game.ticks(1);
@@ -109,7 +110,8 @@ fn a_platform_carries_what_stands_on_it() {
 
 #[test]
 fn a_kinematic_body_pushes_any_mass_at_any_speed() {
-    for (shape, speed) in [(ball(0.5), 2.0), (cube(1.0), 2.0), (ball(0.5), 90.0), (cube(1.0), 90.0)] {
+    for (shape, speed) in [(ball(0.5), 2.0), (cube(1.0), 2.0), (ball(0.5), 90.0), (cube(1.0), 90.0)]
+    {
         let mut game = Game::new("world.gravity = [0, 0]");
         let ram = game.spawn((at(0.0, 0.0), moving(speed, 0.0), RigidBody::kinematic(), cube(1.0)));
         let body = game.spawn((at(2.2, 0.0), RigidBody::dynamic().with_mass(Some(1e4)), shape));
@@ -135,7 +137,8 @@ fn a_teleported_kinematic_body_sweeps_nothing_along() {
 #[test]
 fn a_static_body_ignores_velocities_and_impulses() {
     let mut game = Game::new("");
-    let body = game.spawn((at(0.0, 0.0), moving(1.0, 0.0), RigidBody::new(BodyKind::Static), cube(1.0)));
+    let body =
+        game.spawn((at(0.0, 0.0), moving(1.0, 0.0), RigidBody::new(BodyKind::Static), cube(1.0)));
     game.ticks(1);
     game.push(body, |body| body.apply_impulse(Vector::X));
     game.push(body, |body| body.set_velocity(Vector::X));

@@ -134,7 +134,8 @@ fn locks_hold_against_contacts() {
     game.spawn((at(0.0, -1.0).with_rotation(turn(0.5)), floor().1));
     let locked = |locks| RigidBody::dynamic().with_locks(locks);
     let piston = game.spawn((at(0.0, 2.0), locked(Locks::TRANSLATION_X), ball(0.5)));
-    let upright = game.spawn((at(-9.0, -3.0), locked(Locks::ROTATION), Collider::capsule(0.3, 2.0)));
+    let upright =
+        game.spawn((at(-9.0, -3.0), locked(Locks::ROTATION), Collider::capsule(0.3, 2.0)));
     game.ticks(180);
     assert_eq!(game.position(piston).x, 0.0);
     assert_near(game.position(piston).y, 1.5 / 0.5_f32.cos() - 1.0, 0.01);

@@ -7,13 +7,17 @@ fn softer_bodies_squeeze_further_into_each_other_and_not_into_the_floor() {
             let mut game = Game::new("");
             game.spawn(floor());
             let body = RigidBody::dynamic().with_softness(softness).with_locks(Locks::ROTATION);
-            let [low, high] = [0.5, 1.5].map(|y| game.spawn((at(0.0, y), body.clone(), shape.clone())));
+            let [low, high] =
+                [0.5, 1.5].map(|y| game.spawn((at(0.0, y), body.clone(), shape.clone())));
             game.ticks(180);
             assert_near(game.position(low).y, 0.5, 0.005);
             1.0 - (game.position(high).y - game.position(low).y)
         });
         let [hard, soft, softest] = overlaps;
-        assert!(hard < 0.005 && soft > 2.0 * hard && softest > 2.0 * soft && softest < 0.5, "{overlaps:?}");
+        assert!(
+            hard < 0.005 && soft > 2.0 * hard && softest > 2.0 * soft && softest < 0.5,
+            "{overlaps:?}"
+        );
     }
 }
 
@@ -49,7 +53,12 @@ fn a_pair_has_the_geometric_mean_of_its_frictions() {
 fn a_conveyor_belt_brings_a_box_up_to_its_speed() {
     let belts: [fn(&mut Game) -> Entity; 2] = [
         |game| game.spawn((floor().0, floor().1.with_surface_velocity(xy(2.0, 0.0)))),
-        |game| game.spawn((at(0.0, 0.0), Surface::plane(Vector::Y).with_surface_velocity(xy(2.0, 0.0)))),
+        |game| {
+            game.spawn((
+                at(0.0, 0.0),
+                Surface::plane(Vector::Y).with_surface_velocity(xy(2.0, 0.0)),
+            ))
+        },
     ];
     for belt in belts {
         let mut game = Game::new("");

@@ -4,7 +4,8 @@ use super::*;
 
 /// One of each kind of shape, each 1 high about its origin, with top and bottom at x = z = 0.
 fn shapes() -> [(&'static str, Collider); 6] {
-    let lying = Collider::capsule(0.5, 2.0).with_offset(at(0.0, 0.0).with_rotation(turn(FRAC_PI_2)));
+    let lying =
+        Collider::capsule(0.5, 2.0).with_offset(at(0.0, 0.0).with_rotation(turn(FRAC_PI_2)));
     let layer = |width, y| slab(width, 0.5, width).with_offset(at(0.0, y));
     [
         ("ball", ball(0.5)),
@@ -32,7 +33,9 @@ fn every_shape_comes_to_rest_on_every_other() {
             game.ticks(120);
             let [low, high] = [lower, upper].map(|body| game.position(body));
             assert!(
-                low.distance(xy(0.0, 0.5)) < 0.01 && high.distance(xy(0.0, 1.5)) < 0.01 && game.stats().asleep == 2,
+                low.distance(xy(0.0, 0.5)) < 0.01
+                    && high.distance(xy(0.0, 1.5)) < 0.01
+                    && game.stats().asleep == 2,
                 "{upper_name} at {high} on {lower_name} at {low}, {} asleep",
                 game.stats().asleep,
             );
@@ -52,7 +55,9 @@ fn every_pair_of_shapes_keeps_its_momentum_in_a_collision() {
             game.ticks(45);
             let [a, b] = [first, second].map(|body| game.velocity(body));
             assert!(
-                (a + 2.0 * b).distance(xy(6.0, 0.0)) < 1e-3 && b.x > 0.5 && a.length_squared() + 2.0 * b.length_squared() < 36.0,
+                (a + 2.0 * b).distance(xy(6.0, 0.0)) < 1e-3
+                    && b.x > 0.5
+                    && a.length_squared() + 2.0 * b.length_squared() < 36.0,
                 "{first_name} leaves at {a}, {second_name} at {b}",
             );
         }

@@ -38,7 +38,9 @@ fn each_disturbance_wakes_the_whole_island_and_no_other() {
         ("disabling", |game, _, top| game.edit::<RigidBody>(top).set_enabled(false)),
         ("a ball", |game, _, _| _ = game.launch(at(-1.05, 1.5), moving(6.0, 0.0), ball(0.5))),
         ("a new wall", |game, _, _| _ = game.spawn((at(0.9, 1.5), cube(1.0)))),
-        ("a new surface", |game, _, _| _ = game.spawn((at(0.9, 1.5), Surface::cuboid(Vector::ONE)))),
+        ("a new surface", |game, _, _| {
+            _ = game.spawn((at(0.9, 1.5), Surface::cuboid(Vector::ONE)))
+        }),
         ("the floor sinking", |game, ground, _| game.edit::<Velocity>(ground).linear.y = -0.01),
         ("its target", |game, ground, _| game.edit::<Transform>(ground).position.x += 0.01),
         ("its material", |game, ground, _| game.edit::<Collider>(ground).set_friction(0.0)),

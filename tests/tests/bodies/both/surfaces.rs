@@ -12,9 +12,17 @@ fn surfaces() -> [(Surface, Clearance, f32); 6] {
         (Surface::plane(Vector::Y), |point| point.y, 0.0),
         (Surface::cuboid(Vector::splat(8.0)), |point| point.abs().max_element() - 4.0, 4.0),
         (round_surface(4.0), |point| point.length() - 4.0, 4.0),
-        (Surface::capsule(3.0, 8.0), |point| point.distance(Vector::Y * point.y.clamp(-1.0, 1.0)) - 3.0, 4.0),
+        (
+            Surface::capsule(3.0, 8.0),
+            |point| point.distance(Vector::Y * point.y.clamp(-1.0, 1.0)) - 3.0,
+            4.0,
+        ),
         (round_room(8.0), |point| 8.0 - point.length(), -8.0),
-        (Surface::inside_cuboid(Vector::splat(16.0)), |point| 8.0 - point.abs().max_element(), -8.0),
+        (
+            Surface::inside_cuboid(Vector::splat(16.0)),
+            |point| 8.0 - point.abs().max_element(),
+            -8.0,
+        ),
     ]
 }
 
@@ -34,7 +42,10 @@ fn a_ball_rests_on_each_kind_of_surface() {
 fn no_body_ends_up_beyond_a_surface_at_any_speed() {
     let mut random = Random::new(1);
     for (nth, (surface, clearance, _)) in surfaces().into_iter().enumerate() {
-        for (shape, speed) in [ball(0.25), cube(0.5)].iter().flat_map(|shape| [10.0, 500.0, 1e4, 5e5].map(|speed| (shape, speed))) {
+        for (shape, speed) in [ball(0.25), cube(0.5)]
+            .iter()
+            .flat_map(|shape| [10.0, 500.0, 1e4, 5e5].map(|speed| (shape, speed)))
+        {
             let mut game = Game::new("world.gravity = [0, 0]\nworld.limit = 1e9");
             game.spawn((at(0.0, 0.0), surface.clone().with_friction(0.0)));
             let slant = xyz(random.between(-0.1, 0.1), -1.0, random.between(-0.1, 0.1));
@@ -45,7 +56,10 @@ fn no_body_ends_up_beyond_a_surface_at_any_speed() {
                 game.ticks(1);
                 let now = game.position(body);
                 assert!(clearance(now) > 0.2, "surface {nth} at {speed}: {now} at tick {tick}");
-                assert!(nth > 3 || tick > 0 || now.y > 0.0, "surface {nth} at {speed}: from {before} to {now}");
+                assert!(
+                    nth > 3 || tick > 0 || now.y > 0.0,
+                    "surface {nth} at {speed}: from {before} to {now}"
+                );
             }
         }
     }

@@ -8,7 +8,8 @@ use super::*;
 fn simulated_entities_are_despawned_and_respawned_under_their_old_ids() {
     let mut game = Game::new("");
     let body = RigidBody::dynamic().with_mass(Some(7.0));
-    let old = game.spawn((at(1.0, 2.0), moving(3.0, 0.0), body.clone(), ball(0.4), Name::new("old")));
+    let old =
+        game.spawn((at(1.0, 2.0), moving(3.0, 0.0), body.clone(), ball(0.4), Name::new("old")));
     let wall = game.spawn((at(0.0, -9.0), Surface::plane(xy(0.0, 1.0))));
     let snapshot = game.save();
     game.world.despawn(old).unwrap();
@@ -19,7 +20,10 @@ fn simulated_entities_are_despawned_and_respawned_under_their_old_ids() {
     assert_eq!(game.restore(&snapshot), []);
     assert!(new.iter().all(|&entity| !game.world.contains(entity)));
     assert_eq!(game.world.len(), 2);
-    assert_eq!((game.get::<Transform>(old), game.get::<Velocity>(old)), (at(1.0, 2.0), moving(3.0, 0.0)));
+    assert_eq!(
+        (game.get::<Transform>(old), game.get::<Velocity>(old)),
+        (at(1.0, 2.0), moving(3.0, 0.0))
+    );
     assert_eq!((game.get::<RigidBody>(old), game.get::<Collider>(old)), (body, ball(0.4)));
     assert_eq!(game.get::<Name>(old).as_str(), "old");
     assert_eq!(game.get::<Surface>(wall), Surface::plane(xy(0.0, 1.0)));
@@ -29,7 +33,8 @@ fn simulated_entities_are_despawned_and_respawned_under_their_old_ids() {
 #[test]
 fn physics_components_that_were_edited_added_or_removed_are_rewound() {
     let mut game = Game::new("");
-    let [edited, stripped] = [0.0, 3.0].map(|x| game.spawn((at(x, 0.0), RigidBody::dynamic(), ball(0.5), Sprite("kept"))));
+    let [edited, stripped] = [0.0, 3.0]
+        .map(|x| game.spawn((at(x, 0.0), RigidBody::dynamic(), ball(0.5), Sprite("kept"))));
     let fixed = game.spawn((at(6.0, 0.0), cube(1.0)));
     let (snapshot, hash) = (game.save(), game.hash());
     game.edit::<Collider>(edited).set_friction(0.9);
@@ -44,16 +49,22 @@ fn physics_components_that_were_edited_added_or_removed_are_rewound() {
     game.frame(0.0);
     assert_eq!(game.hash(), hash);
     for body in [edited, stripped] {
-        assert_eq!((game.get::<RigidBody>(body), game.get::<Collider>(body)), (RigidBody::dynamic(), ball(0.5)));
+        assert_eq!(
+            (game.get::<RigidBody>(body), game.get::<Collider>(body)),
+            (RigidBody::dynamic(), ball(0.5))
+        );
         assert_eq!(game.get::<Sprite>(body), Sprite("kept"));
     }
-    assert!(!game.world.satisfies::<&RigidBody>(fixed) && !game.world.satisfies::<&Velocity>(fixed));
+    assert!(
+        !game.world.satisfies::<&RigidBody>(fixed) && !game.world.satisfies::<&Velocity>(fixed)
+    );
 }
 
 #[test]
 fn unrelated_entities_are_left_alone() {
     let mut game = Game::new("");
-    let [early, gone] = ["early", "gone"].map(|name| game.spawn((at(0.0, 0.0), Sprite(name), Name::new(name))));
+    let [early, gone] =
+        ["early", "gone"].map(|name| game.spawn((at(0.0, 0.0), Sprite(name), Name::new(name))));
     game.dynamic(at(0.0, 0.0), ball(0.5));
     let snapshot = game.save();
     let late = game.spawn((Sprite("late"),));
@@ -153,7 +164,9 @@ fn any_snapshot_can_follow_any_other_whatever_the_world_went_through() {
             0 | 1 => _ = game.dynamic(at(below(9) as f32, 0.5 + below(3) as f32), ball(0.5)),
             2 if !alive.is_empty() => game.world.despawn(alive[below(alive.len())].0).unwrap(),
             3 => sparks.push(game.spawn((Sprite("spark"),))),
-            4 if !sparks.is_empty() => game.world.despawn(sparks.swap_remove(below(sparks.len()))).unwrap(),
+            4 if !sparks.is_empty() => {
+                game.world.despawn(sparks.swap_remove(below(sparks.len()))).unwrap()
+            }
             5 => saved.push((game.save(), game.hash(), alive)),
             6 if !saved.is_empty() => {
                 let (snapshot, hash, then) = &saved[saved.len() - 1 - below(saved.len().min(5))];

@@ -29,11 +29,17 @@ fn the_hash_by_part_names_the_first_part_that_differs_and_the_body() {
     ];
     let (mut ours, _) = settled_game();
     let expected = hashes(&mut ours);
-    let by_body: Vec<u64> = ours.bodies(|bodies| bodies.iter().map(|body| body.state_hash()).collect());
+    let by_body: Vec<u64> =
+        ours.bodies(|bodies| bodies.iter().map(|body| body.state_hash()).collect());
     for (part, change) in changes {
         let (mut theirs, bodies) = settled_game();
-        let first = |game: &mut Game| game.bodies(|it| it.first_difference(&by_body).map(|body| body.entity()));
-        assert_eq!((hashes(&mut theirs).first_difference(&expected), first(&mut theirs)), (None, None));
+        let first = |game: &mut Game| {
+            game.bodies(|it| it.first_difference(&by_body).map(|body| body.entity()))
+        };
+        assert_eq!(
+            (hashes(&mut theirs).first_difference(&expected), first(&mut theirs)),
+            (None, None)
+        );
         change(&mut theirs, bodies[7]);
         theirs.save();
         assert_eq!(hashes(&mut theirs).first_difference(&expected), Some(part));
@@ -67,7 +73,8 @@ fn the_hash_covers_time_gravity_contacts_and_sleep() {
 fn the_hash_ignores_ids_the_order_of_spawning_and_other_components() {
     let [plain, cluttered] = [false, true].map(|cluttered| {
         let mut game = Game::new("");
-        let mut places: Vec<_> = (0..40).map(|nth| at(0.9 * (nth % 8) as f32, 0.6 + 1.2 * (nth / 8) as f32)).collect();
+        let mut places: Vec<_> =
+            (0..40).map(|nth| at(0.9 * (nth % 8) as f32, 0.6 + 1.2 * (nth / 8) as f32)).collect();
         if cluttered {
             places.reverse();
         }

@@ -68,7 +68,8 @@ fn a_snapshot_of_the_other_dimension_is_refused() {
         snapshot
     }
     let other = if AXES == 2 { saved::<scree_physics::D3>() } else { saved::<scree_physics::D2>() };
-    let expected = format!("the snapshot is of a {}D simulation, and this one is {AXES}D", 5 - AXES);
+    let expected =
+        format!("the snapshot is of a {}D simulation, and this one is {AXES}D", 5 - AXES);
     assert_eq!(refusal(&mut Rollback::new(), &other), expected);
 }
 

@@ -55,7 +55,8 @@ fn registered_resources_are_rewound_and_so_is_their_absence() {
 
 #[test]
 fn what_does_not_serialise_is_rewound_in_memory_and_left_alone_otherwise() {
-    let mut rollback = Rollback::new().with_unstored_component::<Sprite>().with_unstored_resource::<Sprite>();
+    let mut rollback =
+        Rollback::new().with_unstored_component::<Sprite>().with_unstored_resource::<Sprite>();
     let mut game = Game::new("");
     let hero = game.spawn((Sprite("before"),));
     game.schedule.resources_mut().insert(Sprite("before"));
@@ -64,7 +65,10 @@ fn what_does_not_serialise_is_rewound_in_memory_and_left_alone_otherwise() {
         game.edit::<Sprite>(hero).0 = "after";
         game.schedule.resource_mut::<Sprite>().0 = "after";
         game.try_restore(&mut rollback, &snapshot).unwrap();
-        assert_eq!((game.get::<Sprite>(hero).0, game.schedule.resource::<Sprite>().0), (expected, expected));
+        assert_eq!(
+            (game.get::<Sprite>(hero).0, game.schedule.resource::<Sprite>().0),
+            (expected, expected)
+        );
     }
 }
 
@@ -88,7 +92,9 @@ fn a_respawned_entity_has_its_contact_handler_again() {
 }
 
 #[test]
-#[should_panic(expected = r#""life" cannot be registered for rollback: "health" has its name or type"#)]
+#[should_panic(
+    expected = r#""life" cannot be registered for rollback: "health" has its name or type"#
+)]
 fn a_type_cannot_be_registered_twice() {
     let _ = rollback().with_component::<Health>("life");
 }

@@ -7,7 +7,8 @@ use super::*;
 /// A floor with a stack of three boxes asleep on it, lowest first.
 fn sleeping_stack(game: &mut Game) -> [Entity; 3] {
     game.spawn(floor());
-    let stack = [0.5, 1.5, 2.5].map(|y| game.dynamic(at(0.0, y), cube(1.0).with_report_contacts(true)));
+    let stack =
+        [0.5, 1.5, 2.5].map(|y| game.dynamic(at(0.0, y), cube(1.0).with_report_contacts(true)));
     game.ticks(90);
     assert!(game.is_asleep(stack[2]));
     stack
@@ -212,7 +213,8 @@ fn bodies_that_are_set_aside_or_about_to_be_stay_so() {
     game.push(doomed, |body| body.apply_impulse(xy(f32::INFINITY, 0.0)));
 
     assert_replays(&mut game, 1);
-    let mut reported: Vec<_> = game.events::<SetAside>().iter().map(|it| (it.entity(), it.field())).collect();
+    let mut reported: Vec<_> =
+        game.events::<SetAside>().iter().map(|it| (it.entity(), it.field())).collect();
     reported.sort();
     assert_eq!(reported, [(doomed, "impulse"), (escaped, "Transform.position")]);
     assert_replays(&mut game, 2);
@@ -225,7 +227,11 @@ fn a_restore_is_no_teleport_and_emits_no_event() {
     let mut game = Game::new("");
     game.spawn(floor());
     game.spawn((at(0.0, 0.5), cube(2.0).with_sensor(true)));
-    let slider = game.launch(at(0.0, 0.5), moving(3.0, 0.0), cube(1.0).with_friction(0.0).with_report_contacts(true));
+    let slider = game.launch(
+        at(0.0, 0.5),
+        moving(3.0, 0.0),
+        cube(1.0).with_friction(0.0).with_report_contacts(true),
+    );
     let quiet = events(&game);
     game.ticks(10);
     let (snapshot, from) = (game.save(), game.position(slider).x);
@@ -249,12 +255,17 @@ fn a_restore_drops_unread_events_and_replayed_ones_carry_their_tick() {
     struct Heard(Vec<u64>, usize);
 
     #[system(group = Initialization)]
-    fn listen(mut hits: Events<CollisionEnter>, mut scored: Events<Scored>, mut heard: ResMut<Heard>) {
+    fn listen(
+        mut hits: Events<CollisionEnter>,
+        mut scored: Events<Scored>,
+        mut heard: ResMut<Heard>,
+    ) {
         heard.0.extend(hits.read().map(|hit| hit.tick()));
         heard.1 += scored.read().count();
     }
     let physics = Physics::new(settings(""));
-    let mut game = Game::of(Schedule::builder().add((physics, listen)).insert_resource(Heard::default()));
+    let mut game =
+        Game::of(Schedule::builder().add((physics, listen)).insert_resource(Heard::default()));
     game.spawn(floor());
     game.dynamic(at(0.0, 1.0), ball(0.5).with_report_contacts(true));
     let mut rollback = Rollback::new().with_event::<Scored>();
@@ -278,7 +289,8 @@ fn saving_again_and_restoring_allocate_nothing() {
         game.world.insert(body, (Health(3), Name::new("crate"))).unwrap();
     }
     game.ticks(40);
-    let (mut rollback, mut snapshot) = (Rollback::new().with_component::<Health>("health"), Snapshot::default());
+    let (mut rollback, mut snapshot) =
+        (Rollback::new().with_component::<Health>("health"), Snapshot::default());
     let mut round = |game: &mut Game| {
         rollback.save(&mut game.schedule, &mut game.world, &mut snapshot).unwrap();
         game.ticks(1);

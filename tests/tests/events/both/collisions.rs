@@ -43,7 +43,10 @@ fn landing_gives_one_enter_with_the_normal_point_and_impulse_of_the_hit() {
 fn nothing_is_reported_unless_one_of_the_two_asks() {
     for (floor_asks, ball_asks) in [(false, false), (true, false), (false, true), (true, true)] {
         let mut game = Game::new("");
-        game.spawn((Transform::IDENTITY, Surface::plane(Vector::Y).with_report_contacts(floor_asks)));
+        game.spawn((
+            Transform::IDENTITY,
+            Surface::plane(Vector::Y).with_report_contacts(floor_asks),
+        ));
         game.dynamic(at(0.0, 1.0), ball(0.5).with_report_contacts(ball_asks));
         assert_eq!(game.hear(40).collisions(), [usize::from(floor_asks || ball_asks), 0]);
     }
@@ -66,7 +69,9 @@ fn two_balls_that_meet_give_one_record() {
 #[test]
 fn passing_close_by_is_no_touch() {
     let fixed = shapes().map(|shape| (shape, BodyKind::Static, cube(1.0)));
-    for (shape, kind, obstacle) in fixed.into_iter().chain([(ball(0.5), BodyKind::Dynamic, ball(0.5))]) {
+    for (shape, kind, obstacle) in
+        fixed.into_iter().chain([(ball(0.5), BodyKind::Dynamic, ball(0.5))])
+    {
         let mut game = Game::new(WEIGHTLESS);
         game.spawn((at(0.0, -0.515), RigidBody::new(kind), obstacle));
         game.launch(at(-3.0, 0.5), moving(10.0, 0.0), reporting(shape));

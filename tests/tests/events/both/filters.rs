@@ -27,7 +27,11 @@ fn dropped_contact_neither_pushes_nor_reports_and_only_askers_are_filtered() {
 fn either_collider_of_a_pair_of_balls_may_ask() {
     for first_asks in [false, true] {
         let mut game = filtered(WEIGHTLESS, ContactEdit::discard);
-        let shot = game.launch(at(-2.0, 0.0), moving(9.0, 0.0), ball(0.5).with_filter_contacts(first_asks));
+        let shot = game.launch(
+            at(-2.0, 0.0),
+            moving(9.0, 0.0),
+            ball(0.5).with_filter_contacts(first_asks),
+        );
         game.dynamic(at(0.0, 0.0), ball(0.5).with_filter_contacts(!first_asks));
         game.ticks(30);
         assert_eq!(game.velocity(shot), xy(9.0, 0.0));
@@ -47,7 +51,10 @@ fn filter_sees_the_pair_and_the_contact() {
             contact.discard();
         }
     });
-    game.spawn((at(0.0, -0.1), asking(slab(20.0, 0.2, 20.0).with_layer(grate).with_friction(0.25))));
+    game.spawn((
+        at(0.0, -0.1),
+        asking(slab(20.0, 0.2, 20.0).with_layer(grate).with_friction(0.25)),
+    ));
     let [held, lost] = [-3.0, 3.0].map(|x| game.dynamic(at(x, 1.0), ball(0.5).with_friction(0.25)));
     game.ticks(60);
     assert_near(game.position(held).y, 0.5, 0.01);

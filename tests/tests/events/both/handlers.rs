@@ -47,7 +47,8 @@ fn both_sides_hear_each_event_once() {
     let wall = game.spawn((at(-3.0, 0.0), cube(1.0), recorder()));
     let zone = game.spawn((at(0.0, 0.0), sensor(cube(1.0)), recorder()));
     let elastic = ball(0.25).with_restitution(1.0);
-    let ball = game.spawn((at(1.0, 0.0), moving(-6.0, 0.0), RigidBody::dynamic(), elastic, recorder()));
+    let ball =
+        game.spawn((at(1.0, 0.0), moving(-6.0, 0.0), RigidBody::dynamic(), elastic, recorder()));
 
     let both = |name, a, b| [(name, a, Some(b), b), (name, b, Some(a), a)];
     let expected = [
@@ -62,9 +63,10 @@ fn both_sides_hear_each_event_once() {
 #[test]
 fn normal_is_turned_for_each_side() {
     struct Pushed(Vector);
-    let note = ContactHandler::new().on_collision_enter(|hit: Collision, mut commands: Commands| {
-        commands.insert_one(hit.entity(), Pushed(hit.normal()));
-    });
+    let note =
+        ContactHandler::new().on_collision_enter(|hit: Collision, mut commands: Commands| {
+            commands.insert_one(hit.entity(), Pushed(hit.normal()));
+        });
     let mut game = Game::new("");
     let ground = handled(&mut game, floor(), note.clone());
     let ball = game.spawn((at(0.0, 1.0), RigidBody::dynamic(), ball(0.5), note));
@@ -84,10 +86,12 @@ fn enemy_reads_the_damage_of_a_bullet_that_destroys_itself() {
         let mut game = recording(WEIGHTLESS);
         let hurt = recorder().on_collision_enter(wound);
         let enemy = game.spawn((at(0.0, 0.0), cube(1.0), Health(10), hurt));
-        let burst = recorder()
-            .on_collision_enter(|hit: Collision, mut commands: Commands| commands.despawn(hit.entity()));
+        let burst = recorder().on_collision_enter(|hit: Collision, mut commands: Commands| {
+            commands.despawn(hit.entity())
+        });
         let (start, velocity) = (at(2.0 * side, 0.0), moving(-50.0 * side, 0.0));
-        let bullet = game.spawn((start, velocity, RigidBody::dynamic(), ball(0.1), Damage(3), burst));
+        let bullet =
+            game.spawn((start, velocity, RigidBody::dynamic(), ball(0.1), Damage(3), burst));
 
         assert_eq!(calls(&mut game, 10), [("exit", enemy, None, bullet)]);
         assert_eq!(game.edit::<Health>(enemy).0, 7);
@@ -99,20 +103,25 @@ fn enemy_reads_the_damage_of_a_bullet_that_destroys_itself() {
 fn coin_that_two_reach_in_one_tick_is_gone_for_the_second() {
     let mut game = recording(WEIGHTLESS);
     game.schedule.resources_mut().insert(Vec::<bool>::new());
-    let vanish = |it: Trigger, mut commands: Commands, mut taken: ResMut<Vec<bool>>, world: &World| {
-        assert!(world.contains(it.entity()), "a despawn waits for the end of the tick");
-        taken.push(it.is_despawning());
-        commands.despawn(it.entity());
-    };
+    let vanish =
+        |it: Trigger, mut commands: Commands, mut taken: ResMut<Vec<bool>>, world: &World| {
+            assert!(world.contains(it.entity()), "a despawn waits for the end of the tick");
+            taken.push(it.is_despawning());
+            commands.despawn(it.entity());
+        };
     let vanish = ContactHandler::new().on_trigger_enter(vanish);
     let coin = game.spawn((at(0.0, 0.0), sensor(ball(1.0)), vanish));
-    let [a, b] = [-1.0, 1.0].map(|x| game.spawn((at(x, 0.0), RigidBody::dynamic(), ball(0.5), recorder())));
+    let [a, b] =
+        [-1.0, 1.0].map(|x| game.spawn((at(x, 0.0), RigidBody::dynamic(), ball(0.5), recorder())));
 
     let enters = [("trigger enter", a, Some(coin), coin), ("trigger enter", b, None, coin)];
     assert_eq!(calls(&mut game, 1), enters);
     assert_eq!(*game.schedule.resource::<Vec<bool>>(), [false, true]);
     assert!(!game.world.contains(coin));
-    assert_eq!(calls(&mut game, 3), [("trigger exit", a, None, coin), ("trigger exit", b, None, coin)]);
+    assert_eq!(
+        calls(&mut game, 3),
+        [("trigger exit", a, None, coin), ("trigger exit", b, None, coin)]
+    );
 }
 
 #[test]
@@ -214,7 +223,10 @@ fn handler_that_fails_is_named_and_costs_no_other_call() {
         (recorder().on_collision_enter(panics), "out of cheese"),
         (recorder().on_collision_enter(|_: Collision| Err("no lives left")), "no lives left"),
         (recorder().on_collision_enter(|_: Collision, _: Res<Absent>| {}), "Absent does not exist"),
-        (recorder().on_collision_enter(|_: Collision, _: Bodies, _: BodiesMut| {}), "borrowed twice"),
+        (
+            recorder().on_collision_enter(|_: Collision, _: Bodies, _: BodiesMut| {}),
+            "borrowed twice",
+        ),
     ];
     for (handler, cause) in failures {
         let mut game = recording("");
@@ -235,7 +247,11 @@ fn handler_that_fails_is_named_and_costs_no_other_call() {
 fn handlers_run_after_the_tick_systems_and_before_their_commands() {
     struct Late;
     #[system(group = FixedStep, after = PhysicsStepGroup)]
-    fn after_physics(mut enters: Events<CollisionEnter>, mut order: ResMut<String>, mut commands: Commands) {
+    fn after_physics(
+        mut enters: Events<CollisionEnter>,
+        mut order: ResMut<String>,
+        mut commands: Commands,
+    ) {
         for _ in enters.read() {
             order.push_str("system, ");
             commands.spawn((Late,));
@@ -261,7 +277,9 @@ fn steady_stream_of_events_and_calls_allocates_nothing() {
     game.spawn((Transform::IDENTITY, Surface::inside_cuboid(xyz(4.0, 9.0, 9.0))));
     game.spawn((at(0.0, 0.0), sensor(cube(0.5))));
     let count = ContactHandler::new()
-        .on_collision_enter(|_: Collision, mut calls: ResMut<usize>, _: Query<&Velocity>| *calls += 1)
+        .on_collision_enter(|_: Collision, mut calls: ResMut<usize>, _: Query<&Velocity>| {
+            *calls += 1
+        })
         .on_trigger_exit(|_: Trigger, mut calls: ResMut<usize>, _: Commands| *calls += 1);
     let elastic = ball(0.5).with_restitution(1.0).with_friction(0.0);
     game.spawn((at(0.0, 0.0), moving(12.0, 0.0), RigidBody::dynamic(), elastic, count));

@@ -15,7 +15,9 @@ fn targets() -> [fn(&mut Game, Layer) -> Entity; 7] {
         |game, layer| game.dynamic(at(0.0, 0.0), ball(0.5).with_layer(layer)),
         |game, layer| game.dynamic(at(0.0, 0.0), cube(1.0).with_layer(layer)),
         |game, layer| game.spawn((at(0.0, 0.0), cube(1.0).with_layer(layer))),
-        |game, layer| game.spawn((at(0.0, 0.0), RigidBody::kinematic(), cube(1.0).with_layer(layer))),
+        |game, layer| {
+            game.spawn((at(0.0, 0.0), RigidBody::kinematic(), cube(1.0).with_layer(layer)))
+        },
         |game, layer| game.spawn((at(0.0, 0.0), Surface::cuboid(Vector::ONE).with_layer(layer))),
         |game, layer| game.spawn((at(0.0, 0.0), sensor(cube(1.0)).with_layer(layer))),
         |game, layer| {
@@ -134,8 +136,12 @@ fn last_of_sixty_four_layers_works_and_one_more_is_refused() {
 fn names_give_masks_and_an_unknown_one_gets_a_suggestion() {
     let layers = settings(LAYERS).layers;
     assert_eq!(layers.mask(["Default", "Bullet"]).unwrap().bits(), 0b101);
-    for error in [layers.layer("Playr").unwrap_err(), layers.mask(["Bullet", "Playr"]).unwrap_err()] {
+    for error in [layers.layer("Playr").unwrap_err(), layers.mask(["Bullet", "Playr"]).unwrap_err()]
+    {
         let error = error.to_string();
-        assert!(error.contains("Playr") && error.contains("did you mean") && error.contains("Player"), "{error}");
+        assert!(
+            error.contains("Playr") && error.contains("did you mean") && error.contains("Player"),
+            "{error}"
+        );
     }
 }

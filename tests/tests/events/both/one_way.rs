@@ -18,7 +18,8 @@ fn platform(x: f32, y: f32) -> (Transform, Collider) {
 
 #[test]
 fn body_lands_from_above_at_any_speed() {
-    for (rider, speed) in riders().iter().flat_map(|it| [0.0, 20.0, 500.0].map(|speed| (it, speed))) {
+    for (rider, speed) in riders().iter().flat_map(|it| [0.0, 20.0, 500.0].map(|speed| (it, speed)))
+    {
         let mut game = Game::new("");
         game.spawn(platform(0.0, 0.0));
         let body = game.spawn((at(0.0, 2.0), moving(0.0, -speed), upright(), rider.clone()));
@@ -52,12 +53,14 @@ fn jump_from_below_is_unhindered_and_lands_only_if_it_clears_the_top() {
 fn body_passes_from_the_sides_and_from_below_at_any_speed() {
     let level = [-0.6, -0.3, 0.0, 0.2, 0.4].map(|y| (xy(-3.0, y), Vector::X));
     let rising = [(xy(0.0, -3.0), Vector::Y), (xy(-4.0, -3.0), xy(0.6, 0.8))];
-    for (rider, speed) in riders().iter().flat_map(|it| [6.0, 60.0, 500.0].map(|speed| (it, speed))) {
+    for (rider, speed) in riders().iter().flat_map(|it| [6.0, 60.0, 500.0].map(|speed| (it, speed)))
+    {
         for (start, direction) in level.into_iter().chain(rising) {
             let mut game = Game::new(WEIGHTLESS);
             game.spawn(platform(0.0, 0.0));
             let velocity = Velocity::from_linear(direction * speed);
-            let body = game.spawn((Transform::from_position(start), velocity, upright(), rider.clone()));
+            let body =
+                game.spawn((Transform::from_position(start), velocity, upright(), rider.clone()));
             let ticks = (360.0 / speed) as u32 + 1;
             assert_eq!(game.hear(ticks).collisions(), [0, 0], "from {start} at {speed}: {rider:?}");
             let expected = start + velocity.linear * (ticks as f32 / 60.0);

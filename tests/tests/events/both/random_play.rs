@@ -37,8 +37,12 @@ fn overlap_key(it: Trigger) -> Key {
 /// Keeps the books, and despawns now and then, as a handler may.
 fn bookkeeper() -> ContactHandler {
     ContactHandler::new()
-        .on_collision_enter(|it: Collision, mut open: ResMut<Open>| open.change(solid_key(it), true))
-        .on_collision_exit(|it: Collision, mut open: ResMut<Open>| open.change(solid_key(it), false))
+        .on_collision_enter(|it: Collision, mut open: ResMut<Open>| {
+            open.change(solid_key(it), true)
+        })
+        .on_collision_exit(|it: Collision, mut open: ResMut<Open>| {
+            open.change(solid_key(it), false)
+        })
         .on_trigger_exit(|it: Trigger, mut open: ResMut<Open>| open.change(overlap_key(it), false))
         .on_trigger_enter(|it: Trigger, mut open: ResMut<Open>, mut commands: Commands| {
             open.change(overlap_key(it), true);
@@ -93,7 +97,9 @@ impl Play {
             1 => game.edit::<RigidBody>(entity).set_enabled(choice > 0),
             2 => game.edit::<Collider>(entity).set_enabled(choice > 0),
             3 | 4 => *game.edit::<Transform>(entity) = place,
-            5 => game.edit::<Collider>(entity).set_layer(layer(game, ["Default", "A", "B"][choice])),
+            5 => {
+                game.edit::<Collider>(entity).set_layer(layer(game, ["Default", "A", "B"][choice]))
+            }
             6 => game.edit::<Collider>(entity).set_sensor(choice == 0),
             7 => {
                 let kind = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static][choice];
@@ -109,14 +115,17 @@ impl Play {
     fn frame(&mut self, rate: f64) {
         let heard = self.game.hear_frames(1, rate);
         let solid = |pair: [Entity; 2]| pair.map(|entity| (entity, None));
-        let changes = (heard.enters.iter().map(|it| (solid(it.entities()), 1)))
-            .chain(heard.exits.iter().map(|it| (solid(it.entities()), -1)))
-            .chain(heard.trigger_enters.iter().map(|it| {
-                ([(it.sensor(), Some(it.part())), (it.other(), it.other_part())], 1)
-            }))
-            .chain(heard.trigger_exits.iter().map(|it| {
-                ([(it.sensor(), Some(it.part())), (it.other(), it.other_part())], -1)
-            }));
+        let changes =
+            (heard.enters.iter().map(|it| (solid(it.entities()), 1)))
+                .chain(heard.exits.iter().map(|it| (solid(it.entities()), -1)))
+                .chain(
+                    heard.trigger_enters.iter().map(|it| {
+                        ([(it.sensor(), Some(it.part())), (it.other(), it.other_part())], 1)
+                    }),
+                )
+                .chain(heard.trigger_exits.iter().map(|it| {
+                    ([(it.sensor(), Some(it.part())), (it.other(), it.other_part())], -1)
+                }));
         for ([a, b], change) in changes {
             self.events += 1;
             for key in [[a, b], [b, a]] {
@@ -131,7 +140,9 @@ impl Play {
     fn audit(&mut self) {
         let Game { world, schedule, .. } = &mut self.game;
         let list = |touching: Touching, entities: Query<Entity>| {
-            let of = |it| touching.contacts(it).map(solid_key).chain(touching.overlaps(it).map(overlap_key));
+            let of = |it| {
+                touching.contacts(it).map(solid_key).chain(touching.overlaps(it).map(overlap_key))
+            };
             entities.iter().flat_map(of).collect::<BTreeSet<_>>()
         };
         let listed = schedule.run(world, list).unwrap();
@@ -150,7 +161,8 @@ fn every_enter_has_exactly_one_exit_on_both_sides() {
         game.schedule.resources_mut().insert(Open::default());
         let (top, slab) = floor();
         let ground = game.spawn((top, slab, bookkeeper()));
-        let mut play = Play { game, random: Random::new(seed), balance: BTreeMap::new(), events: 0 };
+        let mut play =
+            Play { game, random: Random::new(seed), balance: BTreeMap::new(), events: 0 };
         for _ in 0..250 {
             (0..play.below(4)).for_each(|_| play.meddle());
             let rate = [20.0, 47.0, 60.0, 144.0, 240.0, 1000.0][play.below(6)];
@@ -160,7 +172,8 @@ fn every_enter_has_exactly_one_exit_on_both_sides() {
         assert!(play.events > 200, "seed {seed} gave only {} events", play.events);
 
         let world = &mut play.game.world;
-        let others: Vec<_> = world.iter().map(|it| it.entity()).filter(|&it| it != ground).collect();
+        let others: Vec<_> =
+            world.iter().map(|it| it.entity()).filter(|&it| it != ground).collect();
         others.into_iter().for_each(|entity| world.despawn(entity).unwrap());
         play.frame(30.0);
         play.audit();

@@ -4,7 +4,8 @@ use super::*;
 
 /// A ball that has just landed, and the floor.
 fn landed() -> (Game, Entity, Entity) {
-    let mut game = Game::new("[layers]\nnames = ['Default', 'Ghost']\nignore = [['Default', 'Ghost']]");
+    let mut game =
+        Game::new("[layers]\nnames = ['Default', 'Ghost']\nignore = [['Default', 'Ghost']]");
     let ground = game.spawn(floor());
     let ball = game.dynamic(at(0.0, 1.0), reporting(ball(0.5)));
     let landing = (0..60).find(|_| game.hear(1).collisions() == [1, 0]);
@@ -25,7 +26,9 @@ fn contact_ends_once_whatever_ends_it_and_whenever() {
         |game, it| game.edit::<Transform>(it).position.x = f32::NAN,
     ];
     for (nth, end) in endings.into_iter().enumerate() {
-        for (wait, ends_the_floor) in [0, 30, 90].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        for (wait, ends_the_floor) in
+            [0, 30, 90].into_iter().flat_map(|it| [(it, false), (it, true)])
+        {
             let (mut game, ball, ground) = landed();
             assert_eq!(game.hear(wait).collisions(), [0, 0]);
             assert!(wait < 90 || game.is_asleep(ball));

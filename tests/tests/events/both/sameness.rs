@@ -39,7 +39,10 @@ fn pour(count: usize, run: Run) -> (u64, Vec<Line>) {
 
     let mut random = Random::new(19);
     let mut place = |nth: usize| {
-        at(1.2 * (nth / 3) as f32 - 60.0 + random.between(-0.05, 0.05), 0.8 + 1.2 * (nth % 3) as f32)
+        at(
+            1.2 * (nth / 3) as f32 - 60.0 + random.between(-0.05, 0.05),
+            0.8 + 1.2 * (nth % 3) as f32,
+        )
     };
     let mut bodies: Vec<_> = (0..count).map(|nth| (nth, place(nth))).collect();
     if run.shuffled {

@@ -49,7 +49,8 @@ fn statics_surfaces_and_other_sensors_are_seen_only_on_request() {
 #[test]
 fn two_sensors_that_both_ask_make_one_pair() {
     let mut game = Game::new(WEIGHTLESS);
-    let [a, b] = [0.0, 0.5].map(|x| game.spawn((at(x, 0.0), sensor(ball(1.0)).with_sense_sensors(true))));
+    let [a, b] =
+        [0.0, 0.5].map(|x| game.spawn((at(x, 0.0), sensor(ball(1.0)).with_sense_sensors(true))));
     let heard = game.hear(3);
     assert_eq!(heard.entered(), [[a, b]]);
     assert_eq!(heard.trigger_enters[0].other_part(), Some(0));
@@ -97,7 +98,8 @@ fn foot_sensor_finds_the_ground_and_not_its_own_body() {
     let mut game = Game::new("");
     let ground = game.spawn(floor());
     let parts = [cube(1.0), sensor(cube(0.2)).with_offset(at(0.0, -0.5))];
-    let player = game.dynamic(at(0.0, 1.0), Collider::compound(parts).unwrap().with_sense_statics(true));
+    let player =
+        game.dynamic(at(0.0, 1.0), Collider::compound(parts).unwrap().with_sense_statics(true));
     let heard = game.hear(90);
     assert_eq!((heard.entered(), heard.left()), (vec![[player, ground]], vec![]));
     assert_near(game.position(player).y, 0.5, 0.01);

@@ -12,7 +12,9 @@ fn body_that_crosses_a_sensor_within_one_tick_enters_and_exits() {
     let shapes = [ball(0.05), cube(0.1), Collider::capsule(0.03, 0.2)];
     for (shape, speed) in shapes.iter().flat_map(|it| [8.0, 40.0, 500.0].map(|speed| (it, speed))) {
         // Idle coins far away change how sensors are chosen.
-        for (kind, coins) in [(BodyKind::Dynamic, 0), (BodyKind::Dynamic, 5), (BodyKind::Kinematic, 0)] {
+        for (kind, coins) in
+            [(BodyKind::Dynamic, 0), (BodyKind::Dynamic, 5), (BodyKind::Kinematic, 0)]
+        {
             let mut game = Game::new(WEIGHTLESS);
             let curtain = game.spawn((at(0.0, 0.0), curtain()));
             for coin in 0..coins {
@@ -21,7 +23,10 @@ fn body_that_crosses_a_sensor_within_one_tick_enters_and_exits() {
             let start = at(-2.5 * speed / 60.0, 0.0);
             let shot = game.spawn((start, moving(speed, 0.0), RigidBody::new(kind), shape.clone()));
             let heard = game.hear(5);
-            assert_eq!((heard.entered(), heard.left()), (vec![[curtain, shot]], vec![[curtain, shot]]));
+            assert_eq!(
+                (heard.entered(), heard.left()),
+                (vec![[curtain, shot]], vec![[curtain, shot]])
+            );
             assert_eq!([heard.trigger_enters[0].tick(), heard.trigger_exits[0].tick()], [2, 2]);
         }
     }

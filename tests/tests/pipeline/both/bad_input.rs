@@ -11,7 +11,9 @@ const SPOILERS: [(&str, Spoil); 9] = [
     ("force", |game, body, bad| game.push(body, |it| it.apply_force(xy(0.0, bad)))),
     ("torque", |game, body, bad| game.push(body, |it| it.apply_torque(about_z(bad)))),
     ("impulse", |game, body, bad| game.push(body, |it| it.apply_impulse(xy(bad, 0.0)))),
-    ("impulse", |game, body, bad| game.push(body, |it| it.apply_impulse_at(Vector::Y, xy(bad, 0.0)))),
+    ("impulse", |game, body, bad| {
+        game.push(body, |it| it.apply_impulse_at(Vector::Y, xy(bad, 0.0)))
+    }),
     ("teleport", |game, body, bad| teleport(game, body, at(bad, 0.0))),
 ];
 
@@ -24,7 +26,8 @@ fn set_aside(game: &Game) -> Vec<(Entity, &'static str)> {
 fn hundred_boxes(disturb: impl FnOnce(&mut Game, Entity)) -> (Vec<Transform>, u64) {
     let mut game = Game::new("");
     game.spawn(floor());
-    let mut boxes: Vec<_> = (0..100).map(|nth| game.dynamic(in_wall(nth, 1.0), cube(1.0))).collect();
+    let mut boxes: Vec<_> =
+        (0..100).map(|nth| game.dynamic(in_wall(nth, 1.0), cube(1.0))).collect();
     game.ticks(2);
     disturb(&mut game, boxes.remove(20));
     game.ticks(4);
@@ -52,7 +55,8 @@ fn a_bad_value_sets_one_body_aside_as_if_it_were_disabled() {
 #[test]
 fn the_event_and_one_warning_name_the_entity_and_the_field() {
     let mut game = Game::new("world.threads = 1");
-    let body = game.spawn((at(0.0, 0.0), moving(f32::NAN, 0.0), RigidBody::dynamic(), Name::new("crate")));
+    let body =
+        game.spawn((at(0.0, 0.0), moving(f32::NAN, 0.0), RigidBody::dynamic(), Name::new("crate")));
     let logged = warnings(|| {
         game.ticks(1);
         assert_eq!(set_aside(&game), [(body, "Velocity.linear")]);
@@ -60,7 +64,10 @@ fn the_event_and_one_warning_name_the_entity_and_the_field() {
         assert_eq!(set_aside(&game), []);
     });
     let words = [&format!("{body:?}"), "\"crate\"", "Velocity.linear", "NaN"];
-    assert!(matches!(&logged[..], [only] if words.iter().all(|word| only.contains(word))), "{logged:?}");
+    assert!(
+        matches!(&logged[..], [only] if words.iter().all(|word| only.contains(word))),
+        "{logged:?}"
+    );
 }
 
 #[test]
@@ -121,7 +128,10 @@ fn each_bad_property_is_named() {
         game.spawn((at(0.0, 0.0), body, collider, Name::new("culprit")));
         game.ticks(1);
         let told: Vec<_> = game.events::<SetAside>().iter().map(ToString::to_string).collect();
-        assert!(matches!(&told[..], [only] if only.contains(words) && only.contains("culprit")), "{words}: {told:?}");
+        assert!(
+            matches!(&told[..], [only] if only.contains(words) && only.contains("culprit")),
+            "{words}: {told:?}"
+        );
         assert_eq!(game.stats().bodies, 0);
     }
 }

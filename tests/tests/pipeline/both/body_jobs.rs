@@ -142,7 +142,9 @@ fn the_columns_hold_what_the_components_do() {
         }
         let vacant = (0..columns.len()).filter(|&index| columns.body(index).is_none());
         assert_eq!((vacant.count(), columns.awake().count()), (1, 69));
-        assert!(columns.centres().chunks(16).flat_map(|part| part.iter()).eq(columns.centres().iter()));
+        assert!(
+            columns.centres().chunks(16).flat_map(|part| part.iter()).eq(columns.centres().iter())
+        );
         assert!(columns.body(columns.len()).is_none());
     });
 }

@@ -35,7 +35,9 @@ fn a_resting_contact_carries_the_weight_on_it() {
         game.ticks(60);
         let notes = game.events::<Noted>();
         assert_eq!(notes.len(), 3);
-        for (entities, up, height, load) in [([low, ground], -1.0, 0.0, 4.0), ([low, high], 1.0, 1.0, 2.0)] {
+        for (entities, up, height, load) in
+            [([low, ground], -1.0, 0.0, 4.0), ([low, high], 1.0, 1.0, 2.0)]
+        {
             let note = notes.iter().find(|note| note.entities == entities).unwrap();
             assert_near(note.normal.distance(xy(0.0, up)), 0.0, 1e-3);
             assert_near(note.gap, 0.0, 0.005);
@@ -112,7 +114,11 @@ fn contacts_and_pushes_are_the_same_at_any_thread_count() {
 }
 
 #[system(group = PhysicsUserGroup)]
-fn trampoline(hits: SurfaceHits, mut bodies: BodiesMut, mut seen: EventWriter<(Entity, SurfaceHit)>) {
+fn trampoline(
+    hits: SurfaceHits,
+    mut bodies: BodiesMut,
+    mut seen: EventWriter<(Entity, SurfaceHit)>,
+) {
     hits.par_for_each_into(&mut bodies, &mut seen, |mut body, hit, seen| {
         body.set_velocity(body.velocity() + hit.normal * 5.0);
         seen.push((body.entity(), hit));
@@ -124,7 +130,8 @@ fn each_body_on_a_surface_is_given_with_its_hit_in_body_order() {
     let mut game = Game::with("world.threads = 3", trampoline);
     let ground = game.spawn((at(0.0, 0.0), Surface::plane(Vector::Y)));
     let wall = game.spawn((at(-0.5, 0.0), Surface::plane(Vector::X)));
-    let bodies: Vec<_> = (0..2500).map(|nth| game.dynamic(at(nth as f32 * 2.0, 0.5), ball(0.5))).collect();
+    let bodies: Vec<_> =
+        (0..2500).map(|nth| game.dynamic(at(nth as f32 * 2.0, 0.5), ball(0.5))).collect();
     let flying = game.dynamic(at(9.0, 9.0), ball(0.5));
     game.ticks(1);
 

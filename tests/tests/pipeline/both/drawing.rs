@@ -103,7 +103,8 @@ fn wrap_round(mut teleports: Teleports, names: Query<With<Entity, &Name>>, time:
 
 #[test]
 fn a_teleport_in_the_middle_of_a_tick_is_no_streak_either() {
-    let mut game = recording::<Drawn>(&format!("{SLOW_TICKS}\ntime.substeps = 3"), (draw, wrap_round));
+    let mut game =
+        recording::<Drawn>(&format!("{SLOW_TICKS}\ntime.substeps = 3"), (draw, wrap_round));
     game.spawn((at(50.0, 0.0), moving(1.0, 0.0), RigidBody::dynamic(), ball(0.5), Name::new("it")));
     game.frames(60, 60.0);
     let drawn = game.schedule.resource::<Drawn>();

@@ -48,13 +48,20 @@ fn needs_tick_sync(_: Query<&Transform>) {}
 fn each_hook_point_sees_what_the_one_before_wrote() {
     for syncs in [None, Some(needs_tick_sync())] {
         let builder = Schedule::builder().add(Physics::new(settings("")));
-        let builder = builder.add((after_export, before_export, mid_pass, after_import, before_import));
+        let builder =
+            builder.add((after_export, before_export, mid_pass, after_import, before_import));
         let builder = syncs.into_iter().fold(builder, ScheduleBuilder::add);
         let mut game = Game::of(builder.insert_resource(Seen::new()));
         game.dynamic(at(0.0, 0.0), ball(0.5));
         game.frames(2, 30.0);
-        let frame =
-            ["before import", "after import", "mid-pass", "mid-pass", "before export", "after export"];
+        let frame = [
+            "before import",
+            "after import",
+            "mid-pass",
+            "mid-pass",
+            "before export",
+            "after export",
+        ];
         let expected: Seen = frame.repeat(2).into_iter().zip((0_u8..).map(f32::from)).collect();
         assert_eq!(*game.schedule.resource::<Seen>(), expected);
     }

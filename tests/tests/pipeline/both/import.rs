@@ -121,11 +121,7 @@ fn writing_a_transform_teleports_and_keeps_the_velocity() {
 fn writing_the_same_values_wakes_nothing() {
     let (mut game, body, ground) = resting_box();
     let hash = game.hash();
-    let all = (
-        game.get::<Transform>(body),
-        game.get::<Velocity>(body),
-        game.get::<Collider>(body),
-    );
+    let all = (game.get::<Transform>(body), game.get::<Velocity>(body), game.get::<Collider>(body));
     game.world.insert(body, all).unwrap();
     game.edit::<RigidBody>(body).set_gravity_scale(1.0);
     game.edit::<Collider>(ground).set_friction(0.5);

@@ -60,7 +60,8 @@ fn a_hundred_thousand_bodies_on_one_point_take_bounded_work_and_memory() {
         let mut game = Game::new("world.gravity = [0, 0]\nworld.threads = 1");
         let heap = Heap::watch(game.schedule.pool());
         let shape = ball(0.5);
-        let bodies: Vec<_> = (0..COUNT).map(|_| game.dynamic(at(0.0, 0.0), shape.clone())).collect();
+        let bodies: Vec<_> =
+            (0..COUNT).map(|_| game.dynamic(at(0.0, 0.0), shape.clone())).collect();
         for _ in 0..2 {
             game.ticks(1);
             let stats = game.stats();
@@ -74,9 +75,16 @@ fn a_hundred_thousand_bodies_on_one_point_take_bounded_work_and_memory() {
 
 #[test]
 fn bodies_with_one_centre_separate() {
-    for (shape, count) in [(ball(0.5), 2), (ball(0.5), 60), (cube(1.0), 2), (cube(1.0), 8), (Collider::capsule(0.5, 2.0), 4)] {
+    for (shape, count) in [
+        (ball(0.5), 2),
+        (ball(0.5), 60),
+        (cube(1.0), 2),
+        (cube(1.0), 8),
+        (Collider::capsule(0.5, 2.0), 4),
+    ] {
         let mut game = Game::new(WEIGHTLESS);
-        let bodies: Vec<_> = (0..count).map(|_| game.dynamic(at(0.0, 0.0), shape.clone())).collect();
+        let bodies: Vec<_> =
+            (0..count).map(|_| game.dynamic(at(0.0, 0.0), shape.clone())).collect();
         game.ticks(300);
         for (nth, &a) in bodies.iter().enumerate() {
             for &b in &bodies[..nth] {

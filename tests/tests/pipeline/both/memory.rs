@@ -22,7 +22,9 @@ fn every_job(
     contacts.par_push(&mut bodies, |contact, pushes| {
         pushes.apply_impulse(contact.entities()[0], Vector::Y * 1e-6);
     });
-    hits.par_for_each_into(&mut bodies, &mut notes, |body, _, notes| notes.push(Noted(body.entity())));
+    hits.par_for_each_into(&mut bodies, &mut notes, |body, _, notes| {
+        notes.push(Noted(body.entity()))
+    });
     assert!(map.cells().count() > 0);
 }
 

@@ -5,11 +5,17 @@ fn poses(game: &Game, bodies: &[Entity]) -> Vec<Transform> {
 }
 
 /// A hundred boxes fall. `spawn` is given their components, and gives back their entities.
-fn rain(spawn: impl FnOnce(&mut Game, Vec<(Transform, RigidBody, Collider)>) -> Vec<Entity>) -> (u64, Vec<Transform>) {
+fn rain(
+    spawn: impl FnOnce(&mut Game, Vec<(Transform, RigidBody, Collider)>) -> Vec<Entity>,
+) -> (u64, Vec<Transform>) {
     let mut game = Game::new("");
     game.spawn(floor());
-    let place = |nth: usize| at((nth % 10) as f32 * 1.1 + nth as f32 * 0.03, (nth / 10) as f32 * 1.2 + 1.0);
-    let bodies = spawn(&mut game, (0..100).map(|nth| (place(nth), RigidBody::dynamic(), cube(1.0))).collect());
+    let place =
+        |nth: usize| at((nth % 10) as f32 * 1.1 + nth as f32 * 0.03, (nth / 10) as f32 * 1.2 + 1.0);
+    let bodies = spawn(
+        &mut game,
+        (0..100).map(|nth| (place(nth), RigidBody::dynamic(), cube(1.0))).collect(),
+    );
     game.ticks(80);
     (game.hash(), poses(&game, &bodies))
 }

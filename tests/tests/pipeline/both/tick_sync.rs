@@ -54,7 +54,11 @@ fn a_jump_reaches_the_same_bits_at_any_frame_rate() {
 }
 
 #[system(group = FixedStep, after = PhysicsStepGroup)]
-fn compare(components: Query<(Entity, &Transform, &Velocity)>, bodies: Bodies, mut runs: ResMut<u32>) {
+fn compare(
+    components: Query<(Entity, &Transform, &Velocity)>,
+    bodies: Bodies,
+    mut runs: ResMut<u32>,
+) {
     for (entity, transform, velocity) in &components {
         let body = bodies.get(entity).unwrap();
         assert_eq!((*transform, velocity.linear), (body.transform(), body.velocity()));
@@ -97,7 +101,11 @@ fn count(bodies: Bodies, mut counts: ResMut<Counts>) {
 #[system]
 fn come_and_go(mut commands: Commands, time: Res<Time>, mut spawned: Local<Vec<Entity>>) {
     match time.tick() {
-        1 | 2 => spawned.push(commands.spawn((at(0.1 * time.tick() as f32, 0.0), RigidBody::dynamic(), ball(0.5)))),
+        1 | 2 => spawned.push(commands.spawn((
+            at(0.1 * time.tick() as f32, 0.0),
+            RigidBody::dynamic(),
+            ball(0.5),
+        ))),
         5 => commands.despawn(spawned[0]),
         _ => {}
     }
