@@ -1,9 +1,11 @@
 //! One bit for each body.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::column::{CHUNK, Column};
-use crate::math::set_bits;
+use crate::math::{LANES, set_bits};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -85,6 +87,14 @@ impl BitSet {
 
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         ones(&self.words)
+    }
+
+    /// The members within `bodies`, which starts at a multiple of eight, by eights: the first body of each
+    /// eight that has any, and a bit for each.
+    #[inline(always)]
+    pub fn eights(&self, bodies: Range<usize>) -> impl Iterator<Item = (usize, u32)> + '_ {
+        let bits = |first: usize| (self.words[first / WORD] >> (first % WORD)) as u32 & 0xff;
+        bodies.step_by(LANES).map(move |first| (first, bits(first))).filter(|&(_, bits)| bits != 0)
     }
 
     /// The `n`th member for each `n` of `picks`, which must rise.

@@ -93,21 +93,15 @@ impl<D: Dim> Fields<D> {
         pool: Pool,
     ) {
         let varies = !self.sources.is_empty() || motion.has_forces();
-        if !varies && !motion.acceleration_stale {
-            return;
-        }
-        motion.acceleration_stale = varies;
-        let chunks = motion.chunks_mut().zip(geometry.awake.chunks());
-        geometry.crew(pool).for_each(chunks, |(mut chunk, awake)| {
-            for at in ones(awake) {
-                self.accelerate_body(&mut chunk, at, geometry, tuning);
-            }
+        let all = std::mem::replace(&mut motion.acceleration_stale, varies) || varies;
+        drive(motion, geometry, all, pool, |chunk, at| {
+            self.accelerate_body(chunk, at, geometry, tuning);
         });
     }
 
     /// Sets the acceleration of the body `at` in its chunk.
     #[inline(always)]
-    pub fn accelerate_body(
+    fn accelerate_body(
         &self,
         chunk: &mut MotionChunk,
         at: usize,
@@ -151,20 +145,14 @@ impl<D: Dim> Fields<D> {
         tuning: &Tuning,
         pool: Pool,
     ) {
-        if !std::mem::take(&mut motion.damping_stale) {
-            return;
-        }
-        let chunks = motion.chunks_mut().zip(geometry.awake.chunks());
-        geometry.crew(pool).for_each(chunks, |(mut chunk, awake)| {
-            for at in ones(awake) {
-                self.damp_body(&mut chunk, at, geometry, tuning);
-            }
-        });
+        let all = std::mem::take(&mut motion.damping_stale);
+        drive(motion, geometry, all, pool, |chunk, at| self.damp_body(chunk, at, geometry, tuning));
+        motion.undriven.clear();
     }
 
     /// Sets the damping of the body `at` in its chunk.
     #[inline(always)]
-    pub fn damp_body(
+    fn damp_body(
         &self,
         chunk: &mut MotionChunk,
         at: usize,
@@ -180,4 +168,26 @@ impl<D: Dim> Fields<D> {
         chunk.linear_drive[at].0[3] = kept(self.air_friction + dynamics.linear_damping);
         chunk.angular_drive[at].0[3] = kept(self.air_angular_friction + dynamics.angular_damping);
     }
+}
+
+/// Calls `set` on `all` the awake bodies, or else on those that are undriven.
+fn drive<D: Dim>(
+    motion: &mut Motion<D>,
+    geometry: &Geometry<D>,
+    all: bool,
+    pool: Pool,
+    set: impl Fn(&mut MotionChunk, usize) + Sync,
+) {
+    if !all && motion.undriven.is_empty() {
+        return;
+    }
+    let undriven = std::mem::take(&mut motion.undriven);
+    let bodies = if all { &geometry.awake } else { &undriven };
+    geometry.crew(pool).for_each(
+        motion.chunks_mut().zip(bodies.chunks()),
+        |(mut chunk, bodies)| {
+            ones(bodies).for_each(|at| set(&mut chunk, at));
+        },
+    );
+    motion.undriven = undriven;
 }

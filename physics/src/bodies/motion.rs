@@ -61,6 +61,8 @@ pub struct Motion<D: Dim> {
     pub acceleration_stale: bool,
     /// Whether the damping is out of date.
     pub damping_stale: bool,
+    /// The bodies whose acceleration and damping are out of date, even if the others' are not.
+    pub undriven: BitSet,
     /// The bodies to set aside before the next tick. Shared by parallel jobs, in no order.
     pub faults: Mutex<Vec<(Entity, Fault)>>,
 }
@@ -104,6 +106,7 @@ impl<D: Dim> Default for Motion<D> {
             unexported: BitSet::default(),
             acceleration_stale: true,
             damping_stale: true,
+            undriven: BitSet::default(),
             faults: Mutex::default(),
         }
     }
@@ -185,6 +188,7 @@ impl<D: Dim> Motion<D> {
     /// Has the next pass work out every body's acceleration and damping again.
     pub fn invalidate_drives(&mut self) {
         (self.acceleration_stale, self.damping_stale) = (true, true);
+        self.undriven.clear();
     }
 
     pub fn chunks_mut(&mut self) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {

@@ -154,7 +154,8 @@ impl<D: Dim> Roster<D> {
             self.flag(geometry, body, Flags::DROPPING);
         }
         motion.set_velocity(body, &profile, motion.velocity(body), motion.spin(body));
-        motion.invalidate_drives();
+        // A newcomer is marked when it settles.
+        motion.undriven.set(body, body < self.settled);
         geometry.profiles[body] = profile;
         self.arrive(geometry, motion, body);
     }
@@ -217,6 +218,7 @@ impl<D: Dim> Roster<D> {
             geometry.link(geometry.entities[body], body as u32);
             geometry.flags[body].set(Flags::FRESH, true);
             self.flagged.push(body as u32);
+            motion.undriven.set(body, true);
             if !geometry.flags[body].has(Flags::DYNAMIC) {
                 self.disturb_around(geometry, body);
             }
@@ -225,9 +227,6 @@ impl<D: Dim> Roster<D> {
         self.settled += staying;
         for column in geometry.columns().into_iter().chain(motion.columns()) {
             column.truncate(self.settled);
-        }
-        if joining > 0 {
-            motion.invalidate_drives();
         }
     }
 

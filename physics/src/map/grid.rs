@@ -3,21 +3,19 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::level::{Level, order_axes};
-use super::sizes::{BINS, FEW, Histogram, bin, classify};
+use super::placing::Placing;
+use super::reaches::Reaches;
+use super::sizes::{BINS, FEW, classify};
 use super::sort::Sorter;
 use super::spread::Spread;
-use crate::bodies::{CHUNK, Flags, Geometry, Motion, Tuning, ones};
-use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, min, set_bits};
+use crate::bodies::{Geometry, Motion, Tuning};
+use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
-/// How far ahead a body looks for other moving bodies, in its own radii. Only bullets look further.
-pub const LOOK_AHEAD_RADII: f32 = 1.0;
-
-/// Set in the key of a body that moves more than [`LOOK_AHEAD_RADII`] in this pass.
+/// Set in the key of a body that outruns its reach in this pass.
 pub const FAST: u32 = 1 << 31;
 
 /// The columns of the grid. An entry's position in them is its rank.
@@ -48,9 +46,7 @@ pub struct Grid<D: Dim> {
     pub entries: Entries,
     /// Smallest bodies first.
     pub levels: Vec<Level>,
-    /// By body; negative where the body outruns its reach.
-    reaches: Vec<f32>,
-    histograms: Vec<Histogram>,
+    reaches: Reaches,
     sorter: Sorter,
     dimension: PhantomData<D>,
 }
@@ -72,7 +68,7 @@ impl<D: Dim> Grid<D> {
             self.entries.bodies.clear();
             return;
         }
-        let histogram = self.measure(geometry, motion, tuning, pool);
+        let histogram = self.reaches.measure(geometry, motion, tuning, pool);
         let mut level_of = [0; BINS];
         let spread = (geometry.awake_count > FEW as usize).then(|| Spread::of(geometry));
         let (mut ranks, mut keys, mut axes) = (0, 0, None);
@@ -86,56 +82,9 @@ impl<D: Dim> Grid<D> {
             self.levels.push(level);
         });
 
-        let (levels, reaches) = (&self.levels, &self.reaches);
-        let place = |body: usize, level: &Level| {
-            let reach = reaches[body];
-            (level.key(geometry.centre(body)) | reach.to_bits() & FAST, reach.abs())
-        };
-        let (sorter, entries) = (&mut self.sorter, &mut self.entries);
-        match &levels[..] {
-            [only] => sorter.group(keys, geometry, pool, |body| place(body, only)),
-            _ => sorter.group(keys, geometry, pool, |body| {
-                place(body, &levels[usize::from(level_of[bin(reaches[body].abs())])])
-            }),
-        }
-        sorter.merge::<D>(entries, keys, geometry.awake_count, pool);
-    }
-
-    /// Works out each awake body's reach, and counts the bodies of each size.
-    fn measure(
-        &mut self,
-        geometry: &Geometry<D>,
-        motion: &Motion<D>,
-        tuning: &Tuning,
-        pool: Pool,
-    ) -> Histogram {
-        self.reaches.resize(geometry.len(), 0.0);
-        self.histograms.resize(geometry.len().div_ceil(CHUNK), [0; BINS]);
-        let chunks = izip!(
-            self.reaches.chunks_mut(CHUNK),
-            &mut self.histograms,
-            geometry.awake.chunks(),
-            geometry.balls.chunks(CHUNK),
-            geometry.flags.chunks(CHUNK),
-            motion.linear.chunks(CHUNK),
-        );
-        pool.for_each(chunks, |(reaches, histogram, awake, balls, flags, linear)| {
-            histogram.fill(0);
-            for at in ones(awake) {
-                let radius = balls[at].tag();
-                let travel = linear[at].get::<D::Vector>().length() * tuning.seconds;
-                let unlimited = flags[at].has(Flags::BULLET | Flags::KINEMATIC);
-                let ahead = if unlimited { travel } else { min(travel, LOOK_AHEAD_RADII * radius) };
-                let reach = radius + tuning.margin(radius) + ahead;
-                histogram[bin(reach)] += 1;
-                reaches[at] = if travel > LOOK_AHEAD_RADII * radius { -reach } else { reach };
-            }
-        });
-        let mut total = [0; BINS];
-        for histogram in &self.histograms {
-            total.iter_mut().zip(histogram).for_each(|(total, count)| *total += count);
-        }
-        total
+        let placing = Placing::new(&self.levels, &level_of, &self.reaches);
+        self.sorter.group(keys, geometry, &placing, tuning.isa, pool);
+        self.sorter.merge::<D>(&mut self.entries, keys, geometry.awake_count, pool);
     }
 
     #[inline(always)]

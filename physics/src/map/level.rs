@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::sizes::{Class, FEW};
 use super::spread::Spread;
-use crate::math::{Coordinates, clamp, max};
+use crate::math::{Coordinates, LANES, Lanes, Space, WideCoordinates, clamp, max};
 
 /// Adding this to a float rounds it to a whole number, which is then in its low bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -112,6 +112,24 @@ impl Level {
     #[inline(always)]
     pub fn key<V: Coordinates>(&self, point: V) -> u32 {
         self.first_key + (self.number(self.cell(point)) & self.mask)
+    }
+
+    /// [`Self::key`], eight at a time.
+    #[inline(always)]
+    pub fn keys<D: Space, L: Lanes>(&self, points: D::WideVector<L>) -> [u32; LANES] {
+        let mut numbers = [self.origin.wrapping_neg(); LANES];
+        for axis in 0..D::AXES {
+            let along = points.axis(axis) * L::splat(self.cells_per_unit);
+            let along = along.max(L::splat(-FURTHEST_CELL)).min(L::splat(FURTHEST_CELL));
+            for (number, along) in numbers.iter_mut().zip(along.store().0) {
+                let step = (Self::round(along) as u32).wrapping_mul(self.strides[axis]);
+                *number = number.wrapping_add(step);
+            }
+        }
+        for number in &mut numbers {
+            *number = self.first_key + (*number & self.mask);
+        }
+        numbers
     }
 
     /// The entries of `len` cells from the one numbered `first`: one run, or two where the table

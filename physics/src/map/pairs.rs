@@ -10,6 +10,9 @@ use crate::bodies::{Geometry, Motion, Tuning};
 use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
+/// How many eights of entries one word has bits for.
+const GLANCES: usize = u64::BITS as usize / LANES;
+
 /// The pairs that one run of the grid's entries found.
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
@@ -93,6 +96,38 @@ impl<'a> Neighbourhood<'a> {
         let (apart, reach) = (centres - seeker.centres, reaches + seeker.reaches);
         L::bits(apart.dot(apart).lt(reach * reach))
     }
+
+    /// Tests all that comes after the seeker with hardly a branch: a bit for each entry that it
+    /// reaches, in eights whose first ranks go to `firsts`. `None` in the rare case that a row
+    /// wraps round the table or is crowded.
+    #[inline(always)]
+    fn glance<D: Dim, L: Lanes>(
+        &self,
+        seeker: &Seeker<D, L>,
+        firsts: &mut [usize; GLANCES],
+    ) -> Option<u64> {
+        let (mut hits, mut spare) = (0, 1 + self.ahead::<D>().len());
+        for row in 0..1 + self.ahead::<D>().len() {
+            let (first, end) = match row {
+                0 => (seeker.rank + 1, *self.starts.get(seeker.cell as usize + 2)? as usize),
+                _ => {
+                    let cell = ((seeker.cell + self.ahead[row - 1]) & self.level.mask) as usize;
+                    let cells = self.starts.get(cell..cell + 4)?;
+                    (cells[0] as usize, cells[3] as usize)
+                }
+            };
+            let mut len = end - first;
+            if len > LANES {
+                (*firsts.get_mut(spare).filter(|_| len <= 2 * LANES)?) = first + LANES;
+                let reached = self.reached(seeker, first + LANES) & within(first + LANES..end);
+                hits |= u64::from(reached) << (LANES * spare);
+                (spare, len) = (spare + 1, LANES);
+            }
+            firsts[row] = first;
+            hits |= u64::from(self.reached(seeker, first) & ((1 << len) - 1)) << (LANES * row);
+        }
+        (hits.count_ones() as usize <= MOST_PAIRS).then_some(hits)
+    }
 }
 
 impl<D: Dim> PairSearch<'_, D> {
@@ -153,24 +188,11 @@ impl<D: Dim> PairSearch<'_, D> {
         near: &Neighbourhood,
         list: &mut Vec<[u32; 2]>,
     ) -> bool {
-        let (bodies, starts, mask) = (&self.map.grid.entries.bodies, near.starts, near.level.mask);
-
-        // Nearly always each row is one run of at most eight, and all are tested without a branch.
-        let own = seeker.rank + 1..starts[(seeker.cell + 2).min(mask + 1) as usize] as usize;
-        let mut firsts = [own.start; 8];
-        let (mut longest, mut last_cell) = (own.end - own.start, seeker.cell + 1);
-        let mut hits = u64::from(near.reached(seeker, own.start) & within(own));
-        for (row, offset) in near.ahead::<D>().iter().enumerate() {
-            let first = (seeker.cell + offset) & mask;
-            let run = starts[first as usize] as usize
-                ..starts[(first + 3).min(mask + 1) as usize] as usize;
-            (longest, last_cell) = (longest.max(run.end - run.start), last_cell.max(first + 2));
-            firsts[row + 1] = run.start;
-            hits |= u64::from(near.reached(seeker, run.start) & within(run)) << (8 * row + 8);
-        }
-        if longest <= LANES && last_cell <= mask && hits.count_ones() as usize <= MOST_PAIRS {
+        let bodies = &self.map.grid.entries.bodies;
+        let mut firsts = [0; GLANCES];
+        if let Some(hits) = near.glance(seeker, &mut firsts) {
             for bit in set_bits(hits) {
-                list.push([seeker.body, bodies[firsts[bit / 8] + bit % 8]]);
+                list.push([seeker.body, bodies[firsts[bit / LANES % GLANCES] + bit % LANES]]);
             }
             return true;
         }

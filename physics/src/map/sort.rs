@@ -1,106 +1,91 @@
 //! A parallel counting sort of bodies by cell.
 //!
-//! Each chunk of bodies first groups its own by bucket, a range of cells; then each bucket gathers
-//! its groups and sorts them by cell. Both steps work within the cache, each task writes only its
-//! own slices, and bodies of one cell stay in the order of their indices.
+//! Each group of bodies first sorts its own by bucket, a range of cells; then each bucket collects
+//! its share of every group, and sorts that by cell. Both steps work within the cache, each task
+//! writes only its own slices, and bodies of one cell stay in the order of their indices.
+
+use std::ops::{Range, RangeInclusive};
 
 use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::grid::{Entries, FAST};
-use crate::bodies::{CHUNK, Geometry, ones};
-use crate::math::LANES;
+use super::placing::Placing;
+use crate::bodies::{CHUNK, Geometry};
+use crate::math::{Isa, LANES, Lanes, Quad, eight_of, prefetch, set_bits, with_lanes};
 use crate::shapes::Dim;
 
-/// Enough buckets to share out among threads.
-const BUCKETS: u32 = 32;
+/// Enough groups, and enough buckets, to share out among threads.
+const TASKS: usize = 16;
+/// The most bodies in a group. The larger it is, the longer are the runs that a bucket reads.
+const LARGEST_GROUP: usize = 4 * CHUNK;
 /// The cells of a bucket: at least enough to be worth a task, at most what stays in the cache.
-const BUCKET_CELLS: std::ops::RangeInclusive<u32> = 1 << 9..=1 << 15;
+const BUCKET_CELLS: RangeInclusive<u32> = 1 << 9..=1 << 14;
 
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-struct Record {
-    centre: [f32; 3],
-    reach: f32,
-    key: u32,
-    body: u32,
-}
-
-/// One chunk's bodies, grouped by bucket.
-#[derive(Clone, Debug, Default)]
-struct Group {
-    records: Vec<Record>,
-    /// Where each bucket's records start, and where the last ends.
-    starts: Vec<u32>,
-}
-
-impl Group {
-    fn bucket(&self, bucket: usize) -> &[Record] {
-        &self.records[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Sorter {
-    groups: Vec<Group>,
-    /// How many bodies each bucket holds.
-    sizes: Vec<u32>,
+/// How many of `bodies` bodies are in one group.
+pub fn group_len(bodies: usize) -> usize {
+    (bodies / TASKS + 1).next_multiple_of(CHUNK).min(LARGEST_GROUP)
 }
 
 /// The logarithm of the cells in a bucket.
 fn bucket_shift(cells: u32) -> u32 {
-    (cells / BUCKETS).clamp(*BUCKET_CELLS.start(), *BUCKET_CELLS.end()).ilog2()
+    (cells / TASKS as u32).clamp(*BUCKET_CELLS.start(), *BUCKET_CELLS.end()).ilog2()
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    /// The centre and the reach.
+    ball: [f32; 4],
+    key: u32,
+    body: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sorter {
+    /// As long as a column. Each group's records start where its bodies do.
+    records: Vec<Record>,
+    /// For each group: where the records of each bucket start, and where the last end.
+    bounds: Vec<u32>,
+    /// How many bodies each bucket holds.
+    sizes: Vec<u32>,
+}
+
+/// One bucket's part of each of the [`Entries`].
+struct Share<'a> {
+    first_rank: u32,
+    starts: &'a mut [u32],
+    /// The centres along each axis, then the reaches.
+    balls: [&'a mut [f32]; 4],
+    bodies: &'a mut [u32],
+    keys: &'a mut [u32],
 }
 
 impl Sorter {
-    /// Groups the awake bodies. `place` gives a body's key, which is below `cells`, and its reach.
+    /// Sorts each group of awake bodies by bucket. Every key is below `cells`.
     pub fn group<D: Dim>(
         &mut self,
         cells: u32,
         geometry: &Geometry<D>,
+        placing: &Placing,
+        isa: Isa,
         pool: Pool,
-        place: impl Fn(usize) -> (u32, f32) + Sync,
     ) {
-        let shift = bucket_shift(cells);
+        let (shift, len) = (bucket_shift(cells), group_len(geometry.len()));
         let buckets = cells.div_ceil(1 << shift) as usize;
-        let bucket = |record: &Record| ((record.key & !FAST) >> shift) as usize;
-
-        self.groups.resize_with(geometry.len().div_ceil(CHUNK), Group::default);
-        let chunks = self.groups.iter_mut().zip(geometry.awake.chunks()).enumerate();
-        pool.for_each(chunks, |(chunk, (Group { records, starts }, awake))| {
-            let record = |at: usize| {
-                let body = chunk * CHUNK + at;
-                let ([x, y, z, _], (key, reach)) = (geometry.balls[body].0, place(body));
-                Record { centre: [x, y, z], reach, key, body: body as u32 }
-            };
-            starts.clear();
-            starts.resize(buckets + 2, 0);
-            if buckets == 1 {
-                records.clear();
-                records.extend(ones(awake).map(record));
-                starts[1] = records.len() as u32;
-                return;
-            }
-            let mut unsorted = [Record::default(); CHUNK];
-            let mut len = 0;
-            for (at, slot) in ones(awake).zip(&mut unsorted) {
-                *slot = record(at);
-                starts[bucket(slot) + 2] += 1;
-                len += 1;
-            }
-            accumulate(starts, 0);
-            records.resize(len, Record::default());
-            for record in &unsorted[..len] {
-                let next = &mut starts[bucket(record) + 1];
-                records[*next as usize] = *record;
-                *next += 1;
-            }
+        self.records.resize(geometry.len(), Record::default());
+        self.bounds.clear();
+        self.bounds.resize(geometry.len().div_ceil(len) * (buckets + 1), 0);
+        let groups = self.records.chunks_mut(len).zip(self.bounds.chunks_mut(buckets + 1));
+        pool.for_each(groups.enumerate(), |(nth, (records, bounds))| {
+            with_lanes!(isa, |lanes| {
+                sort_group(lanes, (nth * len, records, bounds), shift, geometry, placing);
+            });
         });
 
         self.sizes.clear();
         self.sizes.resize(buckets, 0);
-        for Group { starts, .. } in &self.groups {
-            for (size, start, end) in izip!(&mut self.sizes, starts, &starts[1..]) {
+        for bounds in self.bounds.chunks(buckets + 1) {
+            for (size, start, end) in izip!(&mut self.sizes, bounds, &bounds[1..]) {
                 *size += end - start;
             }
         }
@@ -118,47 +103,90 @@ impl Sorter {
         starts.resize(cells as usize + 1, 0);
         starts[cells as usize] = len as u32;
 
-        let mut centres = centres.each_mut().map(Vec::as_mut_slice);
-        let (mut reaches, mut bodies, mut keys) =
-            (&mut reaches[..], &mut bodies[..], &mut keys[..]);
-        let mut taken = 0;
-        let tasks = starts[..cells as usize].chunks_mut(1 << shift).zip(&self.sizes);
-        let tasks = tasks.enumerate().map(move |(bucket, (starts, &size))| {
-            let first = taken;
+        let [x, y, z] = centres;
+        let mut balls = [x, y, z, reaches].map(Vec::as_mut_slice);
+        let (mut bodies, mut keys, mut taken) = (&mut bodies[..], &mut keys[..], 0);
+        let buckets = starts[..cells as usize].chunks_mut(1 << shift).zip(&self.sizes);
+        let shares = buckets.map(move |(starts, &size)| {
             taken += size;
-            let centres = centres.each_mut().map(|column| take(column, size));
-            let columns =
-                (take(&mut reaches, size), take(&mut bodies, size), take(&mut keys, size));
-            (bucket, first, starts, centres, columns)
+            Share {
+                first_rank: taken - size,
+                starts,
+                balls: balls.each_mut().map(|column| take(column, size)),
+                bodies: take(&mut bodies, size),
+                keys: take(&mut keys, size),
+            }
         });
-        pool.for_each(
-            tasks,
-            |(bucket, first, starts, mut centres, (mut reaches, mut bodies, mut keys))| {
-                let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
-                // Writing each column in order first fetches it far quicker than scattered writes do.
-                centres.iter_mut().chain([&mut reaches]).for_each(|column| column.fill(0.0));
-                [&mut bodies, &mut keys].into_iter().for_each(|column| column.fill(0));
-                starts.fill(0);
-                for group in &self.groups {
-                    group.bucket(bucket).iter().for_each(|record| starts[cell(record)] += 1);
-                }
-                // Filling each cell from its end, last body first, leaves its start behind.
-                accumulate(starts, first);
-                for group in self.groups.iter().rev() {
-                    for record in group.bucket(bucket).iter().rev() {
-                        let start = &mut starts[cell(record)];
-                        *start -= 1;
-                        let at = (*start - first) as usize;
-                        for axis in 0..D::AXES {
-                            centres[axis][at] = record.centre[axis];
-                        }
-                        (reaches[at], bodies[at], keys[at]) =
-                            (record.reach, record.body, record.key);
-                    }
-                }
-            },
-        );
+        pool.for_each(shares.enumerate(), |(bucket, share)| {
+            self.collect::<D>(bucket, shift, share)
+        });
     }
+
+    /// Each group's records of one bucket.
+    fn runs(&self, bucket: usize) -> impl DoubleEndedIterator<Item = Range<usize>> + Clone {
+        let groups = self.bounds.chunks(self.sizes.len() + 1);
+        groups.map(move |bounds| bounds[bucket] as usize..bounds[bucket + 1] as usize)
+    }
+
+    fn collect<D: Dim>(&self, bucket: usize, shift: u32, share: Share) {
+        let Share { first_rank, starts, balls: [x, y, z, reaches], bodies, keys } = share;
+        let (records, runs) = (&self.records[..], self.runs(bucket));
+        let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
+        runs.clone().for_each(|run| prefetch(records[run].first()));
+        starts.fill(0);
+        for run in runs.clone() {
+            records[run].iter().for_each(|record| starts[cell(record)] += 1);
+        }
+        // Filling each cell from its end, last body first, leaves its start behind. Only the
+        // records' positions are scattered, so that the columns can then be written in order.
+        accumulate(starts, first_rank);
+        for run in runs.rev() {
+            for (record, at) in records[run.clone()].iter().zip(run).rev() {
+                let start = &mut starts[cell(record)];
+                *start -= 1;
+                bodies[(*start - first_rank) as usize] = at as u32;
+            }
+        }
+        for (rank, (x, y, reach, body, key)) in izip!(x, y, reaches, bodies, keys).enumerate() {
+            let record = &records[*body as usize];
+            (*x, *y, *reach) = (record.ball[0], record.ball[1], record.ball[3]);
+            (*body, *key) = (record.body, record.key);
+            if D::AXES == 3 {
+                z[rank] = record.ball[2];
+            }
+        }
+    }
+}
+
+/// Fills `records` with the awake bodies from `start` on, bucket by bucket.
+#[inline(always)]
+fn sort_group<D: Dim, L: Lanes>(
+    _: L,
+    (start, records, bounds): (usize, &mut [Record], &mut [u32]),
+    shift: u32,
+    geometry: &Geometry<D>,
+    placing: &Placing,
+) {
+    let bucket = |key: u32| ((key & !FAST) >> shift) as usize;
+    let (bodies, ends) = (start..start + records.len(), &mut bounds[1..]);
+    let mut keys = [[0; LANES]; LARGEST_GROUP / LANES];
+    for ((first, awake), keys) in geometry.awake.eights(bodies.clone()).zip(&mut keys) {
+        *keys = placing.keys::<D, L>(geometry, first, awake);
+        set_bits(awake).for_each(|lane| ends[bucket(keys[lane % LANES])] += 1);
+    }
+    // Each bucket's end starts at its start, and moves up as the bucket fills.
+    ends.iter_mut().fold(start as u32, |sum, count| sum + std::mem::replace(count, sum));
+    for ((first, awake), keys) in geometry.awake.eights(bodies).zip(&keys) {
+        let (balls, reaches) = (eight_of(&geometry.balls, first), placing.reaches.eight(first));
+        for lane in set_bits(awake).map(|lane| lane % LANES) {
+            let (Quad([x, y, z, _]), key) = (balls[lane], keys[lane]);
+            let end = &mut ends[bucket(key)];
+            records[*end as usize - start] =
+                Record { ball: [x, y, z, reaches[lane].abs()], key, body: (first + lane) as u32 };
+            *end += 1;
+        }
+    }
+    bounds[0] = start as u32;
 }
 
 /// Replaces each count with `sum` plus all the counts up to and including it.

@@ -42,7 +42,7 @@ pub fn collision_map_update<D: Dim>(
                 islands.disturbed(&scene, motion, *pool, &mut sleepers);
             }
             sleepers.drain(..).for_each(|body| islands.wake(geometry, motion, body as usize));
-            if motion.damping_stale {
+            if !motion.undriven.is_empty() {
                 fields.accelerate(motion, geometry, tuning, *pool);
                 fields.damp(motion, geometry, tuning, *pool);
             }

@@ -1,16 +1,15 @@
 //! The rows that one thread solves together.
 
-use super::bounce::Bounce;
 use super::colour::Colouring;
 use super::general::GeneralRows;
 use super::joints::{Agenda, JointRows, Joints};
 use super::movers::Movers;
 use super::phases::{Footprint, Rows, States};
-use super::round_row::RoundRow;
+use super::round::RoundRows;
 use super::spring::Step;
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{Contacts, List, Patch, Touch};
-use crate::math::{LANES, Lanes};
+use crate::math::Lanes;
 use crate::shapes::Dim;
 
 /// What rows are made from, besides their contacts.
@@ -97,7 +96,7 @@ impl<D: Dim> Block<D> {
         );
 
         let list = &contacts.general.lists()[nth];
-        L::prefetch(&list.data);
+
         let moves = |body: u32| packing.geometry.flags[body as usize].has(Flags::DYNAMIC);
         let patches = |grounded: bool| {
             let wanted =
@@ -142,82 +141,5 @@ impl<D: Dim> Block<D> {
         self.grounded_round.store_impulses::<L>(grounded);
         self.general.store_impulses::<L>(general);
         self.grounded_general.store_impulses::<L>(general);
-    }
-}
-
-#[derive(Default)]
-struct RoundRows<D: Dim, const GROUNDED: bool> {
-    /// The contacts of each row.
-    lanes: Vec<[u32; LANES]>,
-    rows: Vec<RoundRow<D, GROUNDED>>,
-    /// For each row with restitution, its index and its bounce.
-    bounces: Vec<(usize, Bounce)>,
-}
-
-impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
-    fn clear(&mut self) {
-        self.rows.clear();
-        self.bounces.clear();
-    }
-
-    fn bounces(&self) -> bool {
-        self.bounces.iter().any(|(_, bounce)| bounce.is_lively())
-    }
-
-    #[inline(always)]
-    fn pack<L: Lanes>(
-        &mut self,
-        list: &List<Touch>,
-        colouring: &mut Colouring,
-        empty_seat: u32,
-        footprint: &mut Footprint,
-        packing: &Packing<D>,
-    ) {
-        L::prefetch(&list.data);
-        let seats = list.iter().map(|(owner, other, _)| {
-            [owner, if GROUNDED { owner } else { other }].map(|body| packing.movers.seat_of(body))
-        });
-        colouring.arrange((0..).zip(seats), &mut self.lanes);
-        for lanes in &self.lanes {
-            let (row, bounce) = RoundRow::new::<L>(lanes, list, empty_seat, footprint, packing);
-            if let Some(bounce) = bounce {
-                self.bounces.push((self.rows.len(), bounce));
-            }
-            self.rows.push(row);
-        }
-    }
-
-    #[inline(always)]
-    fn sweep<L: Lanes>(&mut self, states: &mut States, sweep: Sweep, step: &Step) {
-        match sweep {
-            Sweep::WarmStart => {
-                for row in &self.rows {
-                    row.warm_start::<L>(states);
-                }
-            }
-            Sweep::Push => {
-                for row in &mut self.rows {
-                    row.push::<L>(states, step);
-                }
-            }
-            Sweep::Relax { .. } => {
-                for row in &mut self.rows {
-                    row.relax::<L>(states, step);
-                }
-            }
-            Sweep::Bounce { first } => {
-                for (row, bounce) in &mut self.bounces {
-                    self.rows[*row].bounce::<L>(states, bounce, first, step);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn store_impulses<L: Lanes>(&self, list: &mut List<Touch>) {
-        L::prefetch(&list.data);
-        for (row, lanes) in self.rows.iter().zip(&self.lanes) {
-            row.store_impulses::<L>(lanes, list);
-        }
     }
 }

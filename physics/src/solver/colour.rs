@@ -10,62 +10,69 @@ const COLOURS: usize = u32::BITS as usize;
 /// have gone together. It lets one small table serve a crowd of any size.
 const TABLE: usize = 4096;
 
+/// A colour gets its rows this many at a time. Rows then follow the crowd through the cache, and
+/// most share no body with the row before, so that the processor can overlap them.
+const RUN: usize = 4;
+
+/// A constraint and its two seats.
+type Constraint = (u32, [u32; 2]);
+
 /// Greedy graph colouring.
 #[derive(Debug, Default)]
 pub struct Colouring {
-    /// For each seat, a bit for each colour that it has.
-    taken: Vec<u32>,
-    /// Each constraint that has yet to be placed, its seats, and its colour.
-    waiting: Vec<(u32, [u32; 2], u32)>,
+    /// The constraints for which no colour was left, in this round and in the last.
+    spilt: [Vec<Constraint>; 2],
 }
 
 impl Colouring {
     /// Fills `rows` with `constraints`, each given with its two seats. One that moves only one
     /// body gives that seat twice.
-    #[inline]
+    #[inline(always)]
     pub fn arrange(
         &mut self,
-        constraints: impl Iterator<Item = (u32, [u32; 2])>,
+        constraints: impl Iterator<Item = Constraint>,
         rows: &mut Vec<[u32; LANES]>,
     ) {
+        let [mut spilt, mut spare] = self.spilt.each_mut();
         rows.clear();
-        self.waiting.clear();
-        self.waiting.extend(constraints.map(|(constraint, seats)| (constraint, seats, 0)));
-        if self.waiting.is_empty() {
-            return;
-        }
-        self.taken.resize(TABLE, 0);
-        let taken: &mut [u32; TABLE] = self.taken.first_chunk_mut().expect("it was just resized");
+        place(constraints, rows, spilt);
         // A body with more constraints than there are colours takes more rounds.
-        while !self.waiting.is_empty() {
-            let mut counts = [0; COLOURS + 1];
-            for (_, seats, colour) in &mut self.waiting {
-                let [a, b] = seats.map(|seat| seat as usize % TABLE);
-                let used = taken[a] | taken[b];
-                let free = !used & used.wrapping_add(1);
-                taken[a] |= free;
-                taken[b] |= free;
-                *colour = used.trailing_ones();
-                counts[*colour as usize] += 1;
-            }
-            let mut lanes = rows.len() * LANES;
-            for count in &mut counts[..COLOURS] {
-                let len = usize::next_multiple_of(*count, LANES);
-                (*count, lanes) = (lanes, lanes + len);
-            }
-            rows.resize(lanes / LANES, [EMPTY; LANES]);
-            let lanes = rows.as_flattened_mut();
-            self.waiting.retain(|&(constraint, seats, colour)| {
-                seats.into_iter().for_each(|seat| taken[seat as usize % TABLE] = 0);
-                let placed = (colour as usize) < COLOURS;
-                if placed {
-                    lanes[counts[colour as usize]] = constraint;
-                    counts[colour as usize] += 1;
-                }
-                !placed
-            });
+        while !spilt.is_empty() {
+            (spilt, spare) = (spare, spilt);
+            place(spare.drain(..), rows, spilt);
         }
+        rows.retain(|row| row[0] != EMPTY);
     }
+}
+
+/// Gives each constraint the first colour that neither of its seats has, and a lane of that colour.
+#[inline(never)]
+fn place(
+    constraints: impl Iterator<Item = Constraint>,
+    rows: &mut Vec<[u32; LANES]>,
+    spilt: &mut Vec<Constraint>,
+) {
+    let mut constraints = constraints.peekable();
+    if constraints.peek().is_none() {
+        return;
+    }
+    let (mut taken, mut next_lanes) = ([0_u32; TABLE], [0; COLOURS]);
+    constraints.for_each(|(constraint, seats)| {
+        let [a, b] = seats.map(|seat| seat as usize % TABLE);
+        let used = taken[a] | taken[b];
+        let Some(lane) = next_lanes.get_mut(used.trailing_ones() as usize) else {
+            return spilt.push((constraint, seats));
+        };
+        let colour = !used & (used + 1);
+        taken[a] |= colour;
+        taken[b] |= colour;
+        if *lane % (RUN * LANES) == 0 {
+            *lane = rows.len() * LANES;
+            rows.extend([[EMPTY; LANES]; RUN]);
+        }
+        rows.as_flattened_mut()[*lane] = constraint;
+        *lane += 1;
+    });
 }
 
 #[cfg(test)]

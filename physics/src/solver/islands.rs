@@ -49,7 +49,7 @@ impl Islands {
         while let Some(next) = self.next.get_mut(body).filter(|next| **next != u32::MAX) {
             self.woken.push(body as u32);
             motion.rest[body] = 0.0;
-            motion.invalidate_drives();
+            motion.undriven.set(body, true);
             if geometry.flags[body].has(Flags::DYNAMIC) {
                 geometry.set_awake(body, true);
             }

@@ -17,7 +17,7 @@ mod jacobian;
 mod joints;
 mod movers;
 mod phases;
-mod round_row;
+mod round;
 mod spring;
 
 use itertools::izip;
@@ -79,7 +79,7 @@ impl<D: Dim> Solver<D> {
             let (movers, agenda) = (&self.movers, &self.agenda);
             let packing = Packing { movers, geometry, motion, joints, agenda, step: &step };
             pool.for_each(self.blocks[..blocks].iter_mut().enumerate(), |(nth, block)| {
-                let (block, footprint) = block.refill();
+                let (block, footprint) = block.refill(movers.len());
                 with_lanes!(tuning.isa, |lanes| block
                     .pack(lanes, nth, contacts, footprint, &packing));
             });
@@ -123,12 +123,12 @@ impl<D: Dim> Solver<D> {
             });
         };
         for nth in 1..=tuning.sub_steps {
-            movers.accelerate(pool);
-            if nth == 1 {
-                sweep(movers, Sweep::WarmStart);
+            match nth {
+                1 => sweep(movers, Sweep::WarmStart),
+                _ => movers.accelerate(tuning, pool),
             }
             sweep(movers, Sweep::Push);
-            movers.advance(step.seconds, pool);
+            movers.advance(tuning, pool);
             sweep(movers, Sweep::Relax { elapsed: nth as f32 * step.seconds });
         }
         for nth in (0..BOUNCE_SWEEPS).filter(|_| bounces) {

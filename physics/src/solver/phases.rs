@@ -12,10 +12,13 @@ use scree_scheduler::Pool;
 
 use crate::math::{LANES, Lanes, Quad};
 
-/// Footprints are kept in runs of this many seats, which makes planning that much cheaper.
+/// A footprint is this many bits, each of which stands for a run of seats.
+const FOOTPRINT_BITS: usize = 4096;
+const WORD: usize = u64::BITS as usize;
+/// A run is at least this many seats, and a block's seats start at a multiple of it.
 pub const GRANULE: usize = 8;
-/// The size of the table that keeps most repeats out of a footprint.
-const RECENT: usize = 256;
+
+type Bits = [u64; FOOTPRINT_BITS / WORD];
 
 /// A body while it is solved: one cache line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,9 +30,9 @@ pub struct State(pub [Quad; 4]);
 pub enum Field {
     /// The velocity, and the inverse mass.
     Linear,
-    /// The spin, and the inverse inertia of a round body.
+    /// The spin, and what a unit of impulse along a round body's skin adds to it.
     Angular,
-    /// How far the body has moved in this pass.
+    /// How far the body has moved in this pass, and its radius.
     Shift,
     /// How far it has turned.
     Turn,
@@ -49,28 +52,31 @@ impl Seats {
 /// The seats that one block reads or writes.
 #[derive(Debug)]
 pub struct Footprint {
-    granules: Vec<u32>,
-    recent: [u32; RECENT],
+    bits: Bits,
+    /// How many seats there are in all.
+    seats: usize,
 }
 
 impl Default for Footprint {
     fn default() -> Self {
-        Self { granules: Vec::new(), recent: [u32::MAX; RECENT] }
+        Self { bits: [0; _], seats: 0 }
     }
 }
 
 impl Footprint {
     #[inline(always)]
     pub fn claim(&mut self, seats: [u32; LANES]) -> Seats {
+        let shift = (self.seats / FOOTPRINT_BITS + 1).next_power_of_two().max(GRANULE).ilog2();
+        assert!((seats.into_iter().fold(0, u32::max) as usize) < self.seats);
         for seat in seats {
-            let granule = seat / GRANULE as u32;
-            let recent = &mut self.recent[granule as usize % RECENT];
-            if *recent != granule {
-                *recent = granule;
-                self.granules.push(granule);
-            }
+            let bit = (seat >> shift) as usize % FOOTPRINT_BITS;
+            self.bits[bit / WORD] |= 1 << (bit % WORD);
         }
         Seats(seats)
+    }
+
+    fn meets(&self, bits: &Bits) -> bool {
+        self.bits.iter().zip(bits).fold(0, |shared, (ours, theirs)| shared | ours & theirs) != 0
     }
 }
 
@@ -88,11 +94,10 @@ pub struct Claimed<R> {
 }
 
 impl<R: Rows> Claimed<R> {
-    /// Empties the rows, to be filled with seats from the footprint.
-    pub fn refill(&mut self) -> (&mut R, &mut Footprint) {
+    /// Empties the rows, to be filled from the footprint with seats below `seats`.
+    pub fn refill(&mut self, seats: usize) -> (&mut R, &mut Footprint) {
         self.rows.clear();
-        self.footprint.granules.clear();
-        self.footprint.recent.fill(u32::MAX);
+        self.footprint = Footprint { bits: [0; _], seats };
         (&mut self.rows, &mut self.footprint)
     }
 
@@ -128,45 +133,39 @@ impl States<'_> {
 /// The buffers of a [`Plan`].
 #[derive(Debug, Default)]
 pub struct Phases {
-    /// For each granule, a bit for each phase that uses it.
-    used: Vec<u64>,
+    /// For each phase, the footprints of its blocks together.
+    used: Vec<Bits>,
     /// The phase and the index of each block that has rows, sorted.
-    order: Vec<(u32, u32)>,
+    order: Vec<(usize, usize)>,
 }
 
 impl Phases {
-    /// Gives each block the first phase in which none of its granules is in use.
+    /// Gives each block the first phase in which none of its seats is in use.
     pub fn plan<'a, R: Rows>(
         &'a mut self,
         blocks: &'a mut [Claimed<R>],
         seats: usize,
     ) -> Plan<'a, R> {
         self.used.clear();
-        self.used.resize(seats / GRANULE, 0);
         self.order.clear();
-        for (index, block) in (0..).zip(blocks.iter()) {
-            let granules = &block.footprint.granules;
-            if granules.is_empty() {
+        for (index, Claimed { footprint, .. }) in blocks.iter().enumerate() {
+            assert_eq!(footprint.seats, seats, "footprints are compared bit for bit");
+            if !footprint.meets(&footprint.bits) {
                 continue;
             }
-            let taken = granules.iter().fold(0, |taken, &at| taken | self.used[at as usize]);
-            let phase = taken.trailing_ones();
-            if phase < u64::BITS {
-                granules.iter().for_each(|&at| self.used[at as usize] |= 1 << phase);
-                self.order.push((phase, index));
-            } else {
-                // All phases are taken, as round a body that touches the whole crowd: run alone.
-                self.order.push((u64::BITS + index, index));
-            }
+            let phase = self.used.iter().take_while(|used| footprint.meets(used)).count();
+            self.used.resize(self.used.len().max(phase + 1), [0; _]);
+            self.used[phase].iter_mut().zip(footprint.bits).for_each(|(used, bits)| *used |= bits);
+            self.order.push((phase, index));
         }
         self.order.sort_unstable();
-        Plan { order: &self.order, blocks, seats }
+        Plan { order: &mut self.order, blocks, seats }
     }
 }
 
 /// Blocks in an order that keeps those that share a body apart.
 pub struct Plan<'a, R> {
-    order: &'a [(u32, u32)],
+    order: &'a mut [(usize, usize)],
     blocks: &'a mut [Claimed<R>],
     /// Every footprint lies below this.
     seats: usize,
@@ -178,7 +177,8 @@ struct Shared<T>(*mut T);
 unsafe impl<T: Send> Sync for Shared<T> {}
 
 impl<R: Rows> Plan<'_, R> {
-    /// Runs `solve` on each block, phase by phase.
+    /// Runs `solve` on each block, phase by phase. The next run goes the other way, and so starts
+    /// with the blocks that are still in the cache.
     pub fn run(
         &mut self,
         states: &mut [State],
@@ -191,10 +191,11 @@ impl<R: Rows> Plan<'_, R> {
             pool.for_each_index(phase.len(), |nth| {
                 // SAFETY: `order` holds indices of `blocks`, each once, and the pool gives each
                 // `nth` to one thread.
-                let block = unsafe { &mut *blocks.0.add(phase[nth].1 as usize) };
+                let block = unsafe { &mut *blocks.0.add(phase[nth].1) };
                 solve(&mut block.rows, &mut States { first: states.0, borrow: PhantomData });
             });
         }
+        self.order.reverse();
     }
 }
 
@@ -210,12 +211,12 @@ mod tests {
     #[test]
     fn blocks_of_one_phase_share_no_seat() {
         let mut random = Random::new(1);
-        // From nearly disjoint footprints to ones that overflow the phases.
-        for seats in [8, 256, 40_000] {
+        // From nearly disjoint footprints to ones that all meet.
+        for seats in [8, 256, 32_768, 3_000_000] {
             let mut blocks: Vec<Claimed<()>> = (0..100).map(|_| Claimed::default()).collect();
             let mut claimed = Vec::new();
             for block in &mut blocks {
-                let footprint = block.refill().1;
+                let footprint = block.refill(seats as usize).1;
                 let mut pick = || [(); LANES].map(|()| (random.next_u64() % seats) as u32);
                 claimed.push([footprint.claim(pick()).0, footprint.claim(pick()).0].concat());
             }
@@ -224,9 +225,7 @@ mod tests {
             assert_eq!(order.len(), 100);
             for (at, &(phase, a)) in order.iter().enumerate() {
                 for &(_, b) in order[..at].iter().filter(|other| other.0 == phase) {
-                    assert!(
-                        claimed[a as usize].iter().all(|seat| !claimed[b as usize].contains(seat))
-                    );
+                    assert!(claimed[a].iter().all(|seat| !claimed[b].contains(seat)));
                 }
             }
         }

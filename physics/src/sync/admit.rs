@@ -12,8 +12,8 @@ impl<D: Dim> Syncing<'_, D> {
     pub(super) fn admit(&mut self, arrivals: &mut Vec<Entity>) {
         let ledger = &mut *self.ledger;
         let place = |entity: &Entity| {
-            let Record { transform, velocity, .. } = ledger.records[entity.id() as usize];
-            transform.position.numbers().chain(velocity.linear.numbers())
+            let Record { position, velocity, .. } = ledger.records[entity.id() as usize];
+            position.numbers().chain(velocity.linear.numbers())
         };
         arrivals.sort_unstable_by(|a, b| {
             let by_axis = place(a).zip(place(b)).map(|(a, b)| a.total_cmp(&b));

@@ -4,12 +4,12 @@ use itertools::izip;
 
 use super::Syncing;
 use super::ledger::{Makeup, Record};
-use super::rows::{ROWS, Rows};
+use super::rows::{AHEAD, ROWS, Rows};
 use crate::bodies::{Geometry, Motion};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
-use crate::math::Pose;
+use crate::math::{Pose, prefetch};
 use crate::shapes::Dim;
 
 /// With fewer than one body in this many to export, it is quicker to look each one up.
@@ -89,6 +89,10 @@ impl<D: Dim> Syncing<'_, D> {
             );
             self.pool.for_each(chunks, |(first, mut records, transforms, velocities, drawn)| {
                 for (at, transform) in transforms.iter_mut().enumerate() {
+                    if let Some(&soon) = records.ids().get(at + AHEAD) {
+                        prefetch(records.get(at + AHEAD).as_deref());
+                        look_ahead(geometry, motion, soon);
+                    }
                     let body = geometry.index_of_id(records.ids()[at]);
                     let row = first + at;
                     if let Some(body) = body.filter(|&body| motion.unexported.contains(body))
@@ -107,6 +111,18 @@ impl<D: Dim> Syncing<'_, D> {
                 }
             });
         }
+    }
+}
+
+/// Asks for what export reads of the body of the entity with this id.
+#[inline(always)]
+fn look_ahead<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, id: u32) {
+    if let Some(body) = geometry.index_of_id(id) {
+        prefetch(geometry.balls.get(body));
+        prefetch(geometry.rotations.get(body));
+        prefetch(geometry.previous.get(body));
+        prefetch(motion.linear.get(body));
+        prefetch(motion.angular.get(body));
     }
 }
 
@@ -137,8 +153,9 @@ impl<D: Dim> Target<'_, D> {
         let Self { record, transform, velocity, drawn } = self;
         let pose = geometry.pose(body);
         let origin = Transform::of(geometry.origin_at(body, pose));
-        if transform.same_bits(&record.transform) && !motion.targeted.contains(body) {
-            (*transform, record.transform) = (origin, origin);
+        if transform.same_bits(&record.transform()) && !motion.targeted.contains(body) {
+            (*transform, record.position, record.rotation) =
+                (origin, origin.position, origin.rotation);
         }
         if let Some(velocity) = velocity
             && record.makeup.body

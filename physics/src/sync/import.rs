@@ -35,9 +35,8 @@ pub(super) struct Reading<D: Dim> {
 
 impl<D: Dim> Reading<D> {
     pub fn state(&self) -> State<D> {
-        let Record { transform, velocity, .. } = self.record;
-        let origin =
-            Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
+        let Record { position, rotation, velocity, .. } = self.record;
+        let origin = Pose { position, rotation: D::normalize(rotation) };
         State { origin, linear: velocity.linear, angular: velocity.angular }
     }
 }
@@ -129,7 +128,7 @@ impl<D: Dim> Syncing<'_, D> {
         if !geometry.profiles[body].describes(&profile.dynamics, &profile.form) {
             roster.change(geometry, motion, body, profile);
         }
-        if reading.record.transform != old.transform {
+        if reading.record.transform() != old.transform() {
             if was_kinematic && geometry.flags[body].has(Flags::KINEMATIC) {
                 motion.set_target(body, geometry.profiles[body].centred(state.origin));
             } else {
@@ -155,8 +154,10 @@ impl<D: Dim> Syncing<'_, D> {
             collider: collider.is_some(),
             surface: surface.is_some(),
         };
+        let Transform { position, rotation } = transform.copied().unwrap_or_default();
         let record = Record {
-            transform: transform.copied().unwrap_or_default(),
+            position,
+            rotation,
             velocity: velocity.copied().filter(|_| makeup.body).unwrap_or_default(),
             ticket,
             generation: generation(entity),
@@ -184,7 +185,7 @@ impl<D: Dim> Syncing<'_, D> {
                     "is on an entity with a Collider; it can have one of the two",
                 ));
             }
-            tuning.check_pose(&record.transform.pose())?;
+            tuning.check_pose(&record.transform().pose())?;
             tuning.check_velocity::<D>(record.velocity.linear, record.velocity.angular)?;
             let profile = ledger.profile(dynamics, shape.as_ref().map(|shape| &shape.form))?;
             if let Some(shape) = shape.filter(|shape| !Arc::ptr_eq(&shape.form, &profile.form)) {
@@ -205,10 +206,10 @@ impl<D: Dim> Syncing<'_, D> {
                 drop(self.world.remove_one::<RenderTransform<D>>(entity))
             }
             // Export draws the bodies that are simulated.
-            Some(drawn) if !simulated && profile.is_ok() => drawn.0 = record.transform,
+            Some(drawn) if !simulated && profile.is_ok() => drawn.0 = record.transform(),
             _ => {}
         }
-        lacks.furnish(self.world, entity, record.transform);
+        lacks.furnish(self.world, entity, record.transform());
         Some(Reading { profile, continues, record })
     }
 }

@@ -11,6 +11,7 @@ use super::SetAside;
 use super::scan::Findings;
 use crate::bodies::{Dynamics, Fault, Form, Profile};
 use crate::components::{Collider, RigidBody, Stamp, Surface, Transform, Velocity};
+use crate::math::Coordinates;
 use crate::shapes::Dim;
 
 /// How many profiles are kept at hand for the next bodies to share.
@@ -55,7 +56,9 @@ pub enum Standing {
 /// One entity as it was last synced. In 3D, one cache line.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<D: Dim> {
-    pub transform: Transform<D>,
+    /// The two halves of the `Transform`, which is padded.
+    pub position: D::Vector,
+    pub rotation: D::Rotation,
     pub velocity: Velocity<D>,
     /// What its components are stamped with. Odd, which no stamp is current for, if unused.
     pub ticket: u32,
@@ -67,13 +70,19 @@ pub struct Record<D: Dim> {
 
 impl<D: Dim> Record<D> {
     pub const UNUSED: Self = Self {
-        transform: Transform::IDENTITY,
+        position: D::Vector::ZERO,
+        rotation: D::NO_ROTATION,
         velocity: Velocity::ZERO,
         ticket: u32::MAX,
         generation: 0,
         makeup: Makeup { body: false, collider: false, surface: false },
         standing: Standing::Unused,
     };
+
+    #[inline(always)]
+    pub fn transform(&self) -> Transform<D> {
+        Transform { position: self.position, rotation: self.rotation }
+    }
 
     pub fn entity(&self, id: u32) -> Option<Entity> {
         Entity::from_bits(u64::from(self.generation) << 32 | u64::from(id))

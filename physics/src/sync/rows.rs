@@ -11,6 +11,10 @@ use hecs::{Archetype, Entity, World};
 /// The rows in one piece of parallel work.
 pub const ROWS: usize = 2048;
 
+/// How many rows ahead their records and bodies are asked for. Despawning shuffles the rows, and
+/// bodies are in the order of their places.
+pub const AHEAD: usize = 12;
+
 /// One archetype of a world.
 #[derive(Clone, Copy)]
 pub struct Rows<'w> {

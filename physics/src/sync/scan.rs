@@ -5,8 +5,9 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::ledger::{Ledger, Makeup, Record, Standing};
-use super::rows::{ROWS, Rows};
+use super::rows::{AHEAD, ROWS, Rows};
 use crate::components::{Collider, RenderTransform, RigidBody, Surface, Transform, Velocity};
+use crate::math::prefetch;
 use crate::shapes::Dim;
 
 /// What one run of rows held.
@@ -55,6 +56,9 @@ impl<D: Dim> Ledger<D> {
             pool.for_each(
                 rows.entities().zip(&mut self.findings).enumerate(),
                 |(chunk, (entities, findings))| {
+                    let soon = ids[chunk * ROWS..].iter().skip(AHEAD);
+                    let mut soon = soon.map(|&id| records.get(id as usize));
+                    let entities = entities.inspect(|_| prefetch(soon.next().flatten()));
                     columns.scan(chunk * ROWS, entities, records, findings)
                 },
             );
@@ -117,7 +121,7 @@ impl<D: Dim> Columns<'_, D> {
                     (record.makeup == Makeup::BODY)
                         & body.stamp.is_current(record.ticket)
                         & collider.stamp.is_current(record.ticket)
-                        & transform.same_bits(&record.transform)
+                        & transform.same_bits(&record.transform())
                         & velocity.same_bits(&record.velocity)
                 });
             }
@@ -130,7 +134,7 @@ impl<D: Dim> Columns<'_, D> {
 
     #[inline(always)]
     fn matches(&self, row: usize, record: &Record<D>) -> bool {
-        let Record { ticket, ref transform, ref velocity, .. } = *record;
+        let (Record { ticket, ref velocity, .. }, transform) = (*record, &record.transform());
         self.furnished
             & (self.makeup == record.makeup)
             & self.bodies.get(row).is_none_or(|body| body.stamp.is_current(ticket))

@@ -41,6 +41,12 @@ impl Avx2 {
     }
 }
 
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    // SAFETY: every x86-64 processor has this instruction, and it changes no memory.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+}
+
 #[derive(Clone, Copy)]
 struct Register(__m256);
 
@@ -184,11 +190,18 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
-    fn prefetch<T>(values: &[T]) {
-        const CACHE_LINE: usize = 64;
-        for offset in (0..size_of_val(values)).step_by(CACHE_LINE) {
-            avx2!(_mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)));
-        }
+    fn join(low: Quad, high: Quad) -> Self {
+        Self::from_halves(low, high)
+    }
+
+    #[inline(always)]
+    fn split(self) -> [Quad; 2] {
+        [self.half::<0>(), self.half::<1>()]
+    }
+
+    #[inline(always)]
+    fn tags(self) -> Self {
+        Self(avx2!(_mm256_permute_ps::<0xff>(self.0)))
     }
 
     // These two instructions are defined as exactly the comparison and selection that they replace.

@@ -109,9 +109,12 @@ pub trait Lanes:
         part()
     }
 
-    /// Asks for `values` to be brought into the cache, ahead of reading them out of order.
-    #[inline(always)]
-    fn prefetch<T>(_values: &[T]) {}
+    /// Two records side by side.
+    fn join(low: Quad, high: Quad) -> Self;
+    /// Undoes [`Self::join`].
+    fn split(self) -> [Quad; 2];
+    /// Each of two joined records' tags, in all four of its lanes.
+    fn tags(self) -> Self;
 
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
@@ -139,6 +142,25 @@ pub trait Lanes:
             *quad = record(lane);
         }
         Self::from_quads(quads)
+    }
+}
+
+/// Asks for a value to be brought into the cache, ahead of a read that the processor cannot foresee.
+#[inline(always)]
+pub fn prefetch<T>(value: Option<&T>) {
+    match value {
+        #[cfg(target_arch = "x86_64")]
+        Some(value) => avx2::prefetch(value),
+        _ => {}
+    }
+}
+
+/// The eight values of a column from `first` on. Past its end they are the default.
+#[inline(always)]
+pub fn eight_of<T: Copy + Default>(column: &[T], first: usize) -> [T; LANES] {
+    match column[first..].first_chunk() {
+        Some(&values) => values,
+        None => std::array::from_fn(|lane| column.get(first + lane).copied().unwrap_or_default()),
     }
 }
 
@@ -249,6 +271,9 @@ mod tests {
         let fields = L::from_quads(quads);
         assert_eq!(fields[2].store().0, [20.0, 21.0, 22.0, 23.0, 24.0, 25.0, 26.0, 27.0]);
         assert_eq!(L::to_quads(fields), quads);
+        let joined = L::join(quads[1], quads[2]);
+        assert_eq!(joined.split(), [quads[1], quads[2]]);
+        assert_eq!(joined.tags().split(), [Quad([31.0; 4]), Quad([32.0; 4])]);
     }
 
     #[test]

@@ -1,7 +1,9 @@
-//! Lanes as a plain array, which the compiler maps to whatever the target guarantees.
+//! Lanes in two registers of whatever the target guarantees: SSE2, NEON, wasm's SIMD, or none.
 
-use std::array::from_fn;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
+
+use wide::bytemuck::cast;
+use wide::{f32x4, u32x4};
 
 use super::{LANES, Lanes, Quad};
 
@@ -18,92 +20,131 @@ impl Eight {
     pub fn run<R>(kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
+
+    #[inline]
+    fn halves(self) -> [f32x4; 2] {
+        cast(self.0)
+    }
+
+    #[inline]
+    fn of(low: f32x4, high: f32x4) -> Self {
+        Self(cast([low, high]))
+    }
 }
 
-/// All ones or all zeroes in each lane.
-#[derive(Clone, Copy)]
-pub struct Mask([u32; LANES]);
-
-macro_rules! lane_by_lane {
-    ($type:ident: $($op:ident::$method:ident),*) => {$(
-        impl $op for $type {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(from_fn(|lane| self.0[lane].$method(other.0[lane])))
-            }
+// These are only `#[inline]`: each is simplified once before it is copied into the kernels, which
+// keeps them quick to compile.
+macro_rules! half_by_half {
+    ($($method:ident => $of_halves:ident),*) => {$(
+        #[inline]
+        fn $method(self, other: Self) -> Self {
+            let ([a, b], [c, d]) = (self.halves(), other.halves());
+            Self::of(a.$of_halves(c), b.$of_halves(d))
         }
     )*};
 }
 
-lane_by_lane!(Eight: Add::add, Sub::sub, Mul::mul, Div::div);
-lane_by_lane!(Mask: BitAnd::bitand, BitOr::bitor);
+macro_rules! operators {
+    ($($op:ident::$method:ident),*) => {$(
+        impl $op for Eight {
+            type Output = Self;
+
+            half_by_half!($method => $method);
+        }
+    )*};
+}
+
+operators!(Add::add, Sub::sub, Mul::mul, Div::div, BitAnd::bitand, BitOr::bitor);
 
 impl Neg for Eight {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
-        Self(from_fn(|lane| -self.0[lane]))
+        let [low, high] = self.halves();
+        Self::of(-low, -high)
     }
 }
 
 impl Lanes for Eight {
-    type Mask = Mask;
+    /// All ones or all zeroes in each lane.
+    type Mask = Self;
 
-    #[inline(always)]
+    half_by_half!(lt => simd_lt, le => simd_le);
+
+    #[inline]
     fn splat(value: f32) -> Self {
-        Self([value; LANES])
+        Self::of(f32x4::splat(value), f32x4::splat(value))
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(stored: Eight) -> Self {
         stored
     }
 
-    #[inline(always)]
+    #[inline]
     fn store(self) -> Eight {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn sqrt(self) -> Self {
-        Self(from_fn(|lane| self.0[lane].sqrt()))
+        let [low, high] = self.halves();
+        Self::of(low.sqrt(), high.sqrt())
     }
 
-    #[inline(always)]
-    fn lt(self, other: Self) -> Mask {
-        Mask(from_fn(|lane| u32::from(self.0[lane] < other.0[lane]).wrapping_neg()))
+    #[inline]
+    fn select(mask: Self, yes: Self, no: Self) -> Self {
+        let (mask, yes, no) = (mask.halves(), yes.halves(), no.halves());
+        Self::of(mask[0].bitselect(yes[0], no[0]), mask[1].bitselect(yes[1], no[1]))
     }
 
-    #[inline(always)]
-    fn le(self, other: Self) -> Mask {
-        Mask(from_fn(|lane| u32::from(self.0[lane] <= other.0[lane]).wrapping_neg()))
+    #[inline]
+    fn bits(mask: Self) -> u32 {
+        let [low, high] = mask.halves();
+        low.to_bitmask() | high.to_bitmask() << 4
     }
 
-    #[inline(always)]
-    fn select(mask: Mask, yes: Self, no: Self) -> Self {
-        Self(from_fn(|lane| if mask.0[lane] != 0 { yes.0[lane] } else { no.0[lane] }))
-    }
-
-    #[inline(always)]
-    fn bits(mask: Mask) -> u32 {
-        (0..LANES).fold(0, |bits, lane| bits | (mask.0[lane] & (1 << lane)))
-    }
-
-    #[inline(always)]
+    #[inline]
     fn find(values: &[u32; LANES], wanted: u32) -> u32 {
-        (0..LANES).fold(0, |bits, lane| bits | (u32::from(values[lane] == wanted) << lane))
+        let ([low, high], wanted): ([u32x4; 2], _) = (cast(*values), u32x4::splat(wanted));
+        low.simd_eq(wanted).to_bitmask() | high.simd_eq(wanted).to_bitmask() << 4
     }
 
-    #[inline(always)]
-    fn from_quads(quads: [Quad; LANES]) -> [Self; 4] {
-        from_fn(|field| Self(from_fn(|lane| quads[lane].0[field])))
+    #[inline]
+    fn join(low: Quad, high: Quad) -> Self {
+        Self::of(f32x4::new(low.0), f32x4::new(high.0))
     }
 
-    #[inline(always)]
+    #[inline]
+    fn split(self) -> [Quad; 2] {
+        let [low, high] = self.halves();
+        [Quad(low.to_array()), Quad(high.to_array())]
+    }
+
+    #[inline]
+    fn tags(self) -> Self {
+        Self::of(f32x4::splat(self.0[3]), f32x4::splat(self.0[7]))
+    }
+
+    #[inline]
+    fn from_quads([a, b, c, d, e, f, g, h]: [Quad; LANES]) -> [Self; 4] {
+        transpose([Self::join(a, e), Self::join(b, f), Self::join(c, g), Self::join(d, h)])
+    }
+
+    #[inline]
     fn to_quads(fields: [Self; 4]) -> [Quad; LANES] {
-        from_fn(|lane| Quad(from_fn(|field| fields[field].0[lane])))
+        let [x, y, z, tags] = transpose(fields);
+        let ([a, e], [b, f], [c, g], [d, h]) = (x.split(), y.split(), z.split(), tags.split());
+        [a, b, c, d, e, f, g, h]
     }
+}
+
+/// Transposes the 4 × 4 block in each half of four sets of lanes.
+#[inline]
+fn transpose([a, b, c, d]: [Eight; 4]) -> [Eight; 4] {
+    let ([a, e], [b, f], [c, g], [d, h]) = (a.halves(), b.halves(), c.halves(), d.halves());
+    let ([a, b, c, d], [e, f, g, h]) =
+        (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
+    [Eight::of(a, e), Eight::of(b, f), Eight::of(c, g), Eight::of(d, h)]
 }

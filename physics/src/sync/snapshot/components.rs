@@ -73,8 +73,10 @@ impl<D: Dim> Row<D> {
     }
 
     fn record(&self, entity: Entity, ticket: u32) -> Record<D> {
+        let Transform { position, rotation } = self.transform.unwrap_or_default();
         Record {
-            transform: self.transform.unwrap_or_default(),
+            position,
+            rotation,
             velocity: self.velocity.filter(|_| self.body.is_some()).unwrap_or_default(),
             ticket,
             generation: generation(entity),
