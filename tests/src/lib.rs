@@ -151,3 +151,23 @@ struct SettingsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/level-of-detail.md")]
 mod level_of_detail {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/frame.md")]
+struct FramePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bodies.md")]
+struct BodiesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/jobs.md")]
+struct JobsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/contacts.md")]
+struct ContactsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/layers.md")]
+struct LayersPage;

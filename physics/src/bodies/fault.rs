@@ -31,6 +31,21 @@ impl Fault {
         Self::new("Transform.position", problem)
     }
 
+    /// Whether this is a position beyond the world's limit.
+    pub fn is_beyond_the_limit(&self) -> bool {
+        self.field == "Transform.position"
+    }
+
+    /// The same fault, blamed on what the game did to bring it about.
+    #[cold]
+    pub fn caused_by(self, cause: &'static str) -> Self {
+        let Self { field, problem } = &self;
+        if *field == cause {
+            return self;
+        }
+        Self::new(cause, format!("is out of range: with it {field} {problem}"))
+    }
+
     /// Checks that each number of `value` is within `range`, which no NaN is.
     #[inline]
     pub fn unless_in(

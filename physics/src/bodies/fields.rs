@@ -38,6 +38,13 @@ impl<D: Dim> Source<D> {
     }
 }
 
+/// The seconds into a pass at which the sub-steps act like one kick. Sampling the field there makes
+/// the pass symplectic, so that orbits neither grow nor decay.
+#[inline(always)]
+fn sampled_at(tuning: &Tuning) -> f32 {
+    0.5 * (tuning.seconds - tuning.sub_step())
+}
+
 /// The directional field, the radial sources and the air.
 #[derive(Clone, Debug, Default)]
 pub struct Fields<D: Dim> {
@@ -69,12 +76,18 @@ impl<D: Dim> Fields<D> {
         self.sources.iter().fold(self.gravity, |sum, source| sum + source.pull(at))
     }
 
-    /// Moves each source that is a body to where that body is now, and tells whether any source
-    /// differs from the last pass.
-    pub fn follow_sources(&mut self, geometry: &Geometry<D>) -> bool {
+    /// Moves each source that is a body to where that body will be when the field is sampled, and
+    /// tells whether any source differs from the last pass.
+    pub fn follow_sources(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        tuning: &Tuning,
+    ) -> bool {
         for source in &mut self.imported {
             if let Some(body) = geometry.index_of(source.entity) {
-                source.position = geometry.origin(body).position;
+                source.position =
+                    geometry.origin(body).position + motion.velocity(body) * sampled_at(tuning);
             }
         }
         self.imported.sort_unstable_by(Source::order);
@@ -114,11 +127,10 @@ impl<D: Dim> Fields<D> {
             let profile = &*geometry.profiles[body];
             linear = self.gravity;
             if !self.sources.is_empty() {
-                // The sub-steps act like one kick at this moment of the pass. Sampling the field
-                // there makes the pass symplectic, so that orbits neither grow nor decay.
-                let moment = 0.5 * (tuning.seconds - tuning.sub_step());
-                let at = geometry.centre(body) + chunk.linear[at].get::<D::Vector>() * moment;
-                linear = self.sources.iter().fold(linear, |sum, source| sum + source.pull(at));
+                let velocity = chunk.linear[at].get::<D::Vector>();
+                let at = geometry.centre(body) + velocity * sampled_at(tuning);
+                let others = self.sources.iter().filter(|it| it.entity != geometry.entities[body]);
+                linear = others.fold(linear, |sum, source| sum + source.pull(at));
             }
             linear *= profile.dynamics.gravity_scale;
             for hold in [Hold::Pass, Hold::Tick, Hold::Frame].map(|hold| hold as usize) {

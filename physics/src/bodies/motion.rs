@@ -82,6 +82,7 @@ pub struct MotionChunk<'a> {
     /// By [`Hold`]; empty where [`Motion::allow_forces`] has not been called.
     pub loads: [&'a mut [[Quad; 2]]; 3],
     pub loaded: [&'a mut [u64]; 3],
+    pub steered: &'a mut [u64],
     pub written: &'a mut [u64],
     pub unexported: &'a mut [u64],
     pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
@@ -208,6 +209,7 @@ impl<D: Dim> Motion<D> {
             self.draws.chunks_mut(CHUNK),
             self.written.chunks_mut(),
             self.unexported.chunks_mut(),
+            self.steered.chunks_mut(),
         )
         .enumerate()
         .map(move |(chunk, columns)| MotionChunk {
@@ -222,6 +224,7 @@ impl<D: Dim> Motion<D> {
             draws: columns.7,
             written: columns.8,
             unexported: columns.9,
+            steered: columns.10,
             loads: forces.each_mut().map(|(loads, _)| loads.next().unwrap_or_default()),
             loaded: forces.each_mut().map(|(_, loaded)| loaded.next().unwrap_or_default()),
             faults,

@@ -4,7 +4,7 @@ use hecs::Entity;
 use parking_lot::Mutex;
 
 use super::{Fault, Hold, Motion, MotionChunk};
-use crate::math::Quad;
+use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
 /// One body's place in each column of [`Motion`] that a game may write.
@@ -18,9 +18,10 @@ pub struct Slot<'a> {
     pub load: &'a mut [Quad; 2],
     pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
     rest: &'a mut f32,
-    /// The body's bit in each of the three words that follow.
+    /// The body's bit in each of the words that follow.
     bit: u64,
     loaded: &'a mut u64,
+    steered: &'a mut u64,
     written: &'a mut u64,
     unexported: &'a mut u64,
 }
@@ -32,6 +33,15 @@ impl Slot<'_> {
         *self.rest = 0.0;
         *self.written |= self.bit;
         *self.unexported |= self.bit;
+    }
+
+    /// Sets the velocity, to last even if the old one came from a target.
+    #[inline]
+    pub fn set_velocity(&mut self, linear: impl Coordinates, angular: impl Coordinates) {
+        self.linear.set(linear);
+        self.angular.set(angular);
+        *self.steered &= !self.bit;
+        self.touch();
     }
 
     #[inline]
@@ -62,6 +72,7 @@ impl MotionChunk<'_> {
             rest: &mut self.rest[at],
             bit: 1 << (at % 64),
             loaded: &mut self.loaded[hold as usize][at / 64],
+            steered: &mut self.steered[at / 64],
             written: &mut self.written[at / 64],
             unexported: &mut self.unexported[at / 64],
         }
@@ -84,6 +95,7 @@ impl<D: Dim> Motion<D> {
             rest: &mut self.rest[body],
             bit: 1 << (body % 64),
             loaded: forces.loaded.word_of(body),
+            steered: self.steered.word_of(body),
             written: self.written.word_of(body),
             unexported: self.unexported.word_of(body),
         }

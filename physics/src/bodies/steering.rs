@@ -18,7 +18,7 @@ impl<D: Dim> Motion<D> {
         if self.targets.is_empty() {
             return;
         }
-        for body in self.steered.iter().filter(|&body| !self.written.contains(body)) {
+        for body in self.steered.iter() {
             self.linear[body] = Default::default();
             self.angular[body] = Default::default();
         }

@@ -119,6 +119,8 @@ pub struct Cache<P> {
     forgotten: usize,
     /// By body. Empty until there is a contact of this kind.
     bookmarks: Vec<Bookmark>,
+    /// The contacts that are falling asleep: the sleeper that keeps each, its block and position.
+    falling: Vec<[u32; 3]>,
 }
 
 impl<P> Default for Cache<P> {
@@ -130,6 +132,7 @@ impl<P> Default for Cache<P> {
             dormant: List::default(),
             forgotten: 0,
             bookmarks: Vec::new(),
+            falling: Vec::new(),
         }
     }
 }
@@ -218,12 +221,23 @@ impl<P: Copy> Cache<P> {
         let dormant = &mut self.dormant;
         dormant.truncate(dormant.len());
         let first = dormant.len();
-        for list in &self.current[..self.blocks] {
-            for (at, (owner, other, data)) in list.iter().enumerate() {
-                if sleeps(owner) {
-                    dormant.push(owner, other, list.keys[at], *data);
+        let mut handed_over = false;
+        for (list, block) in self.current[..self.blocks].iter().zip(0..) {
+            for ((owner, other, _), at) in list.iter().zip(0..) {
+                // A kinematic body stays awake, so what it found goes to the sleeper.
+                if let Some(keeper) = [owner, other].into_iter().find(|&body| sleeps(body)) {
+                    self.falling.push([keeper, block, at]);
+                    handed_over |= keeper != owner;
                 }
             }
+        }
+        if handed_over {
+            self.falling.sort_unstable();
+        }
+        for [keeper, block, at] in self.falling.drain(..) {
+            let (list, at) = (&self.current[block as usize], at as usize);
+            let other = if list.owners[at] == keeper { list.others[at] } else { list.owners[at] };
+            dormant.push(keeper, other, list.keys[at], list.data[at]);
         }
         bookmark(dormant, first, DORMANT, &self.bookmarks);
         dormant.seal();

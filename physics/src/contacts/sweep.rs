@@ -4,6 +4,7 @@
 //! or a game can send it elsewhere. So a body that ends up moving far has a small ball in the
 //! middle of each part swept along its move. The ball is well clear of the skin: it never catches
 //! on a floor that the body slides over, and where it stops, the next contact pushes the right way.
+//! A compound's turn carries its parts too, so that is swept next.
 
 use scree_scheduler::Pool;
 
@@ -17,6 +18,28 @@ use crate::shapes::{Dim, Hit, Placed, Shape, Start, cast};
 const CORE: f32 = 0.5;
 /// How many walls a body slides along in one move, before it stops short.
 const SLIDES: usize = 3;
+/// The shares of a compound's turn that are tried, before it is given none.
+const TURN_SHARES: [f32; 3] = [1.0, 0.25, 0.0625];
+
+/// One half of a body's change of pose.
+#[derive(Clone, Copy)]
+enum Move<D: Dim> {
+    Shift(D::Vector),
+    /// About the centre of mass, to this rotation.
+    TurnTo(D::Rotation),
+}
+
+impl<D: Dim> Move<D> {
+    /// The straight line that takes a `point` of the body at `pose` to where the move leaves it.
+    fn of_point(self, pose: &Pose<D>, point: D::Vector) -> D::Vector {
+        match self {
+            Self::Shift(shift) => shift,
+            Self::TurnTo(rotation) => {
+                Pose::<D> { rotation, ..*pose }.point(pose.local_point(point)) - point
+            }
+        }
+    }
+}
 
 impl<D: Dim> Contacts<D> {
     /// Shortens the move of each body that would otherwise pass into something static, and keeps
@@ -31,10 +54,18 @@ impl<D: Dim> Contacts<D> {
             |(mut chunk, awake)| {
                 for at in ones(awake) {
                     let (body, shift) = (chunk.first + at, &mut chunk.shift[at]);
-                    let safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
-                    let far = shift.get::<D::Vector>().length_squared() > safe * safe;
-                    if (far || shift.tag() != 0.0) && geometry.flags[body].has(Flags::DYNAMIC) {
+                    let (flags, turn) = (geometry.flags[body], &mut chunk.turn[at]);
+                    let mut safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
+                    if flags.has(Flags::COMPOUND) {
+                        let swing = turn.get::<D::Angular>().length() * geometry.radius(body);
+                        safe -= min(swing, safe);
+                    }
+                    let far = shift.get::<D::Vector>().length_squared() >= safe * safe;
+                    if (far || shift.tag() != 0.0) && flags.has(Flags::DYNAMIC) {
                         shift.set(self.slide(scene, body, shift.get()));
+                        if flags.has(Flags::COMPOUND) {
+                            turn.set(self.swing(scene, body, shift.get(), turn.get()));
+                        }
                     } else if !BitSet::read(chunk.written, at) {
                         continue;
                     }
@@ -51,7 +82,9 @@ impl<D: Dim> Contacts<D> {
         let mut done = D::Vector::ZERO;
         for _ in 0..SLIDES {
             let pose = scene.geometry.pose(body).shifted(done);
-            let Some(hit) = self.first_hit(scene, body, pose, shift) else { return done + shift };
+            let Some(hit) = self.first_hit(scene, body, pose, Move::Shift(shift)) else {
+                return done + shift;
+            };
             done += shift * hit.fraction;
             shift *= 1.0 - hit.fraction;
             // A little more than all of it, lest rounding leave the rest pointing into the wall.
@@ -60,22 +93,44 @@ impl<D: Dim> Contacts<D> {
         done
     }
 
+    /// As much of `turn` as takes no part into anything, once the body has moved by `shift`.
+    fn swing(
+        &self,
+        scene: &Scene<D>,
+        body: usize,
+        shift: D::Vector,
+        turn: D::Angular,
+    ) -> D::Angular {
+        let pose = scene.geometry.pose(body).shifted(shift);
+        let is_clear = |&turn: &D::Angular| {
+            let turning = Move::TurnTo(D::turned(pose.rotation, turn));
+            turn == D::Angular::ZERO || self.first_hit(scene, body, pose, turning).is_none()
+        };
+        TURN_SHARES.into_iter().map(|share| turn * share).find(is_clear).unwrap_or(D::Angular::ZERO)
+    }
+
     fn first_hit(
         &self,
         scene: &Scene<D>,
         body: usize,
         pose: Pose<D>,
-        shift: D::Vector,
+        step: Move<D>,
     ) -> Option<Hit<D>> {
         let geometry = scene.geometry;
+        let bounds = Aabb::of_ball(pose.position, geometry.radius(body));
+        let (path, furthest) = match step {
+            Move::Shift(shift) => (bounds.swept(shift), shift.length()),
+            Move::TurnTo(_) => (bounds, 2.0 * geometry.radius(body)),
+        };
         let origin = geometry.origin_at(body, pose);
         let mut first: Option<(Hit<D>, u32)> = None;
         let mut test = |other: u32| {
-            scene.part_pairs([body, other as usize], &origin, shift.length(), |a, b| {
+            scene.part_pairs([body, other as usize], &origin, furthest, |a, b| {
                 let shape = a.placed.shape;
                 let core = Shape::Ball { radius: CORE * shape.inner_radius() };
                 let core =
                     Placed { shape: &core, pose: Pose::at(a.placed.pose.point(shape.centroid())) };
+                let shift = step.of_point(&pose, core.pose.position);
                 let start = if b.part.one_way { Start::Ignore } else { Start::HitIfApproaching };
                 let Some(hit) = cast(core, shift, b.placed, 0.0, start) else { return };
                 let solid = match Way::of(geometry, [&a, &b], -hit.normal, shift) {
@@ -91,7 +146,6 @@ impl<D: Dim> Contacts<D> {
                 }
             });
         };
-        let path = Aabb::of_ball(pose.position, geometry.radius(body)).swept(shift);
         scene.map.statics(Eight::ZERO, &path, &mut test);
         scene.map.surfaces.iter().copied().for_each(test);
         first.map(|(hit, _)| hit)

@@ -4,7 +4,7 @@ use hecs::Entity;
 use scree_scheduler::{Pool, Query, Res, ResMut, SystemParam, Time};
 
 use super::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
-use super::{Body, BodyMut, PhysicsTime};
+use super::{Body, BodyMut, PhysicsTime, is_only_a_sync};
 use crate::bodies::{Fields, Geometry, Hold, Motion, Roster, Slot, Tuning};
 use crate::contacts::Contacts;
 use crate::shapes::Dim;
@@ -166,6 +166,7 @@ impl<'a, D: Dim> BodiesMut<'a, D> {
             hold: self.hold(),
             tuning: &self.tuning,
             pass_seconds: self.physics_time.delta(),
+            holds_forces: !is_only_a_sync(&self.time),
             streams: Streams {
                 newcomers: &self.scratch.0.newcomers,
                 passes: self.physics_time.passes(),
@@ -190,13 +191,14 @@ pub(super) struct Lender<'a, D: Dim> {
     pub hold: Hold,
     tuning: &'a Tuning,
     pass_seconds: f32,
+    holds_forces: bool,
     streams: Streams<'a>,
 }
 
 impl<'a, D: Dim> Lender<'a, D> {
     #[inline(always)]
     pub fn lend(&self, index: usize, slot: Slot<'a>) -> BodyMut<'a, D> {
-        let Self { geometry, tuning, pass_seconds, streams, .. } = *self;
-        BodyMut { geometry, tuning, slot, index, pass_seconds, streams }
+        let Self { geometry, tuning, pass_seconds, holds_forces, streams, .. } = *self;
+        BodyMut { geometry, tuning, slot, index, pass_seconds, holds_forces, streams }
     }
 }

@@ -22,6 +22,8 @@ pub struct BodyMut<'a, D: Dim> {
     pub(super) index: usize,
     /// The length of the pass if this is its middle, and otherwise 0.
     pub(super) pass_seconds: f32,
+    /// False in a sync, which lasts no time for a force to act in.
+    pub(super) holds_forces: bool,
     pub(super) streams: Streams<'a>,
 }
 
@@ -129,9 +131,7 @@ impl<D: Dim> BodyMut<'_, D> {
         }
         let mut spin = self.angular_velocity();
         if angular != D::Angular::ZERO {
-            let inverse = self.geometry.profiles[self.index]
-                .inverse_inertia(self.geometry.rotations[self.index]);
-            spin += D::apply_inertia(inverse, angular);
+            spin += self.spin_from(angular);
         }
         self.write(field, self.velocity() + impulse * self.slot.linear.tag(), spin);
     }
@@ -139,13 +139,7 @@ impl<D: Dim> BodyMut<'_, D> {
     #[inline]
     fn write(&mut self, field: &'static str, linear: D::Vector, angular: D::Angular) {
         if let Err(fault) = self.tuning.check_velocity::<D>(linear, angular) {
-            let problem = match fault.field == field {
-                true => fault.problem,
-                false => {
-                    format!("is not finite or too large: with it {} {}", fault.field, fault.problem)
-                }
-            };
-            return self.refuse(Fault::new(field, problem));
+            return self.refuse(fault.caused_by(field));
         }
         let (linear, angular) = self.geometry.profiles[self.index].allowed(linear, angular);
         let (gained, spun) = (linear - self.velocity(), angular - self.angular_velocity());
@@ -156,25 +150,42 @@ impl<D: Dim> BodyMut<'_, D> {
             self.slot.shift.set(self.slot.shift.get::<D::Vector>() + gained * self.pass_seconds);
             self.slot.turn.set(self.slot.turn.get::<D::Angular>() + spun * self.pass_seconds);
         }
-        self.slot.linear.set(linear);
-        self.slot.angular.set(angular);
-        self.slot.touch();
+        self.slot.set_velocity(linear, angular);
     }
 
     #[inline]
     fn load(&mut self, field: &'static str, force: D::Vector, torque: D::Angular) {
-        if !self.feels(force, torque) {
+        if !(self.holds_forces && self.feels(force, torque)) {
             return;
         }
         let [held_force, held_torque] = *self.slot.load;
         let (force, torque) = (force + held_force.get(), torque + held_torque.get());
         let largest = self.tuning.fastest() * self.mass() / self.tuning.seconds;
         let checked = Fault::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
-            .and_then(|()| Fault::unless_within(field, torque, LARGEST_LOAD));
+            .and_then(|()| self.check_torque(field, torque));
         match checked {
             Ok(()) => self.slot.hold([Quad::new(force, 0.0), Quad::new(torque, 0.0)]),
             Err(fault) => self.refuse(fault),
         }
+    }
+
+    /// Refuses a torque that would give an impossible spin within one pass.
+    #[inline]
+    fn check_torque(&self, field: &'static str, torque: D::Angular) -> Result<(), Fault> {
+        if torque == D::Angular::ZERO {
+            return Ok(());
+        }
+        Fault::unless_within(field, torque, LARGEST_LOAD)?;
+        let spin = self.spin_from(torque * self.tuning.seconds);
+        let checked = self.tuning.check_velocity::<D>(D::Vector::ZERO, spin);
+        checked.map_err(|fault| fault.caused_by(field))
+    }
+
+    /// The spin that an angular impulse adds.
+    #[inline]
+    fn spin_from(&self, impulse: D::Angular) -> D::Angular {
+        let rotation = self.geometry.rotations[self.index];
+        D::apply_inertia(self.geometry.profiles[self.index].inverse_inertia(rotation), impulse)
     }
 
     #[cold]

@@ -13,6 +13,7 @@ mod stats;
 mod teleports;
 mod time;
 
+pub(crate) use self::time::is_only_a_sync;
 pub use bodies::{Bodies, BodiesMut};
 pub use body::Body;
 pub use body_mut::BodyMut;

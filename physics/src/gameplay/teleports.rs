@@ -31,7 +31,7 @@ impl<D: Dim> Teleports<'_, D> {
     pub fn teleport(&mut self, entity: Entity, transform: Transform<D>) -> bool {
         let Some(body) = self.geometry.index_of(entity) else { return false };
         if let Err(fault) = self.tuning.check_pose(&transform.pose()) {
-            self.motion.faults.get_mut().push((entity, fault));
+            self.motion.faults.get_mut().push((entity, fault.caused_by("teleport")));
             return true;
         }
         let origin =

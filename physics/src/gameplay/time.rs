@@ -1,5 +1,6 @@
 //! Time as the physics pipeline sees it.
 
+use scree_scheduler::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::TimeScale;
@@ -99,4 +100,10 @@ impl PhysicsTime {
         }
         self.in_pass
     }
+}
+
+/// Whether `run_ticks` is running with no ticks. That is no system's turn, so it neither begins nor
+/// ends a force.
+pub(crate) fn is_only_a_sync(time: &Time) -> bool {
+    time.is_stepping() && time.delta_f64() == 0.0
 }

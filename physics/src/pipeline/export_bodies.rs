@@ -8,14 +8,16 @@ use super::params::Store;
 use super::tick::end_tick;
 use super::{InternalExportGroup, PhysicsExportGroup, PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{Hold, Motion, Tuning};
-use crate::gameplay::{PhysicsStats, Stage, Tally};
+use crate::gameplay::{PhysicsStats, Stage, Tally, is_only_a_sync};
 use crate::shapes::Dim;
 use crate::sync::{Ledger, furnish_drawn};
 
 /// Ends the forces that were held for this frame's ticks, before any system can apply the next.
 #[system(name = "ReleaseForces", group = PhysicsExportGroup, first, before = InternalExportGroup, requires = PhysicsReady)]
-pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>) {
-    motion.release_forces(Hold::Frame);
+pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Time>) {
+    if !is_only_a_sync(&time) {
+        motion.release_forces(Hold::Frame);
+    }
 }
 
 /// Writes the components of the bodies that moved, and the frame's statistics.

@@ -18,7 +18,7 @@ pub fn gravity<D: Dim>(
     mut tally: ResMut<Tally>,
 ) {
     tally.time(Stage::Gravity, || {
-        if fields.follow_sources(&store.geometry) {
+        if fields.follow_sources(&store.geometry, &store.motion, &store.tuning) {
             store.roster.disturb_everywhere();
         }
         fields.accelerate(&mut store.motion, &store.geometry, &store.tuning, store.pool);

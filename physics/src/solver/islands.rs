@@ -129,7 +129,7 @@ impl Islands {
             motion.stop(body as usize);
         }
         if fallen.len() > first {
-            contacts.put_to_sleep(|body| !geometry.awake.contains(body as usize));
+            contacts.put_to_sleep(|body| geometry.is_asleep(body as usize));
         }
     }
 

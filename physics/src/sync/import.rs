@@ -54,6 +54,7 @@ impl<D: Dim> Syncing<'_, D> {
         changed.retain(|&entity| self.import_entity(entity, crowded));
         self.admit(&mut changed);
         self.ledger.changed = changed;
+        self.prune_faults();
     }
 
     fn forget_the_gone(&mut self) {
@@ -78,6 +79,9 @@ impl<D: Dim> Syncing<'_, D> {
     /// Takes the body at an entity's id out of the simulation, if there is one.
     pub(super) fn withdraw(&mut self, entity: Entity, standing: Standing) {
         if let Some(body) = self.geometry.index_of_id(entity.id()) {
+            if !self.motion.faults.get_mut().is_empty() {
+                self.ledger.withdrawn.push(self.geometry.entities[body]);
+            }
             self.roster.leave(self.geometry, self.motion, body);
         }
         self.ledger.set_standing(entity, standing);
@@ -86,6 +90,12 @@ impl<D: Dim> Syncing<'_, D> {
     /// Imports one new or changed entity. Tells whether it has begun to wait for room, as all
     /// that would join do when `crowded`.
     fn import_entity(&mut self, entity: Entity, crowded: bool) -> bool {
+        // What was written to the body must not be lost if the entity now leaves the simulation.
+        if let Some(body) = self.geometry.index_of(entity)
+            && self.motion.unexported.contains(body)
+        {
+            self.export_body(body, 1.0);
+        }
         let old = *self.ledger.record(entity);
         let Some(mut reading) = self.read(entity) else { return false };
         if !reading.continues {
@@ -200,13 +210,16 @@ impl<D: Dim> Syncing<'_, D> {
             velocity: makeup.body && velocity.is_none(),
             drawn: tuning.interpolate && drawn.is_none(),
         };
-        let simulated = continues && old.standing == Standing::Simulated;
+        let simulated =
+            continues && old.standing == Standing::Simulated && matches!(profile, Ok(Some(_)));
         match drawn {
             Some(_) if !tuning.interpolate => {
                 drop(self.world.remove_one::<RenderTransform<D>>(entity))
             }
             // Export draws the bodies that are simulated.
-            Some(drawn) if !simulated && profile.is_ok() => drawn.0 = record.transform(),
+            Some(drawn) if !simulated && tuning.check_pose(&record.transform().pose()).is_ok() => {
+                drawn.0 = record.transform();
+            }
             _ => {}
         }
         lacks.furnish(self.world, entity, record.transform());

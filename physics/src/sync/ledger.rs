@@ -115,6 +115,8 @@ pub struct Ledger<D: Dim> {
     pub(super) findings: Vec<Findings>,
     pub(super) changed: Vec<Entity>,
     pub(super) present: Vec<bool>,
+    /// The entities whose bodies this import has taken out, if any fault is pending.
+    pub(super) withdrawn: Vec<Entity>,
     last_ticket: u32,
     profiles: VecDeque<Arc<Profile<D>>>,
     shapeless: Arc<Form<D>>,
@@ -132,6 +134,7 @@ impl<D: Dim> Default for Ledger<D> {
             findings: Vec::new(),
             changed: Vec::new(),
             present: Vec::new(),
+            withdrawn: Vec::new(),
             // A start of its own, so that a component moved from another world is not taken for
             // one of this. Tickets never reach the simulation.
             last_ticket: RandomState::new().hash_one(0) as u32,

@@ -59,17 +59,42 @@ impl<D: Dim> Syncing<'_, D> {
         self.ledger.set_aside.push(SetAside::report(self.world, entity, fault));
     }
 
-    /// Sets aside the bodies in which a job or a pass has found a fault.
+    /// Sets aside the bodies in which a job or a pass has found a fault, and gives their room to
+    /// those that wait.
     pub fn set_aside_the_faulty(&mut self) {
+        if self.motion.faults.get_mut().is_empty() {
+            return;
+        }
         let mut faults = std::mem::take(self.motion.faults.get_mut());
         faults.sort_by_key(|(entity, fault)| (self.geometry.index_of(*entity), fault.field));
         for (entity, fault) in faults.drain(..) {
-            if let Some(body) = self.geometry.index_of(entity) {
+            if let Some(body) = self.geometry.index_of(entity)
+                && !(fault.is_beyond_the_limit() && self.is_back(body))
+            {
                 // Its components must show where it was, however many ticks this frame has held.
                 self.export_body(body, 1.0);
                 self.set_aside(entity, fault);
             }
         }
         *self.motion.faults.get_mut() = faults;
+        self.admit(&mut Vec::new());
+    }
+
+    /// Whether the game has fetched back a body that left the world, and it is fit to go on.
+    fn is_back(&self, body: usize) -> bool {
+        let (linear, angular) = (self.motion.velocity(body), self.motion.spin(body));
+        self.tuning.check_pose(&self.geometry.pose(body)).is_ok()
+            && self.tuning.check_velocity::<D>(linear, angular).is_ok()
+    }
+
+    /// Drops the faults of the bodies that have left, which a newcomer with the same `Entity` would
+    /// answer for, and repeats, which would pile up while no tick runs.
+    pub(super) fn prune_faults(&mut self) {
+        let (faults, withdrawn) = (self.motion.faults.get_mut(), &mut self.ledger.withdrawn);
+        withdrawn.sort_unstable();
+        faults.retain(|(entity, _)| withdrawn.binary_search(entity).is_err());
+        withdrawn.clear();
+        faults.sort_by_key(|(entity, fault)| (*entity, fault.field));
+        faults.dedup_by_key(|(entity, fault)| (*entity, fault.field));
     }
 }

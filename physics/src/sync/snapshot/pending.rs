@@ -12,7 +12,7 @@ use crate::shapes::Dim;
 const HOLDS: [Hold; 3] = [Hold::Pass, Hold::Tick, Hold::Frame];
 
 /// The fields in which a fault can be found between two imports.
-const FAULTY_FIELDS: [&str; 8] = [
+const FAULTY_FIELDS: [&str; 9] = [
     "Transform.position",
     "Transform.rotation",
     "Velocity.linear",
@@ -21,6 +21,7 @@ const FAULTY_FIELDS: [&str; 8] = [
     "torque",
     "impulse",
     "angular impulse",
+    "teleport",
 ];
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

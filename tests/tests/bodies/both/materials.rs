@@ -83,6 +83,31 @@ fn a_belt_runs_along_its_own_axis_and_never_lets_its_load_sleep() {
 }
 
 #[test]
+fn a_belt_that_starts_wakes_a_ball_and_sets_it_rolling() {
+    let mut game = Game::new("");
+    let belt = game.spawn(floor());
+    let body = game.dynamic(at(0.0, 0.5), ball(0.5));
+    game.ticks(60);
+    assert!(game.is_asleep(body));
+    game.edit::<Collider>(belt).set_surface_velocity(xy(2.0, 0.0));
+    game.ticks(60);
+    // Seen from the belt, the ball was launched sliding, and keeps 5/7 of that speed (a disc, 2/3).
+    let carried = 2.0 * if AXES == 3 { 2.0 / 7.0 } else { 1.0 / 3.0 };
+    assert_near(game.velocity(body).x, carried, 0.01);
+    assert_near(game.velocity(body).x + 0.5 * z_of(game.spin(body)), 2.0, 0.01);
+}
+
+#[test]
+fn a_tread_drives_its_own_body_the_other_way() {
+    let mut game = Game::new("");
+    game.spawn(floor());
+    let tank =
+        game.dynamic(at(0.0, 0.25), slab(2.0, 0.5, 2.0).with_surface_velocity(xy(-1.5, 0.0)));
+    game.ticks(60);
+    assert_near(game.velocity(tank).x, 1.5, 0.01);
+}
+
+#[test]
 fn each_part_of_a_compound_has_its_own_material() {
     let mut game = Game::new("");
     let part = |x| slab(10.0, 2.0, 10.0).with_offset(at(x, -1.0));

@@ -32,10 +32,12 @@ fn every_shape_comes_to_rest_on_every_other() {
             let upper = game.spawn((at(0.0, 2.0), body, upper));
             game.ticks(120);
             let [low, high] = [lower, upper].map(|body| game.position(body));
+            // The corners of a flat landing push in turn, which nudges the body sideways.
+            let rests_at = |place: Vector, y: f32| {
+                (place.y - y).abs() < 0.005 && place.distance(xy(0.0, y)) < 0.03
+            };
             assert!(
-                low.distance(xy(0.0, 0.5)) < 0.01
-                    && high.distance(xy(0.0, 1.5)) < 0.01
-                    && game.stats().asleep == 2,
+                rests_at(low, 0.5) && rests_at(high, 1.5) && game.stats().asleep == 2,
                 "{upper_name} at {high} on {lower_name} at {low}, {} asleep",
                 game.stats().asleep,
             );

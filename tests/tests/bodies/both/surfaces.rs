@@ -56,8 +56,10 @@ fn no_body_ends_up_beyond_a_surface_at_any_speed() {
                 game.ticks(1);
                 let now = game.position(body);
                 assert!(clearance(now) > 0.2, "surface {nth} at {speed}: {now} at tick {tick}");
+                // A glancing body leaves along the tangent, which slopes a little on a round top.
+                let glanced = now.y > -0.2 * (now - Vector::Y * now.y).length();
                 assert!(
-                    nth > 3 || tick > 0 || now.y > 0.0,
+                    nth > 3 || tick > 0 || glanced,
                     "surface {nth} at {speed}: from {before} to {now}"
                 );
             }

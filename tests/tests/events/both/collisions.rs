@@ -17,7 +17,8 @@ fn landing_gives_one_enter_with_the_normal_point_and_impulse_of_the_hit() {
         let drop = 1.0 + 0.0071 * step as f32;
         let mut game = Game::new("");
         let ground = game.spawn(floor());
-        let body = game.spawn((at(3.0, 0.5 + drop), two_kilograms(), reporting(shape.clone())));
+        let (start, collider) = (at(3.0, 0.5 + drop), reporting(shape.clone()));
+        let body = game.spawn((start, Velocity::ZERO, two_kilograms(), collider));
         let (before, enter) = loop {
             let before = game.velocity(body).y;
             if let [enter] = game.hear(1).enters[..] {
@@ -157,10 +158,12 @@ fn falling_asleep_and_waking_are_neither_exit_nor_enter() {
 
 #[test]
 fn sleeper_that_begins_to_ask_hears_of_what_it_lies_on_without_waking() {
-    for shape in shapes() {
+    let floors =
+        [(BodyKind::Static, 200.0), (BodyKind::Kinematic, 200.0), (BodyKind::Kinematic, 1.0)];
+    for (shape, (kind, width)) in shapes().iter().flat_map(|it| floors.map(|floor| (it, floor))) {
         let mut game = Game::new("");
-        let ground = game.spawn(floor());
-        let body = game.dynamic(at(0.0, 0.5), shape);
+        let ground = game.spawn((at(0.0, -0.5), RigidBody::new(kind), slab(width, 1.0, width)));
+        let body = game.dynamic(at(0.0, 0.5), shape.clone());
         game.ticks(90);
         for asker in [body, ground] {
             game.edit::<Collider>(asker).set_report_contacts(true);

@@ -101,6 +101,63 @@ fn a_bad_force_from_a_job_reaches_no_other_body() {
 }
 
 #[test]
+fn a_push_that_is_finite_but_too_much_for_its_body_is_refused() {
+    let pushes: [(&str, fn(&mut BodyMut)); 4] = [
+        ("force", |body| body.apply_force(xy(1e12, 0.0))),
+        ("torque", |body| body.apply_torque(about_z(1e12))),
+        ("force", |body| body.apply_force_at(Vector::Y, xy(1e12, 0.0))),
+        ("angular impulse", |body| body.apply_angular_impulse(about_z(1e12))),
+    ];
+    for (field, push) in pushes {
+        let mut game = Game::new(WEIGHTLESS);
+        let light = game.dynamic(at(0.0, 0.0), cube(1.0));
+        let heavy =
+            game.spawn((at(0.0, 9.0), RigidBody::dynamic().with_mass(Some(1e12)), cube(1.0)));
+        game.ticks(1);
+        [light, heavy].into_iter().for_each(|body| game.push(body, push));
+        game.ticks(1);
+        assert_eq!(set_aside(&game), [(light, field)]);
+    }
+}
+
+/// Whatever becomes of such bodies, nothing that is simulated is ever left with a NaN.
+#[test]
+fn values_at_the_ends_of_their_ranges_harm_no_bystander() {
+    for seed in 0..8 {
+        let mut random = scree_physics::Random::new(seed);
+        let mut pick = |values: [f32; 3]| values[(random.next_u64() % 3) as usize];
+        let mut game = Game::new("");
+        game.spawn(floor());
+        game.spawn((at(0.0, 900.0), slab(9.0, 2.0, 9.0)));
+        let bystander = game.dynamic(at(0.0, 901.5), cube(1.0));
+        for nth in 0..12 {
+            let size = pick([1e-3, 1.0, 30.0]);
+            let shape = [ball(size), cube(size), Collider::capsule(size, 3.0 * size)];
+            let shape = (shape[nth % 3].clone())
+                .with_friction(pick([0.0, 1.0, 1e6]))
+                .with_restitution(pick([0.0, 0.5, 1.0]))
+                .with_rolling_resistance(pick([0.0, 0.0, 1e6]));
+            let body = RigidBody::dynamic()
+                .with_mass(Some(pick([1e-15, 1.0, 1e15])))
+                .with_gravity_scale(pick([0.0, 1.0, 1e6]))
+                .with_linear_damping(pick([0.0, 0.0, 1e6]))
+                .with_softness(pick([0.0, 0.0, 1.0]));
+            let linear = xy(pick([0.0, 1.0, 1e6]), pick([0.0, -1.0, -1e6]));
+            let velocity = Velocity { linear, angular: about_z(pick([0.0, 1.0, 1e6])) };
+            game.spawn((at(60.0 + pick([0.0, 0.5, 1.0]), size), velocity, body, shape));
+        }
+        for tick in 0..30 {
+            game.ticks(1);
+            for (place, velocity) in game.world.query_mut::<(&Transform, &Velocity)>() {
+                let finite = place.position.is_finite() && velocity.linear.is_finite();
+                assert!(finite, "seed {seed}, tick {tick}: {place:?}, {velocity:?}");
+            }
+        }
+        assert_near(game.position(bystander).distance(xy(0.0, 901.5)), 0.0, 0.01);
+    }
+}
+
+#[test]
 fn each_bad_property_is_named() {
     let (body, shape) = (RigidBody::dynamic, || cube(1.0));
     let cases = [

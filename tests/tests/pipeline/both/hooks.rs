@@ -93,8 +93,10 @@ fn a_change_of_velocity_mid_pass_moves_the_body_in_that_pass() {
     assert_near(game.position(body).x, TICK as f32, 1e-7);
 }
 
+/// The members of the graph, less the handlers' own sync, which runs only when one is called.
 fn names(game: &Game) -> Vec<String> {
-    game.schedule.graph().iter().map(|member| member.name().to_owned()).collect()
+    let members = game.schedule.graph().iter().filter(|it| !it.is_in::<ContactHandlerGroup>());
+    members.map(|member| member.name().to_owned()).collect()
 }
 
 #[test]
@@ -132,7 +134,10 @@ fn the_graph_shows_a_sync_in_each_tick_only_where_one_is_needed() {
         (takes_no_physics_component(), false),
     ] {
         let game = Game::with("", system);
-        let in_tick = game.schedule.graph().iter().filter(|member| member.is_in::<FixedStep>());
+        let in_tick =
+            game.schedule.graph().iter().filter(|member| {
+                member.is_in::<FixedStep>() && !member.is_in::<ContactHandlerGroup>()
+            });
         let watched = ["ImportBodies", "PhysicsStepGroup", "ExportBodies"];
         let found: Vec<_> =
             in_tick.map(|member| member.name()).filter(|name| watched.contains(name)).collect();

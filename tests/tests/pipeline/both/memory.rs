@@ -65,6 +65,11 @@ fn memory_is_flat_under_endless_spawning_and_despawning() {
     let mut game = Game::new("world.threads = 1");
     let heap = Heap::watch(game.schedule.pool());
     game.spawn(floor());
+    game.spawn((at(1.0, 0.5), cube(2.0).with_sensor(true)));
+    let handler =
+        ContactHandler::new().on_collision_exit(|it: Collision, mut commands: Commands| {
+            commands.send_event(Noted(it.other_id()));
+        });
     let mut alive = VecDeque::with_capacity(16);
     let mut churn = |game: &mut Game, frames: std::ops::Range<usize>| {
         let mut most = 0;
@@ -72,7 +77,7 @@ fn memory_is_flat_under_endless_spawning_and_despawning() {
             let x = (frame % 7) as f32 * 0.7;
             alive.push_back(match frame % 3 {
                 0 => game.spawn((at(x, 0.1), cube(0.2))),
-                1 => game.dynamic(at(x, 0.5), ball(0.5)),
+                1 => game.spawn((at(x, 0.5), RigidBody::dynamic(), ball(0.5), handler.clone())),
                 _ => game.dynamic(at(x, 0.5), cube(0.9 + (frame % 100) as f32 * 1e-3)),
             });
             if alive.len() > 4 {
@@ -88,6 +93,25 @@ fn memory_is_flat_under_endless_spawning_and_despawning() {
     let early = churn(&mut game, 0..10_000);
     let late = churn(&mut game, 10_000..100_000);
     assert!(late - early < 4096, "from {early} to {late} bytes");
+}
+
+#[system]
+fn garble(mut bodies: BodiesMut) {
+    bodies.par_for_each(|mut body| body.apply_force(Vector::NAN));
+}
+
+#[test]
+fn bad_forces_do_not_pile_up_while_no_tick_runs() {
+    let mut game = Game::with("world.threads = 1", garble);
+    let heap = Heap::watch(game.schedule.pool());
+    game.dynamic(at(0.0, 0.0), ball(0.5));
+    let held = [10, 1000].map(|frames| {
+        (0..frames).for_each(|_| game.frame(0.0));
+        heap.bytes()
+    });
+    assert_eq!(held[0], held[1]);
+    game.ticks(1);
+    assert_eq!(game.events::<SetAside>().len(), 1);
 }
 
 #[system(group = PhysicsUserGroup)]
