@@ -145,6 +145,14 @@ pub mod d3 {
 struct ScenesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/characters.md")]
+struct CharactersPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/queries.md")]
+struct QueriesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/settings.md")]
 struct SettingsPage;
 

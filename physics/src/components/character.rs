@@ -64,8 +64,6 @@ pub struct Character<D: Dim> {
     pub(crate) push_force: f32,
     pub(crate) ground: Option<Ground<D>>,
     pub(crate) velocity: D::Vector,
-    /// Whether the body was set aside for a value in here.
-    pub(crate) faulty: bool,
 }
 
 /// What a [`Character`] stands on.
@@ -98,7 +96,6 @@ impl<D: Dim> Character<D> {
             push_force: 500.0,
             ground: None,
             velocity: D::Vector::ZERO,
-            faulty: false,
         }
     }
 

@@ -91,6 +91,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(crate::gameplay::events::Register::<D>::default())
         .insert_resource(crate::gameplay::events::Watch::<D>::default())
         .insert_resource(crate::gameplay::character::CharacterDigest::default())
+        .insert_resource(crate::sync::FaultyCharacters::default())
         .insert_resource(crate::gameplay::Answers::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())

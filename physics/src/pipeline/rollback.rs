@@ -52,6 +52,7 @@ fn register<D: Dim>(registry: &mut Registry) {
         .component::<Extra>("scree.extra")
         .component::<crate::components::Character<D>>("scree.character")
         .section::<crate::gameplay::character::CharacterDigest>("scree.character_digest")
+        .section::<crate::sync::FaultyCharacters>("scree.faulty_characters")
         .unstored_component::<ContactHandler<D>>();
     registry
         .event::<CollisionEnter<D>>()

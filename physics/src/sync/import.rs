@@ -48,13 +48,28 @@ impl<D: Dim> Syncing<'_, D> {
             self.forget_the_gone();
         }
         let mut changed = std::mem::take(&mut self.ledger.changed);
-        // If not all can join, who does must not depend on the order of the archetypes.
-        let crowded =
-            self.ledger.waiting > 0 || self.roster.count + changed.len() > self.tuning.max_bodies;
-        changed.retain(|&entity| self.import_entity(entity, crowded));
-        self.admit(&mut changed);
+        self.import_entities(&mut changed);
         self.ledger.changed = changed;
         self.prune_faults();
+    }
+
+    /// Imports those of `entities` that are idle again, though none of their stamps has changed.
+    pub(super) fn reconsider(&mut self, mut entities: Vec<Entity>) {
+        entities.retain(|&entity| {
+            let record = self.ledger.records.get(entity.id() as usize);
+            record.is_some_and(|record| record.is_for(entity) && record.standing == Standing::Idle)
+        });
+        if !entities.is_empty() {
+            self.import_entities(&mut entities);
+        }
+    }
+
+    fn import_entities(&mut self, entities: &mut Vec<Entity>) {
+        // If not all can join, who does must not depend on the order of the archetypes.
+        let crowded =
+            self.ledger.waiting > 0 || self.roster.count + entities.len() > self.tuning.max_bodies;
+        entities.retain(|&entity| self.import_entity(entity, crowded));
+        self.admit(entities);
     }
 
     fn forget_the_gone(&mut self) {

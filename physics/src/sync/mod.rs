@@ -5,6 +5,7 @@
 //! moved, and leaves alone what the game has written since.
 
 mod admit;
+mod characters;
 mod drawn;
 mod export;
 mod import;
@@ -19,6 +20,7 @@ mod sources;
 use hecs::World;
 use scree_scheduler::Pool;
 
+pub use self::characters::FaultyCharacters;
 pub use self::drawn::furnish_drawn;
 pub use self::joints::{JointBroken, JointScan, JointSync};
 pub use self::ledger::Ledger;

@@ -6,7 +6,6 @@ use crate::bodies::Geometry;
 use crate::components::Character;
 use crate::math::{Coordinates, mix};
 use crate::shapes::Dim;
-use crate::sync::{Damage, Outline, Restoring, Saving, Section, Stored};
 
 /// A digest of the characters' components after the last pass, if it moved any. A resource.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -24,21 +23,5 @@ impl CharacterDigest {
         let numbers = numbers.chain([slope_limit, step_height, snap_distance, skin, push_force]);
         let hash = mix(self.0.unwrap_or(0), body.map_or(0, |body| geometry.serials[body]));
         self.0 = Some(numbers.fold(hash, |hash, number| mix(hash, number.to_bits().into())));
-    }
-}
-
-impl Section for CharacterDigest {
-    fn save(&mut self, from: &Saving) {
-        *self = *from.get();
-    }
-
-    fn restore(&self, to: &mut Restoring) {
-        *to.get() = *self;
-    }
-}
-
-impl Stored for CharacterDigest {
-    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
-        Ok(())
     }
 }

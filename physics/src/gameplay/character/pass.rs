@@ -111,7 +111,9 @@ impl<D: Dim> Level<'_, D> {
         let stance =
             stood.map(|ground| Stance { point: ground.point + carry, normal: ground.normal });
         position = walker.push_out(position, allowance);
-        let level = walker.level_part(wish + belt);
+        // A walk keeps its length along a slope, so the belt's is given in full.
+        let along_belt = walker.level_part(belt).direction().unwrap_or_default() * belt.length();
+        let level = walker.level_part(wish) + along_belt;
         position = walker.walk(position, level, stance);
         if ride.is_some_and(|ride| self.drops_through(body, ride.body, stood)) {
             // The platform is no obstacle now. Once in it, the character falls on by itself.
@@ -166,6 +168,7 @@ impl<D: Dim> Level<'_, D> {
         let piece = self.pieces(body).find(|piece| piece.index == ground.part as usize)?;
         let belt =
             D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity) * tuning.seconds;
+        let belt = belt - ground.normal * belt.dot(ground.normal);
         let (carry, axis) = (self.travel(body, foot), D::about(up));
         if geometry.flags[body].has(Flags::DYNAMIC)
             && carry.length() < TREMOR * tuning.metre * tuning.seconds

@@ -1,0 +1,103 @@
+//! What the game has done to its characters since the last tick.
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::{Damage, Outline, Restoring, Saving, Section, Stored, Syncing};
+use crate::bodies::{BodyKind, Fault, Flags, Tuning};
+use crate::components::{Character, RigidBody};
+use crate::gameplay::character::CharacterDigest;
+use crate::math::{Coordinates, Pose};
+use crate::shapes::Dim;
+
+/// The share of a position that is lost in going from a body's origin to its centre and back.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// The entities that were set aside for their `Character`, which has no stamp to tell import when
+/// it is mended, replaced or removed. A resource.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FaultyCharacters(Vec<Entity>);
+
+impl<D: Dim> Syncing<'_, D> {
+    /// Has mended characters rejoin and bad ones set aside, and takes a written `Transform`, which
+    /// import made a target, as a teleport.
+    pub fn import_characters(&mut self, faulty: &mut FaultyCharacters) {
+        let is_mended = |entity: &mut Entity| {
+            let found = self.world.query_one_mut::<(&mut Character<D>, Option<&RigidBody>)>(*entity);
+            !found.is_ok_and(|(character, body)| {
+                // The game cannot take back a displacement, so a bad one must not outlast its report.
+                character.nudge = D::Vector::ZERO;
+                check(character, body.map(RigidBody::kind), self.tuning).is_err()
+            })
+        };
+        let mended = faulty.0.extract_if(.., is_mended).collect();
+        self.reconsider(mended);
+
+        let Self { world, geometry, motion, roster, tuning, .. } = self;
+        let known = faulty.0.len();
+        for (entity, character) in world.query_mut::<(Entity, &Character<D>)>() {
+            let Some(body) = geometry.index_of(entity) else { continue };
+            let profile = &geometry.profiles[body];
+            if let Err(fault) = check(character, Some(profile.dynamics.kind), tuning) {
+                faulty.0.push(entity);
+                motion.faults.get_mut().push((entity, fault));
+            } else if motion.targeted.contains(body) {
+                let (from, to) = (geometry.origin(body), geometry.origin_at(body, motion.targets[body]));
+                let size = geometry.centre(body).length() + profile.centre.length();
+                // A character that is only turned must keep its ground.
+                let stays = geometry.flags[body].has(Flags::OFF_CENTRE)
+                    && (to.position - from.position).length() <= ROUNDING * size;
+                let position = if stays { from.position } else { to.position };
+                roster.teleport(geometry, motion, body, Pose { position, ..to });
+            }
+        }
+        if faulty.0.len() > known {
+            faulty.0.sort_unstable();
+            faulty.0.dedup();
+        }
+    }
+}
+
+fn check<D: Dim>(
+    character: &Character<D>,
+    kind: Option<BodyKind>,
+    tuning: &Tuning,
+) -> Result<(), Fault> {
+    character.check(tuning)?;
+    if kind != Some(BodyKind::Kinematic) {
+        return Err(Fault::new("RigidBody.kind", "must be kinematic on a Character"));
+    }
+    Ok(())
+}
+
+impl Section for FaultyCharacters {
+    fn save(&mut self, from: &Saving) {
+        self.0.clone_from(&from.get::<Self>().0);
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        to.get::<Self>().0.clone_from(&self.0);
+    }
+}
+
+impl Stored for FaultyCharacters {
+    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
+        Ok(())
+    }
+}
+
+impl Section for CharacterDigest {
+    fn save(&mut self, from: &Saving) {
+        *self = *from.get();
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        *to.get() = *self;
+    }
+}
+
+impl Stored for CharacterDigest {
+    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
+        Ok(())
+    }
+}
