@@ -179,3 +179,11 @@ struct ContactsPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/layers.md")]
 struct LayersPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/joints.md")]
+mod joints {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/levels.md")]
+mod levels {}

@@ -180,7 +180,9 @@ impl<D: Dim> Geometry<D> {
         self.ties.extend(pairs.map(|[a, b]| [a.min(b), a.max(b)]));
         self.ties.sort_unstable();
         for &body in self.ties.as_flattened() {
-            self.flags[body as usize].set(Flags::TIED, true);
+            // A restored joint may have lost a body, whose flags must go on saying so.
+            let flags = &mut self.flags[body as usize];
+            flags.set(Flags::TIED, !flags.is_vacant());
         }
     }
 

@@ -25,6 +25,7 @@ impl<D: Dim> Roster<D> {
         }
         geometry.previous.resize(if interpolate { len } else { 0 }, Pose::IDENTITY);
         geometry.by_entity.clear();
+        geometry.ties.clear();
         geometry.awake_count = geometry.awake.count();
         motion.invalidate_drives();
         (self.count, self.moving, self.watchers_changed) = (0, 0, true);

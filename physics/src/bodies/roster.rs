@@ -127,7 +127,7 @@ impl<D: Dim> Roster<D> {
         let old = geometry.flags[body];
         self.watchers_changed |= (old | profile.flags).has(Flags::WATCHING);
         if profile.differs_only_in_reporting(&geometry.profiles[body]) {
-            geometry.flags[body] = profile.flags | (old & Flags::TRANSIENT);
+            geometry.flags[body] = profile.flags | (old & (Flags::TRANSIENT | Flags::TIED));
             geometry.profiles[body] = profile;
             return;
         }

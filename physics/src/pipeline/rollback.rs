@@ -12,7 +12,7 @@ use super::PhysicsReady;
 use super::import_bodies::Import;
 use super::saved_settings::SavedSettings;
 use crate::components::{
-    Collider, GravitySource, LodCamera, Name, RenderTransform, RigidBody, Surface,
+    Collider, GravitySource, Joint, LodCamera, Name, RenderTransform, RigidBody, Surface,
 };
 use crate::gameplay::PhysicsTime;
 use crate::gameplay::events::{
@@ -22,8 +22,8 @@ use crate::math::{D2, D3};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::sync::{
-    Clock, Ledger, Moved, Pending, Registry, SavedBodies, SavedContacts, SetAside, Sleep, Snapshot,
-    SnapshotError,
+    Clock, JointBroken, Ledger, Moved, Pending, Registry, SavedBodies, SavedContacts, SavedJoints,
+    SetAside, Sleep, Snapshot, SnapshotError,
 };
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
@@ -32,6 +32,7 @@ fn register<D: Dim>(registry: &mut Registry) {
         .simulates::<RigidBody>()
         .simulates::<Collider<D>>()
         .simulates::<Surface<D>>()
+        .simulates::<Joint<D>>()
         .simulates::<GravitySource>()
         .simulates::<LodCamera<D>>()
         .simulates::<SceneId>()
@@ -43,8 +44,10 @@ fn register<D: Dim>(registry: &mut Registry) {
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
         .section::<SavedContacts<D>>("scree.contacts")
+        .section::<SavedJoints<D>>("scree.joints")
         .section::<SavedEvents<D>>("scree.events");
     registry
+        .component::<Joint<D>>("scree.joint")
         .component::<GravitySource>("scree.gravity_source")
         .component::<LodCamera<D>>("scree.lod_camera")
         .component::<Name>("scree.name")
@@ -59,6 +62,7 @@ fn register<D: Dim>(registry: &mut Registry) {
         .event::<CollisionExit<D>>()
         .event::<TriggerEnter>()
         .event::<TriggerExit>()
+        .event::<JointBroken<D>>()
         .event::<SetAside>()
         .event::<SceneLoaded>()
         .event::<SceneLoadFailed>();

@@ -12,7 +12,7 @@ use crate::components::{
 };
 use crate::shapes::Dim;
 
-/// What one table makes: one entity, or a lattice of bodies.
+/// What one table makes: one entity, or the bodies or joints of a lattice.
 #[derive(Clone)]
 pub(super) struct Entry<D: Dim> {
     pub name: Name,
@@ -27,6 +27,8 @@ pub(super) enum Role<D: Dim> {
     Surface(Surface<D>),
     GravitySource(GravitySource),
     Camera(LodCamera<D>),
+    /// It has no place, and gets its component from a [`Link`].
+    Joint,
 }
 
 /// Work that must wait until the entities exist, because it names them. It is given them by
@@ -50,7 +52,10 @@ impl<D: Dim> Entry<D> {
         (transform, velocity): (Transform<D>, Velocity<D>),
         interpolate: bool,
     ) {
-        components.add_bundle((id, self.name.clone(), transform));
+        components.add_bundle((id, self.name.clone()));
+        if !matches!(self.role, Role::Joint) {
+            components.add(transform);
+        }
         match &self.role {
             Role::Body(body, collider) => {
                 components.add_bundle((body.clone(), collider.clone(), velocity))
@@ -58,6 +63,7 @@ impl<D: Dim> Entry<D> {
             Role::Surface(surface) => components.add(surface.clone()),
             Role::GravitySource(source) => components.add(*source),
             Role::Camera(camera) => components.add(*camera),
+            Role::Joint => components,
         };
         if interpolate && matches!(self.role, Role::Body(..) | Role::Surface(_)) {
             components.add(RenderTransform(transform));

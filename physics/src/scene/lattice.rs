@@ -36,6 +36,33 @@ impl<D: Dim> Lattice<D> {
         self.count.into_iter().fold(1, usize::saturating_mul)
     }
 
+    /// How many pairs [`Self::neighbours`] gives.
+    pub fn neighbour_count(&self) -> usize {
+        self.count.into_iter().map(|along| self.len() / along * (along - 1)).sum()
+    }
+
+    /// Each place with the next along each axis, by their indices.
+    pub fn neighbours(&self) -> impl Iterator<Item = [usize; 2]> {
+        let axes = self.count.into_iter().zip(self.strides());
+        (0..self.len()).flat_map(move |index| {
+            let has_next =
+                move |&(along, stride): &(usize, usize)| index / stride % along + 1 < along;
+            axes.clone().filter(has_next).map(move |(_, stride)| [index, index + stride])
+        })
+    }
+
+    /// The index of the place that is nearest to `point`, before any jitter.
+    pub fn nearest(&self, point: D::Vector) -> usize {
+        let offset = point - self.corner.position;
+        // The cast saturates, and takes the NaN of a spacing of 0 to the first place.
+        let steps = |axis| (offset.axis(axis) / self.spacing.axis(axis) + 0.5) as usize;
+        (0..D::AXES).map(|axis| steps(axis).min(self.count[axis] - 1) * self.strides()[axis]).sum()
+    }
+
+    fn strides(&self) -> [usize; 3] {
+        [1, self.count[0], self.count[0] * self.count[1]]
+    }
+
     /// Along x first, then y.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (Transform<D>, Velocity<D>)> {
         let [along_x, along_y, _] = self.count;

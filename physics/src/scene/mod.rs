@@ -59,7 +59,7 @@ use crate::shapes::Dim;
 #[derive(Clone)]
 pub struct Scene<D: Dim> {
     settings: Settings,
-    /// In creation order: bodies, surfaces, gravity sources, cameras.
+    /// In creation order: bodies, surfaces, gravity sources, cameras, joints.
     entries: Vec<Entry<D>>,
     links: Vec<Link>,
 }
@@ -101,7 +101,7 @@ impl<D: Dim> Scene<D> {
         self.entries.iter().filter(|entry| entry.is_body()).map(Entry::count).sum()
     }
 
-    /// How many entities it spawns: bodies, surfaces, gravity sources and cameras.
+    /// How many entities it spawns: bodies, surfaces, gravity sources, cameras and joints.
     pub fn entity_count(&self) -> usize {
         self.entries.iter().map(Entry::count).sum()
     }

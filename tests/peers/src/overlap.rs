@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use protocol::{Body, Shape, State, Vec3};
+use protocol::{Body, Shape, State, Terrain, Vec3};
 
 /// A body that reaches this many times as far as the smallest would make the cells too crowded.
 const GIANT: f32 = 16.0;
@@ -46,6 +46,19 @@ impl Overlap {
             cells.entry(cell).or_default().push(a);
         }
         overlap
+    }
+
+    /// Also measures each dynamic ball, and the lower end of each capsule, in the ground.
+    pub fn on(mut self, terrains: &[Terrain], bodies: &[Body], states: &[State]) -> Self {
+        for (body, state) in bodies.iter().zip(states).filter(|(body, _)| body.dynamic) {
+            let Some((radius, half)) = core((body.shape, state)) else { continue };
+            for terrain in terrains {
+                let ends = [half, -half].map(|end| terrain.clearance(state.position + end));
+                let nearest = ends.into_iter().flatten().fold(f32::INFINITY, f32::min);
+                self.add((radius - nearest) / radius);
+            }
+        }
+        self
     }
 
     /// `None` if nothing round overlaps.

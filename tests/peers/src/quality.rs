@@ -8,12 +8,15 @@ use crate::overlap::Overlap;
 
 pub struct Quality {
     pub overlap: Overlap,
+    /// The mean and the worst over the joints, if there are any.
+    pub stretch: Option<[f64; 2]>,
     /// Where there is a gravity source, the distance from the first.
     pub mean_height: f64,
     pub mean_speed: f64,
     /// The kinetic energy of travel at the end over that at the start, if there was any.
     pub energy_ratio: Option<f64>,
-    /// Dynamic bodies that have left the bounds of the static ones. A planet has no bounds.
+    /// Dynamic bodies that have left the bounds of the static ones, or are not over the terrain. A
+    /// planet has no bounds, nor has what hangs from joints.
     pub escaped: Option<usize>,
     /// How far the body named "top" has moved.
     pub top_drift: Option<f64>,
@@ -32,14 +35,19 @@ impl Quality {
         };
         let first_energy = sum(&|body, _| energy(body, &body.start));
         let (low, high) = enclosure(layout);
-        let inside = |at: Vec3| at.cmpge(low).all() && at.cmple(high).all();
+        let is_over_terrain = |at: Vec3| {
+            layout.terrains.iter().filter_map(|it| it.clearance(at)).any(|above| above > 0.0)
+        };
+        let inside = |at: Vec3| at.cmpge(low).all() && at.cmple(high).all() || is_over_terrain(at);
         let drift = |top: usize| ends[top].position.distance(layout.bodies[top].start.position);
         let height =
             |at: Vec3| layout.sources.first().map_or(at.y, |source| source.position.distance(at));
-        let bounded = layout.sources.is_empty() || layout.gravity != Vec3::ZERO;
+        let bounded =
+            layout.joints.is_empty() && (layout.sources.is_empty() || layout.gravity != Vec3::ZERO);
         let left = |body: &Body, end: &State| inside(body.start.position) && !inside(end.position);
         Self {
-            overlap: Overlap::of(&layout.bodies, ends),
+            overlap: Overlap::of(&layout.bodies, ends).on(&layout.terrains, &layout.bodies, ends),
+            stretch: stretch(layout, ends),
             mean_height: sum(&|_, end| height(end.position)) / count,
             mean_speed: sum(&|_, end| end.velocity.length()) / count,
             energy_ratio: (first_energy > 0.0).then(|| sum(&energy) / first_energy),
@@ -47,6 +55,12 @@ impl Quality {
             top_drift: layout.top.map(|top| drift(top).into()),
         }
     }
+}
+
+fn stretch(layout: &Layout, ends: &[State]) -> Option<[f64; 2]> {
+    let each = layout.joints.iter().map(|joint| f64::from(joint.stretch(ends)));
+    let worst = each.clone().max_by(f64::total_cmp)?;
+    Some([each.sum::<f64>() / layout.joints.len() as f64, worst])
 }
 
 /// Area in 2D, volume in 3D.

@@ -37,6 +37,8 @@ impl Engine {
         match (self, layout.dimension) {
             (Self::Scree, _) | (Self::Rapier, 3) => None,
             _ if !layout.sources.is_empty() => Some("radial gravity"),
+            _ if !layout.joints.is_empty() => Some("joints"),
+            _ if !layout.terrains.is_empty() => Some("height fields"),
             _ => layout.bodies.iter().any(|body| body.upright).then_some("locked rotation"),
         }
     }

@@ -80,6 +80,8 @@ pub fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
         ("peak MB", number(row.peak_bytes.map(|bytes| bytes as f64 / 1e6), 0)),
         ("overlap %", number(overlap.map(|mean| mean * 100.0), 2)),
         ("worst %", number(overlap.map(|_| quality.overlap.worst * 100.0), 1)),
+        ("stretch %", number(quality.stretch.map(|[mean, _]| mean * 100.0), 2)),
+        ("stretch, worst %", number(quality.stretch.map(|[_, worst]| worst * 100.0), 1)),
         ("height", number(Some(quality.mean_height), 3)),
         ("speed", number(Some(quality.mean_speed), 4)),
         ("energy", number(quality.energy_ratio, 4)),

@@ -1,5 +1,6 @@
 //! Settings and scenes: reading them, spawning them, and changing them while the game runs.
 
+mod joints;
 mod loading;
 mod manual;
 mod mistakes;

@@ -11,7 +11,7 @@ fn error(text: &str) -> String {
 }
 
 /// Each text's error starts with the first string, and holds the second.
-fn assert_errors(header: &str, cases: &[(&str, &str, &str)]) {
+pub fn assert_errors(header: &str, cases: &[(&str, &str, &str)]) {
     let errors = cases.iter().map(|case| (case, error(&format!("{header}{}", case.0))));
     let wrong = errors
         .filter(|((_, start, part), error)| !error.starts_with(start) || !error.contains(part));

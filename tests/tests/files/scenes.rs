@@ -140,13 +140,14 @@ fn bodies_come_first_in_file_order_and_ids_count_up() {
     let scene = Scene::from_toml(SCENE_3D, &Settings::default()).unwrap();
     let mut world = World::new();
     let entities = scene.spawn(&mut world);
-    assert_eq!((scene.body_count(), scene.entity_count()), (19, 25));
+    assert_eq!((scene.body_count(), scene.entity_count()), (19, 48));
     let names = entities.iter().map(|&entity| world.get::<&Name>(entity).unwrap().to_string());
     let bodies = ["ball", "belt", "zone", "wedge", "hammer", "ramp", "hills"];
     let others = ["ground", "dome", "room", "pillar", "moon", "eye"];
-    assert!(names.eq(bodies.into_iter().chain(["crowd"; 12]).chain(others)));
+    let joints = ["shoulder", "tether"].into_iter().chain(["web"; 20]).chain(["rail"]);
+    assert!(names.eq(bodies.into_iter().chain(["crowd"; 12]).chain(others).chain(joints)));
     assert!(
-        entities.iter().map(|&entity| world.get::<&SceneId>(entity).unwrap().index()).eq(0..25)
+        entities.iter().map(|&entity| world.get::<&SceneId>(entity).unwrap().index()).eq(0..48)
     );
 }
 

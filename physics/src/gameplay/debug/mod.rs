@@ -1,5 +1,6 @@
 //! The simulation as coloured lines, for any renderer.
 
+mod joints;
 mod line;
 mod queries;
 mod world;
@@ -13,6 +14,7 @@ use crate::bodies::{Geometry, Tuning};
 use crate::contacts::Contacts;
 use crate::map::Map;
 use crate::shapes::Dim;
+use crate::solver::Joints;
 
 /// The length of a drawn normal, in metres.
 const MARK: f32 = 0.25;
@@ -37,6 +39,7 @@ pub struct DebugDraw<'a, D: Dim> {
     geometry: Res<'a, Geometry<D>>,
     map: Res<'a, Map<D>>,
     contacts: Res<'a, Contacts<D>>,
+    joints: Res<'a, Joints<D>>,
     answers: Res<'a, Answers<D>>,
     tuning: Res<'a, Tuning>,
 }
@@ -58,6 +61,9 @@ impl<D: Dim> DebugDraw<'_, D> {
         }
         if view.contacts {
             world::contacts(pen, &self.geometry, &self.contacts, self.tuning.widest_margin());
+        }
+        if view.joints {
+            joints::joints(pen, &self.geometry, &self.joints);
         }
         if view.queries {
             queries::queries(pen, &self.answers.record.lock(), self.tuning.limit);

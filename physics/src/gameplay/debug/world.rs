@@ -1,4 +1,4 @@
-//! Drawing bodies, what joins them, and the map.
+//! Drawing bodies, their contacts, and the map.
 
 use super::Pen;
 use crate::bodies::{Flags, Geometry};

@@ -21,16 +21,18 @@ pub(super) struct Builder<D: Dim> {
     scene: Scene<D>,
     /// The ids of each entry's entities.
     ids: Vec<Range<usize>>,
-    /// For each name of a body: the id of the first that has it, and how many do.
+    /// For each name of a body: the first entry that has it, and how many bodies do.
     bodies: BTreeMap<String, (usize, usize)>,
     /// How many bodies all lattices so far make.
     repeated: usize,
+    /// How many joints have been made for lattices.
+    woven: usize,
 }
 
 impl<D: Dim> Builder<D> {
     pub fn new(settings: Settings) -> Self {
         let scene = Scene { settings, entries: Vec::new(), links: Vec::new() };
-        Self { scene, ids: Vec::new(), bodies: BTreeMap::new(), repeated: 0 }
+        Self { scene, ids: Vec::new(), bodies: BTreeMap::new(), repeated: 0, woven: 0 }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -45,13 +47,26 @@ impl<D: Dim> Builder<D> {
         mut places: Lattice<D>,
     ) {
         let first = self.ids.last().map_or(0, |ids| ids.end);
-        places.seed = mix(self.settings().world.seed, self.ids.len() as u64);
+        let entry = self.ids.len();
+        places.seed = mix(self.settings().world.seed, entry as u64);
         self.ids.push(first..first + places.len());
         if let Role::Body(..) = role {
-            self.bodies.entry(name.to_owned()).or_insert((first, 0)).1 += places.len();
+            self.bodies.entry(name.to_owned()).or_insert((entry, 0)).1 += places.len();
         }
         let extra = extra.as_ref().map(|table| Extra(Arc::clone(&table.0)));
         self.scene.entries.push(Entry { name: Name::new(name), extra, role, places });
+    }
+
+    /// Adds the entities of `count` joints, and gives their ids.
+    pub fn add_joints(
+        &mut self,
+        name: Option<&str>,
+        extra: &Option<ExtraTable>,
+        count: usize,
+    ) -> Range<usize> {
+        let places = Lattice { count: [count, 1, 1], ..Lattice::single(Transform::IDENTITY) };
+        self.add(name.unwrap_or("joint"), extra, Role::Joint, places);
+        self.ids(self.ids.len() - 1)
     }
 
     /// Counts a lattice against `max_bodies`. Only lattices make more than the file spells out.
@@ -66,6 +81,18 @@ impl<D: Dim> Builder<D> {
         )))
     }
 
+    /// The same for the joints of a lattice, which have a count of their own.
+    pub fn make_room_for_joints(&mut self, joints: usize) -> Result<(), Fault> {
+        let most = self.settings().world.max_bodies;
+        self.woven = self.woven.saturating_add(joints);
+        if self.woven <= most {
+            return Ok(());
+        }
+        Err(Fault::says(format_args!(
+            "makes too many joints: the lattices may have {most} in all (world.max_bodies)"
+        )))
+    }
+
     /// The ids of the entities of an entry.
     pub fn ids(&self, entry: usize) -> Range<usize> {
         self.ids[entry].clone()
@@ -73,16 +100,28 @@ impl<D: Dim> Builder<D> {
 
     /// The id of the one body with this name.
     pub fn body_named(&self, name: &str) -> Result<usize, Fault> {
-        match self.bodies.get(name) {
-            Some(&(id, 1)) => Ok(id),
-            Some((_, count)) => {
+        match self.named(name)? {
+            (entry, 1) => Ok(self.ids[entry].start),
+            (_, count) => {
                 Err(Fault::must_be(format_args!("the name of one body, but {count} have it")))
             }
-            None => {
-                let names: Vec<&String> = self.bodies.keys().collect();
-                Err(Fault::unknown_name(name, &names, "the name of a body"))
-            }
         }
+    }
+
+    /// The one lattice with this name, and the id of its first body.
+    pub fn lattice_named(&self, name: &str) -> Result<(Lattice<D>, usize), Fault> {
+        let (entry, count) = self.named(name)?;
+        if count != self.ids[entry].len() {
+            return Err(Fault::must_be("the name of one [[body]] table, but several have it"));
+        }
+        Ok((self.scene.entries[entry].places.clone(), self.ids[entry].start))
+    }
+
+    fn named(&self, name: &str) -> Result<(usize, usize), Fault> {
+        self.bodies.get(name).copied().ok_or_else(|| {
+            let names: Vec<&String> = self.bodies.keys().collect();
+            Fault::unknown_name(name, &names, "the name of a body")
+        })
     }
 
     /// Leaves work for when the entities exist.

@@ -8,11 +8,11 @@ mod body;
 mod builder;
 mod character;
 mod fixtures;
+mod joint;
 mod material;
+mod pairing;
 mod repeat;
 mod shape;
-
-use serde::{Deserialize, Deserializer, de};
 
 use super::Scene;
 use crate::settings::reading::{At, Fault, Version, bounded, table};
@@ -46,9 +46,8 @@ table! {
         gravity_source: Option<Vec<fixtures::GravitySource>>,
         /// Viewpoints for level of detail. The window starts from the first.
         camera: Option<Vec<fixtures::Camera>>,
-        #[serde(rename = "joint")]
-        #[cfg_attr(feature = "schema", schemars(skip))]
-        _joint: Option<NotYetSupported>,
+        /// Joints between the bodies.
+        joint: Option<Vec<joint::Joint>>,
     }
 }
 
@@ -67,6 +66,7 @@ impl SceneFile {
         each(&self.surface, |surface| surface.build(&mut scene)).at("surface")?;
         each(&self.gravity_source, |source| source.build(&mut scene)).at("gravity_source")?;
         each(&self.camera, |camera| camera.build(&mut scene)).at("camera")?;
+        each(&self.joint, |joint| joint.build(&mut scene)).at("joint")?;
         for (index, body) in self.body.iter().flatten().enumerate() {
             body.link(index, &mut scene).at(index).at("body")?;
         }
@@ -79,13 +79,4 @@ fn each<T>(
     mut build: impl FnMut(&T) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     tables.iter().flatten().enumerate().try_for_each(|(index, table)| build(table).at(index))
-}
-
-/// The value of a key that the format reserves.
-struct NotYetSupported;
-
-impl<'de> Deserialize<'de> for NotYetSupported {
-    fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
-        Err(de::Error::custom("left out, as it is not yet supported"))
-    }
 }

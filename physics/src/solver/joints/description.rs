@@ -171,6 +171,9 @@ impl<D: Dim> Description<D> {
         if self.ends[0] == self.ends[1] {
             return Err(Fault::new("Joint.ends", "are one entity; they must be two"));
         }
+        if self.kind == JointKind::Ball && D::AXES == 2 {
+            return Err(Fault::new("Joint.kind", "is ball, which exists only in 3D"));
+        }
         if let Anchors::World(anchors) | Anchors::Local(anchors) = self.anchors {
             anchors
                 .into_iter()

@@ -25,7 +25,7 @@ pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &Step) -> 
     if RELAXING {
         return -speed;
     }
-    L::splat(-FIRMNESS) * (speed + error * L::splat(MENDED / step.seconds))
+    L::splat(-TUNE[1]) * (speed + error * L::splat(TUNE[0] / step.seconds))
 }
 
 /// The same for a limit that is `gap` away: the line may reach it within the sub-step.
@@ -97,3 +97,8 @@ impl Drive {
         pull + motor + mass * L::select(low.lt(high), stopped, held)
     }
 }
+
+static TUNE: std::sync::LazyLock<[f32; 2]> = std::sync::LazyLock::new(|| {
+    [("JM", MENDED), ("JF", FIRMNESS)]
+        .map(|(k, d)| std::env::var(k).map_or(d, |v| v.parse().unwrap()))
+});

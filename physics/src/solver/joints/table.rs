@@ -24,7 +24,7 @@ pub struct Reading<D: Dim> {
 }
 
 /// A joint's numbers, laid out for eight to be gathered at once.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Terms {
     pub anchors: [Quad; 2],
     pub frames: [Quad; 2],
@@ -39,9 +39,9 @@ pub(super) struct Terms {
 }
 
 /// A joint between two bodies that are both simulated.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug)]
 pub struct Link<D: Dim> {
+    /// `DANGLING` if a restored one has lost its entity.
     pub entity: Entity,
     pub bodies: [u32; 2],
     /// Those of the bodies, which tell when an index has passed to another.
@@ -53,22 +53,35 @@ pub struct Link<D: Dim> {
     pub broken: bool,
     pub(super) terms: Terms,
     /// What the next pass starts from: the force, the torque, and the force of each drive.
-    pub(super) loads: [Quad; 3],
+    pub loads: [Quad; 3],
 }
 
 impl<D: Dim> Link<D> {
     /// Joins two bodies as they stand.
     pub fn new(
         entity: Entity,
-        mut description: Description<D>,
+        description: Description<D>,
         bodies: [usize; 2],
         geometry: &Geometry<D>,
     ) -> Self {
-        let frames = description.place(bodies.map(|body| geometry.origin(body)));
+        let serials = bodies.map(|body| geometry.serials[body]);
+        let origins = bodies.map(|body| geometry.origin(body));
+        Self::placed(entity, description, bodies.map(|body| body as u32), serials, origins)
+    }
+
+    /// Joins two bodies as if they stood at `origins`.
+    pub fn placed(
+        entity: Entity,
+        mut description: Description<D>,
+        bodies: [u32; 2],
+        serials: [u64; 2],
+        origins: [Pose<D>; 2],
+    ) -> Self {
+        let frames = description.place(origins);
         Self {
             entity,
-            bodies: bodies.map(|body| body as u32),
-            serials: bodies.map(|body| geometry.serials[body]),
+            bodies,
+            serials,
             digest: description.digest(),
             reading: Reading::default(),
             broken: false,
@@ -147,8 +160,7 @@ impl Terms {
 }
 
 /// Every joint that is in force. A resource.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct Joints<D: Dim> {
     /// In the order of joining; those of one tick by their bodies' serials, then by their digests.
     pub links: Vec<Link<D>>,
@@ -168,10 +180,11 @@ impl<D: Dim> Joints<D> {
 
     /// Brings up to date what follows from `links`, after some have come or gone.
     pub fn reindex(&mut self, geometry: &mut Geometry<D>) {
-        let ids = self.links.iter().map(|link| link.entity.id() as usize + 1);
-        self.by_entity.resize(ids.max().unwrap_or(0), 0);
-        for (index, link) in (0..).zip(&self.links) {
-            self.by_entity[link.entity.id() as usize] = index;
+        let owned = (0..).zip(&self.links).filter(|(_, link)| link.entity != Entity::DANGLING);
+        for (index, link) in owned {
+            let id = link.entity.id() as usize;
+            self.by_entity.resize(self.by_entity.len().max(id + 1), 0);
+            self.by_entity[id] = index;
         }
         geometry.tie(
             self.links.iter().filter(|link| !link.description.collide).map(|link| link.bodies),

@@ -1,7 +1,11 @@
 //! Rapier in 3D.
 
-use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Vec3};
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
+use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Terrain, Vec3};
+use rapier3d::parry::shape::HeightFieldFlags;
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::{
+    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SphericalJointBuilder, Vector,
+};
 
 pub struct Rapier {
     pub world: PhysicsWorld,
@@ -17,7 +21,17 @@ impl Rapier {
         world.integration_parameters.dt = layout.delta;
         let insert =
             |body| world.insert(rigid_body(body).can_sleep(layout.sleep), collider(body)).0;
-        let handles = layout.bodies.iter().map(insert).collect();
+        let handles: Vec<_> = layout.bodies.iter().map(insert).collect();
+        for terrain in &layout.terrains {
+            let body = RigidBodyBuilder::fixed().translation(vector(terrain.position));
+            world.insert(body, height_field(terrain));
+        }
+        for joint in &layout.joints {
+            let [first, second] = joint.anchors.map(vector);
+            let ball = SphericalJointBuilder::new().local_anchor1(first).local_anchor2(second);
+            let [first, second] = joint.bodies.map(|body| handles[body]);
+            world.insert_impulse_joint(first, second, ball.contacts_enabled(false));
+        }
         Ok(Self { world, sources: layout.sources, handles })
     }
 }
@@ -43,6 +57,16 @@ fn collider(body: &Body) -> ColliderBuilder {
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),
     };
     shape.density(body.density).friction(body.friction).restitution(body.restitution)
+}
+
+fn height_field(terrain: &Terrain) -> ColliderBuilder {
+    let height = |row, column| terrain.heights[row * terrain.columns + column];
+    let heights = Array2::from_fn(terrain.rows(), terrain.columns, height);
+    let scale = Vector::new(terrain.size[0], 1.0, terrain.size[1]);
+    // Nothing catches on an inner edge in Scree, so Rapier is asked for the same.
+    ColliderBuilder::heightfield_with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
+        .friction(terrain.friction)
+        .restitution(terrain.restitution)
 }
 
 impl Engine for Rapier {

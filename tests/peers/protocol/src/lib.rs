@@ -4,8 +4,10 @@
 //! `RUNNER ENGINE INPUT THREADS TICKS`, and answers on its standard output.
 
 mod figures;
+mod joint;
 pub mod rays;
 mod source;
+mod terrain;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -13,9 +15,11 @@ use std::time::Instant;
 
 pub use figures::{Figures, STAGE};
 pub use glam::{Quat, Vec3};
+pub use joint::Joint;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
+pub use terrain::Terrain;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -33,6 +37,8 @@ pub struct Layout {
     pub first_tier: Option<(Vec3, f32)>,
     pub sleep: bool,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
+    pub terrains: Vec<Terrain>,
     /// The body named "top", whose drift shows how well a stack stands.
     pub top: Option<usize>,
 }

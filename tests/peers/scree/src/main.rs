@@ -1,12 +1,15 @@
 //! Runs a scene in Scree, or describes its bodies for the other engines.
 
+mod joints;
 mod order;
 mod surroundings;
 mod tasks;
+mod terrain;
 
 use protocol::{Body, Engine, Figures, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
 use scree_physics::generic::{
-    Collider, ColliderPart, LodCamera, PartShape, Physics, Scene, Surface, Transform, Velocity,
+    Collider, ColliderPart, Joint, LodCamera, PartShape, Physics, Scene, Surface, Transform,
+    Velocity,
 };
 use scree_physics::hecs::{Entity, Or, World};
 use scree_physics::scheduler::Schedule;
@@ -28,11 +31,16 @@ fn serve<D: InSpace>(job: &Job, scene: &Scene<D>) -> Result<()> {
     let mut world = World::new();
     let mut bodies = scene.spawn(&mut world);
     if order::is_random(&job.input)? {
+        if world.query::<&Joint<D>>().iter().next().is_some() {
+            return Err("a scene with joints cannot be spawned in random order".into());
+        }
         order::shuffle(&mut world, &mut bodies)?;
     }
     bodies.retain(|&entity| world.satisfies::<Or<&RigidBody, &Surface<D>>>(entity));
+    let levels: Vec<_> =
+        bodies.extract_if(.., |entity| terrain::is_level::<D>(&world, *entity)).collect();
     if job.engine == "describe" {
-        return answer(&describe(scene, &world, &bodies)?);
+        return answer(&describe(scene, &world, &bodies, &levels)?);
     }
     let mut settings = scene.settings().clone();
     settings.world.threads = job.threads;
@@ -73,9 +81,15 @@ impl Engine for Scree {
     }
 }
 
-fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> Result<Layout> {
+fn describe<D: InSpace>(
+    scene: &Scene<D>,
+    world: &World,
+    bodies: &[Entity],
+    levels: &[Entity],
+) -> Result<Layout> {
     let others = world.query::<&Name>().without::<&RigidBody>().without::<&LodCamera<D>>();
-    let mut others = others.without::<&Surface<D>>().without::<&GravitySource>();
+    let others = others.without::<&Surface<D>>().without::<&GravitySource>();
+    let mut others = others.without::<&Joint<D>>();
     if let Some(name) = others.iter().next() {
         return Err(format!("\"{name}\" is no body, and cannot be given to other engines").into());
     }
@@ -89,6 +103,11 @@ fn describe<D: InSpace>(scene: &Scene<D>, world: &World, bodies: &[Entity]) -> R
         first_tier: surroundings::first_tier::<D>(world, scene.settings()),
         sleep: settings.sleep,
         bodies: bodies.iter().map(|&entity| body::<D>(world, entity)).collect::<Result<_>>()?,
+        joints: joints::describe::<D>(world, bodies)?,
+        terrains: levels
+            .iter()
+            .map(|&level| terrain::describe::<D>(world, level))
+            .collect::<Result<_>>()?,
         top: bodies.iter().position(is_top),
     })
 }
@@ -147,6 +166,7 @@ fn state<D: InSpace>(world: &World, entity: Entity) -> Result<State> {
 trait InSpace: Dim {
     fn lift(vector: Self::Vector) -> Vec3;
     fn lift_turning(rotation: Self::Rotation, spin: Self::Angular) -> (Quat, Vec3);
+    fn limits_swing(joint: &Joint<Self>) -> bool;
 }
 
 impl InSpace for D2 {
@@ -157,6 +177,10 @@ impl InSpace for D2 {
     fn lift_turning(rotation: Self::Rotation, spin: f32) -> (Quat, Vec3) {
         (Quat::from_rotation_z(rotation.angle()), Vec3::Z * spin)
     }
+
+    fn limits_swing(_: &Joint<Self>) -> bool {
+        false
+    }
 }
 
 impl InSpace for D3 {
@@ -166,5 +190,9 @@ impl InSpace for D3 {
 
     fn lift_turning(rotation: Quat, spin: Vec3) -> (Quat, Vec3) {
         (rotation, spin)
+    }
+
+    fn limits_swing(joint: &Joint<Self>) -> bool {
+        joint.swing_limit().is_some()
     }
 }

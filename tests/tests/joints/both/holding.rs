@@ -194,3 +194,14 @@ fn a_surface_stays_solid_to_a_body_that_is_tied_to_it() {
     game.ticks(90);
     assert_near(game.position(body).y, 0.5, 0.01);
 }
+
+#[test]
+fn jointed_bodies_still_pass_through_each_other_when_one_starts_reporting() {
+    let mut game = Game::new(WEIGHTLESS);
+    let [a, b] = [0.0, 0.5].map(|x| game.dynamic(at(x, 0.0), ball(0.5)));
+    game.spawn((Joint::rope(a, b, 5.0),));
+    game.ticks(1);
+    game.edit::<Collider>(a).set_report_contacts(true);
+    game.ticks(10);
+    assert_eq!(game.position(b), xy(0.5, 0.0));
+}

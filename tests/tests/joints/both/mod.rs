@@ -3,10 +3,12 @@ use scree_physics::generic;
 use super::*;
 
 mod breaking;
+mod drawing;
 mod driving;
 mod holding;
 mod lifetime;
 mod repeating;
+mod saving;
 mod sleeping;
 
 const WEIGHTLESS: &str = "world.gravity = [0, 0]";

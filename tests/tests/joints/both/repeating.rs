@@ -5,7 +5,7 @@ use super::*;
 struct Unrelated;
 
 /// A curtain of every kind of joint, some of which break, falling onto a floor.
-fn curtain(game: &mut Game, side: usize, backwards: bool) {
+pub fn curtain(game: &mut Game, side: usize, backwards: bool) {
     game.spawn(floor());
     let order =
         |count: usize| (0..count).map(move |nth| if backwards { count - 1 - nth } else { nth });

@@ -1,0 +1,263 @@
+//! The `[[joint]]` table.
+
+use hecs::{Entity, World};
+
+use super::builder::{Builder, ExtraTable};
+use super::pairing::Pairing;
+use crate::components::{self, Transform};
+use crate::math::Coordinates;
+use crate::settings::reading::{At, Fault, Numbers, bounded, set, table};
+use crate::shapes::Dim;
+use crate::solver::{self, Anchors, Bearing, Description, JointKind};
+
+bounded! {
+    Signed(real f32) = -1e6, 1e6, "a number from -1000000 to 1000000";
+    Unsigned(real f32) = 0.0, 1e6, "a number from 0 to 1000000";
+    Swing(real f32) = 0.0, 180.0, "a number of degrees from 0 to 180";
+    Strength(real f32) = 0.0, 1e18, "a number from 0 to 1e18";
+}
+
+table! {
+    /// A joint, or one for each of many pairs.
+    pub(super) struct Joint {
+        /// It need not be unique.
+        name: Option<String>,
+        kind: Kind,
+        /// The names of the two bodies. Each must fit exactly one.
+        bodies: Option<[String; 2]>,
+        /// In place of bodies: a lattice, each body of which is joined to the next along each axis.
+        neighbours: Option<String>,
+        /// In place of bodies: two lattices. Each body of the first is joined to the nearest of the
+        /// second.
+        nearest: Option<[String; 2]>,
+        /// In the world, as the scene starts. For a distance joint, that of the first body.
+        anchor: Option<Numbers>,
+        /// Where the second body is held, if that is elsewhere.
+        second_anchor: Option<Numbers>,
+        /// In the world: what a hinge turns about, a slider moves along, or a ball twists about.
+        axis: Option<Numbers>,
+        /// The least and the most travel of a slider, or length of a distance joint.
+        limits: Option<[Signed; 2]>,
+        /// The least and the most angle of a hinge, or twist of a ball.
+        limits_degrees: Option<[Signed; 2]>,
+        /// How far a ball joint's axis may swing.
+        swing_limit_degrees: Option<Swing>,
+        /// The length of a rod, or the length or travel that a spring pulls to.
+        rest: Option<Signed>,
+        /// The angle that a spring pulls to.
+        rest_degrees: Option<Signed>,
+        motor: Option<Motor>,
+        spring: Option<Spring>,
+        /// The force beyond which the joint breaks.
+        break_force: Option<Strength>,
+        /// The torque beyond which the joint breaks.
+        break_torque: Option<Strength>,
+        /// Whether the two bodies collide with each other.
+        collide: Option<bool>,
+        /// Whether the joint acts.
+        enabled: Option<bool>,
+        /// The game's own data, kept on the entity.
+        extra: Option<ExtraTable>,
+    }
+
+    /// Which motions the joint leaves free.
+    #[derive(Clone, Copy)]
+    #[cfg_attr(feature = "schema", schemars(rename = "JointKind"))]
+    enum Kind {
+        Fixed,
+        Distance,
+        Hinge,
+        Slider,
+        Ball,
+    }
+
+    /// Drives the joint at a speed.
+    struct Motor {
+        /// In world units or radians a second. At 0, the motor is dry friction.
+        speed: Option<Signed>,
+        /// The most force that it gives: a torque, if the joint turns.
+        max_force: Option<Strength>,
+    }
+
+    /// Pulls the joint to its rest. Give a frequency or a stiffness.
+    struct Spring {
+        /// Swings a second, whatever the bodies weigh.
+        frequency: Option<Unsigned>,
+        /// With a frequency: 0 swings on, and 1 just does not overshoot.
+        damping_ratio: Option<Unsigned>,
+        /// The force for each unit of length, or the torque for each radian.
+        stiffness: Option<Strength>,
+        /// With a stiffness: the force for each unit of speed.
+        damping: Option<Strength>,
+    }
+}
+
+impl Joint {
+    /// Every body must have been built.
+    pub fn build<D: Dim>(&self, scene: &mut Builder<D>) -> Result<(), Fault> {
+        let pairing = self.pairing(scene)?;
+        let description = self.description::<D>()?;
+        let limit = scene.settings().world.limit;
+        let anchors = [
+            point::<D>(&self.anchor, limit).at("anchor")?,
+            point::<D>(&self.second_anchor, limit).at("second_anchor")?,
+        ];
+        let midway = self.bodies.is_none();
+        let ids = scene.add_joints(self.name.as_deref(), &self.extra, pairing.len());
+        scene.link(move |world, spawned| {
+            for (id, [first, second]) in ids.clone().zip(pairing.iter()) {
+                // A hook may have left any of them out, or given the joint itself.
+                if let [Some(entity), Some(first), Some(second)] =
+                    [id, first, second].map(|id| spawned[id])
+                    && !world.satisfies::<&components::Joint<D>>(entity)
+                {
+                    let description = Description { ends: [first, second], ..description };
+                    // It has just been spawned, so this cannot fail.
+                    let _ = world.insert_one(entity, placed(world, description, anchors, midway));
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn pairing<D: Dim>(&self, scene: &mut Builder<D>) -> Result<Pairing<D>, Fault> {
+        let (key, pairing) = match (&self.bodies, &self.neighbours, &self.nearest) {
+            (Some(names), None, None) => return Pairing::one(names, scene).at("bodies"),
+            (None, Some(name), None) => ("neighbours", Pairing::neighbours(name, scene)),
+            (None, None, Some(names)) => ("nearest", Pairing::nearest(names, scene)),
+            _ => return Err(Fault::says("needs exactly one of bodies, neighbours and nearest")),
+        };
+        let is_anchored = [("anchor", &self.anchor), ("second_anchor", &self.second_anchor)];
+        refuse(is_anchored.map(|(key, at)| (key, at.is_some())), "is for one pair of bodies only")?;
+        let pairing = pairing.at(key)?;
+        scene.make_room_for_joints(pairing.len()).at(key)?;
+        Ok(pairing)
+    }
+
+    /// All but the ends and the anchors.
+    fn description<D: Dim>(&self) -> Result<Description<D>, Fault> {
+        let kind = match self.kind {
+            Kind::Fixed => JointKind::Fixed,
+            Kind::Distance => JointKind::Distance,
+            Kind::Hinge => JointKind::Hinge,
+            Kind::Slider => JointKind::Slider,
+            Kind::Ball if D::AXES == 3 => JointKind::Ball,
+            Kind::Ball => return Err(Fault::must_be("\"hinge\" in 2D").at("kind")),
+        };
+        self.check_keys()?;
+        let mut joint = Description::new(kind, [Entity::DANGLING; 2]);
+        if let Some(axis) = &self.axis {
+            let axis = axis.coordinates::<D::Vector>().at("axis")?.direction();
+            let axis = axis.ok_or_else(|| Fault::must_be("a direction, not zero").at("axis"))?;
+            joint.bearing = Bearing::World(axis);
+        }
+        let least = if kind == JointKind::Distance { 0.0 } else { f32::NEG_INFINITY };
+        let lengths = range(self.limits, least).at("limits")?;
+        let degrees = range(self.limits_degrees, least).at("limits_degrees")?;
+        joint.limits = lengths.or(degrees.map(|both| both.map(f32::to_radians)));
+        if self.rest.is_some_and(|rest| rest.0 < least) {
+            return Err(Fault::must_be("0 or more, as it is a length").at("rest"));
+        }
+        joint.rest = self.rest.map(f32::from).or(self.rest_degrees.map(|it| it.0.to_radians()));
+        joint.swing_limit = self.swing_limit_degrees.map(|it| it.0.to_radians());
+        joint.motor = self.motor.as_ref().map(Motor::build);
+        joint.spring = self.spring.as_ref().map(Spring::build).transpose().at("spring")?;
+        set(&mut joint.break_force, self.break_force);
+        set(&mut joint.break_torque, self.break_torque);
+        set(&mut joint.collide, self.collide);
+        set(&mut joint.enabled, self.enabled);
+        Ok(joint)
+    }
+
+    /// Refuses the keys that this kind of joint would ignore.
+    fn check_keys(&self) -> Result<(), Fault> {
+        let lengths = [("limits", self.limits.is_some()), ("rest", self.rest.is_some())];
+        let angles = [
+            ("limits_degrees", self.limits_degrees.is_some()),
+            ("rest_degrees", self.rest_degrees.is_some()),
+        ];
+        let drives = [("motor", self.motor.is_some()), ("spring", self.spring.is_some())];
+        if !matches!(self.kind, Kind::Ball) {
+            let swing = [("swing_limit_degrees", self.swing_limit_degrees.is_some())];
+            refuse(swing, "is for a ball joint only")?;
+        }
+        match self.kind {
+            Kind::Fixed => refuse([lengths, angles, drives].concat(), "is not for a fixed joint"),
+            Kind::Distance | Kind::Slider => {
+                refuse(angles, "is for a hinge or a ball; this joint takes limits and rest")
+            }
+            Kind::Hinge | Kind::Ball => {
+                refuse(lengths, "is a length; this joint takes limits_degrees and rest_degrees")
+            }
+        }
+    }
+}
+
+impl Motor {
+    fn build(&self) -> solver::Motor {
+        let mut motor = solver::Motor::new(0.0, f32::INFINITY);
+        set(&mut motor.speed, self.speed);
+        set(&mut motor.max_force, self.max_force);
+        motor
+    }
+}
+
+impl Spring {
+    fn build(&self) -> Result<solver::Spring, Fault> {
+        match *self {
+            Self { frequency: Some(frequency), damping_ratio, stiffness: None, damping: None } => {
+                Ok(solver::Spring::tuned(frequency.0, damping_ratio.map_or(0.0, f32::from)))
+            }
+            Self { stiffness: Some(stiffness), damping, frequency: None, damping_ratio: None } => {
+                Ok(solver::Spring::linear(stiffness.0, damping.map_or(0.0, f32::from)))
+            }
+            _ => Err(Fault::says(
+                "needs either a frequency, which may have a damping_ratio, \
+                 or a stiffness, which may have a damping",
+            )),
+        }
+    }
+}
+
+/// Faults the first of some keys that is given.
+fn refuse(keys: impl IntoIterator<Item = (&'static str, bool)>, why: &str) -> Result<(), Fault> {
+    let given = keys.into_iter().find(|&(_, given)| given);
+    given.map_or(Ok(()), |(key, _)| Err(Fault::says(why).at(key)))
+}
+
+fn range(written: Option<[Signed; 2]>, least: f32) -> Result<Option<[f32; 2]>, Fault> {
+    match written.map(|both| both.map(f32::from)) {
+        Some([low, high]) if low > high => Err(Fault::must_be("two numbers, the lower first")),
+        Some([low, _]) if low < least => Err(Fault::must_be("two lengths, 0 or more")),
+        range => Ok(range),
+    }
+}
+
+fn point<D: Dim>(written: &Option<Numbers>, limit: f32) -> Result<Option<D::Vector>, Fault> {
+    match written.as_ref().map(Numbers::coordinates::<D::Vector>).transpose()? {
+        Some(point) if point.numbers().any(|number| number.abs() > limit) => {
+            Err(Fault::must_be(format_args!("within {limit} of the origin (world.limit)")))
+        }
+        point => Ok(point),
+    }
+}
+
+/// Sets a joint in its bodies as they were spawned, so that it is the same whenever it joins.
+fn placed<D: Dim>(
+    world: &World,
+    mut description: Description<D>,
+    [anchor, second_anchor]: [Option<D::Vector>; 2],
+    midway: bool,
+) -> components::Joint<D> {
+    let origin = |end| world.get::<&Transform<D>>(end).map(|it| *it).unwrap_or_default().pose();
+    let origins = description.ends.map(origin);
+    let [first, second] = origins.map(|origin| origin.position);
+    description.anchors = Anchors::World(if description.kind == JointKind::Distance {
+        [anchor.unwrap_or(first), second_anchor.unwrap_or(second)]
+    } else {
+        let anchor = anchor.unwrap_or(if midway { (first + second) * 0.5 } else { second });
+        [anchor, second_anchor.unwrap_or(anchor)]
+    });
+    description.place(origins);
+    components::Joint { description, reading: Default::default() }
+}
