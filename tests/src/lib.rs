@@ -88,6 +88,18 @@ pub mod d2 {
         Collider::cuboid(Vec2::new(width, height))
     }
 
+    /// The polygon round some points.
+    pub fn convex(points: &[Vec2]) -> Collider {
+        Collider::polygon(points).unwrap()
+    }
+
+    /// A chain with these heights along x, centred and `width` across.
+    pub fn landscape(heights: &[f32], width: f32) -> Collider {
+        let x = |nth: usize| width * (nth as f32 / (heights.len() - 1) as f32 - 0.5);
+        let points: Vec<_> = heights.iter().enumerate().map(|(nth, &y)| xy(x(nth), y)).collect();
+        Collider::chain(&points, false).unwrap()
+    }
+
     in_either_dimension!();
 }
 
@@ -135,6 +147,16 @@ pub mod d3 {
     /// A box with these full extents.
     pub fn slab(width: f32, height: f32, depth: f32) -> Collider {
         Collider::cuboid(Vec3::new(width, height, depth))
+    }
+
+    /// The hull round some points.
+    pub fn convex(points: &[Vec3]) -> Collider {
+        Collider::hull(points).unwrap()
+    }
+
+    /// A height field with these heights along x, centred and `width` across each way.
+    pub fn landscape(heights: &[f32], width: f32) -> Collider {
+        Collider::height_field(&heights.repeat(3), heights.len(), 3, Vec2::splat(width)).unwrap()
     }
 
     in_either_dimension!();
@@ -187,3 +209,7 @@ mod joints {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/levels.md")]
 mod levels {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/determinism.md")]
+struct DeterminismPage;

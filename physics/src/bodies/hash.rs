@@ -54,7 +54,10 @@ fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
         Shape::Box { half_size } => fold(mix(hash, 1), half_size.numbers()),
         Shape::Capsule { radius, half_segment } => fold(mix(hash, 2), [*radius, *half_segment]),
         Shape::Hull(hull) => points(hull.vertices(), mix(hash, 3)),
-        Shape::Mesh(mesh) => points(mesh.vertices(), mix(hash, 4)),
+        Shape::Mesh(mesh) => {
+            let corners = mesh.pieces().iter().flat_map(AsRef::as_ref).map(|&it| u64::from(it));
+            points(mesh.vertices(), corners.fold(mix(hash, 4), mix))
+        }
         Shape::Plane { normal } => fold(mix(hash, 5), normal.numbers()),
         Shape::InsideBall { radius } => fold(mix(hash, 6), [*radius]),
         Shape::InsideBox { half_size } => fold(mix(hash, 7), half_size.numbers()),

@@ -78,7 +78,8 @@ impl Patch {
         Self { bodies, material, ..Self::NONE }
     }
 
-    fn is_dropping(&self) -> bool {
+    /// Whether the pair is being let through because it was asked to drop.
+    pub fn is_dropping(&self) -> bool {
         !self.is_solid() && self.material.0[2] != 0.0
     }
 }

@@ -1,5 +1,7 @@
 //! The settings, as part of a snapshot.
 
+use std::marker::PhantomData;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::bootstrap::{Active, adopt};
@@ -14,7 +16,7 @@ pub struct SavedSettings<D: Dim> {
     active: AsText,
     edited: Option<AsText>,
     #[serde(skip)]
-    dimension: D,
+    dimension: PhantomData<D>,
 }
 
 /// Stored as the text of `physics.toml`, which has a version and checks of its own.

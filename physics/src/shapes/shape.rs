@@ -75,12 +75,6 @@ impl<D: Dim> Shape<D> {
         matches!(self, Self::Ball { .. } | Self::Box { .. } | Self::Capsule { .. } | Self::Hull(_))
     }
 
-    /// Whether the solid part ends somewhere.
-    #[inline]
-    pub fn is_bounded(&self) -> bool {
-        self.is_convex() || matches!(self, Self::Mesh(_))
-    }
-
     /// The box that holds the shape at `pose`: all of space, if the shape is not bounded.
     #[inline]
     pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {

@@ -13,3 +13,11 @@ mod d3 {
     use scree_tests::d3::*;
     mod both;
 }
+
+#[path = "../../../physics/examples/rollback.rs"]
+mod example;
+
+#[test]
+fn the_peers_of_the_rollback_example_end_with_one_hash() {
+    example::main().unwrap();
+}

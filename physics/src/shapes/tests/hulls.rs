@@ -119,7 +119,7 @@ fn extents_hold_the_shape_and_no_more<D: Dim>() {
             -brute::height(shape.mass().centre, at(&shape, [0.0; 3])),
             1e-5
         );
-        assert!(shape.is_convex() && shape.is_bounded());
+        assert!(shape.is_convex());
         let mut lines = 0;
         shape.outline(&pose, |from, to| {
             lines += 1;

@@ -140,7 +140,7 @@ impl Cast {
     fn note(&mut self, entity: Entity, role: Role) {
         let id = entity.id() as usize;
         if self.ids.len() <= id {
-            self.ids.resize(id + 1, (Role::Free, NonZeroU32::MIN));
+            self.ids.resize(id + 1, (Role::Bystander, NonZeroU32::MIN));
         }
         self.ids[id] = (role, NonZeroU32::new(generation(entity)).unwrap_or(NonZeroU32::MIN));
     }
@@ -154,7 +154,7 @@ impl Cast {
             let role = roles.get_mut(id as usize).map(|role| std::mem::replace(role, Role::Member));
             require(role == Some(Role::Free), "a free id is in use, or listed twice")?;
         }
-        Ok(())
+        require(!roles.contains(&Role::Free), "a free id is not listed")
     }
 
     /// Leaves the members alive under their ids, and no other simulated entity but the dismissed.

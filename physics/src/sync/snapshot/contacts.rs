@@ -46,6 +46,8 @@ struct Point<D: Dim> {
 struct Manifold<D: Dim> {
     /// Whether the normal points from the other body to the owner.
     reversed: bool,
+    /// Whether it is passing through because it was asked to drop.
+    dropping: bool,
     normal: D::Vector,
     /// From the centre of the body that the normal leaves, with the gap there.
     points: [Option<(D::Vector, f32)>; 4],
@@ -115,6 +117,7 @@ impl<D: Dim> Shape for Manifold<D> {
     fn of(owner: u32, patch: &Patch) -> Self {
         Self {
             reversed: patch.bodies[0] != owner,
+            dropping: patch.is_dropping(),
             normal: patch.normal.get(),
             points: std::array::from_fn(|at| patch.points().get(at).map(|it| (it.get(), it.tag()))),
             normal_impulses: patch.normal_impulses.0,
@@ -132,7 +135,7 @@ impl<D: Dim> Shape for Manifold<D> {
         let mut patch = Patch {
             bodies: if self.reversed { [other, owner] } else { [owner, other] },
             normal: Quad::new(self.normal, 0.0),
-            material: Quad([0.0, 0.0, 0.0, self.total_impulse]),
+            material: Quad([0.0, 0.0, f32::from(self.dropping), self.total_impulse]),
             normal_impulses: Quad(self.normal_impulses),
             friction_impulse: Quad::new(self.friction_impulse, self.twist_impulse),
             rolling_impulse: Quad::new(self.rolling_impulse, 0.0),

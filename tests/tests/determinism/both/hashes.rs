@@ -90,3 +90,24 @@ fn the_hash_ignores_ids_the_order_of_spawning_and_other_components() {
     });
     assert_eq!(plain, cluttered);
 }
+
+#[test]
+fn the_hash_tells_apart_two_ways_of_joining_the_same_points() {
+    use scree_physics::{d2, d3};
+
+    fn hash<D: scree_physics::Dim>(collider: scree_physics::generic::Collider<D>) -> u64 {
+        let mut game = scree_tests::Game::<D>::new("");
+        game.spawn((collider,));
+        game.ticks(1);
+        game.hash()
+    }
+    let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(Vec2::from);
+    let [open, closed] = [false, true].map(|closed| match AXES {
+        2 => hash(d2::Collider::chain(&corners, closed).unwrap()),
+        _ => {
+            let triangles = &[[0, 1, 2], [0, 2, 3]][..1 + usize::from(closed)];
+            hash(d3::Collider::mesh(&corners.map(|it| it.extend(0.0)), triangles).unwrap())
+        }
+    });
+    assert_ne!(open, closed);
+}

@@ -4,13 +4,24 @@ use serde::{Deserialize, Serialize};
 use super::*;
 
 mod entities;
+mod fixture;
 mod hashes;
+mod museum;
+mod mutation;
 mod refusals;
 mod registered;
 mod replay;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Health(u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Score(u32);
+
+/// For physics, and a game's own component and resource.
+fn rollback() -> Rollback {
+    Rollback::new().with_component::<Health>("health").with_resource::<Score>("score")
+}
 
 /// A component that is never registered.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,13 +2,6 @@
 
 use super::*;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Score(u32);
-
-fn rollback() -> Rollback {
-    Rollback::new().with_component::<Health>("health").with_resource::<Score>("score")
-}
-
 #[test]
 fn registered_components_are_rewound_and_others_are_not() {
     let mut game = Game::new("");
@@ -97,4 +90,27 @@ fn a_respawned_entity_has_its_contact_handler_again() {
 )]
 fn a_type_cannot_be_registered_twice() {
     let _ = rollback().with_component::<Health>("life");
+}
+
+#[test]
+fn a_handler_put_back_after_a_stored_snapshot_hears_no_second_enter() {
+    let handler = || {
+        ContactHandler::new()
+            .on_collision_enter(|_: Collision, mut score: ResMut<Score>| score.0 += 1)
+            .on_collision_exit(|_: Collision, mut score: ResMut<Score>| score.0 += 10)
+    };
+    let mut game = Game::new("");
+    game.schedule.resources_mut().insert(Score(0));
+    let ground = game.spawn(floor());
+    let body = game.spawn((at(0.0, 0.5), RigidBody::dynamic(), cube(1.0), handler()));
+    game.ticks(5);
+
+    let mut other = Game::new("");
+    other.try_restore(&mut rollback(), &stored(&game.save_with(&mut rollback()))).unwrap();
+    other.world.insert_one(body, handler()).unwrap();
+    other.ticks(5);
+    assert_eq!(*other.schedule.resource::<Score>(), Score(1));
+    other.world.despawn(ground).unwrap();
+    other.ticks(1);
+    assert_eq!(*other.schedule.resource::<Score>(), Score(11));
 }

@@ -30,8 +30,13 @@ fn a_replay_after_spawns_and_despawns_has_the_same_bits_and_events() {
     let first = go_on(&mut game);
     assert!(first.1.iter().any(|tick| tick.1.contains("CollisionEnter")));
     assert!(first.1.iter().any(|tick| tick.1.contains("CollisionExit")));
+    assert!(first.1.iter().any(|tick| tick.1.contains("TriggerE")));
     game.restore(&snapshot);
     assert!(go_on(&mut game) == first);
+
+    let mut elsewhere = Game::new("");
+    elsewhere.restore(&stored(&snapshot));
+    assert!(go_on(&mut elsewhere) == first);
 }
 
 #[test]
@@ -88,6 +93,67 @@ fn bodies_that_await_their_first_tick_are_saved() {
     game.frame(0.0);
     game.world.despawn(second[1]).unwrap();
     assert_replays(&mut game, 30);
+}
+
+#[test]
+fn an_edit_just_before_a_snapshot_counts_for_one_pass_as_it_did() {
+    // An edited body works its manifolds out anew; after one pass it must keep them again.
+    let mut game = Game::new("world.sleep = false");
+    game.spawn(floor());
+    let stack = [0.5, 1.5, 2.5].map(|y| game.dynamic(at(0.02 * y, y), cube(1.0)));
+    game.ticks(10);
+    game.edit::<Collider>(stack[1]).set_friction(0.3);
+    assert_replays(&mut game, 20);
+}
+
+#[test]
+fn a_body_that_has_begun_to_drop_through_a_platform_goes_on_dropping() {
+    // Under weak gravity it stays for many ticks so shallow that it could be taken to be landing.
+    let mut game = Game::new("world.gravity = [0, -1, 0]");
+    game.spawn((at(0.0, -0.1), slab(4.0, 0.2, 4.0).with_one_way(true)));
+    let body = game.dynamic(at(0.0, 0.5), cube(1.0));
+    for drops in [false, true, false] {
+        game.edit::<RigidBody>(body).set_ignore_one_way(drops);
+        game.ticks(1);
+    }
+    assert_replays(&mut game, 60);
+    assert!(game.position(body).y < 0.1);
+}
+
+#[test]
+fn a_capped_crowd_and_its_camera_are_saved() {
+    let tiers = "lod = [{ range = 2 }, { pairs_per_body = 1, contacts_per_body = 1 }]";
+    let mut game = Game::new(tiers);
+    game.spawn((at(2.2, 20.0), Surface::inside_cuboid(xyz(6.0, 40.0, 1.5))));
+    for body in heap(&mut game, 60, 0.6) {
+        game.edit::<Collider>(body).set_report_contacts(false);
+    }
+    let camera = game.spawn((LodCamera::perspective(xy(0.0, 0.0), Vector::ZERO),));
+    game.ticks(60);
+    game.edit::<LodCamera>(camera).position.x = 4.0;
+    assert_replays(&mut game, 40);
+    let stats = game.stats();
+    assert!(stats.bodies_by_tier[0] > 0 && stats.capped_by_tier[1] > 0, "{stats:?}");
+}
+
+#[test]
+fn a_character_keeps_its_ground_its_momentum_and_what_blocks_it() {
+    let mut game = Game::new("");
+    game.spawn((at(0.0, -0.5), moving(0.5, 0.5), RigidBody::kinematic(), slab(20.0, 1.0, 20.0)));
+    game.spawn((at(2.5, 5.0), slab(1.0, 10.0, 10.0)));
+    let walker = Character::new().with_desired_velocity(xy(3.0, 0.0));
+    let hero =
+        game.spawn((at(0.0, 0.92), RigidBody::kinematic(), Collider::capsule(0.3, 1.8), walker));
+    game.ticks(5);
+    assert_replays(&mut game, 40);
+    assert!(game.get::<Character>(hero).is_grounded());
+    assert_near(game.position(hero).x, 1.7, 0.05);
+
+    game.edit::<Character>(hero).jump(4.0);
+    assert_replays(&mut game, 10);
+    assert!(!game.get::<Character>(hero).is_grounded());
+    assert_replays(&mut game, 50);
+    assert!(game.get::<Character>(hero).is_grounded());
 }
 
 #[test]
