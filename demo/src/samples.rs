@@ -2,6 +2,7 @@
 
 use crate::games::GAMES;
 
+#[derive(Clone, Copy)]
 pub struct Sample {
     pub name: &'static str,
     pub text: &'static str,
@@ -10,6 +11,9 @@ pub struct Sample {
 /// Every file of `config/scenes`, by name.
 const SCENES: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 
+/// The scenes that were made to be looked at. The rest were made to be timed.
+pub const SHOWPIECES: [&str; 2] = ["planet", "pour"];
+
 impl Sample {
     /// The comment that it starts with.
     pub fn about(&self) -> &'static str {
@@ -17,12 +21,12 @@ impl Sample {
     }
 }
 
-/// The games, and then the scenes that are no game's.
+/// The showpieces, the games, and then the other scenes.
 pub fn all() -> impl Iterator<Item = Sample> {
-    let games = GAMES.iter().map(|game| (game.name, game.scene));
-    let scenes = SCENES.iter().map(|scene| (scene.name, scene.text));
-    let plain = scenes.filter(|&(name, _)| GAMES.iter().all(|game| game.name != name));
-    games.chain(plain).map(|(name, text)| Sample { name, text })
+    let games = GAMES.iter().map(|game| Sample { name: game.name, text: game.scene });
+    let plain = SCENES.iter().filter(|scene| GAMES.iter().all(|game| game.name != scene.name));
+    let (first, last): (Vec<_>, Vec<_>) = plain.partition(|scene| SHOWPIECES.contains(&scene.name));
+    first.into_iter().chain(games).chain(last)
 }
 
 /// A line for each sample: its name, and what it is.

@@ -37,7 +37,10 @@ impl Folder {
     /// The exit status, standard output and standard error.
     fn scree_logging(&self, log: &str, arguments: &str) -> (i32, String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_scree"));
-        command.current_dir(&self.0).env("RUST_LOG", log).args(arguments.split(' '));
+        command.current_dir(&self.0).env("RUST_LOG", log).args(arguments.split_whitespace());
+        for display in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+            command.env_remove(display);
+        }
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
@@ -138,6 +141,32 @@ fn a_sample_runs_by_name_from_any_folder() {
     let (status, summary, errors) = Folder::new("sample").scree("run pachinko --ticks 5");
     assert_eq!((status, errors.as_str()), (0, ""));
     assert!(summary.starts_with("ticks     5\n") && summary.contains("hash"), "{summary}");
+}
+
+#[test]
+fn every_game_runs_to_the_same_state_at_any_frame_rate() {
+    let folder = Folder::new("games");
+    for game in ["pachinko", "zones", "casts", "joints", "platformer"] {
+        let hash = |fps| folder.json(&format!("{game} --ticks 40 --fps {fps}"))["hash"].take();
+        assert_eq!(hash(23), hash(144), "{game}");
+    }
+}
+
+#[test]
+#[cfg(all(feature = "window", target_os = "linux"))]
+fn with_no_display_the_window_says_so_and_the_scene_is_run() {
+    let folder = Folder::new("no-display");
+    let (status, summary, errors) = folder.scree("view drop.toml --ticks 7");
+    assert!(status == 0 && summary.starts_with("ticks     7\n"), "{summary}");
+    assert_eq!(errors, "there is no display, so drop.toml runs with no window\n");
+
+    let (status, summary, errors) = folder.scree("");
+    assert!(status == 0 && summary.starts_with("ticks     600\n"), "{summary}");
+    assert!(errors.contains("so planet runs"), "{errors}");
+
+    let (status, _, errors) = folder.scree("view drop.toml --screenshot drop.png");
+    assert!(status == 1 && errors.starts_with("drop.png: no picture was saved"), "{errors}");
+    assert_eq!(folder.scree("view --size 9x9").0, 2);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The samples that have code. Each is a file that uses only the public API, and this module.
 
 mod casts;
+mod joints;
 mod pachinko;
+mod platformer;
 #[cfg(test)]
 mod tests;
 mod zones;
@@ -9,7 +11,7 @@ mod zones;
 use scree_physics::RigidBody;
 use scree_physics::scheduler::prelude::*;
 
-pub const GAMES: &[Game] = &[casts::GAME, pachinko::GAME, zones::GAME];
+pub const GAMES: &[Game] = &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME];
 
 /// What a game adds to the scene that it starts from.
 #[derive(Clone, Copy)]

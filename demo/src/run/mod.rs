@@ -109,6 +109,10 @@ fn simulate<D: Printable>(scene: &Scene<D>, game: Option<Game>, options: &Option
     if options.events {
         schedule.resources_mut().insert(EventLog::default());
     }
+    if game.is_some() {
+        // A frame of no length, in which a game can load its first level.
+        schedule.update(&mut world, 0.0)?;
+    }
     let measures = advance(&mut schedule, &mut world, frame, options.ticks)?;
     if game.is_some() {
         bodies = games::bodies(&mut world);

@@ -22,7 +22,6 @@ pub struct App<'a> {
     show: Show,
     overlay: Overlay,
     gpu: Gpu,
-    shows_order: bool,
     screenshot: Option<Screenshot<'a>>,
 }
 
@@ -35,7 +34,7 @@ impl<'a> App<'a> {
     ) -> std::result::Result<Self, &'static str> {
         let gpu = Gpu::new(context.wgpu_render_state.as_ref().ok_or("wgpu did not start")?);
         panels::set_style(&context.egui_ctx);
-        Ok(Self { show, overlay, gpu, shows_order: false, screenshot })
+        Ok(Self { show, overlay, gpu, screenshot })
     }
 
     fn read_keys(&mut self, input: &egui::InputState) {
@@ -50,7 +49,7 @@ impl<'a> App<'a> {
             controls.drop = any(&[Key::ArrowDown, Key::S]);
         }
         show.is_paused ^= pressed(Key::P) || pressed(Key::Space) && !is_played;
-        self.shows_order ^= pressed(Key::G);
+        self.overlay.shows_order ^= pressed(Key::G);
         if pressed(Key::N) {
             show.step();
         }
@@ -80,8 +79,8 @@ impl eframe::App for App<'_> {
         // Keys are for the scene, and Space must not also press a button.
         context.memory_mut(|memory| memory.stop_text_input());
 
-        panels::side(context, &mut self.show, &mut self.overlay, &mut self.shows_order);
-        if self.shows_order {
+        panels::side(context, &mut self.show, &mut self.overlay);
+        if self.overlay.shows_order {
             self.show.order.show(context);
         }
         CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {

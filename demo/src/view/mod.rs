@@ -18,13 +18,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use eframe::egui::ViewportBuilder;
 
-use crate::{Result, input, run};
+use crate::{Result, input, run, samples};
 use app::App;
 use overlay::Overlay;
 use picture::palette::Colouring;
 use show::Show;
 
-const FIRST_SAMPLE: &str = "planet";
+const FIRST_SAMPLE: &str = samples::SHOWPIECES[0];
+const USUAL_SIZE: [f32; 2] = [1200.0, 720.0];
 
 #[derive(Args, Default)]
 pub struct Options {
@@ -39,6 +40,19 @@ pub struct Options {
     /// What the colour of a body tells
     #[arg(long, default_value = "body", ignore_case = true)]
     colour: Colouring,
+    /// Start with the order of the systems shown
+    #[arg(long)]
+    order: bool,
+    /// The size of the window, in points [default: 1200x720]
+    #[arg(long, value_name = "WxH", value_parser = window_size)]
+    size: Option<[f32; 2]>,
+}
+
+/// The upper limit leaves room for a dense display within the largest texture.
+fn window_size(text: &str) -> std::result::Result<[f32; 2], &'static str> {
+    let side = |side: &str| side.parse::<u16>().ok().filter(|side| (320..=4096).contains(side));
+    let sides = text.split_once('x').and_then(|(x, y)| Some([side(x)?, side(y)?].map(f32::from)));
+    sides.ok_or("it must be like 1200x720, with each side from 320 to 4096")
 }
 
 pub fn view(options: &Options, settings: Option<&Path>) -> Result {
@@ -48,10 +62,10 @@ pub fn view(options: &Options, settings: Option<&Path>) -> Result {
     }
     let mut show = Show::new(scene, input::settings_file(settings))?;
     show.skip(options.ticks.unwrap_or(0))?;
-    let overlay = Overlay::new(options.colour);
+    let overlay = Overlay::new(options.colour, options.order);
 
     let window = eframe::NativeOptions {
-        viewport: ViewportBuilder::default().with_inner_size([1200.0, 720.0]),
+        viewport: ViewportBuilder::default().with_inner_size(options.size.unwrap_or(USUAL_SIZE)),
         multisampling: gpu::SAMPLES,
         depth_buffer: gpu::DEPTH_BITS,
         ..Default::default()

@@ -1,4 +1,4 @@
-//! What is shown of the engine's own state: colours that tell something, and debug lines.
+//! What is shown of the engine's own state: colours that tell something, debug lines, and order.
 
 use scree_physics::DebugView;
 use scree_physics::generic::{DebugDraw, DebugLine};
@@ -13,6 +13,7 @@ const LINE_OPACITY: u8 = 210;
 pub struct Overlay {
     pub colouring: Colouring,
     pub lines: DebugView,
+    pub shows_order: bool,
 }
 
 #[derive(SystemParam)]
@@ -22,11 +23,11 @@ pub struct Lines<'a, D: Shown> {
 }
 
 impl Overlay {
-    pub fn new(colouring: Colouring) -> Self {
+    pub fn new(colouring: Colouring, shows_order: bool) -> Self {
         let mut lines = DebugView::NONE;
         // A rope has no other shape, and queries are only recorded when the settings ask.
         (lines.joints, lines.queries) = (true, true);
-        Self { colouring, lines }
+        Self { colouring, lines, shows_order }
     }
 
     pub fn draw<D: Shown>(&self, mut lines: Lines<D>, onto: &mut Vec<Instance>) {

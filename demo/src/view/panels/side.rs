@@ -13,7 +13,7 @@ use crate::view::show::Show;
 
 const WIDTH: f32 = 250.0;
 
-pub fn side(context: &Context, show: &mut Show, overlay: &mut Overlay, shows_order: &mut bool) {
+pub fn side(context: &Context, show: &mut Show, overlay: &mut Overlay) {
     let frame = egui::Frame::side_top_panel(&context.style()).inner_margin(12);
     SidePanel::left("side").exact_width(WIDTH).resizable(false).frame(frame).show(context, |ui| {
         ScrollArea::vertical().show(ui, |ui| {
@@ -27,7 +27,7 @@ pub fn side(context: &Context, show: &mut Show, overlay: &mut Overlay, shows_ord
             heading(ui, "Milliseconds a frame");
             show.plot.show(ui);
             ui.add_space(4.0);
-            ui.checkbox(shows_order, "Order of systems").on_hover_text("G");
+            ui.checkbox(&mut overlay.shows_order, "Order of systems").on_hover_text("G");
         });
     });
 }

@@ -121,7 +121,7 @@ impl Look<'_> {
             _ if self.held == Some(entity) => Some(palette::HELD),
             Colouring::Body => None,
             Colouring::Sleep => Some(palette::SLEEP[usize::from(bodies.get(entity)?.is_asleep())]),
-            Colouring::Tier => Some(palette::TIERS[0]), // TIER
+            Colouring::Tier => Some(palette::TIERS[bodies.get(entity)?.tier()]),
         }
     }
 }

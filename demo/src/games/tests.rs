@@ -1,1 +1,0 @@
-//! Each sample, run with no window.

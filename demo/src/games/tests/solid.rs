@@ -1,0 +1,73 @@
+//! The 3D samples.
+
+use scree_physics::D3;
+use scree_physics::d3::prelude::*;
+
+use super::Play;
+use crate::games::casts::{Beams, LAMP, REACH};
+
+#[test]
+fn the_crowd_lands_on_the_planet_and_detail_follows_the_camera() {
+    let mut play = Play::new::<D3>("planet");
+    play.run(240);
+    let balls = play.positions::<D3>("ball");
+    for height in balls.iter().map(|ball| ball.length() - 20.0) {
+        assert!((0.39..8.0).contains(&height), "a ball is {height} above the planet");
+    }
+
+    let mut near_from = |eye: Vec3| {
+        for camera in play.world.query_mut::<&mut LodCamera>() {
+            *camera = LodCamera::perspective(eye, -eye);
+        }
+        play.run(1);
+        play.schedule.resource::<PhysicsStats>().bodies_by_tier[0]
+    };
+    // The whole planet is within the view from there, so range alone decides.
+    for eye in [Vec3::new(0.0, 35.0, 50.0), Vec3::new(0.0, -55.0, 0.0)] {
+        let within = |range| balls.iter().filter(|ball| ball.distance(eye) < range).count();
+        let near = near_from(eye);
+        assert!((within(45.0)..=within(46.0) + 1).contains(&near), "{near} from {eye}");
+        assert!(near < balls.len() / 2);
+    }
+}
+
+#[test]
+fn poured_balls_run_down_each_slab_in_turn() {
+    let mut play = Play::new::<D3>("pour");
+    // The low ends of the slabs. The only way down is round each.
+    let ends = [Vec2::new(5.2, 17.7), Vec2::new(-5.2, 10.7), Vec2::new(5.2, 3.7)];
+    let mut rounded = vec![0; play.named("ball").len()];
+    for _ in 0..300 {
+        play.run(4);
+        for (ball, rounded) in play.positions::<D3>("ball").into_iter().zip(&mut rounded) {
+            let Some(end) = ends.get(*rounded) else { continue };
+            *rounded += usize::from(ball.x / end.x > 0.95 && ball.y < end.y + 1.0);
+            assert!(ball.y > end.y - 1.5, "a ball fell through a slab, to {ball}");
+        }
+    }
+    assert!(rounded.iter().all(|&ends| ends >= 2));
+    assert!(rounded.iter().filter(|&&ends| ends == 3).count() > rounded.len() / 2);
+}
+
+#[test]
+fn lines_end_on_what_they_hit_and_push_it_away() {
+    let mut play = Play::new::<D3>("casts");
+    let nearest_ball = |play: &Play| {
+        let balls = play.positions::<D3>("ball").into_iter();
+        balls.map(|ball| ball.with_y(0.0).length()).fold(f32::MAX, f32::min)
+    };
+    let before = nearest_ball(&play);
+    play.run(300);
+    assert!(nearest_ball(&play) > before + 1.0, "{before} to {}", nearest_ball(&play));
+
+    let (pillars, mut on_pillars) = (play.named("pillar"), 0);
+    for hit in play.schedule.resource::<Beams>().0.iter().filter_map(|beam| beam.hit) {
+        assert!(hit.distance <= REACH && (hit.point.distance(LAMP) - hit.distance).abs() < 1e-3);
+        if pillars.contains(&hit.entity) {
+            let axis = play.world.get::<&Transform>(hit.entity).unwrap().position;
+            assert!(((hit.point - axis).with_y(0.0).length() - 0.6).abs() < 1e-3);
+            on_pillars += 1;
+        }
+    }
+    assert!(on_pillars > 10, "{on_pillars}");
+}
