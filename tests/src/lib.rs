@@ -162,54 +162,28 @@ pub mod d3 {
     in_either_dimension!();
 }
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/scenes.md")]
-struct ScenesPage;
+/// Makes the Rust samples of each page doctests.
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/characters.md")]
-struct CharactersPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/queries.md")]
-struct QueriesPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/settings.md")]
-struct SettingsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/level-of-detail.md")]
-mod level_of_detail {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/frame.md")]
-struct FramePage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bodies.md")]
-struct BodiesPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/jobs.md")]
-struct JobsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/contacts.md")]
-struct ContactsPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/layers.md")]
-struct LayersPage;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/joints.md")]
-mod joints {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/levels.md")]
-mod levels {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/determinism.md")]
-struct DeterminismPage;
+pages! {
+    readme: "README.md",
+    bodies: "docs/bodies.md",
+    characters: "docs/characters.md",
+    contacts: "docs/contacts.md",
+    determinism: "docs/determinism.md",
+    frame: "docs/frame.md",
+    jobs: "docs/jobs.md",
+    joints: "docs/joints.md",
+    layers: "docs/layers.md",
+    level_of_detail: "docs/level-of-detail.md",
+    levels: "docs/levels.md",
+    queries: "docs/queries.md",
+    scenes: "docs/scenes.md",
+    settings: "docs/settings.md",
+}

@@ -62,7 +62,8 @@ fn bridge(world: &mut World) {
     let mut last = post(world, -15.0, height(-15.0));
     for x in (-15..-3_i16).map(f32::from) {
         let (middle, along) = (pin(x).midpoint(pin(x + 1.0)), pin(x + 1.0) - pin(x));
-        let place = Transform::from_position(middle).with_rotation(Rot2::from_angle(along.to_angle()));
+        let place =
+            Transform::from_position(middle).with_rotation(Rot2::from_angle(along.to_angle()));
         let shape = bar(along.length(), 0.25).with_density(4.0);
         let plank = world.spawn((Name::new("plank"), place, RigidBody::dynamic(), shape));
         world.spawn((Joint::hinge(last, plank).at(pin(x)),));

@@ -11,7 +11,8 @@ mod zones;
 use scree_physics::RigidBody;
 use scree_physics::scheduler::prelude::*;
 
-pub const GAMES: &[Game] = &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME];
+pub const GAMES: &[Game] =
+    &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME];
 
 /// What a game adds to the scene that it starts from.
 #[derive(Clone, Copy)]

@@ -64,7 +64,7 @@ impl Camera {
         self.range * (FIELD_OF_VIEW / 2.0).tan()
     }
 
-    pub fn to_screen(&self, aspect: f32) -> Mat4 {
+    pub fn to_screen(self, aspect: f32) -> Mat4 {
         let ([near, far], y) = (DEPTHS.map(|depth| depth * self.range), self.half_height());
         let lens = match self.is_flat {
             true => orthographic(-y * aspect, y * aspect, -y, y, near, far),

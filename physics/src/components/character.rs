@@ -8,8 +8,8 @@ use crate::bodies::{Fault, Tuning};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
-/// The steepest slope that can be walked, in radians: 89°. A wall must stay a wall.
-const STEEPEST: f32 = 1.553_343_1;
+/// The steepest slope that can be walked, in radians. A wall must stay a wall.
+const STEEPEST: f32 = 89_f32.to_radians();
 /// The range of the skin in metres. A thinner one is lost to rounding a kilometre from the origin.
 const SKINS: std::ops::RangeInclusive<f32> = 0.001..=1.0;
 /// The highest step and the longest snap, in metres.

@@ -33,7 +33,7 @@ pub fn integrate_velocity<D: Dim>(
             let fault = Fault::beyond_the_limit(geometry.centre(body), tuning.limit);
             motion.faults.get_mut().push((geometry.entities[body], fault));
         }
-        if integrator.any_drowsy() && time.passes() % PASSES_BETWEEN_ISLANDS == 0 {
+        if integrator.any_drowsy() && time.passes().is_multiple_of(PASSES_BETWEEN_ISLANDS) {
             islands.fall_asleep(geometry, motion, &mut contacts, &joints, &mut roster.displaced);
         }
         map.drift = integrator.drift();

@@ -21,7 +21,7 @@ const SOFTEST: f32 = 0.04;
 ///
 /// A capped pile sinks into itself. When it gets its contacts back they all push at once, and
 /// their speeds add up layer by layer; at the usual speed that would throw the top into the air.
-const EASING_SPEED: f32 = 0.05;
+const EASING_SPEED: f32 = 0.1;
 
 /// What every row needs to know about a sub-step.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ pub struct Step {
     pub pass: f32,
     pub push_out_speed: f32,
     pub metre: f32,
-    /// A hard contact that would push faster than this pushes at just this speed, and is rigid.
+    /// A hard contact that would push faster than this pushes at just this speed.
     easing_speed: f32,
 }
 
@@ -95,14 +95,18 @@ impl Spring {
         if RELAXING {
             let soft = rate.lt(zero);
             (push, scale) = (L::select(soft, push, zero), L::select(soft, scale, one));
-        } else if step.easing_speed < f32::MAX {
+        }
+        let (apart, mut least) = (zero.lt(gap), zero);
+        if !RELAXING && step.easing_speed < f32::MAX {
+            // So gentle a spring holds little weight, so it never gives way. Were its push rigid
+            // too, a jammed layer would build up force until it buckled.
             let easing = L::splat(-step.easing_speed);
             let eased = (gap * rate).lt(easing);
-            (push, scale) = (L::select(eased, easing, push), L::select(eased, one, scale));
+            push = L::select(eased, easing, push);
+            least = L::select(eased, impulse - mass * speed, zero).max(zero);
         }
-        let apart = zero.lt(gap);
         let bias = L::select(apart, gap * L::splat(1.0 / step.seconds), push);
-        (L::select(apart, one, scale) * (impulse - mass * (speed + bias))).max(zero)
+        (L::select(apart, one, scale) * (impulse - mass * (speed + bias))).max(least)
     }
 }
 

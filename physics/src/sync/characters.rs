@@ -23,7 +23,8 @@ impl<D: Dim> Syncing<'_, D> {
     /// import made a target, as a teleport.
     pub fn import_characters(&mut self, faulty: &mut FaultyCharacters) {
         let is_mended = |entity: &mut Entity| {
-            let found = self.world.query_one_mut::<(&mut Character<D>, Option<&RigidBody>)>(*entity);
+            let found =
+                self.world.query_one_mut::<(&mut Character<D>, Option<&RigidBody>)>(*entity);
             !found.is_ok_and(|(character, body)| {
                 // The game cannot take back a displacement, so a bad one must not outlast its report.
                 character.nudge = D::Vector::ZERO;
@@ -42,7 +43,8 @@ impl<D: Dim> Syncing<'_, D> {
                 faulty.0.push(entity);
                 motion.faults.get_mut().push((entity, fault));
             } else if motion.targeted.contains(body) {
-                let (from, to) = (geometry.origin(body), geometry.origin_at(body, motion.targets[body]));
+                let (from, to) =
+                    (geometry.origin(body), geometry.origin_at(body, motion.targets[body]));
                 let size = geometry.centre(body).length() + profile.centre.length();
                 // A character that is only turned must keep its ground.
                 let stays = geometry.flags[body].has(Flags::OFF_CENTRE)

@@ -32,7 +32,10 @@ fn a_corner_of_any_angle_stops_a_character_without_a_tremor() {
         game.spawn(floor());
         for side in [-1.0, 1.0] {
             let wall = slab(20.0, 3.0, 1.0).with_offset(Transform::at(0.0, 1.5, 0.5 * side));
-            game.spawn((at(0.0, 0.0).with_rotation(Quat::from_rotation_y(half_angle * side)), wall));
+            game.spawn((
+                at(0.0, 0.0).with_rotation(Quat::from_rotation_y(half_angle * side)),
+                wall,
+            ));
         }
         let player = walker(&mut game, -4.0, 0.5, Vec3::X * 4.0);
         game.ticks(150);

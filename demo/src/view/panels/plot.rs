@@ -11,8 +11,8 @@ const FRAMES: usize = 113;
 /// The figures are means of this many frames, so that they hold still enough to read.
 const AVERAGED: usize = 30;
 const COLOURS: [u32; 11] = [
-    0x7f8fb3, 0x9b7fd6, 0xe8a0a8, 0xc58fd0, 0x30aab4, 0x96d0b2, 0xf8924e, 0xe24c5c, 0xfad680, 0xa8c860,
-    0x68a8e8,
+    0x7f8fb3, 0x9b7fd6, 0xe8a0a8, 0xc58fd0, 0x30aab4, 0x96d0b2, 0xf8924e, 0xe24c5c, 0xfad680,
+    0xa8c860, 0x68a8e8,
 ];
 
 #[derive(Default)]

@@ -187,6 +187,6 @@ fn is_still<D: Dim>(geometry: &Geometry<D>, sensor: usize) -> bool {
 fn is_due<D: Dim>(geometry: &Geometry<D>, sensor: u32, step: Option<u64>) -> bool {
     let interval = u64::from(geometry.profiles[sensor as usize].form.sense_interval);
     // The serial spreads sensors of one interval over its ticks.
-    let turn = |step| (step + geometry.serials[sensor as usize]) % interval == 0;
+    let turn = |step: u64| (step + geometry.serials[sensor as usize]).is_multiple_of(interval);
     interval == 1 || step.is_some_and(turn)
 }

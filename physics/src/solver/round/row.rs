@@ -75,8 +75,8 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         change: V,
         weights: [L; 2],
     ) {
-        for side in 0..if GROUNDED { 1 } else { 2 } {
-            let value = old.values[side] + change * weights[side];
+        for (side, weight) in weights.into_iter().enumerate().take(if GROUNDED { 1 } else { 2 }) {
+            let value = old.values[side] + change * weight;
             states.write(&self.seats[side], field, value.with_tag(old.tags[side]));
         }
     }

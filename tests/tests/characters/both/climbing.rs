@@ -2,7 +2,8 @@ use super::*;
 
 /// Each figure at a creep, a walk and a run, with the ticks that it needs for `distance`.
 fn gaits(distance: f32) -> impl Iterator<Item = (Collider, f32, u32)> {
-    let gait = move |figure: &Collider, speed| (figure.clone(), speed, (60.0 * distance / speed) as u32);
+    let gait =
+        move |figure: &Collider, speed| (figure.clone(), speed, (60.0 * distance / speed) as u32);
     figures().into_iter().flat_map(move |figure| [0.5, 3.0, 12.0].map(|speed| gait(&figure, speed)))
 }
 
@@ -16,7 +17,8 @@ fn a_step_just_under_the_limit_is_climbed_and_one_just_over_is_not() {
                     let mut game = Game::new("");
                     game.spawn(floor());
                     game.spawn(step.clone());
-                    let player = game.figure(0.0, 0.0, figure, walking(speed).with_step_height(limit));
+                    let player =
+                        game.figure(0.0, 0.0, figure, walking(speed).with_step_height(limit));
                     game.grounded_ticks(player, ticks);
                     let feet = game.feet(player);
                     assert_eq!(feet.x > 0.6, climbs, "{height} at {speed} m/s: {feet}");
@@ -55,7 +57,10 @@ fn a_character_stands_on_a_gentle_slope_and_slides_down_a_steep_one_as_on_ice() 
     for figure in figures() {
         for (degrees, slides) in [(44.0_f32, false), (46.0, true)] {
             let mut game = Game::new("");
-            game.spawn((at(0.0, 0.0).with_rotation(turn(degrees.to_radians())), Surface::plane(Vector::Y)));
+            game.spawn((
+                at(0.0, 0.0).with_rotation(turn(degrees.to_radians())),
+                Surface::plane(Vector::Y),
+            ));
             let player = game.figure(0.0, 0.4, figure.clone(), Character::new());
             game.ticks(30);
             let before = game.velocity(player).length();

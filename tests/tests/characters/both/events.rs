@@ -63,7 +63,8 @@ fn all_that_blocks_a_character_gives_one_enter_and_one_exit() {
 
 #[test]
 fn what_a_character_passes_through_raises_no_event() {
-    let mut game = Game::new("layers.names = ['Default', 'Ghost']\nlayers.ignore = [['Default', 'Ghost']]");
+    let mut game =
+        Game::new("layers.names = ['Default', 'Ghost']\nlayers.ignore = [['Default', 'Ghost']]");
     let ghost = game.schedule.resource::<Settings>().layers.layer("Ghost").unwrap();
     let ground = game.spawn(floor());
     game.spawn((at(1.0, 1.0), cube(1.0).with_layer(ghost)));

@@ -7,7 +7,9 @@ fn crate_at(game: &mut Game, x: f32, mass: f32) -> Entity {
 #[test]
 fn a_character_pushes_a_crate_whose_friction_is_less_than_its_force() {
     // With friction 0.5, 500 N moves up to 102 kg.
-    for (mass, force, moves) in [(1.0, 500.0, true), (60.0, 500.0, true), (120.0, 500.0, false), (1.0, 0.0, false)] {
+    for (mass, force, moves) in
+        [(1.0, 500.0, true), (60.0, 500.0, true), (120.0, 500.0, false), (1.0, 0.0, false)]
+    {
         for figure in figures() {
             let mut game = Game::new("");
             game.spawn(floor());
@@ -70,13 +72,17 @@ fn characters_stop_each_other_and_two_on_one_spot_part() {
         for figure in figures() {
             let mut game = Game::new("");
             game.spawn(floor());
-            let [left, right] =
-                [-1.0, 1.0].map(|side| game.figure(start * side, 0.0, figure.clone(), walking(-speed * side)));
+            let [left, right] = [-1.0, 1.0]
+                .map(|side| game.figure(start * side, 0.0, figure.clone(), walking(-speed * side)));
             for _ in 0..150 {
                 game.ticks(1);
                 assert!(start == 0.0 || game.feet(right).x - game.feet(left).x > 2.0 * RADIUS);
             }
-            assert_near(game.feet(left).distance(game.feet(right)), 2.0 * RADIUS + SKIN, 0.6 * SKIN);
+            assert_near(
+                game.feet(left).distance(game.feet(right)),
+                2.0 * RADIUS + SKIN,
+                0.6 * SKIN,
+            );
             assert_at(game.feet(left) + game.feet(right), Vector::ZERO, 0.01);
         }
     }

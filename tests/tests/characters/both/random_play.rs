@@ -36,7 +36,11 @@ impl Playground {
         game.spawn((at(6.0, 0.0), terrain(&[0.0, 0.5, 0.2, 1.5, 1.4, 0.3, 0.0])));
         let mut random = Random::new(1);
         for nth in 0..12 {
-            let place = xyz(random.between(17.0, 23.0), random.between(0.0, 0.5), random.between(-4.0, 4.0));
+            let place = xyz(
+                random.between(17.0, 23.0),
+                random.between(0.0, 0.5),
+                random.between(-4.0, 4.0),
+            );
             let rock = if nth % 3 == 0 { ball(0.4) } else { cube(0.8) };
             game.spawn((Transform::from_position(place).with_rotation(turn(nth as f32)), rock));
         }
@@ -58,7 +62,8 @@ impl Playground {
 
 /// Now and then picks another way to go, jumps, or dashes.
 pub fn play(character: &mut Character, random: &mut Random) {
-    let mut heading = |most: f32| xyz(random.between(-most, most), 0.0, random.between(-most, most));
+    let mut heading =
+        |most: f32| xyz(random.between(-most, most), 0.0, random.between(-most, most));
     let (walk, dash) = (heading(9.0), heading(0.3));
     match random.next_u64() % 200 {
         0..2 => character.set_desired_velocity(walk),
@@ -70,7 +75,9 @@ pub fn play(character: &mut Character, random: &mut Random) {
 
 #[test]
 fn a_hundred_thousand_ticks_of_random_input_never_end_inside_or_beyond_the_level() {
-    let mut game = Game::new("world.threads = 1\nlayers.names = ['Level', 'Player']\nlayers.ignore = [['Player', 'Player']]");
+    let mut game = Game::new(
+        "world.threads = 1\nlayers.names = ['Level', 'Player']\nlayers.ignore = [['Player', 'Player']]",
+    );
     let layers = game.schedule.resource::<Settings>().layers.clone();
     let level = QueryFilter::SOLID.with_layers(layers.layer("Level").unwrap());
     let playground = Playground::build(&mut game);
@@ -91,7 +98,9 @@ fn a_hundred_thousand_ticks_of_random_input_never_end_inside_or_beyond_the_level
                 let crossed = queries.line_cast(LineCast::new(from, to.position, level));
                 let from_the_middle = (to.position - xy(0.0, ROOM[1])).abs();
                 assert!(
-                    !inside && crossed.is_none() && from_the_middle.cmplt(Vector::from_slice(&ROOM)).all(),
+                    !inside
+                        && crossed.is_none()
+                        && from_the_middle.cmplt(Vector::from_slice(&ROOM)).all(),
                     "tick {tick}, figure {nth}: from {from} to {}, {hit:?} {crossed:?}",
                     to.position,
                 );

@@ -146,7 +146,8 @@ fn a_character_that_a_tick_system_turns_keeps_its_ground() {
         let mut game = Game::with("", spin);
         let lift = game.spawn((at(0.0, -0.5), RigidBody::kinematic(), slab(20.0, 1.0, 9.0)));
         let figure = ball(0.5).with_offset(at(0.0, offset));
-        let player = game.spawn((at(0.0, 0.52 - offset), RigidBody::kinematic(), figure, walking(2.0)));
+        let player =
+            game.spawn((at(0.0, 0.52 - offset), RigidBody::kinematic(), figure, walking(2.0)));
         game.ticks(1);
         *game.edit(lift) = moving(1.0, -3.0);
         game.grounded_ticks(player, 120);

@@ -52,7 +52,7 @@ const EACH_CAP: [&str; 4] =
 fn detail_is_full_without_a_camera_or_without_tiers() {
     let hash = |toml: &str, camera: bool| {
         let (mut game, _) =
-            first_pass(toml, |game, _| drop(camera.then(|| game.spawn(camera_at(100.0)))));
+            first_pass(toml, |game, _| _ = camera.then(|| game.spawn(camera_at(100.0))));
         game.ticks(5);
         game.hash()
     };
@@ -95,7 +95,7 @@ fn each_cap_saves_contacts_and_counts_the_bodies_that_hit_it() {
     let full = first_pass("", |_, _| {}).0.stats();
     for cap in EACH_CAP {
         let stats =
-            first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(100.0)))).0.stats();
+            first_pass(&two_tiers(cap), |game, _| _ = game.spawn(camera_at(100.0))).0.stats();
         assert!(stats.contacts < full.contacts, "{cap}");
         assert!(
             stats.capped_bodies > 0 && stats.capped_by_tier == [0, stats.capped_bodies, 0, 0],
@@ -112,7 +112,7 @@ fn caps_that_nothing_reaches_lose_no_pair() {
     let full = first_pass("", |_, _| {}).1;
     let tiers =
         "[[lod]]\nrange = 2\n[[lod]]\nrange = 4\npairs_per_body = 99\n[[lod]]\ncells_per_body = 99";
-    let (game, pairs) = first_pass(tiers, |game, _| drop(game.spawn(camera_at(0.0))));
+    let (game, pairs) = first_pass(tiers, |game, _| _ = game.spawn(camera_at(0.0)));
     assert_eq!((pairs, game.stats().capped_bodies), (full, 0));
 }
 
@@ -121,7 +121,7 @@ fn a_pair_gets_the_better_tier_of_its_bodies() {
     let full = first_pass("", |_, _| {}).1;
     for cap in EACH_CAP {
         let (mut game, pairs) =
-            first_pass(&two_tiers(cap), |game, _| drop(game.spawn(camera_at(0.0))));
+            first_pass(&two_tiers(cap), |game, _| _ = game.spawn(camera_at(0.0)));
         let mut checked = 0;
         for pair in &full {
             if pair.iter().any(|&body| tier(&mut game, body) == 0) {
@@ -169,7 +169,7 @@ fn caps_follow_the_time_scale() {
     let contacts = |scale: u32| {
         let toml =
             format!("time.time_scale = {scale}\n{}", two_tiers("pairs_per_body = [99, 99, 1]"));
-        let stats = first_pass(&toml, |game, _| drop(game.spawn(camera_at(100.0)))).0.stats();
+        let stats = first_pass(&toml, |game, _| _ = game.spawn(camera_at(100.0))).0.stats();
         stats.capped_bodies
     };
     assert_eq!([contacts(1), contacts(2)], [0, 0]);

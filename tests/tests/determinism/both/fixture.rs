@@ -38,7 +38,7 @@ fn assert_at(game: &Game, name: &str, x: f32, y: f32) {
 #[test]
 fn it_holds_what_was_saved() {
     let mut game = opened();
-    assert_eq!(game.schedule.resource::<Time>().tick(), TICKS.into());
+    assert_eq!(game.schedule.resource::<Time>().tick(), u64::from(TICKS));
     let settings = game.schedule.resource::<Settings>().clone();
     assert_eq!((settings.world.seed, settings.solver.iterations, settings.lod.len()), (42, 5, 2));
     assert_eq!(*game.schedule.resource::<Score>(), Score(7));

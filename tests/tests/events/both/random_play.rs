@@ -46,7 +46,7 @@ fn bookkeeper() -> ContactHandler {
         .on_trigger_exit(|it: Trigger, mut open: ResMut<Open>| open.change(overlap_key(it), false))
         .on_trigger_enter(|it: Trigger, mut open: ResMut<Open>, mut commands: Commands| {
             open.change(overlap_key(it), true);
-            if open.calls % 40 == 0 && it.part().is_none() {
+            if open.calls.is_multiple_of(40) && it.part().is_none() {
                 commands.despawn(it.other_id());
             }
         })

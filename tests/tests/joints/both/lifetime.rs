@@ -101,7 +101,8 @@ fn a_chain_follows_an_end_that_is_teleported_without_being_flung() {
 
 #[test]
 fn a_bad_value_is_reported_once_and_the_joint_rejoins_when_mended() {
-    let mistakes: [(&str, fn(Entity, Entity) -> Joint); 10] = [
+    type Join = fn(Entity, Entity) -> Joint;
+    let mistakes: [(&str, Join); 10] = [
         ("Joint.ends", |_, b| Joint::rod(b, b)),
         ("Joint.anchors", |a, b| Joint::rod(a, b).at(Vector::NAN)),
         ("Joint.axis", |a, b| Joint::slider(a, b, Vector::ZERO)),

@@ -102,7 +102,8 @@ fn a_bad_force_from_a_job_reaches_no_other_body() {
 
 #[test]
 fn a_push_that_is_finite_but_too_much_for_its_body_is_refused() {
-    let pushes: [(&str, fn(&mut BodyMut)); 4] = [
+    type Push = fn(&mut BodyMut);
+    let pushes: [(&str, Push); 4] = [
         ("force", |body| body.apply_force(xy(1e12, 0.0))),
         ("torque", |body| body.apply_torque(about_z(1e12))),
         ("force", |body| body.apply_force_at(Vector::Y, xy(1e12, 0.0))),

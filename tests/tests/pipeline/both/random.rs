@@ -42,7 +42,7 @@ fn streams_follow_the_seed_and_not_the_threads() {
 #[test]
 fn one_body_drawing_leaves_the_others_streams_alone() {
     let [(mut quiet, bodies), (mut greedy, _)] = [swarm(""), swarm("")];
-    greedy.push(bodies[0], |body| drop(body.random()));
+    greedy.push(bodies[0], |body| _ = body.random());
     assert_ne!(quiet.hash(), greedy.hash());
     let (quiet, greedy) = (draw(&mut quiet, &bodies), draw(&mut greedy, &bodies));
     assert!(quiet[0] != greedy[0] && quiet[1..] == greedy[1..]);
