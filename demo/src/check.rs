@@ -35,6 +35,7 @@ fn describe(file: &Path, base: &Settings) -> Result<String> {
         ConfigFile::Settings(settings) => ("valid settings".to_owned(), settings),
         ConfigFile::Scene2d(scene) => summarise(&scene),
         ConfigFile::Scene3d(scene) => summarise(&scene),
+        _ => ("valid".to_owned(), base.clone()),
     };
     Ok(format!("# {}: {what}\n{}", file.display(), settings.to_toml()))
 }

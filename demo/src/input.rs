@@ -49,7 +49,7 @@ pub fn playable(name: &Path, base: &Settings) -> Result<(Playable, Option<Game>)
     match open(name, base)? {
         ConfigFile::Scene2d(scene) => Ok((Playable::Flat(scene), game)),
         ConfigFile::Scene3d(scene) => Ok((Playable::Solid(scene), game)),
-        ConfigFile::Settings(_) => {
+        _ => {
             let file = name.display();
             Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())
         }

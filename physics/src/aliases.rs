@@ -57,6 +57,7 @@ macro_rules! dimension {
             pub use crate::{JointKind, Motor, Spring};
             pub use crate::{Layer, LayerMask, Settings, TimeScale};
             pub use crate::{DebugView, QueryFilter, QueryKind};
+            pub use crate::{ConfigError, Extra, Random, SceneEntity};
             pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
             pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
             pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};

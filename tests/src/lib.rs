@@ -177,6 +177,7 @@ pages! {
     characters: "docs/characters.md",
     contacts: "docs/contacts.md",
     determinism: "docs/determinism.md",
+    first_game: "docs/first-game.md",
     frame: "docs/frame.md",
     jobs: "docs/jobs.md",
     joints: "docs/joints.md",

@@ -34,7 +34,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         draw_bodies(&mut world);
         mq::set_default_camera();
         let stats = schedule.resource::<PhysicsStats>().clone();
-        let text = format!("{} awake, {} asleep. Click for more.", stats.active, stats.asleep);
+        let text = format!("{} awake, {} asleep. Click for more.", stats.awake, stats.asleep);
         mq::draw_text(&text, 16.0, 28.0, 24.0, mq::WHITE);
         mq::next_frame().await;
     }

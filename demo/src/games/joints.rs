@@ -48,7 +48,7 @@ fn post(world: &mut World, x: f32, y: f32) -> Entity {
 }
 
 fn part(world: &mut World, name: &str, [x, y]: [f32; 2], mass: f32, shape: Collider) -> Entity {
-    let body = RigidBody::dynamic().with_mass(Some(mass));
+    let body = RigidBody::dynamic().with_mass(mass);
     world.spawn((Name::new(name), Transform::at(x, y), body, shape))
 }
 

@@ -46,7 +46,7 @@ impl<D: Printable> Report<D> {
         Self {
             ticks: schedule.resource::<Time>().tick(),
             bodies,
-            awake: stats.active,
+            awake: stats.awake,
             threads: schedule.pool().threads(),
             simd: stats.simd,
             hash: format!("{hash:016x}"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::hash::hash_profile;
 use super::{BodyKind, Dynamics, Fault, Flags, Form, Locks, Part};
-use crate::math::{Coordinates, Pose, Quad, max, min};
+use crate::math::{Aabb, Coordinates, Pose, Quad, max, min};
 use crate::shapes::{Dim, Shape};
 
 /// The range of masses in kilograms, and of densities: products of two still fit an `f32`.
@@ -31,6 +31,9 @@ pub struct Profile<D: Dim> {
     inverse_inertia: D::Inertia,
     /// The whole body is within this of its centre of mass.
     pub outer_radius: f32,
+    /// Half the size of a box about its centre of mass, along its own axes, and a distance from
+    /// that box within which the whole body is.
+    pub casing: Quad,
     /// The thinnest solid part holds a ball of this radius.
     pub inner_radius: f32,
     /// Equal for profiles that simulate alike.
@@ -77,6 +80,7 @@ impl<D: Dim> Profile<D> {
             inertia: no_inertia,
             inverse_inertia: no_inertia,
             outer_radius: 0.0,
+ casing: Quad::ZERO,
             inner_radius: 0.0,
             digest: 0,
         }
@@ -200,6 +204,18 @@ impl<D: Dim> Profile<D> {
         let outer_radius = self.parts().iter().map(outer).fold(0.0, max);
         let inner = self.solid_parts().map(|(_, part)| part.shape.inner_radius());
         (self.outer_radius, self.inner_radius) = (outer_radius, inner.fold(outer_radius, min));
+
+        let rounding = |part: &Part<D>| match part.shape {
+            Shape::Ball { radius } | Shape::Capsule { radius, .. } => radius,
+            _ => 0.0,
+        };
+        let rounding = self.parts().iter().map(rounding).fold(outer_radius, min);
+        let boxes = self.parts().iter().map(|part| part.shape.aabb(&part.offset));
+        let all = boxes.fold(Aabb::of_ball(self.centre, rounding), |all, one| all.union(&one));
+        let reach = |axis: usize| {
+            max((all.high - self.centre).axis(axis), (self.centre - all.low).axis(axis))
+        };
+        self.casing = Quad::new(D::Vector::from_fn(|axis| reach(axis) - rounding), rounding);
     }
 
     fn classify(&mut self) {

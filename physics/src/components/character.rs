@@ -74,7 +74,7 @@ pub struct Ground<D: Dim> {
     /// The entity with the collider or surface.
     pub entity: Entity,
     /// The position of the part in its compound, and otherwise 0.
-    pub part: u32,
+    pub part: usize,
     /// Where the character stands.
     pub point: D::Vector,
     /// The unit vector out of the ground. On the edge of a step, out of its tread.

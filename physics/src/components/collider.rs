@@ -177,7 +177,7 @@ impl<D: Dim> Collider<D> {
     }
 
     properties! { first_part, edit_parts;
-        /// Kilograms in a cubic metre (in 2D, a square metre); 1 by default. Sensors weigh
+        /// Kilograms in a cubic unit of length (in 2D, a square one); 1 by default. Sensors weigh
         /// nothing, unless the body has no other part.
         density, set_density, with_density: f32;
         /// The coefficient of friction; 0.5 by default. A pair uses the geometric mean.

@@ -11,7 +11,7 @@ use crate::bodies::{BodyKind, Dynamics, Locks};
 ///
 /// ```
 /// # use scree_physics::d3::prelude::*;
-/// let barrel = RigidBody::dynamic().with_mass(Some(40.0)).with_angular_damping(0.5);
+/// let barrel = RigidBody::dynamic().with_mass(40.0).with_angular_damping(0.5);
 /// assert_eq!(barrel.kind(), BodyKind::Dynamic);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -50,9 +50,6 @@ impl RigidBody {
         kind, set_kind, with_kind: BodyKind;
         /// Whether the body is simulated. A disabled one neither moves nor is touched or seen.
         enabled, set_enabled, with_enabled: bool;
-        /// The mass in kilograms, or `None` (the default) to take it from the collider's density.
-        /// The inertia follows it either way.
-        mass, set_mass, with_mass: Option<f32>;
         /// How fast the velocity decays, per second, on top of `world.air_friction`.
         linear_damping, set_linear_damping, with_linear_damping: f32;
         /// How fast the spin decays, per second, on top of `world.air_angular_friction`.
@@ -71,6 +68,12 @@ impl RigidBody {
         ignore_one_way, set_ignore_one_way, with_ignore_one_way: bool;
         /// Whether the body may fall asleep; true by default.
         can_sleep, set_can_sleep, with_can_sleep: bool;
+    }
+
+    properties! { optional dynamics, edit;
+        /// The mass in kilograms, or `None` (the default) to take it from the collider's density.
+        /// The inertia follows it either way.
+        mass, set_mass, with_mass: Option<f32>;
         /// The level-of-detail tier that the body keeps wherever the cameras are, counted from 0.
         pinned_tier, set_pinned_tier, with_pinned_tier: Option<u8>;
     }

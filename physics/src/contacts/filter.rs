@@ -48,7 +48,7 @@ impl<D: Dim> ContactEdit<D> {
         Self { entities, layers, normal, point, material, kept: true }
     }
 
-    /// The two entities. The first is dynamic.
+    /// The two entities. The first is a dynamic body or a character.
     pub fn entities(&self) -> [Entity; 2] {
         self.entities
     }

@@ -33,7 +33,7 @@ pub use self::scene::{Piece, Scene};
 pub use self::surfaces::SurfaceTouches;
 use crate::bodies::{Flags, Motion};
 use crate::map::{PairSearch, Pairs};
-use crate::math::{Lanes, mix, with_lanes};
+use crate::math::{LANES, Lanes, mix, outlined, with_lanes};
 use crate::shapes::Dim;
 
 /// A crowd is cut into about this many blocks, so that there is work to share out...
@@ -155,18 +155,17 @@ impl<D: Dim> Block<D> {
         lists: &mut Lists,
     ) {
         let Scene { map, geometry, tuning, .. } = *scene;
-        PairSearch { map, geometry, motion, tuning }.find(
-            lanes,
-            self.ranks.clone(),
-            &mut self.pairs,
-        );
+        let search = PairSearch { map, geometry, motion, tuning };
+        search.find(lanes, self.ranks.clone(), &mut self.pairs);
 
         self.round_pairs.clear();
         self.pressed.clear();
         let searched_short = self.pairs.capped.len();
         let mut allowance = map.lod.has_caps().then(|| Allowance::new(&map.lod));
-        let mut pairs = self.pairs.list.iter().peekable();
-        while let Some(&[owner, other]) = pairs.next() {
+        let pairs = &self.pairs.list[..];
+        // The end of the last eight pairs that were judged by their casings, and the verdicts.
+        let (mut judged, mut out_of_reach) = (0, 0);
+        for (nth, &[owner, other]) in pairs.iter().enumerate() {
             let flags = [owner, other].map(|body| geometry.flags[body as usize]);
             let is_static = flags[1].has(Flags::STATIC);
             if !is_static
@@ -184,6 +183,15 @@ impl<D: Dim> Block<D> {
                 }
                 continue;
             }
+            if PairSearch::<D>::judges(flags) {
+                if nth >= judged {
+                    judged = nth + LANES;
+                    out_of_reach = outlined!(L, search.out_of_reach(lanes, &pairs[nth..]));
+                }
+                if out_of_reach >> (nth + LANES - judged) & 1 != 0 {
+                    continue;
+                }
+            }
             if !is_static
                 && recycle::<D, L>(scene, motion, [owner, other], &memory.general, lists.general)
             {
@@ -191,7 +199,7 @@ impl<D: Dim> Block<D> {
             }
             self.drafts.add(scene, motion, owner, other);
             // All of a body's contacts with static bodies are judged together, to find the seams.
-            if !is_static || pairs.peek().is_none_or(|next| next[0] != owner) {
+            if !is_static || pairs.get(nth + 1).is_none_or(|next| next[0] != owner) {
                 self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
             }
         }

@@ -46,7 +46,7 @@ impl<D: Dim> Bodies<'_, D> {
     }
 
     /// How many dynamic bodies are awake now, and how many are kinematic, together.
-    pub fn active(&self) -> usize {
+    pub fn awake(&self) -> usize {
         self.geometry.awake_count
     }
 

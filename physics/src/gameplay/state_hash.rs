@@ -100,7 +100,7 @@ impl<D: Dim> Bodies<'_, D> {
 
     /// The first body whose [`Body::state_hash`] is not the one in `theirs`, which another peer has
     /// collected from [`iter`](Self::iter) after the same tick.
-    pub fn first_difference(&self, theirs: &[u64]) -> Option<Body<'_, D>> {
+    pub fn first_differing_body(&self, theirs: &[u64]) -> Option<Body<'_, D>> {
         let differs = |(nth, body): &(usize, Body<D>)| theirs.get(*nth) != Some(&body.state_hash());
         self.iter().enumerate().find(differs).map(|(_, body)| body)
     }

@@ -39,7 +39,7 @@ pub struct PhysicsStats {
     /// The simulated bodies of every kind, static colliders and surfaces included.
     pub bodies: usize,
     /// The dynamic bodies that are awake, and the kinematic ones.
-    pub active: usize,
+    pub awake: usize,
     /// The dynamic bodies that are asleep.
     pub asleep: usize,
     /// The bodies that wait for room under `world.max_bodies`.

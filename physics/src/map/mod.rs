@@ -5,6 +5,7 @@
 //! function of the awake bodies, and what the trees give is sorted wherever order matters.
 
 mod capped;
+mod casings;
 mod forest;
 mod grid;
 mod level;

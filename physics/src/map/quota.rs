@@ -2,7 +2,7 @@
 
 use super::PairSearch;
 use crate::bodies::Flags;
-use crate::math::{Coordinates, clamp};
+use crate::math::{Coordinates, clamp, with_lanes};
 use crate::shapes::Dim;
 
 /// The most pairs that a body finds among bodies of its own size or larger. Each pair is found by
@@ -79,8 +79,10 @@ fn may_touch<D: Dim>(search: &PairSearch<D>, pair: [u32; 2]) -> bool {
     if !geometry.may_collide(a, b, tuning) {
         return false;
     }
-    if !(geometry.flags[a] | geometry.flags[b]).has(Flags::BULLET | Flags::KINEMATIC) {
-        return true;
+    let flags = [a, b].map(|body| geometry.flags[body]);
+    if PairSearch::<D>::judges(flags) {
+        return (flags[0] & flags[1]).has(Flags::ROUND)
+            || with_lanes!(tuning.isa, |lanes| search.out_of_reach(lanes, &[pair]) & 1 == 0);
     }
     // These reach as far as they move, in every direction; only their path counts.
     let apart = geometry.centre(b) - geometry.centre(a);

@@ -33,7 +33,7 @@ pub fn export_bodies<D: Dim>(
     tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(time.blend()));
     *stats = tally.finish();
     stats.bodies = store.roster.count;
-    stats.active = store.geometry.awake_count;
+    stats.awake = store.geometry.awake_count;
     stats.asleep = store.roster.moving - store.geometry.awake_count;
     stats.waiting = ledger.waiting();
     stats.simd = store.tuning.isa.name();

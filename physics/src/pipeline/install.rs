@@ -1,6 +1,6 @@
 //! Adding the pipeline to a schedule.
 
-use scree_scheduler::{FixedStep, LateSimulation, ScheduleBuilder, Side, SystemInfo};
+use scree_scheduler::{FixedStep, LateSimulation, Schedule, ScheduleBuilder, Side, SystemInfo, Time};
 
 use super::bootstrap::{Active, apply_settings, bootstrap};
 use super::collision_detection::collision_detection;
@@ -50,11 +50,7 @@ fn install<D: Dim>(
     if let Some(settings) = settings {
         builder = match settings.check() {
             Err(error) => builder.refuse(format_args!("the physics settings are wrong: {error}")),
-            Ok(()) => builder
-                .threads(settings.world.threads)
-                .fixed_delta(settings.time.fixed_delta)
-                .max_frame_delta(settings.time.max_frame_delta)
-                .insert_resource(settings),
+            Ok(()) => adopt(builder, settings),
         };
     }
     crate::scene::install::<D>(add_resources::<D>(builder, isa))
@@ -71,6 +67,29 @@ fn install<D: Dim>(
         .add((super::contact_events::bundle::<D>(), super::contact_handlers::bundle::<D>()))
         .on_build(refuse_strays)
         .on_build(fit_to_the_game::<D>)
+}
+
+/// Gives the schedule the settings' threads and clock.
+fn adopt(mut builder: ScheduleBuilder, settings: Settings) -> ScheduleBuilder {
+    fn clock(builder: &ScheduleBuilder) -> Option<[f64; 2]> {
+        builder.resources().get::<Time>().map(|time| [time.fixed_delta(), time.max_frame_delta()])
+    }
+    const CLASH: &str = "with physics, the clock comes from its settings: set `time.fixed_delta` \
+        and `time.max_frame_delta` there, and not on the builder";
+
+    let (before, unset) = (clock(&builder), clock(&Schedule::builder()));
+    if settings.world.threads > 0 {
+        builder = builder.threads(settings.world.threads);
+    }
+    builder = builder
+        .fixed_delta(settings.time.fixed_delta)
+        .max_frame_delta(settings.time.max_frame_delta)
+        .insert_resource(settings);
+    let wanted = clock(&builder);
+    builder.on_build(move |_, builder| {
+        let agrees = (before == unset || before == wanted) && clock(&builder) == wanted;
+        if agrees { builder } else { builder.refuse(CLASH) }
+    })
 }
 
 fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder {

@@ -10,6 +10,7 @@ use crate::settings::{ConfigError, Settings};
 
 /// Whatever a file turned out to hold, for tools that open any. Its `dimension` key tells.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum ConfigFile {
     /// Settings, with the defaults for the keys that they leave out.
     Settings(Settings),

@@ -40,6 +40,8 @@ pub(crate) use tree::BoxTree;
 use crate::math::{D2, D3, Space};
 
 /// A dimension: [`D2`] or [`D3`]. Sealed; the names in `d2` and `d3` spare a game from writing it.
+///
+/// Of what its supertraits hold, only `AXES`, `Vector`, `Angular` and `Rotation` are stable.
 pub trait Dim: Space + geometry::Geometry {}
 
 impl Dim for D2 {}

@@ -100,6 +100,7 @@ fn mutated_files_are_read_or_refused_with_a_place() {
             Ok(ConfigFile::Scene3d(scene)) => {
                 assert_eq!(scene.spawn(&mut World::new()).len(), scene.entity_count());
             }
+            Ok(other) => panic!("round {round}: {other:?}"),
         }
         read += 1;
     }

@@ -35,7 +35,7 @@ fn lattice(keys: &str) -> Vec<(Vec3, Vec3)> {
 fn every_key_of_a_body_reaches_its_components() {
     let (world, scene) = spawn(SCENE_3D);
     let body = RigidBody::dynamic()
-        .with_mass(Some(12.0))
+        .with_mass(12.0)
         .with_linear_damping(0.5)
         .with_angular_damping(1.5)
         .with_gravity_scale(-2.0)
@@ -43,7 +43,7 @@ fn every_key_of_a_body_reaches_its_components() {
         .with_softness(0.5)
         .with_bullet(true)
         .with_can_sleep(false)
-        .with_pinned_tier(Some(1))
+        .with_pinned_tier(1)
         .with_ignore_one_way(true);
     assert_eq!(component::<RigidBody>(&world, "ball"), body);
     let collider = Collider::sphere(0.5)

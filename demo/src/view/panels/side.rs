@@ -113,7 +113,7 @@ fn counts(ui: &mut Ui, show: &Show, colouring: Colouring) {
     };
     figure(ui, "tick", grouped(show.tick()));
     let mut count = |name: RichText, count: usize| figure(ui, name, grouped(count as u64));
-    count(key("awake", Colouring::Sleep, palette::SLEEP[0]), stats.active);
+    count(key("awake", Colouring::Sleep, palette::SLEEP[0]), stats.awake);
     count(key("asleep", Colouring::Sleep, palette::SLEEP[1]), stats.asleep);
     count("contacts".into(), stats.contacts);
     for (name, rare) in [("waiting", stats.waiting), ("capped", stats.capped_bodies)] {

@@ -116,14 +116,14 @@ impl Joint<D3> {
     }
 
     /// Sets [`swing_limit`](Self::swing_limit).
-    pub fn set_swing_limit(&mut self, radians: Option<f32>) {
-        self.description.swing_limit = radians;
+    pub fn set_swing_limit(&mut self, radians: impl Into<Option<f32>>) {
+        self.description.swing_limit = radians.into();
     }
 
     /// With a [`swing_limit`](Self::swing_limit), from 0 to π.
     #[must_use]
     pub fn with_swing_limit(mut self, radians: f32) -> Self {
-        self.set_swing_limit(Some(radians));
+        self.set_swing_limit(radians);
         self
     }
 }

@@ -133,7 +133,7 @@ impl<D: Dim> Level<'_, D> {
             let point = footing.strike.point;
             if stood.is_some() || rise <= self.travel(ground, point).dot(up) {
                 let (entity, normal) = (geometry.entities[ground], footing.normal);
-                character.ground = Some(Ground { entity, part: part as u32, point, normal });
+                character.ground = Some(Ground { entity, part, point, normal });
                 (position, character.momentum) = (end, D::Vector::ZERO);
             }
         }
@@ -165,7 +165,7 @@ impl<D: Dim> Level<'_, D> {
     fn ride(&self, ground: &Ground<D>, foot: D::Vector, up: D::Vector) -> Option<Ride<D>> {
         let (geometry, tuning) = (self.scene.geometry, self.scene.tuning);
         let body = geometry.index_of(ground.entity)?;
-        let piece = self.pieces(body).find(|piece| piece.index == ground.part as usize)?;
+        let piece = self.pieces(body).find(|piece| piece.index == ground.part)?;
         let belt =
             D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity) * tuning.seconds;
         let belt = belt - ground.normal * belt.dot(ground.normal);
@@ -181,7 +181,7 @@ impl<D: Dim> Level<'_, D> {
     fn drops_through(&self, body: usize, ground: usize, stood: Option<Ground<D>>) -> bool {
         let geometry = self.scene.geometry;
         let parts = geometry.profiles[ground].parts();
-        geometry.is_dropping(body) && stood.is_some_and(|stood| parts[stood.part as usize].one_way)
+        geometry.is_dropping(body) && stood.is_some_and(|stood| parts[stood.part].one_way)
     }
 }
 

@@ -15,7 +15,7 @@ pub struct QueryHit<D: Dim> {
     /// The entity with the collider or surface.
     pub entity: Entity,
     /// The position of the part in its compound, and otherwise 0.
-    pub part: u32,
+    pub part: usize,
     /// Where a ray or cast touches the part. For an overlap, the point of the part's skin that is
     /// nearest the query's position.
     pub point: D::Vector,

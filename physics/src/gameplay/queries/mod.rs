@@ -99,7 +99,7 @@ impl<D: Dim> Queries<'_, D> {
     }
 
     /// The parts that reach into a box with the full extents `size`.
-    pub fn overlap_box(
+    pub fn overlap_cuboid(
         &self,
         transform: Transform<D>,
         size: D::Vector,

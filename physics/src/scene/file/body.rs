@@ -39,7 +39,7 @@ table_with_material! {
         angular_velocity: Option<Numbers>,
         offset: Option<Offset>,
         repeat: Option<Repeat>,
-        /// Kilograms in a cubic metre; in 2D, a square metre.
+        /// Kilograms in a cubic unit of length; in 2D, a square one.
         density: Option<Mass>,
         /// In kilograms, in place of density.
         mass: Option<Mass>,

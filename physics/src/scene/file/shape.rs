@@ -88,7 +88,7 @@ table_with_material! {
         position: Option<Numbers>,
         /// About the body's x, then y, then z; one number in 2D.
         rotation_degrees: Option<Numbers>,
-        /// Kilograms in a cubic metre; in 2D, a square metre.
+        /// Kilograms in a cubic unit of length; in 2D, a square one.
         density: Option<Mass>,
         /// Whether the part only reports what overlaps it.
         sensor: Option<bool>,

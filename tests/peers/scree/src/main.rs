@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     match ConfigFile::load(&job.input, &Settings::default())? {
         ConfigFile::Scene2d(scene) => serve(&job, &scene),
         ConfigFile::Scene3d(scene) => serve(&job, &scene),
-        ConfigFile::Settings(_) => Err("this file is not a scene".into()),
+        _ => Err("this file is not a scene".into()),
     }
 }
 
@@ -70,7 +70,7 @@ impl Engine for Scree {
     fn note(&mut self, figures: &mut Figures) {
         let stats = self.schedule.resource::<PhysicsStats>();
         stats.stages().for_each(|(stage, time)| figures.note_stage(stage, time));
-        figures.note("awake", stats.active as f32);
+        figures.note("awake", stats.awake as f32);
         figures.note("contacts", stats.contacts as f32);
         figures.note("first tier", stats.bodies_by_tier[0] as f32);
         figures.note("jobs shared", self.schedule.pool().jobs_shared() as f32);

@@ -77,7 +77,7 @@ fn direct(world: &mut World, time: Res<Time>) {
         69 => edit(world, "parcel", |it: &mut Transform| it.position.y += 0.5),
         79 => world.despawn(find(world, "shelf").unwrap()).unwrap(),
         tick @ 60.. if tick % 12 == 0 => {
-            let body = RigidBody::dynamic().with_bullet(true).with_mass(Some(0.01));
+            let body = RigidBody::dynamic().with_bullet(true).with_mass(0.01);
             world.spawn((at(-55.0, 1.6), moving(200.0, 0.0), body, ball(0.05), Name::new("shell")));
             world.spawn((at(-40.0, 2.6), moving(0.0, -400.0), RigidBody::dynamic(), cube(0.2)));
         }

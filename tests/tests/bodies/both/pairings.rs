@@ -50,7 +50,7 @@ fn every_pair_of_shapes_keeps_its_momentum_in_a_collision() {
     for (first_name, first) in shapes() {
         for (second_name, second) in shapes() {
             let mut game = Game::new("world.gravity = [0, 0]");
-            let weighing = |mass| RigidBody::dynamic().with_mass(Some(mass));
+            let weighing = |mass| RigidBody::dynamic().with_mass(mass);
             let tilted = at(0.0, 0.2).with_rotation(turn(0.4));
             let first = game.spawn((at(-3.0, 0.0), moving(6.0, 0.0), weighing(1.0), first.clone()));
             let second = game.spawn((tilted, weighing(2.0), second));

@@ -74,7 +74,7 @@ fn no_load_presses_a_body_into_a_surface() {
             let mut game = Game::new("");
             game.spawn((at(0.0, 0.0), surface.clone()));
             let light = game.dynamic(at(0.0, top + 0.6), shape.clone());
-            let heavy = RigidBody::dynamic().with_mass(Some(1e6)).with_gravity_scale(10.0);
+            let heavy = RigidBody::dynamic().with_mass(1e6).with_gravity_scale(10.0);
             let heavy = game.spawn((at(0.0, top + 2.0), heavy, shape));
             for tick in 0..60 {
                 game.ticks(1);

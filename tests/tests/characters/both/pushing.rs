@@ -1,7 +1,7 @@
 use super::*;
 
 fn crate_at(game: &mut Game, x: f32, mass: f32) -> Entity {
-    game.spawn((at(x, 0.5), RigidBody::dynamic().with_mass(Some(mass)), cube(1.0)))
+    game.spawn((at(x, 0.5), RigidBody::dynamic().with_mass(mass), cube(1.0)))
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_body_takes_the_first_tier_that_any_camera_gives_it() {
     ];
     let balls = places.map(|(x, y, _)| game.dynamic(at(x, y), ball(0.1)));
     let pinned =
-        game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(Some(1)), ball(0.1)));
+        game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(1), ball(0.1)));
     game.ticks(1);
     for (ball, (x, y, expected)) in balls.into_iter().zip(places) {
         assert_eq!(tier(&mut game, ball), expected, "at {x}, {y}");
@@ -102,7 +102,7 @@ fn each_cap_saves_contacts_and_counts_the_bodies_that_hit_it() {
             "{cap}"
         );
         if cap.starts_with("pairs") || cap.starts_with("contacts") {
-            assert!(stats.contacts <= stats.active, "{cap}");
+            assert!(stats.contacts <= stats.awake, "{cap}");
         }
     }
 }

@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn simulated_entities_are_despawned_and_respawned_under_their_old_ids() {
     let mut game = Game::new("");
-    let body = RigidBody::dynamic().with_mass(Some(7.0));
+    let body = RigidBody::dynamic().with_mass(7.0);
     let old =
         game.spawn((at(1.0, 2.0), moving(3.0, 0.0), body.clone(), ball(0.4), Name::new("old")));
     let wall = game.spawn((at(0.0, -9.0), Surface::plane(xy(0.0, 1.0))));

@@ -34,7 +34,7 @@ fn the_hash_by_part_names_the_first_part_that_differs_and_the_body() {
     for (part, change) in changes {
         let (mut theirs, bodies) = settled_game();
         let first = |game: &mut Game| {
-            game.bodies(|it| it.first_difference(&by_body).map(|body| body.entity()))
+            game.bodies(|it| it.first_differing_body(&by_body).map(|body| body.entity()))
         };
         assert_eq!(
             (hashes(&mut theirs).first_difference(&expected), first(&mut theirs)),

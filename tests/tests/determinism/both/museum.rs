@@ -67,7 +67,7 @@ fn add_bodies(game: &mut Game) {
     add(game, "rock", (at(30.0, 1.1), free(), convex(&corners.map(|(x, y, z)| xyz(x, y, z)))));
     let ends = [-0.5, 0.5].map(|x| ball(0.3).with_offset(at(x, 0.0)));
     add(game, "dumbbell", (at(20.0, 0.3), restless(), Collider::compound(ends).unwrap()));
-    let weightless = free().with_gravity_scale(0.0).with_mass(Some(2.0));
+    let weightless = free().with_gravity_scale(0.0).with_mass(2.0);
     let ghost = game.schedule.resource::<Settings>().layers.layer("Ghost").unwrap();
     add(game, "glider", (at(0.0, 20.0), moving(1.0, 0.0), weightless, ball(0.5).with_layer(ghost)));
     add(game, "misshapen", (at(0.0, 30.0), free(), ball(-1.0)));

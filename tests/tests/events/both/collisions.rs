@@ -7,7 +7,7 @@ fn shapes() -> [Collider; 3] {
 }
 
 fn two_kilograms() -> RigidBody {
-    RigidBody::dynamic().with_mass(Some(2.0))
+    RigidBody::dynamic().with_mass(2.0)
 }
 
 #[test]

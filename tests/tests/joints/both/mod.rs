@@ -19,7 +19,7 @@ fn post(game: &mut Game, place: Transform) -> Entity {
 }
 
 fn weight(game: &mut Game, place: Transform, mass: f32, shape: Collider) -> Entity {
-    game.spawn((place, RigidBody::dynamic().with_mass(Some(mass)), shape))
+    game.spawn((place, RigidBody::dynamic().with_mass(mass), shape))
 }
 
 /// A body of 2 kg, one metre below a post at the origin, with the joint on it.

@@ -41,7 +41,7 @@ fn every_query_sees_a_level_from_both_sides() {
                 assert_eq!(queries.overlap_ball(on + normal, size, SOLID, hits), count);
                 // A cube reaches 0.7 of its side along the normal.
                 let centre = Transform::from_position(on + normal * 0.7);
-                assert_eq!(queries.overlap_box(centre, Vector::splat(size), SOLID, hits), count);
+                assert_eq!(queries.overlap_cuboid(centre, Vector::splat(size), SOLID, hits), count);
             }
         });
     }

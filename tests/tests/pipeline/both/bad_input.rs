@@ -113,7 +113,7 @@ fn a_push_that_is_finite_but_too_much_for_its_body_is_refused() {
         let mut game = Game::new(WEIGHTLESS);
         let light = game.dynamic(at(0.0, 0.0), cube(1.0));
         let heavy =
-            game.spawn((at(0.0, 9.0), RigidBody::dynamic().with_mass(Some(1e12)), cube(1.0)));
+            game.spawn((at(0.0, 9.0), RigidBody::dynamic().with_mass(1e12), cube(1.0)));
         game.ticks(1);
         [light, heavy].into_iter().for_each(|body| game.push(body, push));
         game.ticks(1);
@@ -162,8 +162,8 @@ fn values_at_the_ends_of_their_ranges_harm_no_bystander() {
 fn each_bad_property_is_named() {
     let (body, shape) = (RigidBody::dynamic, || cube(1.0));
     let cases = [
-        (body().with_mass(Some(0.0)), shape(), "RigidBody.mass"),
-        (body().with_mass(Some(f32::NAN)), shape(), "RigidBody.mass"),
+        (body().with_mass(0.0), shape(), "RigidBody.mass"),
+        (body().with_mass(f32::NAN), shape(), "RigidBody.mass"),
         (body().with_linear_damping(-1.0), shape(), "RigidBody.linear_damping"),
         (body().with_angular_damping(f32::NAN), shape(), "RigidBody.angular_damping"),
         (body().with_gravity_scale(f32::INFINITY), shape(), "RigidBody.gravity_scale"),

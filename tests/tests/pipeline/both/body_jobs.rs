@@ -71,7 +71,7 @@ fn commands_and_events_keep_body_order() {
         let echoes = game.world.query_mut::<&Echo>().into_iter().map(|echo| echo.0);
         assert!(echoes.eq(seen));
         game.ticks(1);
-        assert_eq!(game.stats().active, 1500);
+        assert_eq!(game.stats().awake, 1500);
     }
 }
 

@@ -29,7 +29,7 @@ fn a_resting_contact_carries_the_weight_on_it() {
     for (shape, corners) in [(ball(0.5), 1), (cube(1.0), 2 * (AXES - 1))] {
         let mut game = Game::with("world.sleep = false", note);
         let ground = game.spawn(floor());
-        let body = RigidBody::dynamic().with_mass(Some(2.0));
+        let body = RigidBody::dynamic().with_mass(2.0);
         let [low, high] = [0.5, 1.5].map(|y| game.spawn((at(3.0, y), body.clone(), shape.clone())));
         game.dynamic(at(9.0, 0.515), shape.clone());
         game.ticks(60);

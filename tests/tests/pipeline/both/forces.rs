@@ -24,7 +24,7 @@ fn nothing() {}
 
 fn two_kilograms(toml: &str, system: SystemDef) -> (Game, Entity) {
     let mut game = Game::with(&format!("{WEIGHTLESS}\n{toml}"), (system, nothing));
-    let body = game.spawn((at(0.0, 0.0), RigidBody::dynamic().with_mass(Some(2.0)), ball(0.5)));
+    let body = game.spawn((at(0.0, 0.0), RigidBody::dynamic().with_mass(2.0), ball(0.5)));
     game.schedule.run_ticks(&mut game.world, 0).unwrap();
     (game, body)
 }

@@ -202,6 +202,19 @@ fn what_belongs_to_a_pass_is_refused_outside_one() {
 }
 
 #[test]
+fn a_clock_set_on_the_builder_is_refused_rather_than_lost() {
+    let physics = || Physics::new(Settings::default());
+    let before = Schedule::builder().fixed_delta(0.5).add(physics());
+    let after = Schedule::builder().add(physics()).max_frame_delta(0.5);
+    for builder in [before, after] {
+        assert!(builder.build().err().unwrap().to_string().contains("time.fixed_delta"));
+    }
+    let mut game = Game::of(Schedule::builder().threads(5).add(physics()));
+    game.ticks(1);
+    assert_eq!(game.schedule.run(&mut game.world, |pool: Pool| pool.threads()).unwrap(), 5);
+}
+
+#[test]
 fn the_statistics_count_the_last_frame() {
     let mut game = Game::new("");
     game.spawn(floor());
@@ -212,10 +225,10 @@ fn the_statistics_count_the_last_frame() {
     game.spawn((at(0.0, 50.0), RigidBody::kinematic(), cube(1.0)));
     game.ticks(90);
     let stats = game.stats();
-    assert_eq!((stats.bodies, stats.active, stats.asleep, stats.waiting), (5, 3, 1, 0));
+    assert_eq!((stats.bodies, stats.awake, stats.asleep, stats.waiting), (5, 3, 1, 0));
     assert_eq!((stats.contacts, stats.capped_bodies), (2, 0));
     assert!(stats.pairs >= 2);
-    let counts = |bodies: &Bodies| (bodies.active(), bodies.asleep(), bodies.contacts());
+    let counts = |bodies: &Bodies| (bodies.awake(), bodies.asleep(), bodies.contacts());
     assert_eq!(game.bodies(counts), (3, 1, 2));
 
     let solver = |stats: PhysicsStats| stats.stages().find(|stage| stage.0 == "solver").unwrap().1;

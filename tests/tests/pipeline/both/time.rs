@@ -100,7 +100,7 @@ fn resuming_brings_no_burst_of_ticks_or_force() {
 #[test]
 fn import_and_export_go_on_at_scale_zero() {
     let mut game = Game::new("time.time_scale = 0");
-    let body = game.spawn((at(1.0, 2.0), RigidBody::dynamic().with_mass(Some(2.0)), ball(0.5)));
+    let body = game.spawn((at(1.0, 2.0), RigidBody::dynamic().with_mass(2.0), ball(0.5)));
     game.ticks(1);
     game.edit::<Transform>(body).position.x = 5.0;
     game.push(body, |body| body.apply_impulse(xy(4.0, 0.0)));

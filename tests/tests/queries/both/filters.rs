@@ -1,7 +1,7 @@
 use super::*;
 
 /// What each kind of query finds first along +x from the origin, which must be the same.
-fn first(queries: &Queries, filter: QueryFilter) -> Option<(Entity, u32)> {
+fn first(queries: &Queries, filter: QueryFilter) -> Option<(Entity, usize)> {
     let (origin, right, long) = (xy(0.0, 0.0), xy(1.0, 0.0), slab(40.0, 0.1, 0.1));
     let found = [
         queries.raycast(origin, right, 20.0, filter),

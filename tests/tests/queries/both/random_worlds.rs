@@ -70,7 +70,7 @@ struct Trial<'a> {
     queries: &'a Queries<'a>,
     random: &'a mut Random,
     filter: QueryFilter,
-    parts: Vec<((Entity, u32), Solid)>,
+    parts: Vec<((Entity, usize), Solid)>,
 }
 
 /// Runs trials in several worlds, which change as they go. Together they must report `least` hits.
@@ -100,7 +100,7 @@ fn trials(least: usize, trial: impl Fn(Trial) -> usize) {
     assert!(hits >= least, "only {hits} hits");
 }
 
-fn find(hits: &[QueryHit], part: (Entity, u32)) -> Option<&QueryHit> {
+fn find(hits: &[QueryHit], part: (Entity, usize)) -> Option<&QueryHit> {
     hits.iter().find(|hit| (hit.entity, hit.part) == part)
 }
 
@@ -157,7 +157,7 @@ fn shape_overlaps_agree_with_parry() {
         let (centre, part) = (transform.position, collider.parts().next().unwrap());
         let hits = all(|hits| match part.shape() {
             PartShape::Ball { radius } => queries.overlap_ball(centre, radius, filter, hits),
-            PartShape::Cuboid { size } => queries.overlap_box(transform, size, filter, hits),
+            PartShape::Cuboid { size } => queries.overlap_cuboid(transform, size, filter, hits),
             _ => queries.overlap_collider(transform, &collider, filter, hits),
         });
         assert!(hits.is_sorted_by_key(|hit| hit.distance));

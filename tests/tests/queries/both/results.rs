@@ -48,7 +48,7 @@ fn a_short_buffer_gets_the_nearest_in_order_and_the_total_counts_all() {
             let ray = |hits: &mut _| queries.raycast_all(origin, xy(1.0, 0.0), 99.0, SOLID, hits);
             let ball = |hits: &mut _| queries.overlap_ball(origin, 99.0, SOLID, hits);
             let cube =
-                |hits: &mut _| queries.overlap_box(at(0.0, 0.0), Vector::splat(200.0), SOLID, hits);
+                |hits: &mut _| queries.overlap_cuboid(at(0.0, 0.0), Vector::splat(200.0), SOLID, hits);
             for query in [&ray as &dyn Fn(&mut [QueryHit]) -> usize, &ball, &cube] {
                 let (mut hits, kept) = (vec![QueryHit::BLANK; len], len.min(40));
                 assert_eq!(query(&mut hits), 40);
@@ -135,7 +135,7 @@ fn no_query_allocates() {
                 queries.raycast_all(from, way, 99.0, SOLID, hits),
                 queries.overlap_point(xy(0.0, 0.0), SOLID, hits),
                 queries.overlap_ball(from, 30.0, SOLID, hits),
-                queries.overlap_box(at(0.0, 0.0), Vector::splat(9.0), SOLID, hits),
+                queries.overlap_cuboid(at(0.0, 0.0), Vector::splat(9.0), SOLID, hits),
                 queries.overlap_collider(at(0.0, -1.0), &shapes[2], SOLID, hits),
                 queries.cast_ball(from, 0.5, way, 99.0, SOLID).iter().len(),
                 queries.cast_collider(at(-4.0, 9.0), &shapes[2], way, 99.0, SOLID).iter().len(),
