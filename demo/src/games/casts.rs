@@ -41,7 +41,7 @@ repeat = { count = [2, 2, 2], spacing = [12, 1.5, 12], jitter = [0.2, 0, 0.2] }
 [[body]]
 name = "ball"
 shape.sphere.radius = 0.7
-position = [-4.5, 3, -4.5]
+position = [-4.5, 3, -3.7]
 density = 4
 repeat = { count = [4, 1, 4], spacing = 3, jitter = 0.1 }
 "#;

@@ -104,14 +104,15 @@ fn turn_back(mut platforms: Query<(&Shuttle, &Transform, &mut Velocity)>) {
 #[system]
 fn touch(
     mut entered: Events<TriggerEnter>,
-    sensors: Query<Without<(&Role, &SceneId, &Transform), &Character>>,
+    sensors: Query<(&Role, &SceneId)>,
     mut players: Query<(&mut Character, &mut Transform)>,
+    bodies: Bodies,
     mut session: ResMut<Session>,
     mut loader: ResMut<SceneLoader>,
     mut commands: Commands,
 ) {
     for event in entered.read() {
-        let Some((role, &id, place)) = sensors.get(event.sensor()) else { continue };
+        let Some((role, &id)) = sensors.get(event.sensor()) else { continue };
         let Some((character, transform)) = players.get_mut(event.other()) else { continue };
         match role {
             Role::Coin => {
@@ -120,7 +121,11 @@ fn touch(
                 add_one(&mut session, "coins");
                 commands.despawn(event.sensor());
             }
-            Role::Checkpoint => session.set("checkpoint", place.position),
+            Role::Checkpoint => {
+                if let Some(flag) = bodies.get(event.sensor()) {
+                    session.set("checkpoint", flag.position());
+                }
+            }
             Role::Death => add_one(&mut session, "deaths"),
             Role::Door if level(&session) + 1 == LEVELS.len() => session.set_flag("won", true),
             Role::Door => {

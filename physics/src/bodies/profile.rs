@@ -80,7 +80,7 @@ impl<D: Dim> Profile<D> {
             inertia: no_inertia,
             inverse_inertia: no_inertia,
             outer_radius: 0.0,
- casing: Quad::ZERO,
+            casing: Quad::ZERO,
             inner_radius: 0.0,
             digest: 0,
         }

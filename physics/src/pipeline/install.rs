@@ -1,6 +1,8 @@
 //! Adding the pipeline to a schedule.
 
-use scree_scheduler::{FixedStep, LateSimulation, Schedule, ScheduleBuilder, Side, SystemInfo, Time};
+use scree_scheduler::{
+    FixedStep, LateSimulation, Schedule, ScheduleBuilder, Side, SystemInfo, Time,
+};
 
 use super::bootstrap::{Active, apply_settings, bootstrap};
 use super::collision_detection::collision_detection;

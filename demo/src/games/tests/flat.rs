@@ -52,7 +52,9 @@ fn each_joint_of_the_playground_does_its_work() {
     assert!(play.positions::<D2>("crate").iter().all(|it| it.y > 12.0), "the bridge holds");
     let spin = play.world.get::<&Velocity>(play.named("wheel")[0]).unwrap().angular;
     assert!((spin - MILL_SPEED).abs() < 0.02, "{spin}");
-    // Hooke's law, for the pan and the weight on it.
-    let sag = (1.0 + 4.0) * 9.81 / STIFFNESS;
+    // Hooke's law, for the pan, the weight, and any grain that the mill has thrown onto them.
+    let is_aboard = |grain: &&Vec2| (grain.x - 1.0).abs() < 2.0 && grain.y > 3.0;
+    let grains = play.positions::<D2>("grain").iter().filter(is_aboard).count() as f32;
+    let sag = (1.0 + 4.0 + grains * std::f32::consts::PI * 0.04) * 9.81 / STIFFNESS;
     assert!(at(&play, "pan").distance(Vec2::new(1.0, 5.0 - sag)) < 0.05, "{}", at(&play, "pan"));
 }

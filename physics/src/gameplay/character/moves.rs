@@ -56,7 +56,14 @@ impl<D: Dim> Walker<'_, D> {
 
     /// Leaves what the character is in or too near, by `allowance` at most. It is never pushed
     /// into something fixed: a platform that would crush it passes through it instead.
-    pub fn push_out(&mut self, mut position: D::Vector, mut allowance: f32) -> D::Vector {
+    ///
+    /// What moves is taken where it will end the pass, so the character's own `coming` move counts.
+    pub fn push_out(
+        &mut self,
+        mut position: D::Vector,
+        mut allowance: f32,
+        coming: D::Vector,
+    ) -> D::Vector {
         for round in 0..PUSH_OUT_ROUNDS {
             let before = position;
             for obstacle in self.obstacles {
@@ -66,7 +73,13 @@ impl<D: Dim> Walker<'_, D> {
                     Sort::Peer | Sort::Loose => continue,
                 };
                 let Some(gap) = self.gap(position, obstacle, TOO_NEAR) else { continue };
-                let wanted = (STOP + BACK_OFF) * self.limits.skin - gap.distance;
+                let retreat =
+                    if obstacle.sort == Sort::Moving { -coming.dot(gap.normal) } else { 0.0 };
+                let distance = gap.distance + max(retreat, 0.0);
+                if distance > TOO_NEAR * self.limits.skin {
+                    continue;
+                }
+                let wanted = (STOP + BACK_OFF) * self.limits.skin - distance;
                 let length = min(share * wanted, allowance);
                 // Two on one spot find the same way out, so the later body takes the opposite one.
                 let twins = obstacle.sort == Sort::Peer && self.is_twin_of(obstacle.body);
@@ -124,7 +137,7 @@ impl<D: Dim> Walker<'_, D> {
         mut wish: D::Vector,
         stance: Option<Stance<D>>,
     ) -> (D::Vector, bool) {
-        let up = self.limits.up;
+        let (start, up) = (position, self.limits.up);
         let base = stance.map(|stance| stance.point);
         // Up or the limit may have changed since the character stood there.
         let mut ground = stance.map(|it| it.normal).filter(|&it| self.is_gentle(it)).unwrap_or(up);
@@ -137,6 +150,12 @@ impl<D: Dim> Walker<'_, D> {
             walls.normals().iter().filter_map(|&wall| upright(wall)).for_each(|it| fences.push(it));
             let level = fences.slide(wish);
             if self.is_negligible(level) {
+                // In a corner, backing off each wall in turn would never come to rest.
+                let slight = 2.0 * BACK_OFF * self.limits.skin;
+                let is_as_near = |wall: &D::Vector| (position - start).dot(*wall).abs() < slight;
+                if walls.normals().len() > 1 && walls.normals().iter().all(is_as_near) {
+                    position = start;
+                }
                 break;
             }
             let sloped = level - up * (level.dot(ground) / ground.dot(up));

@@ -89,13 +89,13 @@ impl<D: Dim> Level<'_, D> {
         character.momentum += pull;
 
         // Whatever way the moves turn, together they are no longer than this.
-        let allowance = geometry.profiles[body].inner_radius;
+        let mut allowance = geometry.profiles[body].inner_radius;
         let lengths = carry.length() + belt.length() + wish.length() + fall.length();
         let reach = lengths + allowance + 2.0 * limits.step + limits.snap + SPARE_SKINS * skin;
         let bounds = self.pieces(body).fold(Aabb::of_ball(start, 0.0), |all, piece| {
             all.union(&piece.placed.shape.aabb(&piece.placed.pose))
         });
-        let outlook = Outlook {
+        let mut outlook = Outlook {
             body,
             region: bounds.grown(reach),
             ride: ride.map(|ride| (ride.body, ride.carry)),
@@ -103,6 +103,14 @@ impl<D: Dim> Level<'_, D> {
         };
         let Scratch { bodies, obstacles, strikes, blocks } = scratch;
         self.gather(&outlook, bodies, obstacles);
+        let shovers = obstacles
+            .iter()
+            .filter(|it| it.sort == Sort::Moving && Some(it.body) != ride.map(|ride| ride.body));
+        let shove = shovers.map(|it| self.travel(it.body, start).length()).fold(0.0, max);
+        if shove > 0.0 {
+            (allowance, outlook.region) = (allowance + shove, outlook.region.grown(shove));
+            self.gather(&outlook, bodies, obstacles);
+        }
         strikes.clear();
         let bounds = Aabb { low: bounds.low - start, high: bounds.high - start };
         let mut walker = Walker { level: self, body, limits, bounds, obstacles, strikes };
@@ -110,7 +118,7 @@ impl<D: Dim> Level<'_, D> {
         let mut position = walker.shift(start, carry);
         let stance =
             stood.map(|ground| Stance { point: ground.point + carry, normal: ground.normal });
-        position = walker.push_out(position, allowance);
+        position = walker.push_out(position, allowance, fall + walker.level_part(wish));
         // A walk keeps its length along a slope, so the belt's is given in full.
         let along_belt = walker.level_part(belt).direction().unwrap_or_default() * belt.length();
         let level = walker.level_part(wish) + along_belt;

@@ -6,10 +6,10 @@ use super::table::NO_LIMIT;
 use crate::math::{Eight, Lanes};
 use crate::solver::spring::Step;
 
-/// The frequency of a lock, over that of the sub-steps.
-const HERTZ_OVER_RATE: f32 = 0.25;
+/// The frequency of a lock, over that of the sub-steps. Much stiffer, and a long chain whips.
+const HERTZ_OVER_RATE: f32 = 0.375;
 /// Above critical, so that a long chain settles.
-const DAMPING_RATIO: f32 = 2.0;
+const DAMPING_RATIO: f32 = 2.2;
 
 /// The angle that a lock's spring swings through in a sub-step.
 const ANGLE: f32 = TAU * HERTZ_OVER_RATE;
@@ -25,7 +25,7 @@ pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &Step) -> 
     if RELAXING {
         return -speed;
     }
-    L::splat(-TUNE[1]) * (speed + error * L::splat(TUNE[0] / step.seconds))
+    L::splat(-FIRMNESS) * (speed + error * L::splat(MENDED / step.seconds))
 }
 
 /// The same for a limit that is `gap` away: the line may reach it within the sub-step.
@@ -97,8 +97,3 @@ impl Drive {
         pull + motor + mass * L::select(low.lt(high), stopped, held)
     }
 }
-
-static TUNE: std::sync::LazyLock<[f32; 2]> = std::sync::LazyLock::new(|| {
-    [("JM", MENDED), ("JF", FIRMNESS)]
-        .map(|(k, d)| std::env::var(k).map_or(d, |v| v.parse().unwrap()))
-});

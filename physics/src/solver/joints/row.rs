@@ -16,7 +16,7 @@ use crate::solver::spring::Step;
 
 /// The most error that a joint mends at once, in metres or radians. An end that is teleported far
 /// away draws the other after it at a bounded speed.
-const FURTHEST: f32 = 1.0;
+const FURTHEST: f32 = 0.25;
 
 /// A linear and an angular value.
 pub(super) type Screw<D, L> =
@@ -82,19 +82,30 @@ impl<D: Dim> JointRows<D> {
         if matches!(sweep, Sweep::Bounce { .. }) {
             return;
         }
-        for row in &mut self.rows {
-            let lines = &mut self.lines[row.first_line..][..row.kind.locks::<D>() + row.drives];
-            let drives = &mut self.drives[row.first_drive..][..row.drives];
-            match sweep {
-                Sweep::Push => outlined!(L, row.solve::<L, false>(lines, drives, states, step)),
-                Sweep::Relax { elapsed } => {
-                    let stance = outlined!(L, row.stance::<L>(states, elapsed));
-                    row.lay(&stance, lines, step);
-                    outlined!(L, row.solve::<L, true>(lines, drives, states, step));
-                    let last = elapsed + 0.5 * step.seconds > step.pass;
-                    outlined!(L, row.tally(&stance, lines, last));
+        // Joints relax twice: along the old lines, then along the new. With one round, locks this
+        // stiff would make a long chain bounce ever higher.
+        let rounds = if matches!(sweep, Sweep::Relax { .. }) { 2 } else { 1 };
+        for round in 0..rounds {
+            for row in &mut self.rows {
+                let lines = &mut self.lines[row.first_line..][..row.kind.locks::<D>() + row.drives];
+                let drives = &mut self.drives[row.first_drive..][..row.drives];
+                match sweep {
+                    Sweep::Push => outlined!(L, row.solve::<L, false>(lines, drives, states, step)),
+                    Sweep::Relax { elapsed } => {
+                        let mut stance = None;
+                        if round > 0 {
+                            let laid =
+                                stance.insert(outlined!(L, row.stance::<L>(states, elapsed)));
+                            row.lay(laid, lines, step);
+                        }
+                        outlined!(L, row.solve::<L, true>(lines, drives, states, step));
+                        if let Some(stance) = &stance {
+                            let last = elapsed + 0.5 * step.seconds > step.pass;
+                            outlined!(L, row.tally(stance, lines, last));
+                        }
+                    }
+                    _ => outlined!(L, row.warm_start::<L>(states)),
                 }
-                _ => outlined!(L, row.warm_start::<L>(states)),
             }
         }
     }

@@ -39,8 +39,7 @@ fn a_light_box_bears_a_heavy_one() {
         let mut game = Game::new("");
         game.spawn(floor());
         let light = game.dynamic(at(0.0, 0.5), cube(1.0));
-        let heavy =
-            game.spawn((at(0.0, 2.0), RigidBody::dynamic().with_mass(mass), cube(1.0)));
+        let heavy = game.spawn((at(0.0, 2.0), RigidBody::dynamic().with_mass(mass), cube(1.0)));
         for _ in 0..180 {
             game.ticks(1);
             assert!(game.position(light).y > 0.0 && game.position(heavy).y > 0.0);

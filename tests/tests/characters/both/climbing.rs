@@ -40,8 +40,10 @@ fn a_slope_just_under_the_limit_is_climbed_and_one_just_over_is_not() {
                     let mut game = Game::new("");
                     game.spawn(floor());
                     game.spawn(slope.clone());
-                    let character = walking(speed).with_slope_limit(limit.to_radians());
+                    let character = Character::new().with_slope_limit(limit.to_radians());
                     let player = game.figure(0.0, 0.0, figure, character);
+                    game.ticks(1);
+                    game.edit::<Character>(player).set_desired_velocity(xy(speed, 0.0));
                     game.grounded_ticks(player, ticks);
                     let (feet, expected) = (game.feet(player), if climbs { speed } else { 0.0 });
                     assert_eq!(feet.y > 0.01, climbs, "{degrees}° at {speed} m/s: {feet}");

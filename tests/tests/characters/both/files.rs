@@ -49,6 +49,6 @@ fn a_mistake_in_a_character_is_refused_by_line_and_key() {
         ("kind = 'dynamic'\ncharacter = {}", "kinematic"),
     ] {
         let error = scene(keys).err().unwrap().to_string();
-        assert!(error.contains(named) && error.contains(":7:"), "{error}");
+        assert!(error.contains(named) && error.starts_with("7:"), "{error}");
     }
 }

@@ -12,6 +12,7 @@ fn an_idle_character_on_a_lift_is_grounded_every_tick_at_a_steady_gap() {
             let lift = platform(&mut game, Velocity::ZERO);
             game.edit::<Collider>(lift).set_one_way(one_way);
             let player = game.figure(0.0, 0.0, figure.clone(), Character::new());
+            game.ticks(1);
             for tick in 1..=1200 {
                 let top = 2.0 * (tick as f32 / 60.0).sin();
                 *game.edit(lift) = at(0.0, top - 0.25);

@@ -80,8 +80,7 @@ fn a_body_takes_the_first_tier_that_any_camera_gives_it() {
         (1008.0, 3.0, 1),
     ];
     let balls = places.map(|(x, y, _)| game.dynamic(at(x, y), ball(0.1)));
-    let pinned =
-        game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(1), ball(0.1)));
+    let pinned = game.spawn((at(500.0, 0.0), RigidBody::dynamic().with_pinned_tier(1), ball(0.1)));
     game.ticks(1);
     for (ball, (x, y, expected)) in balls.into_iter().zip(places) {
         assert_eq!(tier(&mut game, ball), expected, "at {x}, {y}");

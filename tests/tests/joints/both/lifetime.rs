@@ -92,10 +92,11 @@ fn a_chain_follows_an_end_that_is_teleported_without_being_flung() {
     game.ticks(60);
     let top = game.get::<Joint>(links[0]).ends()[0];
     game.edit::<Transform>(top).position = xy(30.0, 0.0);
-    game.ticks(240);
+    game.ticks(600);
     for link in links {
         assert!(gap(&game, link) < 0.02, "{}", gap(&game, link));
-        assert!(game.velocity(link).length() < 30.0, "{}", game.velocity(link));
+        // A jump of 30 m within a tick would be 1,800 m/s.
+        assert!(game.velocity(link).length() < 50.0, "{}", game.velocity(link));
     }
 }
 

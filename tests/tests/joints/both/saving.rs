@@ -36,6 +36,8 @@ fn record(game: &mut Game, ticks: u32) -> Vec<(u64, String)> {
 fn assert_replays(game: &mut Game) {
     let snapshot = save(game);
     let stored = postcard::from_bytes(&postcard::to_stdvec(&snapshot).unwrap()).unwrap();
+    // What the save's own import has reported belongs before the snapshot.
+    game.frame(0.0);
     let (hash, first) = (game.hash(), record(game, 15));
     let mut other = Game::new("");
     chain(&mut other, 40, 0.5, Vector::X);
@@ -43,7 +45,9 @@ fn assert_replays(game: &mut Game) {
     for (game, snapshot) in [(&mut other, stored), (game, snapshot)] {
         restore(game, &snapshot).unwrap();
         assert_eq!(game.hash(), hash);
-        assert!(record(game, 15) == first);
+        for (tick, (again, first)) in record(game, 15).iter().zip(&first).enumerate() {
+            assert_eq!(again, first, "tick {tick}");
+        }
     }
 }
 

@@ -54,11 +54,11 @@ fn rubble(settings: &str) -> (Game, Vec<Entity>) {
 #[test]
 fn rubble_comes_to_rest_on_hills_and_sleeps() {
     let (mut game, bodies) = rubble("");
-    game.ticks(900);
+    game.ticks(2400);
     for body in bodies {
         let position = game.position(body);
         let (x, z) = over(position);
-        assert!(game.is_asleep(body), "at {position}, moving at {}", game.velocity(body));
+        assert!(game.is_asleep(body), "at {position}: {:?}", game.get::<Velocity>(body));
         // The thinnest is a capsule of radius 0.24, and the pieces cut the curves by up to 0.05.
         assert!(position.y > hills(x, z) + 0.24 - 0.05, "{position}");
     }

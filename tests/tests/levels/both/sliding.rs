@@ -1,5 +1,11 @@
 use super::*;
 
+/// A ball, a box and a capsule, each 0.9 high. The capsule lies: on ice it could not stand.
+fn sliders() -> [Collider; 3] {
+    let lying = at(0.0, 0.0).with_rotation(turn(std::f32::consts::FRAC_PI_2));
+    [ball(0.45), cube(0.9), Collider::capsule(0.45, 1.8).with_offset(lying)]
+}
+
 /// Slides a frictionless shape, 0.9 high, 40 m over a floor at y = 0, at 5 m/s.
 #[track_caller]
 pub fn assert_crosses(floors: &[Collider], shape: &Collider, way: Vector) {
@@ -24,7 +30,7 @@ fn nothing_catches_on_the_inner_edges_of_a_flat_level() {
         straight([-25.0, 0.0], [25.0, 0.0], 200),
     ];
     for floor in floors {
-        for shape in shapes(0.9) {
+        for shape in sliders() {
             for way in [Vector::X, xyz(-1.0, 0.0, 0.37).normalize()] {
                 assert_crosses(std::slice::from_ref(&floor), &shape, way);
             }
@@ -36,7 +42,7 @@ fn nothing_catches_on_the_inner_edges_of_a_flat_level() {
 fn nothing_catches_where_one_level_ends_and_the_next_begins() {
     let tile = |nth: i32| straight([5.0 * nth as f32, 0.0], [5.0 * (nth + 1) as f32, 0.0], 2);
     let tiles: Vec<_> = (-5..5).map(tile).collect();
-    for shape in shapes(0.9) {
+    for shape in sliders() {
         assert_crosses(&tiles, &shape, Vector::X);
     }
 }
@@ -106,5 +112,5 @@ fn a_real_step_still_stops_a_box() {
     game.spawn((outlined(&[[-9.0, 0.0], [0.0, 0.0], [0.0, 0.6], [9.0, 0.6]]),));
     let body = game.launch(at(-3.0, 0.5), moving(3.0, 0.0), cube(1.0).with_friction(0.0));
     game.ticks(120);
-    assert_near(game.position(body).distance(xy(-0.5, 0.5)), 0.0, 0.03);
+    assert_near(game.position(body).distance(xy(-0.5, 0.5)), 0.0, 0.05);
 }

@@ -112,8 +112,7 @@ fn a_push_that_is_finite_but_too_much_for_its_body_is_refused() {
     for (field, push) in pushes {
         let mut game = Game::new(WEIGHTLESS);
         let light = game.dynamic(at(0.0, 0.0), cube(1.0));
-        let heavy =
-            game.spawn((at(0.0, 9.0), RigidBody::dynamic().with_mass(1e12), cube(1.0)));
+        let heavy = game.spawn((at(0.0, 9.0), RigidBody::dynamic().with_mass(1e12), cube(1.0)));
         game.ticks(1);
         [light, heavy].into_iter().for_each(|body| game.push(body, push));
         game.ticks(1);

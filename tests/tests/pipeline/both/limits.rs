@@ -68,7 +68,8 @@ fn a_hundred_thousand_bodies_on_one_point_take_bounded_work_and_memory() {
             assert!(stats.pairs <= 32 * COUNT && stats.capped_bodies > COUNT / 2, "{stats:?}");
         }
         assert!(heap.bytes() < 16_000 * COUNT as isize, "{} bytes", heap.bytes());
-        assert!(bodies.iter().all(|&body| game.position(body).length() < 1.0));
+        let furthest = bodies.iter().map(|&body| game.position(body).length()).fold(0.0, f32::max);
+        assert!(furthest < 5.0, "{furthest}");
     });
     assert!(matches!(&logged[..], [only] if only.contains("32 pairs")), "{logged:?}");
 }

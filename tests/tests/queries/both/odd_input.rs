@@ -73,7 +73,9 @@ fn no_number_makes_a_query_panic_hang_or_hold_nan() {
         for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
             let mut hits = all(|hits| queries.raycast_all(xy(a, 0.0), xy(-a, b), b, filter, hits));
             hits.extend(all(|hits| queries.overlap_ball(xy(0.0, a), b, filter, hits)));
-            hits.extend(all(|hits| queries.overlap_cuboid(at(a, a), Vector::splat(b), filter, hits)));
+            hits.extend(all(|hits| {
+                queries.overlap_cuboid(at(a, a), Vector::splat(b), filter, hits)
+            }));
             hits.extend(queries.cast_ball(xy(a, 3.0), b, xy(-1.0, -1.0), f32::MAX, filter));
             let spun = at(b, 3.0).with_rotation(turn(a));
             hits.extend(queries.cast_collider(spun, &diamond(), xy(-b, a), a, filter));

@@ -47,8 +47,9 @@ fn a_short_buffer_gets_the_nearest_in_order_and_the_total_counts_all() {
         for len in [0, 1, 2, 7, 40, 50] {
             let ray = |hits: &mut _| queries.raycast_all(origin, xy(1.0, 0.0), 99.0, SOLID, hits);
             let ball = |hits: &mut _| queries.overlap_ball(origin, 99.0, SOLID, hits);
-            let cube =
-                |hits: &mut _| queries.overlap_cuboid(at(0.0, 0.0), Vector::splat(200.0), SOLID, hits);
+            let cube = |hits: &mut _| {
+                queries.overlap_cuboid(at(0.0, 0.0), Vector::splat(200.0), SOLID, hits)
+            };
             for query in [&ray as &dyn Fn(&mut [QueryHit]) -> usize, &ball, &cube] {
                 let (mut hits, kept) = (vec![QueryHit::BLANK; len], len.min(40));
                 assert_eq!(query(&mut hits), 40);
