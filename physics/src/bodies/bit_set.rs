@@ -63,6 +63,12 @@ impl BitSet {
         words.get(bit / WORD).is_some_and(|word| word >> (bit % WORD) & 1 != 0)
     }
 
+    /// Reads eight bits of one of [`Self::chunks`], from a multiple of eight on.
+    #[inline(always)]
+    pub fn eight(words: &[u64], first: usize) -> u32 {
+        (words[first / WORD] >> (first % WORD)) as u32 & 0xff
+    }
+
     /// The word that holds a body's bit.
     #[inline]
     pub fn word_of(&mut self, body: usize) -> &mut u64 {
@@ -93,8 +99,8 @@ impl BitSet {
     /// eight that has any, and a bit for each.
     #[inline(always)]
     pub fn eights(&self, bodies: Range<usize>) -> impl Iterator<Item = (usize, u32)> + '_ {
-        let bits = |first: usize| (self.words[first / WORD] >> (first % WORD)) as u32 & 0xff;
-        bodies.step_by(LANES).map(move |first| (first, bits(first))).filter(|&(_, bits)| bits != 0)
+        let eights = bodies.step_by(LANES).map(|first| (first, Self::eight(&self.words, first)));
+        eights.filter(|&(_, bits)| bits != 0)
     }
 
     /// The `n`th member for each `n` of `picks`, which must rise.

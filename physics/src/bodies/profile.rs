@@ -18,7 +18,8 @@ pub struct Profile<D: Dim> {
     pub dynamics: Dynamics,
     pub form: Arc<Form<D>>,
     pub flags: Flags,
-    /// The square root of the friction, the restitution and the softness of a round body.
+    /// Of a body with one part: the square root of the friction, the restitution, the softness and
+    /// the inner radius.
     pub skin: Quad,
     pub mass: f32,
     /// Zero unless the body is dynamic.
@@ -256,7 +257,8 @@ impl<D: Dim> Profile<D> {
             flags.set(flag, holds);
         }
         if let Some(part) = parts.first() {
-            self.skin = Quad([part.friction.sqrt(), part.restitution, dynamics.softness, 0.0]);
+            let core = if parts.len() == 1 { self.inner_radius } else { 0.0 };
+            self.skin = Quad([part.friction.sqrt(), part.restitution, dynamics.softness, core]);
         }
         self.flags = flags;
     }

@@ -10,7 +10,7 @@ use crate::shapes::{Dim, Manifold};
 
 /// A body further into something static than this share of its inner radius is swept, however
 /// slowly it moves, so that no load can press it through.
-const PRESSED_DEPTH: f32 = 0.25;
+pub const PRESSED_DEPTH: f32 = 0.25;
 /// A point takes over the impulse of an old one within this share of the smaller body's radius.
 const SAME_POINT: f32 = 0.2;
 /// The cosine of the largest turn of the normal that leaves the old impulses of use.
@@ -41,6 +41,10 @@ pub struct Draft<D: Dim> {
 pub struct Drafts<D: Dim>(Vec<Draft<D>>);
 
 impl<D: Dim> Drafts<D> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Adds the manifolds of a pair.
     pub fn add(&mut self, scene: &Scene<D>, motion: &Motion<D>, owner: u32, other: u32) {
         let (geometry, seconds) = (scene.geometry, scene.tuning.seconds);

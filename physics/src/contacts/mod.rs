@@ -8,6 +8,7 @@ mod approach;
 mod cache;
 mod drafts;
 mod filter;
+mod grounded;
 mod one_way;
 mod records;
 mod recycle;
@@ -32,8 +33,8 @@ use self::recycle::recycle;
 pub use self::scene::{Piece, Scene};
 pub use self::surfaces::SurfaceTouches;
 use crate::bodies::{Flags, Motion};
-use crate::map::{PairSearch, Pairs};
-use crate::math::{LANES, Lanes, mix, outlined, with_lanes};
+use crate::map::{PairSearch, Pairs, Verdicts};
+use crate::math::{Lanes, mix, outlined, with_lanes};
 use crate::shapes::Dim;
 
 /// A crowd is cut into about this many blocks, so that there is work to share out...
@@ -49,6 +50,8 @@ pub struct Block<D: Dim> {
     pub pairs: Pairs,
     /// The bodies that are pressed deep into something static.
     pub pressed: Vec<u32>,
+    /// How many contacts it found.
+    pub contacts: usize,
     round_pairs: Vec<[u32; 2]>,
     drafts: Drafts<D>,
 }
@@ -73,10 +76,9 @@ impl<D: Dim> Contacts<D> {
 
     /// How many contacts there are.
     pub fn count(&self) -> usize {
-        let solid = |list: &List<Patch>| list.data.iter().filter(|patch| patch.is_solid()).count();
         self.round.count()
             + self.grounded.count()
-            + self.general.lists().iter().map(solid).sum::<usize>()
+            + self.general.lists().iter().map(count_solid).sum::<usize>()
     }
 
     /// A digest of the impulses that the next pass starts from.
@@ -130,6 +132,10 @@ impl<D: Dim> Contacts<D> {
     }
 }
 
+fn count_solid(list: &List<Patch>) -> usize {
+    list.data.iter().filter(|patch| patch.is_solid()).count()
+}
+
 /// Where one block's contacts go.
 struct Lists<'a> {
     round: &'a mut List<Touch>,
@@ -163,8 +169,7 @@ impl<D: Dim> Block<D> {
         let searched_short = self.pairs.capped.len();
         let mut allowance = map.lod.has_caps().then(|| Allowance::new(&map.lod));
         let pairs = &self.pairs.list[..];
-        // The end of the last eight pairs that were judged by their casings, and the verdicts.
-        let (mut judged, mut out_of_reach) = (0, 0);
+        let mut verdicts = Verdicts::default();
         for (nth, &[owner, other]) in pairs.iter().enumerate() {
             let flags = [owner, other].map(|body| geometry.flags[body as usize]);
             let is_static = flags[1].has(Flags::STATIC);
@@ -183,24 +188,25 @@ impl<D: Dim> Block<D> {
                 }
                 continue;
             }
-            if PairSearch::<D>::judges(flags) {
-                if nth >= judged {
-                    judged = nth + LANES;
-                    out_of_reach = outlined!(L, search.out_of_reach(lanes, &pairs[nth..]));
+            let (pair, ends_owner) =
+                ([owner, other], pairs.get(nth + 1).is_none_or(|next| next[0] != owner));
+            let is_done = if is_static {
+                let out = (&mut *lists.grounded, &mut self.pressed);
+                ends_owner
+                    && self.drafts.is_empty()
+                    && grounded::detect::<D, L>(scene, motion, pair, &memory.grounded, out)
+            } else {
+                let is_plain = PairSearch::<D>::judges(flags);
+                is_plain && verdicts.is_out(nth) == Some(true)
+                    || recycle::<D, L>(scene, motion, pair, &memory.general, lists.general)
+                    || is_plain && outlined!(L, verdicts.judge(lanes, &search, pairs, nth))
+            };
+            if !is_done {
+                self.drafts.add(scene, motion, owner, other);
+                // All of a body's contacts with static bodies are judged together, to find the seams.
+                if !is_static || ends_owner {
+                    self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
                 }
-                if out_of_reach >> (nth + LANES - judged) & 1 != 0 {
-                    continue;
-                }
-            }
-            if !is_static
-                && recycle::<D, L>(scene, motion, [owner, other], &memory.general, lists.general)
-            {
-                continue;
-            }
-            self.drafts.add(scene, motion, owner, other);
-            // All of a body's contacts with static bodies are judged together, to find the seams.
-            if !is_static || pairs.get(nth + 1).is_none_or(|next| next[0] != owner) {
-                self.drafts.finish(lanes, scene, memory, lists, &mut self.pressed);
             }
         }
         if self.pairs.capped.len() > searched_short {
@@ -209,6 +215,7 @@ impl<D: Dim> Block<D> {
         }
         round::detect(lanes, scene, motion, &self.round_pairs, &memory.round, lists.round);
 
+        self.contacts = lists.round.len() + lists.grounded.len() + count_solid(lists.general);
         lists.round.seal();
         lists.grounded.seal();
         lists.general.seal();

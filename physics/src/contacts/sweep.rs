@@ -10,8 +10,10 @@ use scree_scheduler::Pool;
 
 use super::one_way::Way;
 use super::{Contacts, Scene};
-use crate::bodies::{BitSet, Flags, Motion, ones};
-use crate::math::{Aabb, Coordinates, Eight, Pose, min};
+use crate::bodies::{BitSet, Flags, Geometry, Motion, MotionChunk};
+use crate::math::{
+    Aabb, Coordinates, Eight, Lanes, Pose, WideCoordinates, eight_of, min, set_bits,
+};
 use crate::shapes::{Dim, Hit, Placed, Shape, Start, cast};
 
 /// The radius of the swept ball, over the inner radius of its part.
@@ -41,6 +43,17 @@ impl<D: Dim> Move<D> {
     }
 }
 
+/// A bit for each of a chunk's eight bodies from `first` on that may need a sweep, or was written.
+#[inline(always)]
+fn suspects<D: Dim>(geometry: &Geometry<D>, chunk: &MotionChunk, first: usize) -> u32 {
+    let (shift, pressed) =
+        D::WideVector::<Eight>::untag(Eight::from_quads(eight_of(chunk.shift, first)));
+    let [.., core] = Eight::from_quads(eight_of(&geometry.skins, chunk.first + first));
+    let safe = core * Eight::splat(1.0 - CORE);
+    Eight::bits((safe * safe).le(shift.dot(shift)) | Eight::ZERO.lt(pressed))
+        | BitSet::eight(chunk.written, first)
+}
+
 impl<D: Dim> Contacts<D> {
     /// Shortens the move of each body that would otherwise pass into something static, and keeps
     /// within the surfaces those whose move has changed since the solver.
@@ -49,32 +62,39 @@ impl<D: Dim> Contacts<D> {
         for &body in self.blocks().iter().flat_map(|block| &block.pressed) {
             motion.shift[body as usize].0[3] = 1.0;
         }
-        geometry.crew(pool).for_each(
-            motion.chunks_mut().zip(geometry.awake.chunks()),
-            |(mut chunk, awake)| {
-                for at in ones(awake) {
-                    let (body, shift) = (chunk.first + at, &mut chunk.shift[at]);
-                    let (flags, turn) = (geometry.flags[body], &mut chunk.turn[at]);
-                    let mut safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
-                    if flags.has(Flags::COMPOUND) {
-                        let swing = turn.get::<D::Angular>().length() * geometry.radius(body);
-                        safe -= min(swing, safe);
-                    }
-                    let far = shift.get::<D::Vector>().length_squared() >= safe * safe;
-                    if (far || shift.tag() != 0.0) && flags.has(Flags::DYNAMIC) {
-                        shift.set(self.slide(scene, body, shift.get()));
-                        if flags.has(Flags::COMPOUND) {
-                            turn.set(self.swing(scene, body, shift.get(), turn.get()));
-                        }
-                    } else if !BitSet::read(chunk.written, at) {
-                        continue;
-                    }
-                    if !scene.map.surfaces.is_empty() {
-                        scene.confine_body(&mut chunk, at, drop);
-                    }
+        geometry.crew(pool).for_each(motion.chunks_mut(), |mut chunk| {
+            for (first, awake) in
+                geometry.awake.eights(chunk.first..chunk.first + chunk.shift.len())
+            {
+                let first = first - chunk.first;
+                for lane in set_bits(awake & suspects(geometry, &chunk, first)) {
+                    self.sweep_body(scene, &mut chunk, first + lane);
                 }
-            },
-        );
+            }
+        });
+    }
+
+    fn sweep_body(&self, scene: &Scene<D>, chunk: &mut MotionChunk, at: usize) {
+        let geometry = scene.geometry;
+        let (body, shift) = (chunk.first + at, &mut chunk.shift[at]);
+        let (flags, turn) = (geometry.flags[body], &mut chunk.turn[at]);
+        let mut safe = (1.0 - CORE) * geometry.profiles[body].inner_radius;
+        if flags.has(Flags::COMPOUND) {
+            let swing = turn.get::<D::Angular>().length() * geometry.radius(body);
+            safe -= min(swing, safe);
+        }
+        let far = shift.get::<D::Vector>().length_squared() >= safe * safe;
+        if (far || shift.tag() != 0.0) && flags.has(Flags::DYNAMIC) {
+            shift.set(self.slide(scene, body, shift.get()));
+            if flags.has(Flags::COMPOUND) {
+                turn.set(self.swing(scene, body, shift.get(), turn.get()));
+            }
+        } else if !BitSet::read(chunk.written, at) {
+            return;
+        }
+        if !scene.map.surfaces.is_empty() {
+            scene.confine_body(chunk, at, drop);
+        }
     }
 
     /// What is left of `shift`, once it has slid along whatever is in the way.

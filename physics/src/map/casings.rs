@@ -90,7 +90,7 @@ impl<D: Dim> PairSearch<'_, D> {
 
     /// A bit for each of the first eight `pairs` that cannot have a contact in this pass.
     #[inline(always)]
-    pub fn out_of_reach<L: Lanes>(&self, _: L, pairs: &[[u32; 2]]) -> u32 {
+    pub(super) fn out_of_reach<L: Lanes>(&self, _: L, pairs: &[[u32; 2]]) -> u32 {
         let mut bodies = [[0; LANES]; 2];
         for (lane, pair) in pairs.iter().take(LANES).enumerate() {
             (bodies[0][lane], bodies[1][lane]) = (pair[0], pair[1]);
@@ -110,5 +110,36 @@ impl<D: Dim> PairSearch<'_, D> {
             parted |= a.parted(&b, across, length);
         }
         parted
+    }
+}
+
+/// Which of the last eight pairs that were judged, in a walk along a list, are out of reach.
+#[derive(Default)]
+pub struct Verdicts {
+    /// The position after the last of them.
+    end: usize,
+    bits: u32,
+}
+
+impl Verdicts {
+    /// `None` if the `nth` pair has yet to be judged.
+    #[inline(always)]
+    pub fn is_out(&self, nth: usize) -> Option<bool> {
+        (nth < self.end).then(|| self.bits >> (nth + LANES - self.end) & 1 != 0)
+    }
+
+    /// Whether the `nth` pair is out of reach. If that is not known, judges the next seven too.
+    #[inline(always)]
+    pub fn judge<D: Dim, L: Lanes>(
+        &mut self,
+        lanes: L,
+        search: &PairSearch<D>,
+        pairs: &[[u32; 2]],
+        nth: usize,
+    ) -> bool {
+        if nth >= self.end {
+            *self = Self { end: nth + LANES, bits: search.out_of_reach(lanes, &pairs[nth..]) };
+        }
+        self.is_out(nth) == Some(true)
     }
 }

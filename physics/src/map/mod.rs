@@ -21,6 +21,7 @@ mod spread;
 
 use scree_scheduler::Pool;
 
+pub use self::casings::Verdicts;
 use self::forest::{Forest, Leaf};
 pub use self::grid::{FAST, Grid};
 pub use self::lod::{Lod, View};

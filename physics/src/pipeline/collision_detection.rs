@@ -35,7 +35,8 @@ pub fn collision_detection<D: Dim>(
         stats.capped_by_tier[geometry.tier(body as usize)] += 1;
     }
     let capped = stats.capped_by_tier.iter().sum();
-    (stats.pairs, stats.contacts) = (pairs.map(|pairs| pairs.list.len()).sum(), contacts.count());
+    stats.pairs = pairs.map(|pairs| pairs.list.len()).sum();
+    stats.contacts = contacts.blocks().iter().map(|block| block.contacts).sum();
     stats.bodies_by_tier = map.lod.counts(geometry.awake_count);
     stats.capped_bodies = stats.capped_bodies.max(capped);
     if capped > 0 && !map.lod.has_caps() && !std::mem::replace(&mut tally.warned_of_caps, true) {

@@ -26,11 +26,11 @@ impl<D: Dim, L: Lanes> Hefts<D, L> {
 
     #[inline(always)]
     pub fn of(movers: &Movers, seats: &[u32; LANES]) -> Self {
-        let hefts = seats.map(|seat| &movers.hefts[seat as usize]);
+        let heft = |lane: usize| &movers.hefts[seats[lane] as usize];
         let mut wide = Self::immovable();
-        wide.inverse_mass = WideCoordinates::from_axes(&L::gather(|lane| hefts[lane].inverse_mass));
+        wide.inverse_mass = WideCoordinates::from_axes(&L::gather(|lane| heft(lane).inverse_mass));
         for axis in 0..D::Angular::LEN {
-            let column = L::gather(|lane| hefts[lane].inverse_inertia[axis]);
+            let column = L::gather(|lane| heft(lane).inverse_inertia[axis]);
             wide.inverse_inertia[axis] = WideCoordinates::from_axes(&column);
         }
         wide

@@ -159,13 +159,14 @@ impl Phases {
             self.order.push((phase, index));
         }
         self.order.sort_unstable();
-        Plan { order: &mut self.order, blocks, seats }
+        Plan { order: &mut self.order, backwards: false, blocks, seats }
     }
 }
 
 /// Blocks in an order that keeps those that share a body apart.
 pub struct Plan<'a, R> {
     order: &'a mut [(usize, usize)],
+    backwards: bool,
     blocks: &'a mut [Claimed<R>],
     /// Every footprint lies below this.
     seats: usize,
@@ -187,8 +188,12 @@ impl<R: Rows> Plan<'_, R> {
     ) {
         assert!(self.seats <= states.len());
         let (blocks, states) = (&Shared(self.blocks.as_mut_ptr()), &Shared(states.as_mut_ptr()));
+        // Within a phase the order changes no result. Among threads it stays as it is, so that each
+        // block stays with the thread that has it in its cache.
+        let flipped = self.backwards && pool.threads() > 1;
         for phase in self.order.chunk_by(|a, b| a.0 == b.0) {
             pool.for_each_index(phase.len(), |nth| {
+                let nth = if flipped { phase.len() - 1 - nth } else { nth };
                 // SAFETY: `order` holds indices of `blocks`, each once, and the pool gives each
                 // `nth` to one thread.
                 let block = unsafe { &mut *blocks.0.add(phase[nth].1) };
@@ -196,6 +201,7 @@ impl<R: Rows> Plan<'_, R> {
             });
         }
         self.order.reverse();
+        self.backwards = !self.backwards;
     }
 }
 

@@ -11,8 +11,11 @@ use crate::shapes::{Dim, Manifold, ManifoldPoint};
 pub(super) const OTHER_SIDE: f32 = 0.7;
 /// The most manifolds that one shape has on one mesh. The deepest are kept.
 const MAX_PATCHES: usize = 8;
-/// Normals within this of each other (a cosine: about 2°) share a manifold.
-const SAME_NORMAL: f32 = 0.9994;
+/// Normals within this of each other (a cosine: a quarter of a degree) share a manifold. Were the
+/// two sides of a shallow valley or ridge to share one, a shape would rock there for ever.
+const SAME_NORMAL: f32 = 0.999_99;
+/// The same once half of the patches are taken: about 2°.
+const NEAR_NORMAL: f32 = 0.9994;
 /// A key is a normal rounded to this many steps along each axis: about 2° each.
 const KEY_STEPS: f32 = 32.0;
 
@@ -67,8 +70,9 @@ impl<D: Dim> Patches<D> {
         let Some(&deepest) = manifold.points().get(deepest) else { return };
         let (mut index, alike) =
             largest(self.iter().map(|patch| patch.normal.dot(manifold.normal)));
-        if alike < SAME_NORMAL {
-            index = self.iter().count();
+        let count = self.iter().count();
+        if alike < if 2 * count < MAX_PATCHES { SAME_NORMAL } else { NEAR_NORMAL } {
+            index = count;
         }
         if index == MAX_PATCHES {
             let (furthest, separation) = largest(self.iter().map(|patch| patch.deepest.separation));

@@ -11,7 +11,7 @@ use super::jacobian::{Freedom, Twists};
 use super::phases::{Seats, States};
 use super::spring::{Spring, Step, shortening};
 use crate::contacts::{List, Patch};
-use crate::math::{Coordinates, Eight, LANES, Lanes, WideCoordinates};
+use crate::math::{Coordinates, Eight, LANES, Lanes, WideCoordinates, prefetch};
 use crate::shapes::Dim;
 
 /// How many times the points of a patch take turns in one sweep of a bounce, so that a box that
@@ -291,11 +291,23 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         }
     }
 
+    /// Asks for the contacts of the row after this one.
+    #[inline(always)]
+    fn look_ahead(&self, row: usize, list: &List<Patch>) {
+        let contacts = self.lanes.get(row + 1).into_iter().flatten();
+        for patch in contacts.filter_map(|&contact| list.data.get(contact as usize)) {
+            for part in [&patch.normal, &patch.points[3], &patch.friction_impulse] {
+                prefetch(Some(part));
+            }
+        }
+    }
+
     /// Writes the impulses back to the contacts.
     #[inline(always)]
     pub fn store_impulses<L: Lanes>(&self, list: &mut List<Patch>) {
         let zero = L::splat(0.0);
-        for (row, lanes) in self.rows.iter().zip(&self.lanes) {
+        for (nth, (row, lanes)) in self.rows.iter().zip(&self.lanes).enumerate() {
+            self.look_ahead(nth, list);
             let (mut normals, mut total) = ([zero; 4], zero);
             for (impulse, point) in normals.iter_mut().zip(&self.points[row.points()]) {
                 (*impulse, total) = (L::load(point.freedom.impulse), total + L::load(point.total));

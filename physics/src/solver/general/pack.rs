@@ -59,8 +59,11 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         packing: &Packing<D>,
     ) {
         for row in 0..self.lanes.len() {
-            let patches = self.lanes[row]
-                .map(|contact| list.data.get(contact as usize).unwrap_or(&Patch::NONE));
+            self.look_ahead(row, list);
+            let mut patches = [&Patch::NONE; LANES];
+            for (patch, contact) in patches.iter_mut().zip(self.lanes[row]) {
+                *patch = list.data.get(contact as usize).unwrap_or(patch);
+            }
             self.pack_row::<L>(&patches, empty_seat, footprint, packing);
         }
     }
@@ -75,14 +78,14 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     ) {
         let Packing { movers, geometry, motion, step, .. } = *packing;
         let zero = L::splat(0.0);
-        let bodies = [0, 1].map(|side| patches.map(|patch| patch.bodies[side]));
-        let seats = |side: usize| {
-            patches.map(|patch| {
-                if patch.is_solid() { movers.seat_of(patch.bodies[side]) } else { empty_seat }
-            })
-        };
-        let first = footprint.claim(seats(0));
-        let second = if GROUNDED { first } else { footprint.claim(seats(1)) };
+        let (mut bodies, mut seats) = ([[0; LANES]; 2], [[empty_seat; LANES]; 2]);
+        for (lane, patch) in patches.iter().enumerate().filter(|(_, patch)| patch.is_solid()) {
+            for (side, body) in patch.bodies.into_iter().enumerate() {
+                (bodies[side][lane], seats[side][lane]) = (body, movers.seat_of(body));
+            }
+        }
+        let first = footprint.claim(seats[0]);
+        let second = if GROUNDED { first } else { footprint.claim(seats[1]) };
         let mut sides = Sides::<D, L> {
             hefts: [Hefts::of(movers, first.indices()), Hefts::immovable()],
             apart: D::WideVector::<L>::fetch(&geometry.balls, &bodies[0]).0

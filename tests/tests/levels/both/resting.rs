@@ -54,7 +54,7 @@ fn rubble(settings: &str) -> (Game, Vec<Entity>) {
 #[test]
 fn rubble_comes_to_rest_on_hills_and_sleeps() {
     let (mut game, bodies) = rubble("");
-    game.ticks(2400);
+    game.ticks(1800);
     for body in bodies {
         let position = game.position(body);
         let (x, z) = over(position);

@@ -23,9 +23,11 @@ impl Rays {
         (0..STIRRING_TICKS).try_for_each(|_| scree.tick())?;
         let states = scree.states()?;
         let rays = rays::among(scree.dynamic().into_iter().map(|at| states[at].position));
+        // As Rapier is asked: a ray that starts in a ball hits it at once.
+        let filter = QueryFilter::SOLID.with_hit_from_inside(true);
         let cast = |ray: &rays::Ray| {
             let end = ray.origin + ray.direction * rays::LENGTH;
-            (LineCast::new(ray.origin, end, QueryFilter::SOLID), None)
+            (LineCast::new(ray.origin, end, filter), None)
         };
         Ok(Self { scree, casts: rays.iter().map(cast).collect() })
     }
