@@ -1,6 +1,7 @@
 //! Pachinko: trigger events, and a game's own data in a scene file.
 
-use scree_physics::Extra;
+use std::collections::HashSet;
+
 use scree_physics::d2::prelude::*;
 
 use super::{Caption, Game};
@@ -16,15 +17,17 @@ pub const GAME: Game = Game {
 
 pub struct Score(pub u32);
 
-/// A ball that enters a sensor wins the `extra.points` of that sensor.
+/// A ball that enters a sensor wins the `extra.points` of that sensor, once.
 #[system]
 fn score(
     mut entered: Events<TriggerEnter>,
     extras: Query<&Extra>,
+    mut winners: Local<HashSet<Entity>>,
     mut score: ResMut<Score>,
     mut caption: ResMut<Caption>,
-) -> Result<(), scree_physics::ConfigError> {
-    for extra in entered.read().filter_map(|event| extras.get(event.sensor())) {
+) -> Result<(), ConfigError> {
+    let firsts = entered.read().filter(|event| winners.insert(event.other()));
+    for extra in firsts.filter_map(|event| extras.get(event.sensor())) {
         score.0 += extra.read("points")?.unwrap_or(0);
         caption.0 = format!("{} points", score.0);
     }

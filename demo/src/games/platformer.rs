@@ -1,6 +1,5 @@
 //! A platformer: a character, levels from scene files, and progress that outlives them.
 
-use scree_physics::SceneEntity;
 use scree_physics::d2::prelude::*;
 use serde::Deserialize;
 

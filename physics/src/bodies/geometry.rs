@@ -8,7 +8,7 @@ use scree_scheduler::Pool;
 
 use super::column::{CHUNK, Column, NO_BODY, put};
 use super::{BitSet, Flags, Profile, Tuning};
-use crate::math::{Aabb, Coordinates, Pose, Quad};
+use crate::math::{Aabb, Coordinates, Pose, Quad, prefetch};
 use crate::shapes::{Dim, Shape};
 
 /// With fewer bodies than this at work, waking a worker costs more than it saves.
@@ -97,6 +97,12 @@ impl<D: Dim> Geometry<D> {
     #[inline(always)]
     pub fn index_of_id(&self, id: u32) -> Option<usize> {
         self.by_entity.get(id as usize).filter(|&&body| body != NO_BODY).map(|&body| body as usize)
+    }
+
+    /// Prepares for [`Self::index_of_id`].
+    #[inline(always)]
+    pub fn expect_id(&self, id: u32) {
+        prefetch(self.by_entity.get(id as usize));
     }
 
     #[inline(always)]

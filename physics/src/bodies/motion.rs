@@ -130,7 +130,7 @@ impl<D: Dim> Motion<D> {
     }
 
     /// How far the body would move in `seconds` if nothing were in its way, or a little more.
-    #[inline]
+    #[inline(always)]
     pub fn free_travel(&self, body: usize, seconds: f32) -> D::Vector {
         (self.velocity(body) + self.linear_drive[body].get::<D::Vector>() * seconds) * seconds
     }

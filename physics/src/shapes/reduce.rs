@@ -59,13 +59,34 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
     };
     let Some(second) = add(tie * tie, &|offset| offset.length_squared()) else { return };
     if D::AXES == 2 {
-        return;
+        return keep_the_pivot(manifold, points, tie);
     }
     let (across, sliver) = (D::beside(second, normal), tie * second.length());
-    let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else { return };
+    let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else {
+        return keep_the_pivot(manifold, points, tie);
+    };
     let (second, third) = if across.dot(third) < 0.0 { (second, third) } else { (third, second) };
     let outward = [second, third - second, -third].each(|side| D::beside(side, normal));
     add(sliver, &|offset| {
         largest([outward[0].dot(offset), outward[1].dot(offset - second), outward[2].dot(offset)]).1
     });
+}
+
+/// Adds to the two ends of a line of contact the point that sags furthest between them, in place of
+/// the shallower end if need be. Without it, a rod on a ridge would drop onto the ridge again and
+/// again.
+fn keep_the_pivot<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32) {
+    let [from, to, ..] = manifold.points;
+    let line = to.position - from.position;
+    let sags = points.iter().map(|point| {
+        let along = (point.position - from.position).dot(line) / line.length_squared();
+        from.separation + (to.separation - from.separation) * along - point.separation
+    });
+    let (pivot, sag) = largest(sags);
+    if sag > 0.5 * tie {
+        match D::AXES {
+            2 => manifold.points[usize::from(to.separation >= from.separation)] = points[pivot],
+            _ => manifold.push(points[pivot]),
+        }
+    }
 }

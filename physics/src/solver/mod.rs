@@ -117,22 +117,23 @@ impl<D: Dim> Solver<D> {
         let blocks = &mut self.blocks[..blocks];
         let bounces = blocks.iter().any(|block| block.rows().bounces());
         let mut plan = phases.plan(blocks, movers.len());
-        let mut sweep = |movers: &mut Movers, sweep: Sweep| {
+        let mut sweep = |movers: &mut Movers, sweep: Sweep, step: &Step| {
             plan.run(&mut movers.states, pool, |block, states| {
                 with_lanes!(tuning.isa, |lanes| block.sweep(lanes, states, sweep, step));
             });
         };
         for nth in 1..=tuning.sub_steps {
             match nth {
-                1 => sweep(movers, Sweep::WarmStart),
+                1 => sweep(movers, Sweep::WarmStart, step),
                 _ => movers.accelerate(tuning, pool),
             }
-            sweep(movers, Sweep::Push);
+            sweep(movers, Sweep::Push, step);
             movers.advance(tuning, pool);
-            sweep(movers, Sweep::Relax { elapsed: nth as f32 * step.seconds });
+            let relax = Sweep::Relax { elapsed: nth as f32 * step.seconds };
+            sweep(movers, relax, &step.ending(nth == tuning.sub_steps));
         }
         for nth in (0..BOUNCE_SWEEPS).filter(|_| bounces) {
-            sweep(movers, Sweep::Bounce { first: nth == 0 });
+            sweep(movers, Sweep::Bounce { first: nth == 0 }, step);
         }
     }
 }

@@ -10,13 +10,16 @@ use std::marker::PhantomData;
 
 use scree_scheduler::Pool;
 
-use crate::math::{LANES, Lanes, Quad};
+use crate::math::{LANES, Lanes, Quad, prefetch_at};
 
 /// A footprint is this many bits, each of which stands for a run of seats.
 const FOOTPRINT_BITS: usize = 4096;
 const WORD: usize = u64::BITS as usize;
 /// A run is at least this many seats, and a block's seats start at a multiple of it.
 pub const GRANULE: usize = 8;
+
+/// How many seats ahead of a row the bodies are asked for.
+const AHEAD: usize = 128;
 
 type Bits = [u64; FOOTPRINT_BITS / WORD];
 
@@ -113,6 +116,15 @@ pub struct States<'a> {
 }
 
 impl States<'_> {
+    /// Asks for a few of the bodies that lie some way beyond these. Rows move forward through the
+    /// seats, and a body is in several, so that is enough to have nearly all of them in time.
+    #[inline(always)]
+    pub fn look_ahead(&self, seats: &Seats) {
+        for lane in [0, 3, 6] {
+            prefetch_at(self.first.wrapping_add(seats.0[lane] as usize + AHEAD));
+        }
+    }
+
     /// One field of eight bodies.
     #[inline(always)]
     pub fn read<L: Lanes>(&self, seats: &Seats, field: Field) -> [L; 4] {

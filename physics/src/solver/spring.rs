@@ -21,7 +21,10 @@ const SOFTEST: f32 = 0.04;
 ///
 /// A capped pile sinks into itself. When it gets its contacts back they all push at once, and
 /// their speeds add up layer by layer; at the usual speed that would throw the top into the air.
-const EASING_SPEED: f32 = 0.1;
+const EASING_SPEED: f32 = 0.05;
+
+/// A gap that nothing closes within a sub-step.
+const OUT_OF_REACH: f32 = 1e12;
 
 /// What every row needs to know about a sub-step.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +36,8 @@ pub struct Step {
     pub metre: f32,
     /// A hard contact that would push faster than this pushes at just this speed.
     easing_speed: f32,
+    /// Whether this is the last relaxing of the pass.
+    pub is_ending: bool,
 }
 
 impl Step {
@@ -40,7 +45,31 @@ impl Step {
         let Tuning { seconds: pass, push_out_speed, metre, .. } = *tuning;
         let easing_speed =
             if has_caps { min(EASING_SPEED * metre, push_out_speed) } else { f32::MAX };
-        Self { seconds: tuning.sub_step(), pass, push_out_speed, metre, easing_speed }
+        Self {
+            seconds: tuning.sub_step(),
+            pass,
+            push_out_speed,
+            metre,
+            easing_speed,
+            is_ending: false,
+        }
+    }
+
+    pub fn ending(&self, is_ending: bool) -> Self {
+        Self { is_ending, ..*self }
+    }
+
+    /// The gap to relax a contact by, whose points together have the impulse `load`.
+    ///
+    /// No hit may begin as a pass ends. It would end in the next, and its event would have only a
+    /// part of its impulse.
+    #[inline(always)]
+    pub fn relaxing_gap<L: Lanes>(&self, gap: L, load: L) -> L {
+        let zero = L::splat(0.0);
+        match self.is_ending {
+            true => L::select(zero.lt(gap) & load.le(zero), L::splat(OUT_OF_REACH), gap),
+            false => gap,
+        }
     }
 
     /// For contacts with what cannot move, which are never capped.

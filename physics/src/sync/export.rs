@@ -89,6 +89,9 @@ impl<D: Dim> Syncing<'_, D> {
             );
             self.pool.for_each(chunks, |(first, mut records, transforms, velocities, drawn)| {
                 for (at, transform) in transforms.iter_mut().enumerate() {
+                    if let Some(&later) = records.ids().get(at + 2 * AHEAD) {
+                        geometry.expect_id(later);
+                    }
                     if let Some(&soon) = records.ids().get(at + AHEAD) {
                         prefetch(records.get(at + AHEAD).as_deref());
                         look_ahead(geometry, motion, soon);

@@ -42,9 +42,9 @@ impl Avx2 {
 }
 
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
-    // SAFETY: every x86-64 processor has this instruction, and it changes no memory.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: every x86-64 processor has this instruction, and it is harmless at any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }
 
 #[derive(Clone, Copy)]

@@ -148,11 +148,17 @@ pub trait Lanes:
 /// Asks for a value to be brought into the cache, ahead of a read that the processor cannot foresee.
 #[inline(always)]
 pub fn prefetch<T>(value: Option<&T>) {
-    match value {
-        #[cfg(target_arch = "x86_64")]
-        Some(value) => avx2::prefetch(value),
-        _ => {}
+    if let Some(value) = value {
+        prefetch_at(value);
     }
+}
+
+/// The same for an address, which may be anywhere.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "no stable instruction"))]
+pub fn prefetch_at<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    avx2::prefetch(address);
 }
 
 /// The eight values of a column from `first` on. Past its end they are the default.

@@ -223,7 +223,9 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             let points = &mut self.points[row.points()];
             let moves = Twists::<D, L, GROUNDED>::moves(states, &row.seats);
             let parted = moves.relative().dot(WideCoordinates::load(&row.normal));
+            let mut pushed = L::splat(0.0);
             for Point { freedom, gap, first_gap, .. } in points.iter_mut() {
+                pushed = pushed + L::load(freedom.impulse);
                 let drifted = L::load(freedom.drift) * L::splat(elapsed);
                 *gap = (L::load(*first_gap) + (parted + moves.swing(freedom) + drifted)).store();
             }
@@ -236,7 +238,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 #[inline(always)]
                 |_, Point { freedom, gap, total, reach, .. }, speed| {
                     let (old, mass) = (L::load(freedom.impulse), L::load(freedom.mass));
-                    let new = row.spring.impulse::<L, true>(old, mass, speed, L::load(*gap), step);
+                    let gap = step.relaxing_gap(L::load(*gap), pushed);
+                    let new = row.spring.impulse::<L, true>(old, mass, speed, gap, step);
                     (freedom.impulse, *total) = (new.store(), (L::load(*total) + new).store());
                     (load, grip) = (load + new, grip + new * L::load(*reach));
                     new - old

@@ -100,8 +100,7 @@ impl<D: Dim> JointRows<D> {
                         }
                         outlined!(L, row.solve::<L, true>(lines, drives, states, step));
                         if let Some(stance) = &stance {
-                            let last = elapsed + 0.5 * step.seconds > step.pass;
-                            outlined!(L, row.tally(stance, lines, last));
+                            outlined!(L, row.tally(stance, lines, step.is_ending));
                         }
                     }
                     _ => outlined!(L, row.warm_start::<L>(states)),

@@ -11,11 +11,12 @@ use super::colour::Colouring;
 use super::phases::{Footprint, States};
 use super::spring::{Spring, Step};
 use crate::contacts::{List, Touch};
-use crate::math::{LANES, Lanes, WideCoordinates, prefetch};
+use crate::math::{LANES, Lanes, WideCoordinates, prefetch, prefetch_at};
 use crate::shapes::Dim;
 
 /// How many rows ahead their contacts are asked for.
 const AHEAD: usize = 4;
+const CACHE_LINE: usize = 64;
 
 /// A large pile is bound by the bytes that each sweep reads. So what only some sweeps or some
 /// contacts need is in lists of its own, and masses are worked out anew from the bodies.
@@ -112,16 +113,22 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         match sweep {
             Sweep::WarmStart => {
                 for (row, grip) in rows.iter().zip(grips) {
+                    row.look_ahead(states);
                     row.warm_start::<L>(grip, states);
                 }
             }
             Sweep::Push => {
                 for (nth, row) in rows.iter_mut().enumerate() {
+                    row.look_ahead(states);
+                    stream(row);
                     row.push::<L>(spring(nth), states, step);
                 }
             }
             Sweep::Relax { .. } => {
                 for (nth, (row, grip)) in rows.iter_mut().zip(grips).enumerate() {
+                    row.look_ahead(states);
+                    stream(row);
+                    stream(grip);
                     row.relax::<L>(grip, spring(nth), states, step);
                 }
             }
@@ -151,5 +158,15 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         if let Some(lanes) = self.lanes.get(row + AHEAD) {
             lanes.iter().for_each(|&contact| prefetch(touches.get(contact as usize)));
         }
+    }
+}
+
+/// Asks for the item that lies some way beyond this one in its list. The processor's own foresight
+/// ends at each page.
+#[inline(always)]
+fn stream<T>(item: &T) {
+    let later = std::ptr::from_ref(item).wrapping_add(2 * AHEAD);
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch_at(later.wrapping_byte_add(offset));
     }
 }

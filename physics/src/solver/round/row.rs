@@ -55,6 +55,15 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         Self { seats, normal: normal.store(), gap: gap.store(), impulse: impulse.store() }
     }
 
+    /// Asks for bodies that later rows will need.
+    #[inline(always)]
+    pub fn look_ahead(&self, states: &States) {
+        self.seats
+            .iter()
+            .take(if GROUNDED { 1 } else { 2 })
+            .for_each(|seats| states.look_ahead(seats));
+    }
+
     #[inline(always)]
     fn read<L: Lanes, V: WideCoordinates<L>>(&self, states: &States, field: Field) -> Both<V, L> {
         let first = V::untag(states.read(&self.seats[0], field));
@@ -143,6 +152,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         let (relative, lightness) =
             (linear.values[1] - linear.values[0], linear.tags[0] + linear.tags[1]);
         let (speed, old) = (relative.dot(normal), L::load(self.impulse));
+        let gap = step.relaxing_gap(gap, old);
         let new = spring.impulse::<L, true>(old, mass(lightness), speed, gap, step);
         self.impulse = new.store();
         grip.total = (L::load(grip.total) + new).store();

@@ -125,7 +125,8 @@ fn several_surfaces_hold_a_body_in_a_wedge() {
         game.spawn((at(0.0, 0.0), Surface::plane(xy(side * cos, sin))));
     }
     let body = game.launch(at(0.3, 9.0), moving(0.0, -400.0), ball(0.5));
-    for _ in 0..60 {
+    // So hard a jam may squeeze it out again at a few hundredths of its speed.
+    for _ in 0..600 {
         game.ticks(1);
         let position = game.position(body);
         assert!(position.y * sin - position.x.abs() * cos > 0.47, "{position}");

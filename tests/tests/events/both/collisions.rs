@@ -16,7 +16,10 @@ fn landing_gives_one_enter_with_the_normal_point_and_impulse_of_the_hit() {
     for (shape, step) in shapes().iter().flat_map(|shape| (0..12).map(move |step| (shape, step))) {
         let drop = 1.0 + 0.0071 * step as f32;
         let mut game = Game::new("");
-        let ground = game.spawn(floor());
+        let ground = match step % 2 {
+            0 => game.spawn(floor()),
+            _ => game.spawn((Surface::plane(Vector::Y),)),
+        };
         let (start, collider) = (at(3.0, 0.5 + drop), reporting(shape.clone()));
         let body = game.spawn((start, Velocity::ZERO, two_kilograms(), collider));
         let (before, enter) = loop {
