@@ -225,3 +225,99 @@ fn rust_log_writes_to_standard_error_alone() {
     let (_, out, log) = Folder::new("log").scree_logging("info", "run drop.toml --ticks 1 --json");
     assert!(serde_json::from_str::<Value>(&out).is_ok() && log.contains("PhysicsStepGroup"));
 }
+
+#[test]
+fn a_run_has_600_ticks_by_default_and_ends_with_the_ball_asleep_on_the_floor() {
+    let report = Folder::new("defaults").json("drop.toml --bodies");
+    let ball = &report["final"][2];
+    assert!(report["ticks"] == 600 && ball["kind"] == "dynamic" && ball["asleep"] == true);
+    assert!((ball["position"][1].as_f64().unwrap() - 0.5).abs() < 0.01, "{ball}");
+}
+
+#[test]
+fn a_run_takes_its_settings_from_the_option_or_else_the_usual_file() {
+    let folder = Folder::new("run-settings");
+    folder.write("config/physics.toml", "world = { gravity = [0, -2], threads = 3 }");
+    folder.write("other.toml", "world = { gravity = [0, -4], threads = 5 }");
+    for (options, speed, threads) in
+        [("", 1.0, 3), ("--settings other.toml", 2.0, 5), ("--threads 1", 1.0, 1)]
+    {
+        let report = folder.json(&format!("drop.toml --ticks 30 --bodies {options}"));
+        let found = report["final"][2]["velocity"][1].as_f64().unwrap();
+        assert!((found + speed).abs() < 1e-3 && report["threads"] == threads, "{options}");
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_baseline_of_x86_64_is_sse2() {
+    let report = Folder::new("baseline").json("drop.toml --ticks 1 --simd baseline");
+    assert_eq!(report["simd"], "sse2");
+}
+
+/// A run that fits in its first frame has no frame left to time.
+#[test]
+fn fps_sets_the_ticks_of_a_frame_and_the_first_frame_is_not_timed() {
+    let folder = Folder::new("first-frame");
+    for (options, frames) in [("--ticks 1", 1), ("--ticks 2", 2), ("--ticks 6 --fps 10", 1)] {
+        let report = folder.json(&format!("drop.toml {options}"));
+        let untimed = ["mean_ms", "p99_ms"].map(|key| report[key] == 0.0);
+        assert_eq!(untimed, [frames == 1; 2], "{options}");
+    }
+}
+
+#[test]
+fn tiers_and_a_camera_from_a_file_cap_a_crowd_and_its_worst_frame_is_reported() {
+    // The crowd overlaps as it starts, and flies apart.
+    const CROWD: &str = "dimension = 2
+        settings.lod = [{ range = 50 }, { pairs_per_body = 1 }]
+        [[body]]
+        shape.circle.radius = 0.5
+        repeat = { count = [8, 8], spacing = 0.9, velocity_jitter = [50, 50] }";
+    let folder = Folder::new("detail");
+    let run = |x: i32, ticks: u32| {
+        let camera = format!("[[camera]]\nposition = [{x}, 0]\nforward = [1, 0]");
+        folder.write("crowd.toml", &format!("{CROWD}\n{camera}"));
+        folder.json(&format!("crowd.toml --ticks {ticks}"))
+    };
+    let capped = |report: &Value| report["capped_bodies"].as_u64().unwrap();
+    let (near, first, whole) = (run(0, 1), run(5000, 1), run(5000, 240));
+    assert!(capped(&first) > capped(&near), "{first} {near}");
+    let last_pairs = whole["pairs"].as_u64().unwrap();
+    assert!(2 * last_pairs < capped(&first), "the crowd has not thinned: {whole}");
+    assert!(capped(&whole) >= capped(&first), "{whole}");
+}
+
+#[test]
+fn a_bounce_is_a_collision_enter_and_a_collision_exit() {
+    let folder = Folder::new("bounce");
+    folder
+        .write("bounce.toml", &DROP.replace("report_contacts", "restitution = 1, report_contacts"));
+    let report = folder.json("bounce.toml --ticks 65 --events");
+    let kinds: Vec<_> = report["events"].as_array().unwrap().iter().map(|it| &it["type"]).collect();
+    assert_eq!(kinds, ["trigger_enter", "trigger_exit", "collision_enter", "collision_exit"]);
+}
+
+#[test]
+fn a_3d_rotation_is_a_quaternion_with_w_last() {
+    let folder = Folder::new("quaternion");
+    folder.write(
+        "turned.toml",
+        "dimension = 3\n[[body]]\nkind = 'kinematic'\nshape.sphere.radius = 1\n\
+         rotation_degrees = [60, 0, 0]\nangular_velocity = [1, 2, 3]",
+    );
+    let body = &folder.json("turned.toml --ticks 0 --bodies")["final"][0];
+    for (nth, expected) in [0.5, 0.0, 0.0, f64::sqrt(0.75)].into_iter().enumerate() {
+        assert!((body["rotation"][nth].as_f64().unwrap() - expected).abs() < 1e-6, "{body}");
+    }
+    assert!(body["kind"] == "kinematic" && body["angular_velocity"] == json!([1.0, 2.0, 3.0]));
+}
+
+#[test]
+fn checking_settings_prints_what_they_set_and_the_defaults_of_the_rest() {
+    let folder = Folder::new("check");
+    folder.write("mine.toml", "solver.iterations = 7");
+    let (status, out, errors) = folder.scree("check mine.toml");
+    assert_eq!((status, errors.as_str()), (0, ""));
+    assert!(out.contains("iterations = 7\n") && out.contains("substeps = 1\n"), "{out}");
+}

@@ -170,3 +170,17 @@ fn a_session_gives_back_what_it_was_given() {
     saved.set_flag("door", false);
     assert!(!saved.flag("door"));
 }
+
+#[test]
+fn a_handler_can_ask_for_a_load() {
+    let mut game = Game::new();
+    game.load(CAVE);
+    let leave =
+        ContactHandler::new().on_trigger_enter(|_: Trigger, mut loader: ResMut<SceneLoader>| {
+            loader.load_toml(FIELD.to_owned())
+        });
+    let door = Collider::circle(1.0).with_sensor(true);
+    game.world.spawn((Name::new("door"), Transform::at(0.0, 5.0), door, leave));
+    game.frame();
+    assert_eq!(game.names(), ["door", "stone"]);
+}

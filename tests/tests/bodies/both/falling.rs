@@ -21,3 +21,15 @@ fn a_circular_orbit_keeps_its_radius_for_ten_turns() {
         assert_near(game.position(moon).length(), radius, 0.01 * radius);
     }
 }
+
+/// Steps of length h that take the new velocity overshoot a fall of t seconds by g t h / 2.
+#[test]
+fn a_pass_has_as_many_sub_steps_as_the_settings_say() {
+    for iterations in [1_u8, 4, 16] {
+        let mut game = Game::new(&format!("time.tick_rate = 10\nsolver.iterations = {iterations}"));
+        let stone = game.dynamic(at(0.0, 0.0), ball(0.5));
+        game.ticks(10);
+        let overshoot = 0.5 * GRAVITY * 0.1 / f32::from(iterations);
+        assert_near(game.position(stone).y, -0.5 * GRAVITY - overshoot, 1e-3);
+    }
+}

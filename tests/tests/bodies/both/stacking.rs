@@ -64,3 +64,19 @@ fn sleepers_fall_when_their_shelf_goes() {
         assert_near(before - game.position(body).y, 1.23, 0.1);
     }
 }
+
+#[test]
+fn overlapping_bodies_part_at_the_push_out_speed_and_no_faster() {
+    for (limit, unit) in [(0.25, 1.0), (1.0, 1.0), (1.0, 100.0)] {
+        for shape in [ball(unit), cube(2.0 * unit)] {
+            let mut game = Game::new(&format!(
+                "world.gravity = [0, 0]\nworld.length_unit = {unit}\nsolver.max_push_out_speed = {limit}"
+            ));
+            let [a, b] = [0.0, unit].map(|x| game.dynamic(at(x, 0.0), shape.clone()));
+            game.ticks(15);
+            let parted = game.position(a).distance(game.position(b)) / unit - 1.0;
+            let speed = parted / 0.25;
+            assert!(speed > 0.5 * limit && speed < 1.01 * limit, "{speed} of {limit}: {shape:?}");
+        }
+    }
+}

@@ -146,3 +146,16 @@ fn a_surface_turns_with_its_entity_and_can_be_disabled() {
     game.ticks(60);
     assert_near(game.velocity(body).x, -10.0, 0.01);
 }
+
+#[test]
+fn each_of_three_hundred_surfaces_holds_its_own_ball() {
+    let mut game = Game::new("");
+    let drop_on_a_post = |nth: u16| {
+        let x = 3.0 * f32::from(nth);
+        game.spawn((at(x, -1.0), Surface::cuboid(Vector::splat(2.0))));
+        game.launch(at(x, 1.0), moving(0.0, -60.0), ball(0.5))
+    };
+    let balls: Vec<_> = (0..300).map(drop_on_a_post).collect();
+    game.ticks(5);
+    balls.into_iter().for_each(|ball| assert_near(game.position(ball).y, 0.5, 0.02));
+}

@@ -198,3 +198,122 @@ fn a_change_of_tier_launches_nothing() {
     assert_eq!(game.stats().bodies_by_tier[0], balls.len());
     assert!(top(&game) > sunk, "the pile had not sunk into itself");
 }
+
+#[test]
+fn each_time_scale_has_a_cap_of_its_own() {
+    for (capped_at, caps) in [(1, "[1, 99, 99]"), (2, "[99, 1, 99]")] {
+        for scale in [1, 2, 4] {
+            let tiers = two_tiers(&format!("pairs_per_body = {caps}"));
+            let toml = format!("time.time_scale = {scale}\n{tiers}");
+            let stats = first_pass(&toml, |game, _| _ = game.spawn(camera_at(100.0))).0.stats();
+            assert_eq!(stats.capped_bodies > 0, scale == capped_at, "{caps} at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn tiers_follow_a_camera_that_turns_and_end_when_it_goes() {
+    let mut game = watched("world.sleep = false\n[[lod]]\nview_angle_degrees = 90\n[[lod]]");
+    let camera = game.spawn(camera_at(0.0));
+    let ways = [Vector::X, Vector::Y, -Vector::X];
+    let balls = ways.map(|way| game.dynamic(Transform::from_position(5.0 * way), ball(0.1)));
+    for forward in ways {
+        game.edit::<LodCamera>(camera).forward = forward;
+        game.ticks(1);
+        let expected = ways.map(|way| usize::from(way != forward));
+        assert_eq!(balls.map(|ball| tier(&mut game, ball)), expected, "along {forward}");
+    }
+    game.world.despawn(camera).unwrap();
+    game.ticks(1);
+    assert_eq!(balls.map(|ball| tier(&mut game, ball)), [0; 3]);
+}
+
+/// A game without gravity in which every cap is 1, but for what is within 3 of x = 100.
+fn tightly_capped() -> Game {
+    let mut game = watched(&two_tiers(&EACH_CAP.join("\n")));
+    game.spawn(camera_at(100.0));
+    game
+}
+
+#[test]
+fn queries_find_every_body_of_a_capped_crowd() {
+    let mut game = tightly_capped();
+    let balls = block(&mut game);
+    game.ticks(2);
+    assert!(game.stats().capped_bodies > 0);
+    let places: Vec<_> = balls.iter().map(|&ball| game.position(ball)).collect();
+    let ask = |queries: Queries| {
+        for &centre in &places {
+            let expected = places.iter().filter(|place| place.distance(centre) < 1.1).count();
+            assert_eq!(queries.overlap_ball(centre, 0.6, QueryFilter::SOLID, &mut []), expected);
+        }
+        let row = places.iter().filter(|&&at| (at - Vector::X * at.x).length() < 0.5).count();
+        let hits =
+            queries.raycast_all(xy(-50.0, 0.0), Vector::X, 99.0, QueryFilter::SOLID, &mut []);
+        assert!(hits == row && row > 8, "{hits} of {row}");
+    };
+    game.schedule.run(&mut game.world, ask).unwrap();
+}
+
+#[test]
+fn a_sensor_sees_every_body_that_it_holds_in_a_capped_crowd() {
+    for kind in [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut game = tightly_capped();
+        let balls = block(&mut game);
+        let eye = game.spawn((at(0.0, 0.0), RigidBody::new(kind), ball(0.6).with_sensor(true)));
+        game.ticks(1);
+        assert!(game.stats().capped_bodies > 0);
+        let enters = game.events::<TriggerEnter>();
+        let mut seen: Vec<_> = enters.iter().map(|it| [it.sensor(), it.other()]).collect();
+        seen.sort();
+        let held = balls.iter().filter(|&&ball| game.position(ball).length() < 1.1);
+        assert_eq!(seen, held.map(|&ball| [eye, ball]).collect::<Vec<_>>(), "{kind:?}");
+        assert_eq!(seen.len(), 1 + 2 * AXES);
+    }
+}
+
+#[test]
+fn a_body_with_a_handler_touches_all_its_neighbours_in_a_capped_crowd() {
+    let mut game = tightly_capped();
+    let balls = block(&mut game);
+    let handler = ContactHandler::new().on_collision_enter(|_: Collision| {});
+    game.world.insert_one(balls[balls.len() / 2], handler).unwrap();
+    game.ticks(1);
+    assert!(game.stats().capped_bodies > 0);
+    assert_eq!(game.events::<CollisionEnter>().len(), 2 * AXES);
+}
+
+#[test]
+fn a_character_pairs_with_all_its_neighbours_in_a_capped_crowd() {
+    let mut game = tightly_capped();
+    let balls = block(&mut game);
+    let middle = balls[balls.len() / 2];
+    game.world.insert(middle, (RigidBody::kinematic(), Character::new())).unwrap();
+    game.ticks(1);
+    assert!(game.stats().capped_bodies > 0);
+    let (pairs, centre) = (pairs(&game), game.position(middle));
+    let touches = |&&ball: &&Entity| ball != middle && game.position(ball).distance(centre) < 0.98;
+    let touching: Vec<_> = balls.iter().filter(touches).collect();
+    assert!(touching.len() > 1);
+    for &ball in touching {
+        assert!(pairs.contains(&[ball.min(middle), ball.max(middle)]), "{ball:?}");
+    }
+}
+
+#[test]
+fn no_body_of_a_capped_crowd_ends_up_beyond_a_surface() {
+    let mut game = tightly_capped();
+    game.spawn((at(0.0, -11.0), Surface::plane(Vector::Y)));
+    game.spawn((at(11.0, 0.0), Surface::plane(-Vector::X)));
+    let balls = block(&mut game);
+    for &ball in &balls {
+        game.edit::<Velocity>(ball).linear = xy(120.0, -120.0);
+    }
+    for tick in 0..15 {
+        game.ticks(1);
+        assert!(tick > 0 || game.stats().capped_bodies > 0);
+        for place in balls.iter().map(|&ball| game.position(ball)) {
+            assert!(place.x < 10.53 && place.y > -10.53, "{place} at tick {tick}");
+        }
+    }
+}

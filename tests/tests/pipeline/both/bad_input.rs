@@ -273,3 +273,20 @@ fn huge_values_leave_a_stack_alone() {
         assert_near(alone.distance(*beside), 0.0, 1e-4);
     }
 }
+
+#[test]
+fn the_limit_is_in_metres_either_way_along_each_axis_and_a_body_brought_back_rejoins() {
+    for unit in [1.0, 100.0] {
+        for way in Vector::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let mut game = Game::new(&format!("world.limit = 10\nworld.length_unit = {unit}"));
+            let [_, beyond] = [Vector::splat(9.0), 11.0 * way].map(|place| {
+                game.dynamic(Transform::from_position(place * unit), ball(0.5 * unit))
+            });
+            game.ticks(1);
+            assert_eq!(set_aside(&game), [(beyond, "Transform.position")], "{way} × {unit}");
+            *game.edit::<Transform>(beyond) = at(0.0, 0.0);
+            game.ticks(6);
+            assert_near(game.velocity(beyond).y / unit, -0.1 * GRAVITY, 1e-3);
+        }
+    }
+}

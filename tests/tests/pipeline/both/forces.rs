@@ -97,3 +97,22 @@ fn forces_add_up_and_end() {
     game.ticks(10);
     assert_near(game.velocity(body).distance(xy(1.0, 2.0)), 0.0, 1e-5);
 }
+
+#[system]
+fn twist(mut bodies: BodiesMut) {
+    bodies.par_for_each(|mut body| body.apply_torque(about_z(1.0)));
+}
+
+#[test]
+fn a_torque_gives_the_same_spin_at_any_frame_rate() {
+    let inertia = 2.0 * 0.25 * if AXES == 3 { 0.4 } else { 0.5 };
+    for rate in [15, 60, 240] {
+        for twister in [twist(), twist().group(FixedStep), twist().group(PhysicsUserGroup)] {
+            let (mut game, body) = two_kilograms("time.substeps = 2", twister);
+            game.frames(rate, rate.into());
+            game.schedule.set_enabled(twist, false).unwrap();
+            game.frames(rate / 3, rate.into());
+            assert_near(z_of(game.spin(body)) * inertia, 1.0, 0.02);
+        }
+    }
+}

@@ -102,7 +102,7 @@ fn names(game: &Game) -> Vec<String> {
 #[test]
 fn the_graph_holds_the_documented_frame_in_order() {
     let expected = "Initialization Bootstrap LateSimulation PhysicsImportGroup InternalImportGroup \
-        ImportBodies FixedStep PhysicsStepGroup InternalStepGroup Gravity Friction \
+        LodCameras ImportBodies FixedStep PhysicsStepGroup InternalStepGroup Gravity Friction \
         CollisionMapUpdate CollisionDetection CollisionVelocity SurfaceCollision PhysicsUserGroup \
         LateStepGroup IntegrateVelocity Simulation PhysicsExportGroup InternalExportGroup \
         ExportBodies Presentation";
@@ -186,6 +186,21 @@ fn a_mid_pass_system_that_asks_for_a_physics_component_is_refused() {
     let error = refusal(reads_stale);
     let words = ["reads_stale", "hooks.rs", "Velocity", "use Bodies"];
     assert!(words.iter().all(|word| error.contains(word)), "{error}");
+}
+
+#[test]
+fn every_physics_component_is_refused_mid_pass() {
+    for (system, component) in [
+        (SystemDef::new("stale", |_: Query<&mut Transform>| {}), "Transform"),
+        (SystemDef::new("stale", |_: Query<&RigidBody>| {}), "RigidBody"),
+        (SystemDef::new("stale", |_: Query<Option<&Collider>>| {}), "Collider"),
+        (SystemDef::new("stale", |_: Query<&mut Surface>| {}), "Surface"),
+        (SystemDef::new("stale", |_: Query<&GravitySource>| {}), "GravitySource"),
+        (SystemDef::new("stale", |_: &mut World| {}), "World"),
+    ] {
+        let error = refusal(system.group(PhysicsUserGroup));
+        assert!(error.contains(component) && error.contains("use Bodies"), "{error}");
+    }
 }
 
 #[system]

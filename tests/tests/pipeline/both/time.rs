@@ -156,3 +156,22 @@ fn run_ticks_of_none_syncs_and_moves_nothing() {
     assert!(has_body(&mut game, body));
     assert_eq!((tick(&game), game.position(body)), (0, xy(0.0, 3.0)));
 }
+
+#[test]
+fn a_long_frame_is_clamped_to_the_limit_in_the_settings() {
+    let mut game = Game::new("time.tick_rate = 20\ntime.max_frame_delta = 0.5");
+    let body = game.dynamic(at(0.0, 0.0), ball(0.5));
+    game.frame(3600.0);
+    assert_eq!(tick(&game), 10);
+    assert_near(game.velocity(body).y, -0.5 * GRAVITY, 1e-3);
+}
+
+#[test]
+fn a_scale_and_substeps_from_new_settings_apply_at_the_next_frame() {
+    let mut game = recording::<Seen>("", in_pass);
+    game.ticks(1);
+    *game.schedule.resource_mut::<Settings>() = settings("time.time_scale = 2\ntime.substeps = 3");
+    game.ticks(1);
+    let deltas: Vec<_> = game.schedule.resource::<Seen>().iter().map(|seen| seen.0).collect();
+    assert_eq!(deltas[1..], [(TICK / 3.0) as f32; 6]);
+}

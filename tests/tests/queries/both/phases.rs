@@ -129,3 +129,23 @@ fn a_batch_of_line_casts_gives_each_item_its_own_hit_in_the_middle_of_a_pass() {
         assert_near(distance.unwrap_or(y), y, 1e-4);
     }
 }
+
+#[test]
+fn an_overlap_and_a_blast_go_in_one_system() {
+    #[system(group = FixedStep, once)]
+    fn blast(queries: Queries, mut bodies: BodiesMut) {
+        let mut hits = [QueryHit::BLANK; 8];
+        let total = queries.overlap_ball(xy(0.0, 0.0), 3.0, SOLID, &mut hits);
+        for hit in &hits[..total] {
+            bodies.get_mut(hit.entity).unwrap().apply_impulse(-4.0 * hit.normal);
+        }
+    }
+    let mut game = Game::with(WEIGHTLESS, blast);
+    let body = RigidBody::dynamic().with_mass(2.0);
+    let [left, above, far] = [at(-2.0, 0.0), at(0.0, 3.4), at(3.6, 0.0)]
+        .map(|place| game.spawn((place, body.clone(), ball(0.5))));
+    game.ticks(3);
+    assert_at(game.velocity(left), xy(-2.0, 0.0));
+    assert_at(game.velocity(above), xy(0.0, 2.0));
+    assert_eq!(game.velocity(far), Vector::ZERO);
+}
