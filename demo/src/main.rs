@@ -15,7 +15,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -46,9 +45,11 @@ enum Command {
 fn main() -> ExitCode {
     // Bad usage ends here, with status 2.
     let arguments = Arguments::parse();
-    let filter = EnvFilter::builder().with_default_directive(LevelFilter::WARN.into());
+    // The graphics drivers warn of things that a user can do nothing about.
+    let filter = std::env::var("RUST_LOG").unwrap_or("warn,wgpu_hal=error".to_owned());
     tracing_subscriber::fmt()
-        .with_env_filter(filter.from_env_lossy())
+        .with_env_filter(EnvFilter::new(filter))
+        .with_ansi(false)
         .with_writer(io::stderr)
         .init();
 

@@ -52,17 +52,15 @@ macro_rules! dimension {
             pub use scree_scheduler::prelude::*;
 
             pub use super::*;
-            pub use crate::{BodyKind, GravitySource, Locks, Name, RigidBody};
-            pub use crate::{ContactHandlerGroup, Trigger, TriggerEnter, TriggerExit};
-            pub use crate::{JointKind, Motor, Spring};
-            pub use crate::{Layer, LayerMask, Settings, TimeScale};
-            pub use crate::{DebugView, QueryFilter, QueryKind};
-            pub use crate::{ConfigError, Extra, Random, SceneEntity};
-            pub use crate::{SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session};
-            pub use crate::{InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup};
-            pub use crate::{PhysicsExportGroup, PhysicsImportGroup, PhysicsStepGroup, PhysicsUserGroup};
-            pub use crate::{PhysicsReady, PhysicsStats, PhysicsTime, SetAside};
-            pub use crate::Snapshot;
+            pub use crate::{
+                BodyKind, ConfigError, ContactHandlerGroup, DebugView, Extra, GravitySource,
+                InternalExportGroup, InternalImportGroup, InternalStepGroup, JointKind,
+                LateStepGroup, Layer, LayerMask, Locks, Motor, Name, PhysicsExportGroup,
+                PhysicsImportGroup, PhysicsReady, PhysicsStats, PhysicsStepGroup, PhysicsTime,
+                PhysicsUserGroup, QueryFilter, QueryKind, Random, RigidBody, SceneEntity, SceneId,
+                SceneLoadFailed, SceneLoaded, SceneLoader, Session, SetAside, Settings, Snapshot,
+                Spring, TimeScale, Trigger, TriggerEnter, TriggerExit,
+            };
             $(pub use $math;)*
         }
     };

@@ -1,13 +1,42 @@
-//! Rigid-body physics for games built on `hecs`.
+//! Deterministic rigid-body physics for crowds, in 2D and 3D, for games built on [`hecs`].
+//!
+//! Start from [`d2::prelude`] or [`d3::prelude`], which have the same names. Spawn entities with a
+//! [`RigidBody`] and a [`Collider`](generic::Collider), add [`Physics`](generic::Physics) to a
+//! [`Schedule`](scheduler::Schedule), and update that once a frame:
+//!
+//! ```
+//! use scree_physics::d3::prelude::*;
+//!
+//! let mut world = World::new();
+//! world.spawn((Transform::IDENTITY, Surface::plane(Vec3::Y)));
+//! let ball = world.spawn((Transform::at(0.0, 5.0, 0.0), RigidBody::dynamic(), Collider::sphere(0.5)));
+//!
+//! let mut schedule = Schedule::builder().add(Physics::new(Settings::default())).build()?;
+//! for _ in 0..120 {
+//!     schedule.update(&mut world, 1.0 / 60.0)?;
+//! }
+//! assert!((world.get::<&Transform>(ball)?.position.y - 0.5).abs() < 0.01);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The types in [`d2`] and [`d3`] are aliases; their methods are documented in [`generic`]. The
+//! manual is in the repository's `docs` folder.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `watch` | Reloading the settings when their file is saved |
+//! | `schema` | JSON Schemas of settings and scene files |
 
 mod aliases;
 mod bodies;
+mod bundle;
 mod components;
 mod contacts;
 mod gameplay;
 mod map;
 mod math;
 mod pipeline;
+mod rollback;
 mod scene;
 mod settings;
 mod shapes;
@@ -16,48 +45,44 @@ mod sync;
 
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
+pub use bundle::Simd;
 pub use components::{GravitySource, Name, RigidBody};
 pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::jobs::Outlet;
-pub use gameplay::{DebugView, QueryFilter, QueryKind};
-pub use gameplay::{PhysicsStats, PhysicsTime};
-pub use gameplay::{StateHashes, StatePart};
-pub use glam;
-pub use hecs;
+pub use gameplay::{
+    DebugView, PhysicsStats, PhysicsTime, QueryFilter, QueryKind, StateHashes, StatePart,
+};
 pub use math::{D2, D3, Random, Rot2};
-pub use pipeline::ContactHandlerGroup;
 pub use pipeline::{
-    InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
-    PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup, Simd,
+    ContactHandlerGroup, InternalExportGroup, InternalImportGroup, InternalStepGroup,
+    LateStepGroup, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady, PhysicsStepGroup,
+    PhysicsUserGroup,
 };
 pub use scene::{
-    ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader,
+    ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session,
+    SessionValue,
 };
 #[cfg(feature = "watch")]
 pub use scene::{FileWatch, SettingsReloadFailed, SettingsReloaded, SettingsWatch};
-pub use scene::{Session, SessionValue};
 #[cfg(feature = "schema")]
 pub use scene::{scene_schema, settings_schema};
-pub use scree_scheduler as scheduler;
 pub use settings::{
     ConfigError, DebugSettings, Layer, LayerMask, Layers, LodTier, MapSettings, Settings,
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};
 pub use solver::{JointKind, Motor, Spring};
-pub use sync::SetAside;
-pub use sync::{Moved, Snapshot, SnapshotError};
-pub use toml;
+pub use sync::{Moved, SetAside, Snapshot, SnapshotError};
+pub use {glam, hecs, scree_scheduler as scheduler, toml};
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
-    pub use crate::components::Joint;
-    pub use crate::components::{Character, Ground};
+    pub use crate::bundle::Physics;
     pub use crate::components::{
-        Collider, LodCamera, RenderTransform, Surface, Transform, Velocity,
+        Character, Collider, ColliderPart, Faces, Ground, Joint, LodCamera, PartShape,
+        RenderTransform, Surface, Transform, Velocity,
     };
-    pub use crate::components::{ColliderPart, Faces, PartShape};
     pub use crate::contacts::ContactEdit;
     pub use crate::gameplay::events::{
         Collision, CollisionEnter, CollisionExit, ContactHandler, Touching,
@@ -66,11 +91,11 @@ pub mod generic {
         BodyJob, Column, Columns, JoinedJob, PassContact, PassContacts, PassMap, Pushes,
         SurfaceHit, SurfaceHits,
     };
-    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
-    pub use crate::gameplay::{DebugDraw, DebugLine};
-    pub use crate::gameplay::{LineCast, Queries, QueryHit, RecordedQuery};
-    pub use crate::pipeline::Physics;
-    pub use crate::pipeline::Rollback;
+    pub use crate::gameplay::{
+        Bodies, BodiesMut, Body, BodyMut, DebugDraw, DebugLine, LineCast, Queries, QueryHit,
+        RecordedQuery, Teleports,
+    };
+    pub use crate::rollback::Rollback;
     pub use crate::scene::Scene;
     pub use crate::sync::JointBroken;
 }

@@ -64,11 +64,6 @@ impl<D: Dim> Transform<D> {
     pub(crate) fn of(Pose { position, rotation }: Pose<D>) -> Self {
         Self { position, rotation }
     }
-
-    #[inline(always)]
-    pub(crate) fn same_bits(&self, other: &Self) -> bool {
-        self.position.same_bits(other.position) & D::same_rotation(self.rotation, other.rotation)
-    }
 }
 
 impl<D: Dim> Default for Transform<D> {

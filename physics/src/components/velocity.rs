@@ -23,9 +23,4 @@ impl<D: Dim> Velocity<D> {
     pub const fn from_linear(linear: D::Vector) -> Self {
         Self { linear, angular: D::Angular::ZERO }
     }
-
-    #[inline(always)]
-    pub(crate) fn same_bits(&self, other: &Self) -> bool {
-        self.linear.same_bits(other.linear) & self.angular.same_bits(other.angular)
-    }
 }

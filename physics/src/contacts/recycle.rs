@@ -8,7 +8,7 @@
 use super::cache::Memory;
 use super::{List, Patch, Scene};
 use crate::bodies::{Flags, Motion};
-use crate::math::{Coordinates, Lanes, Quad, max};
+use crate::math::{Coordinates, Lanes, Quad, max, stream};
 use crate::shapes::Dim;
 
 /// How far a manifold's points may slip before it is worked out again, over the pair's margin.
@@ -66,6 +66,8 @@ pub fn recycle<D: Dim, L: Lanes>(
     }
 
     let patch = list.push_copy(owner, other, 0, old);
+    stream(old);
+    stream(patch);
     patch.apart = Quad::new(apart, wear);
     patch.rotations = [a, b].map(|body| Quad(D::rotation_numbers(geometry.rotations[body])));
     let normal = old.normal.get::<D::Vector>();

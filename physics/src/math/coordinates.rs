@@ -118,13 +118,6 @@ pub trait Coordinates:
         (0..Self::LEN).all(|axis| self.axis(axis).is_finite())
     }
 
-    /// Whether the two have the same bits; unlike `==`, a NaN equals itself.
-    #[inline(always)]
-    fn same_bits(self, other: Self) -> bool {
-        let differ = |axis| self.axis(axis).to_bits() ^ other.axis(axis).to_bits();
-        (0..Self::LEN).fold(0, |bits, axis| bits | differ(axis)) == 0
-    }
-
     /// The numbers, in order.
     #[inline(always)]
     fn numbers(self) -> impl Iterator<Item = f32> {

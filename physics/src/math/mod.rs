@@ -17,7 +17,9 @@ mod wide_rotation;
 pub use aabb::Aabb;
 pub use coordinates::Coordinates;
 pub(crate) use coordinates::{clamp, max, min};
-pub use lanes::{Eight, Isa, LANES, Lanes, Quad, eight_of, prefetch, prefetch_at, set_bits};
+pub use lanes::{
+    Eight, Isa, LANES, Lanes, Quad, eight_of, prefetch, prefetch_at, set_bits, stream,
+};
 pub(crate) use lanes::{outlined, with_lanes};
 pub use plane::{D2, Rot2};
 pub use pose::Pose;

@@ -61,6 +61,7 @@ pub(super) fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), 
     if new.time.max_frame_delta != old.time.max_frame_delta {
         time.set_max_frame_delta(new.time.max_frame_delta)?;
     }
+    time.retime_frame();
     if new.time.time_scale != old.time.time_scale {
         physics_time.set_scale(new.time.time_scale);
     }

@@ -29,7 +29,7 @@ impl<D: Dim> Import<'_, D> {
     }
 
     /// Imports, and shows the result to queries.
-    pub(super) fn show(&mut self, world: &mut World) {
+    pub fn show(&mut self, world: &mut World) {
         self.run(world);
         self.store.refile();
     }

@@ -28,23 +28,13 @@ use crate::contacts::{Contacts, SurfaceTouches};
 use crate::gameplay::jobs::MidPass;
 use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
 use crate::map::Map;
-use crate::math::{D2, D3, Isa};
+use crate::math::Isa;
 use crate::settings::Settings;
 use crate::shapes::Dim;
 use crate::solver::{Islands, Joints};
 use crate::sync::{Ledger, Lineage};
 
-#[inline(never)]
-pub fn in_2d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
-    install::<D2>(builder, settings, isa)
-}
-
-#[inline(never)]
-pub fn in_3d(builder: ScheduleBuilder, settings: Option<Settings>, isa: Isa) -> ScheduleBuilder {
-    install::<D3>(builder, settings, isa)
-}
-
-fn install<D: Dim>(
+pub fn install<D: Dim>(
     mut builder: ScheduleBuilder,
     settings: Option<Settings>,
     isa: Isa,
@@ -55,7 +45,7 @@ fn install<D: Dim>(
             Ok(()) => adopt(builder, settings),
         };
     }
-    crate::scene::install::<D>(add_resources::<D>(builder, isa))
+    add_resources::<D>(builder, isa)
         .add((PhysicsImportGroup, InternalImportGroup, PhysicsExportGroup, InternalExportGroup))
         .add((PhysicsStepGroup, InternalStepGroup, PhysicsUserGroup, LateStepGroup))
         .anchor(LateSimulation, PhysicsImportGroup, Side::Before)

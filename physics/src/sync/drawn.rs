@@ -1,19 +1,14 @@
 //! A pose to draw, for entities that import has yet to see.
 
-use hecs::{Entity, World};
+use hecs::{Entity, With, Without, World};
 
-use super::ledger::Makeup;
-use super::rows::Rows;
+use super::ledger::Physical;
 use crate::components::{RenderTransform, Transform};
 use crate::shapes::Dim;
 
 /// Gives a `RenderTransform` to each entity with a physics component that has none.
 pub fn furnish_drawn<D: Dim>(world: &mut World, lacking: &mut Vec<Entity>) {
-    let lacks = |rows: &Rows| {
-        !rows.archetype().has::<RenderTransform<D>>()
-            && Makeup::of::<D>(rows.archetype()).is_physical()
-    };
-    lacking.extend(Rows::of(world).filter(lacks).flat_map(Rows::entities).flatten());
+    lacking.extend(world.query_mut::<Without<With<Entity, Physical<D>>, &RenderTransform<D>>>());
     for entity in lacking.drain(..) {
         let transform = world.get::<&Transform<D>>(entity).map_or(Transform::IDENTITY, |at| *at);
         // The entity has just been listed, so this cannot fail.

@@ -4,7 +4,7 @@ use itertools::izip;
 
 use super::Syncing;
 use super::ledger::{Makeup, Record};
-use super::rows::{AHEAD, ROWS, Rows};
+use super::rows::{ROWS, Records, Rows};
 use crate::bodies::{Geometry, Motion};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
@@ -14,6 +14,9 @@ use crate::shapes::Dim;
 
 /// With fewer than one body in this many to export, it is quicker to look each one up.
 const SPARSE: usize = 16;
+/// How many rows ahead their records and bodies are asked for. Despawning shuffles the rows, and
+/// bodies are in the order of their places.
+const AHEAD: usize = 12;
 
 /// One entity's components, and its record of them.
 struct Target<'a, D: Dim> {
@@ -88,13 +91,10 @@ impl<D: Dim> Syncing<'_, D> {
                 chunks_or_empty(drawn.as_deref_mut()),
             );
             self.pool.for_each(chunks, |(first, mut records, transforms, velocities, drawn)| {
+                let is_shuffled = !is_in_order(geometry, records.ids());
                 for (at, transform) in transforms.iter_mut().enumerate() {
-                    if let Some(&later) = records.ids().get(at + 2 * AHEAD) {
-                        geometry.expect_id(later);
-                    }
-                    if let Some(&soon) = records.ids().get(at + AHEAD) {
-                        prefetch(records.get(at + AHEAD).as_deref());
-                        look_ahead(geometry, motion, soon);
+                    if is_shuffled {
+                        look_ahead(geometry, motion, &mut records, at);
                     }
                     let body = geometry.index_of_id(records.ids()[at]);
                     let row = first + at;
@@ -117,13 +117,31 @@ impl<D: Dim> Syncing<'_, D> {
     }
 }
 
-/// Asks for what export reads of the body of the entity with this id.
+/// Whether rows, records and bodies seem to run side by side, so that the processor foresees them.
+fn is_in_order<D: Dim>(geometry: &Geometry<D>, ids: &[u32]) -> bool {
+    let follows = |pair: &[u32]| {
+        let bodies = [pair[0], pair[1]].map(|id| geometry.index_of_id(id));
+        pair[0] + 1 == pair[1] && bodies[0].map(|body| body + 1) == bodies[1]
+    };
+    ids.windows(2).step_by(ROWS / 16).all(follows)
+}
+
+/// Asks for what export will read for the rows some way after this one.
 #[inline(always)]
-fn look_ahead<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, id: u32) {
-    if let Some(body) = geometry.index_of_id(id) {
+fn look_ahead<D: Dim>(
+    geometry: &Geometry<D>,
+    motion: &Motion<D>,
+    records: &mut Records<Record<D>>,
+    row: usize,
+) {
+    let Some(&[soon, .., later]) = records.ids().get(row + AHEAD..row + 2 * AHEAD) else { return };
+    geometry.expect_id(later);
+    prefetch(records.get(row + AHEAD).as_deref());
+    if let Some(body) = geometry.index_of_id(soon) {
         prefetch(geometry.balls.get(body));
         prefetch(geometry.rotations.get(body));
         prefetch(geometry.previous.get(body));
+        prefetch(geometry.flags.get(body));
         prefetch(motion.linear.get(body));
         prefetch(motion.angular.get(body));
     }
@@ -156,13 +174,13 @@ impl<D: Dim> Target<'_, D> {
         let Self { record, transform, velocity, drawn } = self;
         let pose = geometry.pose(body);
         let origin = Transform::of(geometry.origin_at(body, pose));
-        if transform.same_bits(&record.transform()) && !motion.targeted.contains(body) {
+        if record.pose_differences(transform) == 0 && !motion.targeted.contains(body) {
             (*transform, record.position, record.rotation) =
                 (origin, origin.position, origin.rotation);
         }
         if let Some(velocity) = velocity
             && record.makeup.body
-            && velocity.same_bits(&record.velocity)
+            && record.velocity_differences(velocity) == 0
         {
             let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
             (*velocity, record.velocity) = (new, new);

@@ -6,8 +6,9 @@
 use hecs::{Entity, World};
 
 use super::SetAside;
+use super::ledger::Physical;
 use crate::bodies::{Fault, Geometry, Motion, Tuning};
-use crate::components::{Collider, Joint, RigidBody, Surface};
+use crate::components::Joint;
 use crate::shapes::Dim;
 use crate::solver::{Description, Joints, Link, Reading};
 
@@ -122,7 +123,6 @@ impl<D: Dim> JointSync<'_, D> {
         joint: Description<D>,
         tuning: &Tuning,
     ) -> Result<Option<Link<D>>, Fault> {
-        type Physical<'a, D> = hecs::Or<&'a RigidBody, hecs::Or<&'a Collider<D>, &'a Surface<D>>>;
         if !joint.enabled {
             return Ok(None);
         }

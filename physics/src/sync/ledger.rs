@@ -4,18 +4,21 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use hecs::{Archetype, Entity};
+use hecs::{Archetype, Entity, Or};
 use serde::{Deserialize, Serialize};
 
 use super::SetAside;
 use super::scan::Findings;
 use crate::bodies::{Dynamics, Fault, Form, Profile};
 use crate::components::{Collider, RigidBody, Stamp, Surface, Transform, Velocity};
-use crate::math::Coordinates;
+use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
 /// How many profiles are kept at hand for the next bodies to share.
 const RECENT_PROFILES: usize = 8;
+
+/// The query that any entity with a physics component satisfies.
+pub type Physical<'a, D> = Or<&'a RigidBody, Or<&'a Collider<D>, &'a Surface<D>>>;
 
 /// Which of the stamped components an entity has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,10 +58,11 @@ pub enum Standing {
 
 /// One entity as it was last synced. In 3D, one cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Record<D: Dim> {
     /// The two halves of the `Transform`, which is padded.
-    pub position: D::Vector,
     pub rotation: D::Rotation,
+    pub position: D::Vector,
     pub velocity: Velocity<D>,
     /// What its components are stamped with. Odd, which no stamp is current for, if unused.
     pub ticket: u32,
@@ -84,6 +88,21 @@ impl<D: Dim> Record<D> {
         Transform { position: self.position, rotation: self.rotation }
     }
 
+    /// Zero if `transform` has the bits that were last synced.
+    #[inline(always)]
+    pub fn pose_differences(&self, transform: &Transform<D>) -> u64 {
+        let [ours, theirs] =
+            [self.rotation, transform.rotation].map(|it| Quad(D::rotation_numbers(it)));
+        differences(ours, theirs) | vector_differences(self.position, transform.position)
+    }
+
+    /// The same for `velocity`.
+    #[inline(always)]
+    pub fn velocity_differences(&self, velocity: &Velocity<D>) -> u64 {
+        vector_differences(self.velocity.linear, velocity.linear)
+            | vector_differences(self.velocity.angular, velocity.angular)
+    }
+
     pub fn entity(&self, id: u32) -> Option<Entity> {
         Entity::from_bits(u64::from(self.generation) << 32 | u64::from(id))
     }
@@ -92,6 +111,18 @@ impl<D: Dim> Record<D> {
     pub fn is_for(&self, entity: Entity) -> bool {
         self.generation == generation(entity)
     }
+}
+
+#[inline(always)]
+fn vector_differences<C: Coordinates>(a: C, b: C) -> u64 {
+    differences(Quad::new(a, 0.0), Quad::new(b, 0.0))
+}
+
+/// The bits that differ, two numbers at a time: whole words compile to far less than comparisons.
+#[inline(always)]
+fn differences(Quad(a): Quad, Quad(b): Quad) -> u64 {
+    let word = |low: f32, high: f32| u64::from(high.to_bits()) << 32 | u64::from(low.to_bits());
+    (word(a[0], a[1]) ^ word(b[0], b[1])) | (word(a[2], a[3]) ^ word(b[2], b[3]))
 }
 
 #[inline(always)]

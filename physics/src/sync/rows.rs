@@ -11,10 +11,6 @@ use hecs::{Archetype, Entity, World};
 /// The rows in one piece of parallel work.
 pub const ROWS: usize = 2048;
 
-/// How many rows ahead their records and bodies are asked for. Despawning shuffles the rows, and
-/// bodies are in the order of their places.
-pub const AHEAD: usize = 12;
-
 /// One archetype of a world.
 #[derive(Clone, Copy)]
 pub struct Rows<'w> {
@@ -33,13 +29,10 @@ impl<'w> Rows<'w> {
         self.archetype
     }
 
-    /// The entities of each run of [`ROWS`] rows.
-    pub fn entities(self) -> impl Iterator<Item = impl Iterator<Item = Entity> + Send> {
-        let world = self.world;
-        self.archetype.ids().chunks(ROWS).map(move |ids| {
-            // SAFETY: each id is that of a row of this world, so its entity is alive.
-            ids.iter().map(move |&id| unsafe { world.find_entity_from_id(id) })
-        })
+    /// The entity of each row.
+    pub fn entities(self) -> impl Iterator<Item = Entity> {
+        // SAFETY: each id is that of a row of this world, so its entity is alive.
+        self.archetype.ids().iter().map(move |&id| unsafe { self.world.find_entity_from_id(id) })
     }
 
     /// Lends `table` to each run of [`ROWS`] rows.

@@ -95,11 +95,21 @@ pub struct Time {
     frame_elapsed: f64,
     lost: f64,
     stepping: bool,
+    /// What the running frame started from, until its ticks begin.
+    start: Option<Start>,
 
     accumulator: Accumulator,
     ticks_due: u32,
     in_tick: bool,
     simulated: SimulatedTime,
+}
+
+/// What the start of a frame changes.
+#[derive(Clone, Copy, Debug)]
+struct Start {
+    accumulator: Accumulator,
+    frame_elapsed: f64,
+    lost: f64,
 }
 
 impl Default for Time {
@@ -116,6 +126,7 @@ impl Default for Time {
             frame_elapsed: 0.0,
             lost: 0.0,
             stepping: false,
+            start: None,
             accumulator: Accumulator::default(),
             ticks_due: 0,
             in_tick: false,
@@ -226,6 +237,18 @@ impl Time {
         self.tick_limit = limit;
     }
 
+    /// Applies what has been set "from the next frame on" to this one already, if it has yet to
+    /// reach `FixedStep`. Otherwise it does nothing.
+    pub fn retime_frame(&mut self) {
+        let Some(Start { accumulator, frame_elapsed, lost }) = self.start else { return };
+        (self.accumulator, self.frame_elapsed, self.lost) = (accumulator, frame_elapsed, lost);
+        self.frame -= 1;
+        match self.stepping {
+            true => self.begin_steps(self.ticks_due),
+            false => self.begin_frame(self.real_delta),
+        }
+    }
+
     /// The tick number and the time that the ticks add up to.
     pub fn simulated(&self) -> SimulatedTime {
         self.simulated
@@ -238,7 +261,7 @@ impl Time {
 
     /// Starts a frame of `seconds`, which is finite and not negative.
     pub(super) fn begin_frame(&mut self, seconds: f64) {
-        self.fixed_delta = self.next_fixed_delta;
+        self.begin();
         let longest = self.max_frame_delta.max(self.fixed_delta);
         let kept = if seconds > longest * (1.0 + INPUT_PRECISION) { longest } else { seconds };
         self.lost += seconds - kept;
@@ -255,19 +278,27 @@ impl Time {
         if ticks == 0 {
             (self.real_delta, self.frame_delta) = (0.0, 0.0);
         } else {
-            self.fixed_delta = self.next_fixed_delta;
+            self.begin();
             let seconds = f64::from(ticks) * self.fixed_delta;
             self.advance(seconds, seconds);
         }
     }
 
+    fn begin(&mut self) {
+        let Self { accumulator, frame_elapsed, lost, .. } = *self;
+        self.start = Some(Start { accumulator, frame_elapsed, lost });
+        self.fixed_delta = self.next_fixed_delta;
+    }
+
     pub(super) fn end_frame(&mut self) {
+        self.start = None;
         self.stepping = false;
         self.ticks_due = 0;
     }
 
     /// Ends the running tick, if any, and starts the next if one is due.
     pub(super) fn next_tick(&mut self) -> bool {
+        self.start = None;
         self.simulated.tick += u64::from(self.in_tick);
         self.in_tick = self.ticks_due > 0;
         if self.in_tick {

@@ -1,13 +1,12 @@
 //! The pairs that stand, as part of a snapshot.
 
-use hecs::Entity;
+use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 
 use super::pairs::{Contact, Overlap, Pair};
 use super::{ContactHandler, Register, Watch};
 use crate::bodies::{Geometry, Roster};
 use crate::shapes::Dim;
-use crate::sync::{Damage, Outline, Restoring, Saving, Section, Stored, require};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(bound = "")]
@@ -26,49 +25,61 @@ pub struct SavedEvents<D: Dim> {
     stored: bool,
 }
 
-impl<D: Dim> Section for SavedEvents<D> {
-    fn save(&mut self, from: &Saving) {
-        let (register, watch) = (from.get::<Register<D>>(), from.get::<Watch<D>>());
+impl<D: Dim> SavedEvents<D> {
+    pub fn take_from(
+        &mut self,
+        register: &Register<D>,
+        watch: &Watch<D>,
+        roster: &Roster<D>,
+        world: &World,
+    ) {
         register.contacts.pairs().clone_into(&mut self.contacts);
         register.overlaps.pairs().clone_into(&mut self.overlaps);
         self.blocks.clone_from(&register.blocks);
         self.handled.clear();
-        let mut handlers = from.world.query::<(Entity, &ContactHandler<D>)>();
+        let mut handlers = world.query::<(Entity, &ContactHandler<D>)>();
         self.handled.extend(handlers.iter().map(|(entity, handler)| (entity, handler.serial())));
         self.handled.extend(&watch.resumed);
-        self.watchers_changed = from.get::<Roster<D>>().watchers_changed;
+        self.watchers_changed = roster.watchers_changed;
         (self.recalls_sleepers, self.sensors_stale) = (watch.recalls_sleepers, watch.sensors.stale);
         self.stored = !watch.resumed.is_empty();
     }
 
-    fn restore(&self, to: &mut Restoring) {
-        let (mut register, mut watch) = (to.get::<Register<D>>(), to.get::<Watch<D>>());
+    pub fn put_into(
+        &self,
+        register: &mut Register<D>,
+        watch: &mut Watch<D>,
+        roster: &mut Roster<D>,
+        geometry: &Geometry<D>,
+    ) {
         register.contacts.reinstate(&self.contacts);
         register.overlaps.reinstate(&self.overlaps);
         register.blocks.clone_from(&self.blocks);
         register.handled.clear();
         register.notices.clear();
 
-        watch.survey(&to.get::<Geometry<D>>());
+        watch.survey(geometry);
         (watch.recalls_sleepers, watch.sensors.stale) = (self.recalls_sleepers, self.sensors_stale);
-        to.get::<Roster<D>>().watchers_changed = self.watchers_changed;
+        roster.watchers_changed = self.watchers_changed;
         watch.resumed.clear();
         if self.stored {
             watch.resumed.extend(&self.handled);
         }
     }
-}
 
-impl<D: Dim> Stored for SavedEvents<D> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+    pub fn mark_stored(&mut self) {
         self.stored = true;
+    }
+
+    /// The index and the serial of each body of each pair.
+    pub fn bodies(&self) -> impl Iterator<Item = (u32, u64)> {
         let contacts = self.contacts.iter().chain(&self.blocks);
         let parties = contacts.map(Pair::parties).chain(self.overlaps.iter().map(Pair::parties));
-        for party in parties.flatten() {
-            outline.check_settled(party.index)?;
-            require(party.serial > 0, "a pair has a body that has been through no tick")?;
-        }
-        require(rises(&self.contacts) && rises(&self.overlaps), "the pairs are out of order")
+        parties.flatten().map(|party| (party.index, party.serial))
+    }
+
+    pub fn is_in_order(&self) -> bool {
+        rises(&self.contacts) && rises(&self.overlaps)
     }
 }
 

@@ -161,6 +161,17 @@ pub fn prefetch_at<T>(address: *const T) {
     avx2::prefetch(address);
 }
 
+/// Asks for what lies some way beyond an item of a list that is read in order. The processor's own
+/// foresight ends at each page.
+#[inline(always)]
+pub fn stream<T>(item: &T) {
+    const CACHE_LINE: usize = 64;
+    const AHEAD: usize = 32 * CACHE_LINE;
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch_at(std::ptr::from_ref(item).wrapping_byte_add(AHEAD + offset));
+    }
+}
+
 /// The eight values of a column from `first` on. Past its end they are the default.
 #[inline(always)]
 pub fn eight_of<T: Copy + Default>(column: &[T], first: usize) -> [T; LANES] {

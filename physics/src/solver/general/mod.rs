@@ -11,7 +11,7 @@ use super::jacobian::{Freedom, Twists};
 use super::phases::{Seats, States};
 use super::spring::{Spring, Step, shortening};
 use crate::contacts::{List, Patch};
-use crate::math::{Coordinates, Eight, LANES, Lanes, WideCoordinates, prefetch};
+use crate::math::{Coordinates, Eight, LANES, Lanes, WideCoordinates, prefetch, stream};
 use crate::shapes::Dim;
 
 /// How many times the points of a patch take turns in one sweep of a bounce, so that a box that
@@ -106,7 +106,9 @@ impl<D: Dim> Row<D> {
         let lightness = normal.times(normal).dot(lightness);
         // All points share the normal, so their linear parts add up as one number.
         let (parting, mut sum) = (bodies.relative().dot(normal), L::splat(0.0));
+        stream(self);
         for (nth, point) in points.iter_mut().enumerate() {
+            stream(point);
             let speed = parting + sum * lightness + bodies.swing(&point.freedom);
             let change = solve(nth, point, speed + L::load(point.freedom.drift));
             bodies.spin(&point.freedom, change);
@@ -126,6 +128,7 @@ impl<D: Dim> Row<D> {
     ) {
         let (mut wanted, mut squared) = ([L::splat(0.0); 3], L::splat(0.0));
         for (nth, rub) in rubs.iter().enumerate() {
+            stream(rub);
             let mut speed = bodies.swing(rub) + L::load(rub.drift);
             if SLIDING {
                 speed = speed + bodies.relative().dot(WideCoordinates::load(&self.tangents[nth]));

@@ -11,12 +11,11 @@ use super::colour::Colouring;
 use super::phases::{Footprint, States};
 use super::spring::{Spring, Step};
 use crate::contacts::{List, Touch};
-use crate::math::{LANES, Lanes, WideCoordinates, prefetch, prefetch_at};
+use crate::math::{LANES, Lanes, WideCoordinates, prefetch, stream};
 use crate::shapes::Dim;
 
 /// How many rows ahead their contacts are asked for.
 const AHEAD: usize = 4;
-const CACHE_LINE: usize = 64;
 
 /// A large pile is bound by the bytes that each sweep reads. So what only some sweeps or some
 /// contacts need is in lists of its own, and masses are worked out anew from the bodies.
@@ -158,15 +157,5 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         if let Some(lanes) = self.lanes.get(row + AHEAD) {
             lanes.iter().for_each(|&contact| prefetch(touches.get(contact as usize)));
         }
-    }
-}
-
-/// Asks for the item that lies some way beyond this one in its list. The processor's own foresight
-/// ends at each page.
-#[inline(always)]
-fn stream<T>(item: &T) {
-    let later = std::ptr::from_ref(item).wrapping_add(2 * AHEAD);
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
-        prefetch_at(later.wrapping_byte_add(offset));
     }
 }

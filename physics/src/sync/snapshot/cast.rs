@@ -114,9 +114,7 @@ impl Cast {
         let untracked = |rows: &Rows| {
             !rows.archetype().has::<Tracked>() && has_any(rows.archetype(), simulated)
         };
-        casting
-            .entities
-            .extend(Rows::of(world).filter(untracked).flat_map(Rows::entities).flatten());
+        casting.entities.extend(Rows::of(world).filter(untracked).flat_map(Rows::entities));
         casting.entities.drain(..).for_each(|entity| track(world, entity));
 
         self.moment = Some(lineage.now());
@@ -129,7 +127,7 @@ impl Cast {
         }
         for rows in Rows::of(world) {
             let member = has_any(rows.archetype(), simulated);
-            for entity in rows.entities().flatten() {
+            for entity in rows.entities() {
                 self.note(entity, if member { Role::Member } else { Role::Bystander });
                 self.members.extend(member.then_some(entity));
             }
@@ -193,7 +191,7 @@ impl Cast {
         for rows in Rows::of(world) {
             let (simulated, tracked) =
                 (has_any(rows.archetype(), simulated), rows.archetype().has::<Tracked>());
-            for entity in rows.entities().flatten() {
+            for entity in rows.entities() {
                 if (simulated || tracked) && self.has(entity) {
                     untracked.extend((!tracked).then_some(entity));
                 } else if stood_by(entity) {

@@ -4,7 +4,7 @@
 //! data that says what is so, not how the pipeline lays it out, and is the same in memory and
 //! stored. What can be derived (the map, masses, accelerations) is left out and worked out again.
 //!
-//! To add state, write a `Section`, and list it in `pipeline/rollback.rs`. The fields of a section
+//! To add state, write a `Section`, and list it in `rollback.rs`. The fields of a section
 //! that has been released are its format: to change them, raise [`envelope::VERSION`] and go on
 //! reading the old ones, or put what is new in a section of its own.
 
@@ -15,6 +15,7 @@ mod components;
 mod contacts;
 mod envelope;
 mod error;
+mod events;
 mod joints;
 mod lineage;
 mod pending;

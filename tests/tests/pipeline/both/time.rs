@@ -175,3 +175,16 @@ fn a_scale_and_substeps_from_new_settings_apply_at_the_next_frame() {
     let deltas: Vec<_> = game.schedule.resource::<Seen>().iter().map(|seen| seen.0).collect();
     assert_eq!(deltas[1..], [(TICK / 3.0) as f32; 6]);
 }
+
+#[test]
+fn the_clock_follows_the_settings_at_the_start_and_when_they_change() {
+    let mut game = Game::new("time.tick_rate = 20\ntime.max_frame_delta = 0.5");
+    let body = game.dynamic(at(0.0, 0.0), ball(0.5));
+    game.frame(3600.0);
+    assert_eq!(tick(&game), 10);
+    *game.schedule.resource_mut::<Settings>() =
+        settings("time.tick_rate = 100\ntime.max_frame_delta = 0.25");
+    game.frame(3600.0);
+    assert_eq!(tick(&game), 10 + 25);
+    assert_near(game.velocity(body).y, -0.75 * GRAVITY, 1e-3);
+}

@@ -8,22 +8,21 @@ use scree_scheduler::{Resource, Schedule, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::PhysicsReady;
-use super::import_bodies::Import;
-use super::saved_settings::SavedSettings;
 use crate::components::{
-    Collider, GravitySource, Joint, LodCamera, Name, RenderTransform, RigidBody, Surface,
+    Character, Collider, GravitySource, Joint, LodCamera, Name, RenderTransform, RigidBody, Surface,
 };
 use crate::gameplay::PhysicsTime;
+use crate::gameplay::character::CharacterDigest;
 use crate::gameplay::events::{
     CollisionEnter, CollisionExit, ContactHandler, SavedEvents, TriggerEnter, TriggerExit,
 };
 use crate::math::{D2, D3};
+use crate::pipeline::{Import, PhysicsReady, SavedSettings};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::sync::{
-    Clock, JointBroken, Ledger, Moved, Pending, Registry, SavedBodies, SavedContacts, SavedJoints,
-    SetAside, Sleep, Snapshot, SnapshotError,
+    Clock, FaultyCharacters, JointBroken, Ledger, Moved, Pending, Registry, SavedBodies,
+    SavedContacts, SavedJoints, SetAside, Sleep, Snapshot, SnapshotError,
 };
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
@@ -53,9 +52,9 @@ fn register<D: Dim>(registry: &mut Registry) {
         .component::<Name>("scree.name")
         .component::<SceneId>("scree.scene_id")
         .component::<Extra>("scree.extra")
-        .component::<crate::components::Character<D>>("scree.character")
-        .section::<crate::gameplay::character::CharacterDigest>("scree.character_digest")
-        .section::<crate::sync::FaultyCharacters>("scree.faulty_characters")
+        .component::<Character<D>>("scree.character")
+        .section::<CharacterDigest>("scree.character_digest")
+        .section::<FaultyCharacters>("scree.faulty_characters")
         .unstored_component::<ContactHandler<D>>();
     registry
         .event::<CollisionEnter<D>>()
