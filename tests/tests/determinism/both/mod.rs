@@ -72,7 +72,7 @@ fn heap(game: &mut Game, count: usize, height: f32) -> Vec<Entity> {
     let spawn = |nth: usize| {
         let (column, row) = ((nth % 5) as f32, (nth / 5) as f32);
         let place = xyz(1.1 * column + 0.13 * row, height + 1.1 * row, 0.05 * (nth % 3) as f32);
-        let collider = if nth % 3 == 0 { cube(0.9) } else { ball(0.5) };
+        let collider = if nth.is_multiple_of(3) { cube(0.9) } else { ball(0.5) };
         game.dynamic(Transform::from_position(place), collider.with_report_contacts(true))
     };
     (0..count).map(spawn).collect()
