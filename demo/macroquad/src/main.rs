@@ -27,7 +27,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
             drop_balls(&mut world, Vec2::new(pointer.x, pointer.y));
         }
 
-        schedule.update(&mut world, mq::get_frame_time().into())?;
+        schedule.update(&mut world, mq::get_frame_time())?;
 
         mq::clear_background(mq::Color::from_hex(0x161a25));
         mq::set_camera(&camera);

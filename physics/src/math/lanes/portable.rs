@@ -113,7 +113,7 @@ impl Lanes for Eight {
 
     #[inline]
     fn join(low: Quad, high: Quad) -> Self {
-        Self::of(f32x4::new(low.0), f32x4::new(high.0))
+        Self::of(f32x4::from(low.0), f32x4::from(high.0))
     }
 
     #[inline]
