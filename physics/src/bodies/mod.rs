@@ -31,6 +31,6 @@ pub use geometry::{Geometry, GeometryChunk};
 pub use hash::{BodyDigests, fold_quad, hash_body};
 pub use motion::{Hold, Motion, MotionChunk};
 pub use profile::{Profile, check_rotation};
-pub use roster::{Roster, State};
+pub use roster::{A_LEVEL, Roster, State};
 pub use slot::Slot;
 pub use tuning::Tuning;

@@ -72,6 +72,9 @@ impl<D: Dim> Default for Roster<D> {
     }
 }
 
+/// More bodies than this joining at once are a level that is loaded, and not a game that is played:
+/// the buffers that they needed are not kept.
+pub const A_LEVEL: usize = 1 << 16;
 /// With more disturbed places than this, which a long pause can gather, every sleeper wakes.
 const MOST_DISTURBED: usize = 1 << 16;
 
@@ -200,6 +203,8 @@ impl<D: Dim> Roster<D> {
         let joining = newcomers.len() - self.spare.len();
         self.spare.clear();
         self.sort(geometry, motion, newcomers.clone());
+        self.order.clear();
+        self.order.shrink_to(A_LEVEL);
 
         // The last few fill the lowest vacancies, and the rest stay where they are.
         self.vacancies.sort_unstable_by(|a, b| b.cmp(a));

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
+use super::memory::Memory;
 use crate::bodies::{NO_BODY, fold_quad};
-use crate::math::{LANES, Lanes, Quad, mix, set_bits};
+use crate::math::{LANES, Quad, mix};
 
 /// The contacts of one block, those of each owner together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,7 +79,7 @@ impl<P: Copy> List<P> {
 }
 
 /// The list of the sleepers' contacts, among the blocks.
-const DORMANT: u32 = u32::MAX;
+pub(super) const DORMANT: u32 = u32::MAX;
 
 /// Where one body's contacts start: a list, and a position in it.
 ///
@@ -89,7 +90,7 @@ pub struct Bookmark(AtomicU64);
 
 impl Bookmark {
     #[inline(always)]
-    fn get(&self) -> (u32, usize) {
+    pub(super) fn get(&self) -> (u32, usize) {
         let bits = self.0.load(Relaxed);
         ((bits >> 32) as u32, bits as u32 as usize)
     }
@@ -294,38 +295,5 @@ impl<P: Copy> Closing<'_, P> {
     /// Makes the list's contacts findable.
     pub fn close(self) {
         bookmark(self.list, 0, self.block, self.bookmarks);
-    }
-}
-
-/// The contacts of a finished pass, by pair.
-pub struct Memory<'a, P> {
-    lists: &'a [List<P>],
-    dormant: &'a List<P>,
-    bookmarks: &'a [Bookmark],
-}
-
-impl<'a, P> Memory<'a, P> {
-    /// The first contact that `owner` had with `other` whose key is `wanted`.
-    #[inline(always)]
-    pub fn find<L: Lanes>(
-        &self,
-        owner: u32,
-        other: u32,
-        wanted: impl Fn(u32) -> bool,
-    ) -> Option<&'a P> {
-        let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
-        let list = if name == DORMANT { self.dormant } else { self.lists.get(name as usize)? };
-        loop {
-            let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);
-            for lane in set_bits(owned & L::find(list.others.get(first..)?.first_chunk()?, other)) {
-                if wanted(list.keys[first + lane]) {
-                    return list.data.get(first + lane);
-                }
-            }
-            if owned >> (LANES - 1) == 0 {
-                return None;
-            }
-            first += LANES;
-        }
     }
 }

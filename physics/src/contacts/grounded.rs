@@ -1,7 +1,7 @@
 //! A round body over one flat face of something static: most of a crowd that stands on a floor.
 
-use super::cache::Memory;
 use super::drafts::PRESSED_DEPTH;
+use super::memory::Memory;
 use super::{List, Scene, Touch};
 use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, Lanes, Quad, max, min};

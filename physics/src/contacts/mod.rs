@@ -9,6 +9,7 @@ mod cache;
 mod drafts;
 mod filter;
 mod grounded;
+mod memory;
 mod one_way;
 mod records;
 mod recycle;
@@ -27,6 +28,7 @@ use self::allowance::Allowance;
 pub use self::cache::{Cache, List};
 use self::drafts::Drafts;
 pub use self::filter::{ContactEdit, ContactFilter};
+use self::memory::Memory;
 pub use self::one_way::LANDING_COSINE;
 pub use self::records::{Patch, Touch};
 use self::recycle::recycle;
@@ -145,9 +147,9 @@ struct Lists<'a> {
 
 /// The contacts of the last pass.
 struct Memories<'a> {
-    round: cache::Memory<'a, Touch>,
-    grounded: cache::Memory<'a, Touch>,
-    general: cache::Memory<'a, Patch>,
+    round: Memory<'a, Touch>,
+    grounded: Memory<'a, Touch>,
+    general: Memory<'a, Patch>,
 }
 
 impl<D: Dim> Block<D> {

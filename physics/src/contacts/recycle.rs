@@ -5,7 +5,7 @@
 //! bodies have slipped by a small part of the margin. A point that the manifold left out was a
 //! whole margin away, and cannot have arrived by then.
 
-use super::cache::Memory;
+use super::memory::Memory;
 use super::{List, Patch, Scene};
 use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, Lanes, Quad, max, stream};

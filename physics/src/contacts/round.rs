@@ -1,6 +1,6 @@
 //! Contacts between round bodies, eight pairs at a time.
 
-use super::cache::Memory;
+use super::memory::{Memory, Reader};
 use super::{List, Scene, Touch};
 use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
@@ -24,6 +24,7 @@ pub fn detect<D: Dim, L: Lanes>(
     let (widest, over_radius) = tuning.margin_terms();
     let (widest, over_radius) = (L::splat(widest), L::splat(over_radius));
 
+    let mut reader = memory.reader();
     for batch in pairs.chunks(LANES) {
         let mut bodies = [[0; LANES]; 2];
         for (lane, pair) in batch.iter().enumerate() {
@@ -62,7 +63,8 @@ pub fn detect<D: Dim, L: Lanes>(
             let (owner, other) = (a[lane], b[lane]);
             let flags = geometry.flags[owner as usize] | geometry.flags[other as usize];
             let known = !flags.has(Flags::FRESH);
-            let impulse = if known { recall::<D, L>(memory, owner, other) } else { Quad::ZERO };
+            let impulse =
+                if known { recall::<D, L>(memory, &mut reader, owner, other) } else { Quad::ZERO };
             list.push(
                 owner,
                 other,
@@ -88,8 +90,13 @@ fn first_touch<L: Lanes, V: WideCoordinates<L>>(apart: V, travel: V, radii: L) -
 
 /// The impulses of the last pass, in which either body may have owned the pair.
 #[inline(always)]
-fn recall<D: Dim, L: Lanes>(memory: &Memory<Touch>, owner: u32, other: u32) -> Quad {
-    if let Some(touch) = memory.find::<L>(owner, other, |_| true) {
+fn recall<D: Dim, L: Lanes>(
+    memory: &Memory<Touch>,
+    reader: &mut Reader<Touch>,
+    owner: u32,
+    other: u32,
+) -> Quad {
+    if let Some(touch) = reader.find::<L>(owner, other) {
         return touch.impulse;
     }
     let Some(Touch { impulse, .. }) = memory.find::<L>(other, owner, |_| true) else {

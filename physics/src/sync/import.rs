@@ -6,7 +6,7 @@ use hecs::{Entity, World};
 
 use super::Syncing;
 use super::ledger::{Makeup, Record, Standing, generation};
-use crate::bodies::{BodyKind, Dynamics, Fault, Flags, Profile, State};
+use crate::bodies::{A_LEVEL, BodyKind, Dynamics, Fault, Flags, Profile, State};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -48,8 +48,13 @@ impl<D: Dim> Syncing<'_, D> {
             self.forget_the_gone();
         }
         let mut changed = std::mem::take(&mut self.ledger.changed);
+        let before = self.roster.count;
         self.import_entities(&mut changed);
-        self.ledger.changed = changed;
+        if self.roster.count > before + A_LEVEL {
+            self.ledger.findings.clear();
+        } else {
+            self.ledger.changed = changed;
+        }
         self.prune_faults();
     }
 

@@ -1,25 +1,19 @@
 //! A snapshot of format version 1 always opens.
 //!
-//! The solver may change, so this asks what the files hold and how they go on, and no hash. Until
-//! the format is released, write them anew with
-//! `UPDATE_FIXTURES=1 cargo test -p scree-tests --test determinism fixture`.
+//! Each file is a saved [`museum`](super::museum), and is never written again. The solver may
+//! change, so this asks what the files hold and how they go on, and no hash.
 
 use std::fs;
 use std::sync::LazyLock;
 
 use scree_physics::Extra;
 
-use super::museum::{TICKS, exhibit, museum};
+use super::museum::{TICKS, exhibit};
 use super::*;
 
 static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/determinism/fixtures");
-    let path = format!("{folder}/snapshot-{AXES}d-v1.bin");
-    if std::env::var_os("UPDATE_FIXTURES").is_some() {
-        let snapshot = museum().save_with(&mut rollback());
-        fs::write(&path, postcard::to_stdvec(&snapshot).unwrap()).unwrap();
-    }
-    fs::read(path).unwrap()
+    fs::read(format!("{folder}/snapshot-{AXES}d-v1.bin")).unwrap()
 });
 
 fn opened() -> Game {
