@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::profile::check_rotation;
-use crate::math::{Coordinates, Isa, Pose, min};
+use crate::math::{Coordinates, Isa, Lanes, Pose, min};
 use crate::settings::{Layer, Settings};
 use crate::shapes::Dim;
 
@@ -69,14 +69,13 @@ impl Tuning {
     /// A body's share of the distance within which a pair at rest has a contact.
     #[inline(always)]
     pub fn margin(&self, radius: f32) -> f32 {
-        let (widest, over_radius) = self.margin_terms();
-        min(widest, over_radius * radius)
+        min(MARGIN * self.metre, MARGIN_OVER_RADIUS * radius)
     }
 
-    /// The two limits of [`Self::margin`], for working it out eight at a time.
+    /// [`Self::margin`], eight at a time.
     #[inline(always)]
-    pub fn margin_terms(&self) -> (f32, f32) {
-        (MARGIN * self.metre, MARGIN_OVER_RADIUS)
+    pub fn wide_margin<L: Lanes>(&self, radius: L) -> L {
+        L::splat(MARGIN * self.metre).min(L::splat(MARGIN_OVER_RADIUS) * radius)
     }
 
     /// Whether two layers, given by index, collide.

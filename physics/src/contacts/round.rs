@@ -3,6 +3,7 @@
 use super::memory::{Memory, Reader};
 use super::{List, Scene, Touch};
 use crate::bodies::{Flags, Motion};
+use crate::map::sides_of;
 use crate::math::{Coordinates, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
@@ -21,16 +22,10 @@ pub fn detect<D: Dim, L: Lanes>(
 ) {
     let (geometry, tuning) = (scene.geometry, scene.tuning);
     let (zero, seconds) = (L::splat(0.0), L::splat(tuning.seconds));
-    let (widest, over_radius) = tuning.margin_terms();
-    let (widest, over_radius) = (L::splat(widest), L::splat(over_radius));
 
     let mut reader = memory.reader();
     for batch in pairs.chunks(LANES) {
-        let mut bodies = [[0; LANES]; 2];
-        for (lane, pair) in batch.iter().enumerate() {
-            (bodies[0][lane], bodies[1][lane]) = (pair[0], pair[1]);
-        }
-        let [a, b] = &bodies;
+        let [a, b] = &sides_of(batch);
         let (centre_a, radius_a) = D::WideVector::<L>::fetch(&geometry.balls, a);
         let (centre_b, radius_b) = D::WideVector::<L>::fetch(&geometry.balls, b);
         let travel_a = D::WideVector::<L>::fetch(&motion.linear, a).0 * seconds;
@@ -44,7 +39,7 @@ pub fn detect<D: Dim, L: Lanes>(
 
         // Either may be stopped by a third body, so neither's retreat is counted on.
         let approach = travel_a.dot(normal).max(zero) + (-travel_b.dot(normal)).max(zero);
-        let margin = widest.min(over_radius * radius_a) + widest.min(over_radius * radius_b);
+        let margin = tuning.wide_margin(radius_a) + tuning.wide_margin(radius_b);
         let kept = L::bits(gap.lt(margin + approach)) & ((1 << batch.len()) - 1);
         if kept == 0 {
             continue;

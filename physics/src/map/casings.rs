@@ -4,7 +4,7 @@
 //! is nowhere near. Its casing is a turned box with a rounded skin: exact for a ball, a box and a
 //! capsule. Two casings are apart if they are apart along some direction.
 
-use super::PairSearch;
+use super::{PairSearch, sides_of};
 use crate::bodies::Flags;
 use crate::math::{LANES, Lanes, Quad, Wide, WideCoordinates};
 use crate::shapes::Dim;
@@ -39,8 +39,7 @@ impl<D: Dim, L: Lanes> Casings<D, L> {
         let velocity = D::WideVector::<L>::fetch(&motion.linear, bodies).0;
         let spin = D::WideAngular::<L>::fetch(&motion.angular, bodies).0;
         let speed = velocity.dot(velocity).sqrt() + spin.dot(spin).sqrt() * radius;
-        let (widest, over_radius) = tuning.margin_terms();
-        let margin = L::splat(widest).min(L::splat(over_radius) * radius);
+        let margin = tuning.wide_margin(radius);
         Self { centre, axes, half_size, skin: rounding + margin + speed * L::splat(tuning.seconds) }
     }
 
@@ -91,10 +90,7 @@ impl<D: Dim> PairSearch<'_, D> {
     /// A bit for each of the first eight `pairs` that cannot have a contact in this pass.
     #[inline(always)]
     pub(super) fn out_of_reach<L: Lanes>(&self, _: L, pairs: &[[u32; 2]]) -> u32 {
-        let mut bodies = [[0; LANES]; 2];
-        for (lane, pair) in pairs.iter().take(LANES).enumerate() {
-            (bodies[0][lane], bodies[1][lane]) = (pair[0], pair[1]);
-        }
+        let bodies = sides_of(pairs);
         let (a, b) = (Casings::<D, L>::of(self, &bodies[0]), Casings::<D, L>::of(self, &bodies[1]));
         let between = b.centre - a.centre;
         let mut parted = a.parted(&b, between, between.dot(between).sqrt());

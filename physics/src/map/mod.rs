@@ -25,7 +25,7 @@ pub use self::casings::Verdicts;
 use self::forest::{Forest, Leaf};
 pub use self::grid::{FAST, Grid};
 pub use self::lod::{Lod, View};
-pub use self::pairs::{PairSearch, Pairs};
+pub use self::pairs::{PairSearch, Pairs, sides_of};
 pub use self::quota::MOST_PAIRS;
 pub use self::ray::Beam;
 use crate::bodies::{Flags, Geometry, Motion, Tuning};

@@ -23,6 +23,16 @@ pub struct Pairs {
     pub capped: Vec<u32>,
 }
 
+/// The first and the second bodies of the first eight `pairs`. A lane with no pair has body 0.
+#[inline(always)]
+pub fn sides_of(pairs: &[[u32; 2]]) -> [[u32; LANES]; 2] {
+    let mut sides = [[0; LANES]; 2];
+    for (lane, pair) in pairs.iter().take(LANES).enumerate() {
+        (sides[0][lane], sides[1][lane]) = (pair[0], pair[1]);
+    }
+    sides
+}
+
 /// What the search reads.
 #[derive(Clone, Copy)]
 pub struct PairSearch<'a, D: Dim> {

@@ -59,13 +59,12 @@ fn measure<D: Dim, L: Lanes>(
     motion: &Motion<D>,
     tuning: &Tuning,
 ) -> Histogram {
-    let (widest, over_radius) = tuning.margin_terms();
     let mut tallies = [[0; BINS]; TALLIES];
     for (first, awake) in geometry.awake.eights(start..start + eights.len() * LANES) {
         let radius = L::from_quads(eight_of(&geometry.balls, first))[3];
         let velocity = D::WideVector::<L>::untag(L::from_quads(eight_of(&motion.linear, first))).0;
         let travel = velocity.dot(velocity).sqrt() * L::splat(tuning.seconds);
-        let still = radius + L::splat(widest).min(L::splat(over_radius) * radius);
+        let still = radius + tuning.wide_margin(radius);
         let furthest = L::splat(LOOK_AHEAD_RADII) * radius;
         let reaches = &mut eights[(first - start) / LANES];
         *reaches = (still + travel.min(furthest)).store();

@@ -1,8 +1,6 @@
 //! Adding the pipeline to a schedule.
 
-use scree_scheduler::{
-    FixedStep, LateSimulation, Schedule, ScheduleBuilder, Side, SystemInfo, Time,
-};
+use scree_scheduler::{FixedStep, LateSimulation, ScheduleBuilder, Side, SystemInfo, Time};
 
 use super::bootstrap::{Active, apply_settings, bootstrap};
 use super::collision_detection::collision_detection;
@@ -63,13 +61,16 @@ pub fn install<D: Dim>(
 
 /// Gives the schedule the settings' threads and clock.
 fn adopt(mut builder: ScheduleBuilder, settings: Settings) -> ScheduleBuilder {
+    fn deltas(time: &Time) -> [f64; 2] {
+        [time.fixed_delta(), time.max_frame_delta()]
+    }
     fn clock(builder: &ScheduleBuilder) -> Option<[f64; 2]> {
-        builder.resources().get::<Time>().map(|time| [time.fixed_delta(), time.max_frame_delta()])
+        builder.resources().get::<Time>().map(|time| deltas(&time))
     }
     const CLASH: &str = "with physics, the clock comes from its settings: set `time.fixed_delta` \
         and `time.max_frame_delta` there, and not on the builder";
 
-    let (before, unset) = (clock(&builder), clock(&Schedule::builder()));
+    let (before, unset) = (clock(&builder), Some(deltas(&Time::default())));
     if settings.world.threads > 0 {
         builder = builder.threads(settings.world.threads);
     }
