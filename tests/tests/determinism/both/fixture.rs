@@ -24,7 +24,7 @@ fn opened() -> Game {
 }
 
 #[track_caller]
-fn assert_at(game: &Game, name: &str, x: f32, y: f32) {
+pub fn assert_at(game: &Game, name: &str, x: f32, y: f32) {
     let position = game.position(exhibit(game, name));
     assert!(position.distance(xy(x, y)) < 0.05, "the {name} is at {position}");
 }

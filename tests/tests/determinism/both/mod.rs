@@ -5,12 +5,14 @@ use super::*;
 
 mod entities;
 mod fixture;
+mod fixture_workshop;
 mod hashes;
 mod museum;
 mod mutation;
 mod refusals;
 mod registered;
 mod replay;
+mod workshop;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Health(u32);

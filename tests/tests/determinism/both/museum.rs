@@ -1,4 +1,4 @@
-//! One of everything that a snapshot can hold, each exhibit under its `Name`.
+//! Bodies, contacts and events for a snapshot to hold, each exhibit under its `Name`.
 
 use super::*;
 
@@ -12,7 +12,7 @@ const SETTINGS: &str = "
     lod = [{ range = 100 }, { pairs_per_body = 4 }]
 ";
 
-/// A game with something in every part of a snapshot. The floor's top is at y = 0.
+/// A game with something in most parts of a snapshot. The floor's top is at y = 0.
 pub fn museum() -> Game {
     let mut game = Game::new(SETTINGS);
     let coin = "name = 'coin', kind = 'static', sensor = true, shape.sphere.radius = 0.1";
@@ -34,7 +34,7 @@ pub fn exhibit(game: &Game, name: &str) -> Entity {
     all.iter().find(|(_, its)| its.as_str() == name).unwrap_or_else(|| panic!("no {name}")).0
 }
 
-fn add(game: &mut Game, name: &str, components: impl hecs::DynamicBundle) -> Entity {
+pub fn add(game: &mut Game, name: &str, components: impl hecs::DynamicBundle) -> Entity {
     let entity = game.spawn(components);
     game.world.insert_one(entity, Name::new(name)).unwrap();
     entity
