@@ -40,6 +40,7 @@ mod rollback;
 mod scene;
 mod settings;
 mod shapes;
+mod snapshot;
 mod solver;
 mod sync;
 
@@ -71,8 +72,9 @@ pub use settings::{
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};
+pub use snapshot::{Moved, Snapshot, SnapshotError};
 pub use solver::{JointKind, Motor, Spring};
-pub use sync::{Moved, SetAside, Snapshot, SnapshotError};
+pub use sync::SetAside;
 pub use {glam, hecs, scree_scheduler as scheduler, toml};
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in

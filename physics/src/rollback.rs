@@ -14,16 +14,17 @@ use crate::components::{
 use crate::gameplay::PhysicsTime;
 use crate::gameplay::character::CharacterDigest;
 use crate::gameplay::events::{
-    CollisionEnter, CollisionExit, ContactHandler, SavedEvents, TriggerEnter, TriggerExit,
+    CollisionEnter, CollisionExit, ContactHandler, TriggerEnter, TriggerExit,
 };
 use crate::math::{D2, D3};
-use crate::pipeline::{Import, PhysicsReady, SavedSettings};
+use crate::pipeline::{Import, PhysicsReady};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
-use crate::sync::{
-    Clock, FaultyCharacters, JointBroken, Ledger, Moved, Pending, Registry, SavedBodies,
-    SavedContacts, SavedJoints, SetAside, Sleep, Snapshot, SnapshotError,
+use crate::snapshot::{
+    Clock, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies, SavedContacts,
+    SavedEvents, SavedJoints, SavedSettings, Sleep, Snapshot, SnapshotError,
 };
+use crate::sync::{FaultyCharacters, JointBroken, Ledger, SetAside};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
 fn register<D: Dim>(registry: &mut Registry) {
@@ -42,16 +43,17 @@ fn register<D: Dim>(registry: &mut Registry) {
         .section::<SavedBodies<D>>("scree.bodies")
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
-        .section::<SavedContacts<D>>("scree.contacts")
+        .cache::<SavedContacts<D>>("scree.contacts", 1)
         .section::<SavedJoints<D>>("scree.joints")
+        .cache::<JointImpulses<D>>("scree.joint_impulses", 1)
         .section::<SavedEvents<D>>("scree.events");
     registry
         .component::<Joint<D>>("scree.joint")
         .component::<GravitySource>("scree.gravity_source")
         .component::<LodCamera<D>>("scree.lod_camera")
-        .component::<Name>("scree.name")
-        .component::<SceneId>("scree.scene_id")
-        .component::<Extra>("scree.extra")
+        .serde_component::<Name>("scree.name")
+        .serde_component::<SceneId>("scree.scene_id")
+        .serde_component::<Extra>("scree.extra")
         .component::<Character<D>>("scree.character")
         .section::<CharacterDigest>("scree.character_digest")
         .section::<FaultyCharacters>("scree.faulty_characters")
@@ -123,7 +125,7 @@ impl<D: Dim> Rollback<D> {
     where
         T: Component + Clone + Serialize + DeserializeOwned,
     {
-        self.registry.simulates::<T>().component::<T>(name);
+        self.registry.simulates::<T>().serde_component::<T>(name);
         self
     }
 
@@ -207,6 +209,9 @@ impl<D: Dim> Rollback<D> {
         if !is_ready(schedule) {
             schedule.run_ticks(world, 0)?;
         }
+        if !schedule.resources().contains::<Lineage>() {
+            schedule.resources_mut().insert(Lineage::default());
+        }
         is_ready(schedule).then_some(()).ok_or(SnapshotError::NotReady(D::AXES))
     }
 }
@@ -234,7 +239,7 @@ fn in_3d() -> (Registry, Importer) {
 }
 
 fn parts<D: Dim>() -> (Registry, Importer) {
-    let mut registry = Registry::default();
+    let mut registry = Registry::new::<D>();
     register::<D>(&mut registry);
     (registry, |schedule, world| {
         Ok(schedule.run(world, |world: &mut World, mut import: Import<D>| import.show(world))?)

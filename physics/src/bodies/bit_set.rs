@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::column::{CHUNK, Column};
 use crate::math::{LANES, set_bits};
 
 const WORD: usize = u64::BITS as usize;
 
 /// A set of body indices.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct BitSet {
     words: Vec<u64>,
 }

@@ -1,6 +1,4 @@
 //! What a game says about a body, as plain data.
-//!
-//! Snapshots store these types field by field, so a change to one is a change of their format.
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -27,7 +25,7 @@ pub enum BodyKind {
 ///
 /// A 2D body moves along x and y, and turns about z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Locks(u8);
+pub struct Locks(pub(crate) u8);
 
 impl Locks {
     /// Free to move and turn.
@@ -76,7 +74,7 @@ impl std::ops::BitOr for Locks {
 }
 
 /// How a body moves: the data of a `RigidBody`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dynamics {
     pub kind: BodyKind,
     pub enabled: bool,
@@ -112,11 +110,8 @@ impl Dynamics {
 }
 
 /// One shape of a collider, with what it is made of.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Part<D: Dim> {
-    /// Read unchecked: a snapshot keeps the bad shape of a body that is set aside.
-    #[serde(deserialize_with = "Shape::deserialize")]
     pub shape: Shape<D>,
     /// Where the shape sits in the frame of the entity's `Transform`.
     pub offset: Pose<D>,
@@ -156,8 +151,7 @@ impl<D: Dim> Part<D> {
 }
 
 /// What a body touches with: the data of a `Collider` or a `Surface`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Form<D: Dim> {
     pub parts: SmallVec<[Part<D>; 1]>,
     pub enabled: bool,

@@ -2,12 +2,10 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use serde::{Deserialize, Serialize};
-
 use crate::settings::Layer;
 
 /// A body's layer and a few facts about it. A vacant index has none set.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flags(u32);
 
 impl Flags {

@@ -73,3 +73,4 @@ impl<D: Dim> Roster<D> {
 }
 
 const FIRST_ENTITY: Entity = Entity::from_bits(1 << 32).unwrap();
+const _: () = assert!(FIRST_ENTITY.id() == 0);

@@ -5,14 +5,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use serde::{Deserialize, Serialize};
-
 use super::memory::Memory;
 use crate::bodies::{NO_BODY, fold_quad};
 use crate::math::{LANES, Quad, mix};
 
 /// The contacts of one block, those of each owner together.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct List<P> {
     /// The body whose search found the pair. Once sealed, padded for eight-wide reads.
     pub owners: Vec<u32>,

@@ -1,11 +1,9 @@
 //! What is kept of a contact.
 
-use serde::{Deserialize, Serialize};
-
 use crate::math::Quad;
 
 /// The contact of a round body: one point, on the line from its centre along the normal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Touch {
     /// The normal, from the owner to the other body, and the gap at the start of the pass.
     pub normal: Quad,
@@ -28,7 +26,7 @@ impl Touch {
 }
 
 /// The contact of any two shapes: up to four points that share a normal.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Patch {
     /// The first is dynamic; if both are, it is the one with the lower index.
     pub bodies: [u32; 2],

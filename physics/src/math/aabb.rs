@@ -1,12 +1,9 @@
 //! Boxes along the axes.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Coordinates, Space, max, min};
 
 /// A box along the axes, from its lowest corner to its highest.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb<D: Space> {
     pub low: D::Vector,
     pub high: D::Vector,

@@ -1,12 +1,9 @@
 //! A position with a rotation.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Coordinates, Space};
 
 /// A frame of reference: turn by `rotation`, then move to `position`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose<D: Space> {
     pub position: D::Vector,
     pub rotation: D::Rotation,

@@ -44,7 +44,8 @@ pub fn apply_settings<D: Dim>(resources: &mut Resources) -> Result<(), Failure> 
     adopt::<D>(resources, changed)
 }
 
-pub(super) fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure> {
+/// Puts checked settings in force.
+pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure> {
     fn ours<T: scree_scheduler::Resource>(resources: &Resources) -> Result<ResMut<'_, T>, Failure> {
         resources
             .get_mut()

@@ -30,7 +30,7 @@ use crate::math::Isa;
 use crate::settings::Settings;
 use crate::shapes::Dim;
 use crate::solver::{Islands, Joints};
-use crate::sync::{Ledger, Lineage};
+use crate::sync::Ledger;
 
 pub fn install<D: Dim>(
     mut builder: ScheduleBuilder,
@@ -93,7 +93,6 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(PhysicsStats::default())
         .insert_resource(Tally::default())
         .insert_resource(Ledger::<D>::default())
-        .insert_resource(Lineage::default())
         .insert_resource(Roster::<D>::default())
         .insert_resource(Geometry::<D>::default())
         .insert_resource(Motion::<D>::default())

@@ -17,10 +17,10 @@ mod install;
 mod integrate_velocity;
 mod lod_cameras;
 mod params;
-mod saved_settings;
 mod surface_collision;
 mod tick;
 
+pub use self::bootstrap::{Active, adopt};
 pub use self::contact_handlers::ContactHandlerGroup;
 pub use self::groups::{
     InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
@@ -28,4 +28,3 @@ pub use self::groups::{
 };
 pub use self::import_bodies::Import;
 pub use self::install::install;
-pub use self::saved_settings::SavedSettings;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
 use super::convex::{Frame, sign};
 use super::error::{check_capsule_length, check_size};
 use super::{Dim, Hull, Mesh, ShapeError};
@@ -13,8 +11,7 @@ use crate::math::{Aabb, Coordinates, Pose, max, min};
 const UNIT_TOLERANCE: f32 = 1e-4;
 
 /// One piece of geometry, in its own frame.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "", remote = "Self")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape<D: Dim> {
     /// A sphere or circle. In a query, a radius of 0 makes it a point.
     Ball { radius: f32 },
@@ -32,20 +29,6 @@ pub enum Shape<D: Dim> {
     InsideBall { radius: f32 },
     /// Solid outside a box.
     InsideBox { half_size: D::Vector },
-}
-
-impl<D: Dim> Serialize for Shape<D> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
-
-impl<'de, D: Dim> Deserialize<'de> for Shape<D> {
-    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let shape = Self::deserialize(deserializer)?;
-        shape.check().map_err(de::Error::custom)?;
-        Ok(shape)
-    }
 }
 
 impl<D: Dim> Shape<D> {

@@ -1,12 +1,10 @@
 //! What the game has done to its characters since the last tick.
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
-use super::{Damage, Outline, Restoring, Saving, Section, Stored, Syncing};
+use super::Syncing;
 use crate::bodies::{BodyKind, Fault, Flags, Tuning};
 use crate::components::{Character, RigidBody};
-use crate::gameplay::character::CharacterDigest;
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 
@@ -15,8 +13,8 @@ const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// The entities that were set aside for their `Character`, which has no stamp to tell import when
 /// it is mended, replaced or removed. A resource.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct FaultyCharacters(Vec<Entity>);
+#[derive(Clone, Debug, Default)]
+pub struct FaultyCharacters(pub Vec<Entity>);
 
 impl<D: Dim> Syncing<'_, D> {
     /// Has mended characters rejoin and bad ones set aside, and takes a written `Transform`, which
@@ -70,36 +68,4 @@ fn check<D: Dim>(
         return Err(Fault::new("RigidBody.kind", "must be kinematic on a Character"));
     }
     Ok(())
-}
-
-impl Section for FaultyCharacters {
-    fn save(&mut self, from: &Saving) {
-        self.0.clone_from(&from.get::<Self>().0);
-    }
-
-    fn restore(&self, to: &mut Restoring) {
-        to.get::<Self>().0.clone_from(&self.0);
-    }
-}
-
-impl Stored for FaultyCharacters {
-    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
-        Ok(())
-    }
-}
-
-impl Section for CharacterDigest {
-    fn save(&mut self, from: &Saving) {
-        *self = *from.get();
-    }
-
-    fn restore(&self, to: &mut Restoring) {
-        *to.get() = *self;
-    }
-}
-
-impl Stored for CharacterDigest {
-    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
-        Ok(())
-    }
 }

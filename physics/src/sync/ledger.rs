@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use hecs::{Archetype, Entity, Or};
-use serde::{Deserialize, Serialize};
 
 use super::SetAside;
 use super::scan::Findings;
@@ -44,8 +44,8 @@ impl Makeup {
     }
 }
 
-/// Whether an entity is simulated, and if not, why. Snapshots store it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Whether an entity is simulated, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     /// No entity has this record.
     Unused,
@@ -104,7 +104,7 @@ impl<D: Dim> Record<D> {
     }
 
     pub fn entity(&self, id: u32) -> Option<Entity> {
-        Entity::from_bits(u64::from(self.generation) << 32 | u64::from(id))
+        NonZeroU32::new(self.generation).map(|generation| entity(id, generation))
     }
 
     #[inline(always)]
@@ -125,8 +125,20 @@ fn differences(Quad(a): Quad, Quad(b): Quad) -> u64 {
     (word(a[0], a[1]) ^ word(b[0], b[1])) | (word(a[2], a[3]) ^ word(b[2], b[3]))
 }
 
+/// hecs shows a generation only through an entity's bits. This and [`generation`] alone know their
+/// layout, and the build fails if it changes.
 #[inline(always)]
-pub fn generation(entity: Entity) -> u32 {
+pub const fn entity(id: u32, generation: NonZeroU32) -> Entity {
+    Entity::from_bits((generation.get() as u64) << 32 | id as u64).expect("no generation is zero")
+}
+
+const _: () = {
+    let sample = entity(0x1234_5678, NonZeroU32::MAX);
+    assert!(sample.id() == 0x1234_5678 && generation(sample) == u32::MAX);
+};
+
+#[inline(always)]
+pub const fn generation(entity: Entity) -> u32 {
     (entity.to_bits().get() >> 32) as u32
 }
 
@@ -134,12 +146,12 @@ pub fn generation(entity: Entity) -> u32 {
 #[derive(Debug)]
 pub struct Ledger<D: Dim> {
     /// By `Entity::id`.
-    pub(super) records: Vec<Record<D>>,
+    pub records: Vec<Record<D>>,
     /// How many records are in use.
-    pub(super) known: usize,
+    pub known: usize,
     /// The entities that wait for room, longest first, among some that no longer do.
-    pub(super) queue: VecDeque<Entity>,
-    pub(super) waiting: usize,
+    pub queue: VecDeque<Entity>,
+    pub waiting: usize,
     pub(super) warned_of_waiting: bool,
     /// The events that the next system with a writer for them is to send.
     pub set_aside: Vec<SetAside>,
@@ -181,7 +193,7 @@ impl<D: Dim> Ledger<D> {
         self.waiting
     }
 
-    pub(super) fn new_ticket(&mut self) -> u32 {
+    pub fn new_ticket(&mut self) -> u32 {
         self.last_ticket = Stamp::next_ticket(self.last_ticket);
         self.last_ticket
     }

@@ -4,7 +4,6 @@ mod anchoring;
 mod driving;
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
 use crate::math::D3;
 use crate::shapes::Dim;
@@ -27,8 +26,7 @@ use crate::solver::{Description, JointKind, Reading, Spring};
 /// world.insert_one(door, hinge.with_spring(Spring::tuned(0.5, 1.0)))?;
 /// # Ok::<(), hecs::NoSuchEntity>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Joint<D: Dim> {
     pub(crate) description: Description<D>,
     pub(crate) reading: Reading<D>,

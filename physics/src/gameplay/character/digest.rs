@@ -1,14 +1,12 @@
 //! What characters add to the state's hash.
 
-use serde::{Deserialize, Serialize};
-
 use crate::bodies::Geometry;
 use crate::components::Character;
 use crate::math::{Coordinates, mix};
 use crate::shapes::Dim;
 
 /// A digest of the characters' components after the last pass, if it moved any. A resource.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CharacterDigest(pub Option<u64>);
 
 impl CharacterDigest {

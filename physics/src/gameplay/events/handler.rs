@@ -85,7 +85,7 @@ impl<D: Dim> ContactHandler<D> {
     }
 
     /// The serial of the body that it has last followed.
-    pub(super) fn serial(&self) -> u64 {
+    pub(crate) fn serial(&self) -> u64 {
         self.serials[0]
     }
 

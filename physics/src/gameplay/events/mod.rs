@@ -14,7 +14,6 @@ mod pairs;
 mod records;
 mod register;
 mod roll;
-mod saved;
 mod sensing;
 mod sensors;
 mod sides;
@@ -24,9 +23,9 @@ mod watch;
 
 pub(crate) use dispatch::{Dispatcher, has_calls};
 pub use handler::ContactHandler;
+pub(crate) use pairs::{Contact, Overlap, Pair, Party};
 pub use records::{CollisionEnter, CollisionExit, TriggerEnter, TriggerExit};
 pub(crate) use register::{Outbox, Register};
-pub(crate) use saved::SavedEvents;
 pub use sides::{Collision, Trigger};
 pub use touching::Touching;
 pub(crate) use watch::Watch;

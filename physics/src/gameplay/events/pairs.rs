@@ -1,13 +1,12 @@
 //! What is kept of two bodies that touch or overlap.
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
 use crate::bodies::{Flags, Geometry};
 use crate::shapes::Dim;
 
 /// One body of a pair, which the pair may outlive.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Party {
     pub serial: u64,
     pub index: u32,
@@ -50,8 +49,7 @@ pub trait Pair: Copy {
 }
 
 /// Two solid bodies in contact, however many of their parts touch.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact<D: Dim> {
     /// The lower serial first.
     pub parties: [Party; 2],
@@ -96,7 +94,7 @@ impl<D: Dim> Pair for Contact<D> {
 }
 
 /// One sensor, and a body or another sensor that it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Overlap {
     pub sensor: Party,
     pub part: u32,

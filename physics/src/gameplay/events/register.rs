@@ -2,7 +2,6 @@
 
 use hecs::Entity;
 use scree_scheduler::{EventWriter, Query, Res, SystemParam, Time};
-use serde::{Deserialize, Serialize};
 
 use super::pairs::{Contact, Overlap, Pair, Party};
 use super::roll::{Change, Roll};
@@ -11,18 +10,16 @@ use crate::bodies::{Flags, Geometry};
 use crate::shapes::Dim;
 
 /// All that future events depend on. No body's motion does, so it is not in the state's hash.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct Register<D: Dim> {
-    pub(super) contacts: Roll<Contact<D>>,
-    pub(super) overlaps: Roll<Overlap>,
+    pub contacts: Roll<Contact<D>>,
+    pub overlaps: Roll<Overlap>,
     /// What character controllers say is in their way.
-    pub(super) blocks: Vec<Contact<D>>,
+    pub blocks: Vec<Contact<D>>,
     /// The bodies that report because their entity has a handler.
-    pub(super) handled: Vec<u32>,
+    pub handled: Vec<u32>,
     /// What handlers are to hear at the end of this tick, in order.
-    #[serde(skip)]
-    pub(super) notices: Vec<Notice<D>>,
+    pub notices: Vec<Notice<D>>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,6 @@
 //! The pairs of one kind that have entered and not yet left.
 
 use itertools::{EitherOrBoth, Itertools};
-use serde::{Deserialize, Serialize};
 
 use super::pairs::{Finding, Pair};
 use crate::bodies::Geometry;
@@ -14,16 +13,13 @@ pub enum Change {
 }
 
 /// A pair joins only with an enter and leaves only with an exit, so the two always match.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound(deserialize = "P: Deserialize<'de>"))]
+#[derive(Clone, Debug)]
 pub struct Roll<P> {
     /// In the order of their keys.
     pairs: Vec<P>,
     /// The serial of each pair's second body, and the pair's position, in order.
     by_second: Vec<(u64, u32)>,
-    #[serde(skip)]
     spare: Vec<P>,
-    #[serde(skip)]
     entering: Vec<Finding<P>>,
 }
 

@@ -35,7 +35,7 @@ pub struct Sensors<D: Dim> {
     /// All others.
     restless: Vec<u32>,
     /// Whether a still sensor may have changed since it last tested.
-    pub(super) stale: bool,
+    pub stale: bool,
     /// The bodies that were awake in this pass, some of which may have fallen asleep at its end.
     movers: BitSet,
     traffic: Vec<Traffic<D>>,

@@ -19,13 +19,13 @@ pub struct Watch<D: Dim> {
     pub(super) newly_handled: Vec<u64>,
     /// From a stored snapshot: the entities that had a handler, and the serial that it followed.
     /// One that the game puts back before the next tick carries on where that left off.
-    pub(super) resumed: Vec<(Entity, u64)>,
+    pub resumed: Vec<(Entity, u64)>,
     /// Whether any collider asks for reports.
     has_reporters: bool,
     /// Whether a body that may touch sleepers has begun to report since the last pass.
-    pub(super) recalls_sleepers: bool,
+    pub recalls_sleepers: bool,
     touches: Touches<D>,
-    pub(super) sensors: Sensors<D>,
+    pub sensors: Sensors<D>,
 }
 
 impl<D: Dim> Watch<D> {

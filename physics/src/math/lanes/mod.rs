@@ -11,7 +11,6 @@ mod portable;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
 pub use portable::Eight;
-use serde::{Deserialize, Serialize};
 
 use super::Coordinates;
 
@@ -19,7 +18,7 @@ use super::Coordinates;
 pub const LANES: usize = 8;
 
 /// Up to three coordinates and one number more: what a single load brings in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(16))]
 pub struct Quad(pub [f32; 4]);
 

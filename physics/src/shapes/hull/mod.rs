@@ -6,8 +6,6 @@ mod quickhull;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
 use super::convex::{Core, Edge, Links, Plane};
 use super::error::check_points;
 use super::shape::bounds;
@@ -65,6 +63,11 @@ impl<D: Dim> Hull<D> {
         let hull = Self::from_wrapping(points, &wrapping.ok_or(ShapeError::Flat)?);
         let is_solid = hull.mass.mass.is_normal() && hull.inner_radius > 0.0;
         if is_solid { Ok(hull) } else { Err(ShapeError::Flat) }
+    }
+
+    /// The points as they were given, from which [`Self::new`] builds the same bits.
+    pub fn source(&self) -> &[D::Vector] {
+        &self.source
     }
 
     /// The corners of the hull. In 2D they run anticlockwise.
@@ -169,18 +172,6 @@ impl<D: Dim> PartialEq for Hull<D> {
 impl<D: Dim> fmt::Debug for Hull<D> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_tuple("Hull").field(&self.vertices).finish()
-    }
-}
-
-impl<D: Dim> Serialize for Hull<D> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.source.serialize(serializer)
-    }
-}
-
-impl<'de, D: Dim> Deserialize<'de> for Hull<D> {
-    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        Self::new(&Vec::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 

@@ -66,6 +66,15 @@ impl Mesh<D2> {
 }
 
 impl<D: Dim> Mesh<D> {
+    /// The mesh that had these [`Self::vertices`], [`Self::pieces`] and [`Self::skipped`].
+    pub fn rebuild(
+        vertices: Vec<D::Vector>,
+        pieces: Vec<D::Piece>,
+        skipped: usize,
+    ) -> Result<Self, ShapeError> {
+        Ok(Self { skipped, ..Self::build(vertices, pieces)? })
+    }
+
     pub(in crate::shapes) fn build(
         vertices: Vec<D::Vector>,
         mut pieces: Vec<D::Piece>,

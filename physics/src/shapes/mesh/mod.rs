@@ -6,8 +6,6 @@ mod patch;
 mod probe;
 mod queries;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
 use super::{BoxTree, Dim};
 use crate::math::Aabb;
 use crate::shapes::list::Each;
@@ -74,18 +72,5 @@ fn corners<D: Dim>(vertices: &[D::Vector], piece: &D::Piece) -> [D::Vector; 3] {
 impl<D: Dim> PartialEq for Mesh<D> {
     fn eq(&self, other: &Self) -> bool {
         self.pieces == other.pieces && self.vertices == other.vertices
-    }
-}
-
-impl<D: Dim> Serialize for Mesh<D> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.vertices, &self.pieces, self.skipped).serialize(serializer)
-    }
-}
-
-impl<'de, D: Dim> Deserialize<'de> for Mesh<D> {
-    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
-        let (vertices, pieces, skipped) = Deserialize::deserialize(deserializer)?;
-        Ok(Self { skipped, ..Self::build(vertices, pieces).map_err(de::Error::custom)? })
     }
 }

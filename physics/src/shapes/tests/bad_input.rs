@@ -3,6 +3,7 @@
 use super::samples::Samples;
 use super::*;
 use crate::shapes::{Start, cast, raycast, separation};
+use crate::snapshot::Encode;
 
 in_both_dimensions!(
     impossible_sizes_are_named,
@@ -76,16 +77,16 @@ fn a_saved_shape_comes_back_the_same_and_a_damaged_one_is_refused<D: Dim>() {
     let probe = cuboid::<D>([1.0; 3]);
     for _ in 0..3000 {
         let shape = samples.any::<D>();
-        let mut bytes = postcard::to_allocvec(&shape).unwrap();
-        assert_eq!(postcard::from_bytes::<Shape<D>>(&bytes).unwrap(), shape);
+        let mut bytes = Vec::new();
+        shape.encode(&mut bytes).unwrap();
+        assert_eq!(Shape::<D>::decode(&mut &bytes[..]).unwrap(), shape);
         let damaged = samples.below(bytes.len());
         bytes[damaged] ^= 1 << samples.below(8);
-        match postcard::from_bytes::<Shape<D>>(&bytes) {
-            Ok(shape) => {
-                assert_eq!(shape.check(), Ok(()));
+        match Shape::<D>::decode(&mut &bytes[..]) {
+            Ok(shape) if shape.check().is_ok() => {
                 manifolds(at(&probe, [0.0; 3]), at(&shape, [0.0; 3]), 9.0);
             }
-            Err(_) => refused += 1,
+            _ => refused += 1,
         }
     }
     assert!(refused > 100);

@@ -101,8 +101,7 @@ impl Spring {
 }
 
 /// Where a joint holds each body. Joining makes it `Local`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Anchors<D: Dim> {
     Default,
     World([D::Vector; 2]),
@@ -111,8 +110,7 @@ pub enum Anchors<D: Dim> {
 }
 
 /// Which way a joint faces. Joining makes it `Local`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bearing<D: Dim> {
     Default,
     /// The axis, at any length.
@@ -122,8 +120,7 @@ pub enum Bearing<D: Dim> {
 }
 
 /// All that a game says about a joint.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Description<D: Dim> {
     pub kind: JointKind,
     pub ends: [Entity; 2],

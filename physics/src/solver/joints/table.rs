@@ -1,7 +1,6 @@
 //! The joints that are in force.
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
 use super::{Description, JointKind, Motor, Spring};
 use crate::bodies::{Flags, Geometry, Motion, fold_quad};
@@ -14,8 +13,7 @@ pub(super) const NO_LIMIT: f32 = 1e15;
 const STALLED: f32 = 1e-3;
 
 /// What the last pass found in a joint.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reading<D: Dim> {
     /// On the second body, at its anchor; the mean over the pass.
     pub force: D::Vector,

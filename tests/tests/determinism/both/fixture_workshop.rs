@@ -152,6 +152,6 @@ fn it_opens_alike_from_json_and_after_being_stored_again() {
 fn a_workshop_saved_today_replays() {
     let mut game = workshop();
     // A handler cannot be stored.
-    game.world.remove_one::<ContactHandler>(exhibit(&game, "pebble")).unwrap();
+    _ = game.world.remove_one::<ContactHandler>(exhibit(&game, "pebble")).unwrap();
     assert_replays(&mut game, 20);
 }

@@ -6,6 +6,7 @@ use super::*;
 mod entities;
 mod fixture;
 mod fixture_workshop;
+mod formats;
 mod hashes;
 mod museum;
 mod mutation;

@@ -40,8 +40,8 @@ fn a_snapshot_goes_through_json_with_every_bit() {
 
 #[test]
 fn a_newer_snapshot_is_refused_by_its_version() {
-    let error = unreadable(|stored| stored["version"] = json!(2));
-    assert_eq!(error, "the snapshot has format version 2; this build reads up to version 1");
+    let error = unreadable(|stored| stored["version"] = json!(3));
+    assert_eq!(error, "the snapshot has format version 3; this build reads up to version 2");
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn find(bytes: &[u8], part: &[u8]) -> usize {
 fn sealed(bytes: &[u8]) -> Snapshot {
     let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xEDB8_8320);
     let crc = !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift));
-    let stored: Value = json!({ "version": 1, "checksum": crc, "data": bytes });
+    let stored: Value = json!({ "version": 2, "checksum": crc, "data": bytes });
     serde_json::from_value(stored).unwrap()
 }
 

@@ -3,44 +3,43 @@
 use std::sync::Arc;
 
 use hecs::{Component, Entity, EntityBuilder, World};
-use serde::{Deserialize, Serialize};
 
+use super::encoding::{Encode, record, variants};
 use super::section::installed;
 use super::shared::Shared;
-use super::{Cast, Damage, Restoring, Saving, require};
-use crate::bodies::{Dynamics, Form, Tuning};
+use super::{Corrupt, Entities, Restoring, Saving, require};
+use crate::bodies::{BodyKind, Dynamics, Form, Locks, Tuning};
 use crate::components::{
-    Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
+    Collider, GravitySource, LodCamera, RenderTransform, RigidBody, Stamp, Surface, Transform,
+    Velocity,
 };
-use crate::math::Coordinates;
+use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
-use crate::sync::ledger::{Ledger, Makeup, Record, Standing, generation};
+use crate::sync::{Ledger, Makeup, Record, Standing, generation};
 
 /// How many of the last `Dynamics` are searched for one that is the same.
 const RECENT_DYNAMICS: usize = 8;
 
 /// One simulated entity. The numbers are places in the tables of [`SavedComponents`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug)]
 pub struct Row<D: Dim> {
-    transform: Option<Transform<D>>,
-    velocity: Option<Velocity<D>>,
+    pub transform: Option<Transform<D>>,
+    pub velocity: Option<Velocity<D>>,
     pub body: Option<u32>,
-    collider: Option<u32>,
-    surface: Option<u32>,
+    pub collider: Option<u32>,
+    pub surface: Option<u32>,
     pub standing: Standing,
 }
 
 /// The values are as the game left them, good or bad: an entity that is set aside stays so.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct SavedComponents<D: Dim> {
     pub dynamics: Vec<Dynamics>,
     pub forms: Shared<Form<D>>,
-    /// One for each member of the cast.
+    /// One for each simulated entity.
     pub rows: Vec<Row<D>>,
     /// The entities that wait for room, longest first, among some that no longer do.
-    queue: Vec<Entity>,
+    pub queue: Vec<Entity>,
 }
 
 type Read<'a, D> = (
@@ -94,8 +93,8 @@ impl<D: Dim> SavedComponents<D> {
         self.rows.clear();
         // In the order of the archetypes, as the members are.
         let mut query = from.world.query::<(Entity, Read<D>)>();
-        for (entity, components) in query.iter().filter(|(entity, _)| from.cast.has(*entity)) {
-            debug_assert_eq!(entity, from.cast.members()[self.rows.len()]);
+        for (entity, components) in query.iter().filter(|(entity, _)| from.entities.has(*entity)) {
+            debug_assert_eq!(entity, from.entities.members()[self.rows.len()]);
             let (body, collider, surface, transform, velocity) = components;
             let record = ledger.records.get(entity.id() as usize);
             let row = Row {
@@ -121,19 +120,22 @@ impl<D: Dim> SavedComponents<D> {
         }) as u32
     }
 
-    pub fn check(&self, cast: &Cast) -> Result<(), Damage> {
-        require(self.rows.len() == cast.members().len(), "there is not one row for each entity")?;
+    pub fn check(&self, entities: &Entities) -> Result<(), Corrupt> {
+        require(
+            self.rows.len() == entities.members().len(),
+            "there is not one row for each entity",
+        )?;
         let forms = &self.forms.values;
         require(forms.iter().all(|form| !form.parts.is_empty()), "a collider has no part")?;
         let is_form = |place: Option<u32>, boundary: bool| {
             place.is_none_or(|at| forms.get(at as usize).is_some_and(|it| it.boundary == boundary))
         };
-        let mut queued = vec![false; cast.id_count()];
+        let mut queued = vec![false; entities.id_count()];
         for &entity in &self.queue {
             require((entity.id() as usize) < queued.len(), "an unknown entity waits for room")?;
-            queued[entity.id() as usize] |= cast.has(entity);
+            queued[entity.id() as usize] |= entities.has(entity);
         }
-        for (entity, row) in cast.members().iter().zip(&self.rows) {
+        for (entity, row) in entities.members().iter().zip(&self.rows) {
             let described = row.body.is_none_or(|place| (place as usize) < self.dynamics.len())
                 && is_form(row.collider, false)
                 && is_form(row.surface, true);
@@ -151,21 +153,21 @@ impl<D: Dim> SavedComponents<D> {
 
     /// Writes the components and stamps them, so that import finds nothing to do.
     pub fn restore(&self, to: &mut Restoring) {
-        let Restoring { world, resources, cast, rows: by_id } = to;
+        let Restoring { world, resources, entities, rows: by_id } = to;
         let ledger = &mut *installed::<Ledger<D>>(resources);
         let draws = installed::<Tuning>(resources).interpolate;
         ledger.records.clear();
-        ledger.records.resize(cast.id_count(), Record::UNUSED);
+        ledger.records.resize(entities.id_count(), Record::UNUSED);
         (ledger.known, ledger.waiting) = (0, 0);
         ledger.queue.clear();
         ledger.queue.extend(&self.queue);
 
         // Those that have other components now than they had then.
         let mut unfit = Vec::new();
-        by_id.resize(cast.id_count(), 0);
-        (0..).zip(cast.members()).for_each(|(row, entity)| by_id[entity.id() as usize] = row);
+        by_id.resize(entities.id_count(), 0);
+        (0..).zip(entities.members()).for_each(|(row, entity)| by_id[entity.id() as usize] = row);
         for (entity, to) in world.query_mut::<(Entity, Written<D>)>() {
-            if cast.has(entity)
+            if entities.has(entity)
                 && let row = &self.rows[by_id[entity.id() as usize] as usize]
                 && !self.write(to, entity, row, ledger, draws)
             {
@@ -255,10 +257,10 @@ impl<D: Dim> SavedComponents<D> {
 }
 
 /// Gathers what an entity is to have, so that it changes its archetype once.
-struct Refit<'a> {
-    world: &'a mut World,
-    entity: Entity,
-    gains: &'a mut EntityBuilder,
+pub struct Refit<'a> {
+    pub world: &'a mut World,
+    pub entity: Entity,
+    pub gains: &'a mut EntityBuilder,
 }
 
 impl Refit<'_> {
@@ -267,5 +269,38 @@ impl Refit<'_> {
             Some(component) => _ = self.gains.add(component),
             None => _ = self.world.remove_one::<T>(self.entity),
         }
+    }
+}
+
+record!(SavedComponents<D: Dim> { dynamics, forms, rows, queue });
+record!(Row<D: Dim> { transform, velocity, body, collider, surface, standing });
+variants!(Standing { 0 => Unused, 1 => Simulated, 2 => Waiting, 3 => Idle });
+record!(Dynamics {
+    kind,
+    enabled,
+    bullet,
+    ignore_one_way,
+    can_sleep,
+    locks,
+    pinned_tier,
+    mass,
+    linear_damping,
+    angular_damping,
+    gravity_scale,
+    softness,
+});
+variants!(BodyKind { 0 => Dynamic, 1 => Kinematic, 2 => Static });
+record!(Locks { 0 });
+record!(Velocity<D: Dim> { linear, angular });
+record!(GravitySource { radius, surface_gravity });
+record!(LodCamera<D: Dim> { position, forward, orthographic_radius });
+
+impl<D: Dim> Encode for Transform<D> {
+    fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
+        self.pose().encode(out)
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
+        Pose::decode(input).map(Self::of)
     }
 }

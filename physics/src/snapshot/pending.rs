@@ -1,10 +1,10 @@
 //! What is about to act on bodies: forces, targets, gravity, and faults.
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
+use super::encoding::{Encode, record};
 use super::slot::{check_pose, is_sane};
-use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::{BodyKind, Fault, Fields, Geometry, Hold, Motion, Source};
 use crate::math::{Pose, Quad};
 use crate::shapes::Dim;
@@ -24,42 +24,39 @@ const FAULTY_FIELDS: [&str; 9] = [
     "teleport",
 ];
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-struct Load<D: Dim> {
-    body: u32,
-    force: D::Vector,
-    torque: D::Angular,
+#[derive(Clone, Copy, Debug)]
+pub struct Load<D: Dim> {
+    pub body: u32,
+    pub force: D::Vector,
+    pub torque: D::Angular,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-struct Pull<D: Dim> {
-    position: D::Vector,
-    radius: f32,
-    surface_gravity: f32,
+#[derive(Clone, Copy, Debug)]
+pub struct Pull<D: Dim> {
+    pub position: D::Vector,
+    pub radius: f32,
+    pub surface_gravity: f32,
 }
 
 /// A body that the next tick sets aside.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Doomed {
-    body: u32,
-    field: String,
-    problem: String,
+#[derive(Clone, Debug)]
+pub struct Doomed {
+    pub body: u32,
+    pub field: String,
+    pub problem: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct Pending<D: Dim> {
     /// The forces that are held for a pass, for a tick and for a frame.
-    loads: [Vec<Load<D>>; 3],
+    pub loads: [Vec<Load<D>>; 3],
     /// The poses that kinematic bodies are to reach.
-    targets: Vec<(u32, Pose<D>)>,
+    pub targets: Vec<(u32, Pose<D>)>,
     /// The radial sources as the last pass had them. If the next finds others, sleepers wake.
-    sources: Vec<Pull<D>>,
+    pub sources: Vec<Pull<D>>,
     /// The sources with a bad value, which have been reported.
-    reported: Vec<Entity>,
-    faults: Vec<Doomed>,
+    pub reported: Vec<Entity>,
+    pub faults: Vec<Doomed>,
 }
 
 impl<D: Dim> Section for Pending<D> {
@@ -121,21 +118,26 @@ impl<D: Dim> Section for Pending<D> {
 }
 
 impl<D: Dim> Stored for Pending<D> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         for Load { body, force, torque } in self.loads.iter().flatten() {
-            outline.body(*body)?;
+            context.body(*body)?;
             require(is_sane(*force) && is_sane(*torque), "a force is not a number")?;
         }
         for (body, pose) in &self.targets {
-            let kinematic = outline.body(*body)?.kind == BodyKind::Kinematic;
+            let kinematic = context.body(*body)?.kind == BodyKind::Kinematic;
             require(kinematic, "a body has a target, and is not kinematic")?;
             check_pose(pose)?;
         }
         for fault in &self.faults {
-            outline.body(fault.body)?;
-            outline.bodies[fault.body as usize].iter_mut().for_each(|body| body.doomed = true);
+            context.body(fault.body)?;
+            context.bodies[fault.body as usize].iter_mut().for_each(|body| body.doomed = true);
         }
-        let sane = outline.bodies.iter().flatten().all(|body| body.sane || body.doomed);
+        let sane = context.bodies.iter().flatten().all(|body| body.sane || body.doomed);
         require(sane, "a body has an impossible pose or velocity, and no fault")
     }
 }
+
+record!(Pending<D: Dim> { loads, targets, sources, reported, faults });
+record!(Load<D: Dim> { body, force, torque });
+record!(Pull<D: Dim> { position, radius, surface_gravity });
+record!(Doomed { body, field, problem });

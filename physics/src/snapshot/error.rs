@@ -50,12 +50,17 @@ pub enum SnapshotError {
 }
 
 /// What is wrong with a stored section.
-#[derive(Debug)]
-pub struct Damage(Cow<'static, str>);
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Corrupt(Cow<'static, str>);
 
-impl Damage {
+impl Corrupt {
     pub fn new(problem: impl Into<Cow<'static, str>>) -> Self {
         Self(problem.into())
+    }
+
+    pub fn because(error: impl ToString) -> Self {
+        Self::new(error.to_string())
     }
 
     pub fn within(self, part: &str) -> SnapshotError {
@@ -64,6 +69,6 @@ impl Damage {
 }
 
 /// Fails with `problem` unless something `holds`.
-pub fn require(holds: bool, problem: &'static str) -> Result<(), Damage> {
-    if holds { Ok(()) } else { Err(Damage::new(problem)) }
+pub fn require(holds: bool, problem: &'static str) -> Result<(), Corrupt> {
+    if holds { Ok(()) } else { Err(Corrupt::new(problem)) }
 }

@@ -2,16 +2,32 @@
 
 use hecs::{Component, Entity};
 use scree_scheduler::Resource;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Damage, Outline, Restoring, Saving, Section, Stored};
+use super::encoding::{Encode, record};
+use super::stored_entity::StoredEntity;
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
 
 const NO_ROW: u32 = u32::MAX;
 
 /// One component of every simulated entity that has it.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SavedComponent<T>(Vec<(Entity, T)>);
+#[derive(Clone)]
+pub struct SavedComponent<T>(pub Vec<(Entity, T)>);
+
+record!(SavedComponent<T: Encode> { 0 });
+
+impl<T: Serialize> Serialize for SavedComponent<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|row| (StoredEntity::from(row.0), &row.1)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for SavedComponent<T> {
+    fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
+        let rows = Vec::<(StoredEntity, T)>::deserialize(deserializer)?;
+        Ok(Self(rows.into_iter().map(|(entity, value)| (entity.into(), value)).collect()))
+    }
+}
 
 impl<T> Default for SavedComponent<T> {
     fn default() -> Self {
@@ -23,7 +39,7 @@ impl<T: Component + Clone> Section for SavedComponent<T> {
     fn save(&mut self, from: &Saving) {
         let mut query = from.world.query::<(Entity, &T)>();
         let mut len = 0;
-        for (entity, value) in query.iter().filter(|(entity, _)| from.cast.has(*entity)) {
+        for (entity, value) in query.iter().filter(|(entity, _)| from.entities.has(*entity)) {
             match self.0.get_mut(len) {
                 Some(row) => {
                     row.0 = entity;
@@ -41,7 +57,7 @@ impl<T: Component + Clone> Section for SavedComponent<T> {
         let rows = &mut *to.rows;
         rows.clear();
         if !self.0.is_empty() {
-            rows.resize(to.cast.id_count(), NO_ROW);
+            rows.resize(to.entities.id_count(), NO_ROW);
         }
         for (row, (entity, _)) in (0..).zip(&self.0) {
             rows[entity.id() as usize] = row;
@@ -49,7 +65,7 @@ impl<T: Component + Clone> Section for SavedComponent<T> {
 
         let mut gained = Vec::new();
         for (entity, value) in to.world.query_mut::<(Entity, &mut T)>() {
-            if to.cast.has(entity) {
+            if to.entities.has(entity) {
                 let row =
                     rows.get_mut(entity.id() as usize).map(|row| std::mem::replace(row, NO_ROW));
                 match row.and_then(|row| self.0.get(row as usize)) {
@@ -66,9 +82,9 @@ impl<T: Component + Clone> Section for SavedComponent<T> {
     }
 }
 
-impl<T: Component + Clone + Serialize + DeserializeOwned> Stored for SavedComponent<T> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
-        outline.cast.check_each_once(self.0.iter().map(|row| row.0))
+impl<T: Component + Clone> Stored for SavedComponent<T> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        context.entities.check_each_once(self.0.iter().map(|row| row.0))
     }
 }
 
@@ -103,8 +119,8 @@ impl<T: Resource + Clone> Section for SavedResource<T> {
     }
 }
 
-impl<T: Resource + Clone + Serialize + DeserializeOwned> Stored for SavedResource<T> {
-    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
+impl<T: Resource + Clone> Stored for SavedResource<T> {
+    fn validate(&mut self, _: &mut ValidationContext) -> Result<(), Corrupt> {
         Ok(())
     }
 }

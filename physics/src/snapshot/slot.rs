@@ -1,10 +1,10 @@
 //! One body, saved.
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
-use super::section::Sketch;
-use super::{Damage, require};
+use super::encoding::{Encode, record};
+use super::section::BodySummary;
+use super::{Corrupt, require};
 use crate::bodies::{BodyKind, Flags, Geometry, Motion, check_rotation};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
@@ -17,44 +17,42 @@ pub fn is_sane(value: impl Coordinates) -> bool {
     value.numbers().all(|number| number.abs() <= LARGEST)
 }
 
-pub fn check_pose<D: Dim>(pose: &Pose<D>) -> Result<(), Damage> {
+pub fn check_pose<D: Dim>(pose: &Pose<D>) -> Result<(), Corrupt> {
     require(is_sane(pose.position), "a position is not a number")?;
     require(check_rotation::<D>("", pose.rotation).is_ok(), "a rotation does not have length 1")
 }
 
 /// What differs from body to body and from tick to tick.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Copy, Debug)]
 pub struct SavedBody<D: Dim> {
     pub entity: Entity,
     /// The place of its profile. That follows from its components, so it is not stored.
-    #[serde(skip)]
     pub profile: u32,
     /// 0 until its first tick.
     pub serial: u64,
     /// Of the centre of mass.
     pub pose: Pose<D>,
     /// The pose before the last tick, if it is drawn between the two.
-    previous: Option<Pose<D>>,
-    velocity: D::Vector,
-    spin: D::Angular,
+    pub previous: Option<Pose<D>>,
+    pub velocity: D::Vector,
+    pub spin: D::Angular,
     /// For how many seconds it has been nearly still.
-    rest: f32,
+    pub rest: f32,
     /// How many numbers it has drawn from its random stream.
-    draws: u32,
+    pub draws: u32,
     pub awake: bool,
     /// It has joined or been teleported since the last pass.
-    fresh: bool,
+    pub fresh: bool,
     /// It has asked to drop through one-way platforms since the last pass.
-    dropping: bool,
+    pub dropping: bool,
     /// Its shape, material or rotation was written since the last pass.
-    edited: bool,
+    pub edited: bool,
     /// Its velocity came from a target.
-    steered: bool,
+    pub steered: bool,
     /// The game has written it since the last pass.
-    written: bool,
+    pub written: bool,
     /// Its components are behind.
-    unexported: bool,
+    pub unexported: bool,
 }
 
 impl<D: Dim> SavedBody<D> {
@@ -102,7 +100,7 @@ impl<D: Dim> SavedBody<D> {
         motion.unexported.set(body, self.unexported);
     }
 
-    pub fn check(&self, kind: BodyKind) -> Result<Sketch, Damage> {
+    pub fn check(&self, kind: BodyKind) -> Result<BodySummary, Corrupt> {
         let fits = match kind {
             BodyKind::Dynamic => !self.steered,
             BodyKind::Kinematic => self.awake,
@@ -114,6 +112,11 @@ impl<D: Dim> SavedBody<D> {
             std::iter::once(&self.pose).chain(&self.previous).all(|it| check_pose(it).is_ok())
                 && is_sane(self.velocity)
                 && is_sane(self.spin);
-        Ok(Sketch { kind, awake: self.awake, sane, doomed: false })
+        Ok(BodySummary { kind, awake: self.awake, sane, doomed: false })
     }
 }
+
+record!(SavedBody<D: Dim> {
+    entity, serial, pose, previous, velocity, spin, rest, draws, awake, fresh, dropping, edited,
+    steered, written, unexported,
+} skip { profile });

@@ -4,12 +4,11 @@ use std::any::TypeId;
 use std::num::NonZeroU32;
 
 use hecs::{Archetype, Entity, EntityBuilder, World};
-use serde::{Deserialize, Serialize};
 
+use super::encoding::{Encode, record, variants};
 use super::lineage::{Lineage, Moment};
-use super::{Damage, require};
-use crate::sync::ledger::generation;
-use crate::sync::rows::Rows;
+use super::{Corrupt, require};
+use crate::sync::{Rows, entity, generation};
 
 /// On every entity that has been in a snapshot. `Entity` values repeat after a restore, so this is
 /// what tells an entity that has lost its physics from a stranger that has taken its id.
@@ -25,8 +24,8 @@ pub struct Moved {
     pub to: Entity,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Role {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
     /// No entity had the id. The generation is that of the next to get it.
     Free,
     Member,
@@ -35,22 +34,21 @@ enum Role {
 
 /// Every id of a world. Listing them all keeps what a stored snapshot can make a world allocate in
 /// proportion to its length.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Cast {
+#[derive(Clone, Debug, Default)]
+pub struct Entities {
     /// The role and the generation, by `Entity::id`.
-    ids: Vec<(Role, NonZeroU32)>,
+    pub ids: Vec<(Role, NonZeroU32)>,
     /// The free ids, the next to be given out last.
-    free: Vec<u32>,
+    pub free: Vec<u32>,
     /// The simulated entities, in the order of their archetypes.
-    members: Vec<Entity>,
+    pub members: Vec<Entity>,
     /// Known only while it stays in memory. In another simulation, the bystanders' ids mean nothing.
-    #[serde(skip)]
-    moment: Option<Moment>,
+    pub moment: Option<Moment>,
 }
 
-/// The buffers of saving and restoring a [`Cast`], and what the last restore did.
+/// The buffers of saving and restoring [`Entities`], and what the last restore did.
 #[derive(Debug, Default)]
-pub struct Casting {
+pub struct EntityScratch {
     /// The entities that had to make way.
     pub moved: Vec<Moved>,
     /// The entities that have become simulated since the snapshot, and are to stop.
@@ -63,12 +61,7 @@ fn has_any(archetype: &Archetype, types: &[TypeId]) -> bool {
     types.iter().any(|&component| archetype.has_dynamic(component))
 }
 
-fn entity(id: u32, generation: NonZeroU32) -> Entity {
-    Entity::from_bits(u64::from(generation.get()) << 32 | u64::from(id))
-        .expect("the generation is not zero")
-}
-
-impl Cast {
+impl Entities {
     /// The simulated entities.
     pub fn members(&self) -> &[Entity] {
         &self.members
@@ -86,7 +79,7 @@ impl Cast {
     }
 
     /// Checks that each of `entities` is a member, and none is listed twice.
-    pub fn check_each_once(&self, entities: impl Iterator<Item = Entity>) -> Result<(), Damage> {
+    pub fn check_each_once(&self, entities: impl Iterator<Item = Entity>) -> Result<(), Corrupt> {
         let mut seen = vec![false; self.ids.len()];
         for entity in entities {
             require(self.has(entity), "an entity is not among the simulated")?;
@@ -108,14 +101,14 @@ impl Cast {
         world: &mut World,
         simulated: &[TypeId],
         lineage: &Lineage,
-        casting: &mut Casting,
+        scratch: &mut EntityScratch,
     ) {
         world.flush();
         let untracked = |rows: &Rows| {
             !rows.archetype().has::<Tracked>() && has_any(rows.archetype(), simulated)
         };
-        casting.entities.extend(Rows::of(world).filter(untracked).flat_map(Rows::entities));
-        casting.entities.drain(..).for_each(|entity| track(world, entity));
+        scratch.entities.extend(Rows::of(world).filter(untracked).flat_map(Rows::entities));
+        scratch.entities.drain(..).for_each(|entity| track(world, entity));
 
         self.moment = Some(lineage.now());
         self.ids.clear();
@@ -143,7 +136,7 @@ impl Cast {
         self.ids[id] = (role, NonZeroU32::new(generation(entity)).unwrap_or(NonZeroU32::MIN));
     }
 
-    pub(super) fn open(&mut self) -> Result<(), Damage> {
+    pub(super) fn validate(&self) -> Result<(), Corrupt> {
         self.check_each_once(self.members.iter().copied())?;
         let members = self.ids.iter().filter(|id| id.0 == Role::Member).count();
         require(members == self.members.len(), "a simulated entity is not listed")?;
@@ -161,14 +154,14 @@ impl Cast {
         world: &mut World,
         simulated: &[TypeId],
         lineage: &mut Lineage,
-        casting: &mut Casting,
+        scratch: &mut EntityScratch,
     ) {
         world.flush();
-        let strangers = self.clear_the_way(world, simulated, lineage, casting);
-        self.respawn(world, lineage, casting);
-        casting.moved.clear();
+        let strangers = self.clear_the_way(world, simulated, lineage, scratch);
+        self.respawn(world, lineage, scratch);
+        scratch.moved.clear();
         for (from, mut components) in strangers {
-            casting.moved.push(Moved { from, to: world.spawn(components.build()) });
+            scratch.moved.push(Moved { from, to: world.spawn(components.build()) });
         }
     }
 
@@ -178,9 +171,9 @@ impl Cast {
         world: &mut World,
         simulated: &[TypeId],
         lineage: &Lineage,
-        casting: &mut Casting,
+        scratch: &mut EntityScratch,
     ) -> Vec<(Entity, EntityBuilder)> {
-        let Casting { dismissed, entities: doomed, free: untracked, .. } = casting;
+        let EntityScratch { dismissed, entities: doomed, free: untracked, .. } = scratch;
         let mut strangers = Vec::new();
         dismissed.clear();
         let moment = self.moment.as_ref().filter(|moment| lineage.includes(moment));
@@ -214,8 +207,8 @@ impl Cast {
     }
 
     /// Spawns the members that are gone, and has later spawns get the ids that they got before.
-    fn respawn(&self, world: &mut World, lineage: &mut Lineage, casting: &mut Casting) {
-        let Casting { entities: vacant, free, .. } = casting;
+    fn respawn(&self, world: &mut World, lineage: &mut Lineage, scratch: &mut EntityScratch) {
+        let EntityScratch { entities: vacant, free, .. } = scratch;
         let known = self.ids.len();
         let in_world = world.len() as usize + world.freelist().len();
         // `DANGLING` where the id is in use.
@@ -253,3 +246,6 @@ fn track(world: &mut World, entity: Entity) {
     // The entity has just been listed, so this cannot fail.
     _ = world.insert_one(entity, Tracked);
 }
+
+record!(Entities { ids, free, members } skip { moment });
+variants!(Role { 0 => Free, 1 => Member, 2 => Bystander });

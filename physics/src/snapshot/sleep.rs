@@ -1,25 +1,23 @@
 //! Sleeping islands, and what is about to wake them.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use super::encoding::{Encode, record};
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::{BodyKind, NO_BODY, Roster};
 use crate::math::{Aabb, Coordinates};
 use crate::shapes::Dim;
 use crate::solver::Islands;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct Sleep<D: Dim> {
     /// Each sleeper, and the next in the ring of its island. One that has left since the last
     /// tick is still in its ring.
-    rings: Vec<[u32; 2]>,
+    pub rings: Vec<[u32; 2]>,
     /// The sleepers that have left, whose islands must wake.
-    departed: Vec<u32>,
+    pub departed: Vec<u32>,
     /// The bodies that have woken and have yet to finish a pass.
-    woken: Vec<u32>,
+    pub woken: Vec<u32>,
     /// The places where something solid came, changed or went.
-    disturbed: Vec<Aabb<D>>,
+    pub disturbed: Vec<Aabb<D>>,
 }
 
 impl<D: Dim> Section for Sleep<D> {
@@ -47,19 +45,19 @@ impl<D: Dim> Section for Sleep<D> {
 }
 
 impl<D: Dim> Stored for Sleep<D> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         let mut listed = self.rings.iter().flatten().chain(&self.departed).chain(&self.woken);
-        listed.try_for_each(|&body| outline.check_settled(body))?;
+        listed.try_for_each(|&body| context.check_settled(body))?;
 
         // How often each body is at the start of a link, and at the end.
-        let mut ends = vec![[0_u32; 2]; outline.bodies.len()];
+        let mut ends = vec![[0_u32; 2]; context.bodies.len()];
         for &[body, next] in &self.rings {
             ends[body as usize][0] += 1;
             ends[next as usize][1] += 1;
         }
-        let mut departed = vec![false; outline.bodies.len()];
+        let mut departed = vec![false; context.bodies.len()];
         self.departed.iter().for_each(|&body| departed[body as usize] = true);
-        for (body, ends, departed) in itertools::izip!(&outline.bodies, ends, departed) {
+        for (body, ends, departed) in itertools::izip!(&context.bodies, ends, departed) {
             let asleep = body.is_some_and(|body| body.kind == BodyKind::Dynamic && !body.awake);
             let linked = [u32::from(asleep); 2] == ends || departed && ends == [1; 2];
             require(linked, "the sleepers do not form islands")?;
@@ -69,3 +67,5 @@ impl<D: Dim> Stored for Sleep<D> {
         require(!numbers.into_iter().any(f32::is_nan), "a disturbed place is not a number")
     }
 }
+
+record!(Sleep<D: Dim> { rings, departed, woken, disturbed });

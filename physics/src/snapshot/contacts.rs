@@ -3,78 +3,74 @@
 //! Only what outlives a pass is kept: where they touch, and how hard. The next pass works out
 //! their materials again.
 
-use serde::{Deserialize, Serialize};
-
+use super::encoding::{Encode, record};
 use super::slot::is_sane;
-use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::Roster;
 use crate::contacts::{Cache, Contacts, Patch, SurfaceTouches, Touch};
 use crate::math::Quad;
 use crate::shapes::Dim;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Contact<C> {
+#[derive(Clone, Copy, Debug)]
+pub struct Contact<C> {
     /// The body whose search found it, and the other.
-    pair: [u32; 2],
+    pub pair: [u32; 2],
     /// Tells apart the contacts of one pair.
-    key: u32,
-    shape: C,
+    pub key: u32,
+    pub shape: C,
 }
 
 /// The contacts of one kind, those of each owner together.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Kind<C> {
-    active: Vec<Contact<C>>,
-    dormant: Vec<Contact<C>>,
+#[derive(Clone, Debug)]
+pub struct Kind<C> {
+    pub active: Vec<Contact<C>>,
+    pub dormant: Vec<Contact<C>>,
 }
 
 /// The one point at which a ball touches. The impulses are those of the last sub-step.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-struct Point<D: Dim> {
-    normal: D::Vector,
-    gap: f32,
-    normal_impulse: f32,
-    friction_impulse: D::Vector,
+#[derive(Clone, Copy, Debug)]
+pub struct Point<D: Dim> {
+    pub normal: D::Vector,
+    pub gap: f32,
+    pub normal_impulse: f32,
+    pub friction_impulse: D::Vector,
     /// Along the normal, over the whole pass.
-    total_impulse: f32,
+    pub total_impulse: f32,
 }
 
 /// Up to four points that share a normal. With none, the pair is passing through a platform.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(bound = "")]
-struct Manifold<D: Dim> {
+#[derive(Clone, Copy, Debug)]
+pub struct Manifold<D: Dim> {
     /// Whether the normal points from the other body to the owner.
-    reversed: bool,
+    pub reversed: bool,
     /// Whether it is passing through because it was asked to drop.
-    dropping: bool,
-    normal: D::Vector,
+    pub dropping: bool,
+    pub normal: D::Vector,
     /// From the centre of the body that the normal leaves, with the gap there.
-    points: [Option<(D::Vector, f32)>; 4],
-    normal_impulses: [f32; 4],
-    friction_impulse: D::Vector,
-    twist_impulse: f32,
-    rolling_impulse: D::Angular,
+    pub points: [Option<(D::Vector, f32)>; 4],
+    pub normal_impulses: [f32; 4],
+    pub friction_impulse: D::Vector,
+    pub twist_impulse: f32,
+    pub rolling_impulse: D::Angular,
     /// From the first centre to the second, and the numbers of both rotations, when it was solved.
-    apart: D::Vector,
-    rotations: [[f32; 4]; 2],
+    pub apart: D::Vector,
+    pub rotations: [[f32; 4]; 2],
     /// How far the points have slipped since they were worked out.
-    wear: f32,
-    total_impulse: f32,
+    pub wear: f32,
+    pub total_impulse: f32,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct SavedContacts<D: Dim> {
     /// Between two balls.
-    round: Kind<Point<D>>,
+    pub round: Kind<Point<D>>,
     /// Between a ball and a plain static body.
-    grounded: Kind<Point<D>>,
-    general: Kind<Manifold<D>>,
+    pub grounded: Kind<Point<D>>,
+    pub general: Kind<Manifold<D>>,
 }
 
 /// The saved form of one kind of contact.
-trait Shape: Copy {
+pub trait Shape: Copy {
     type Live: Copy;
 
     fn of(owner: u32, live: &Self::Live) -> Self;
@@ -184,12 +180,12 @@ impl<C: Shape> Kind<C> {
         cache.reinstate(self.active.iter().map(live), self.dormant.iter().map(live), bodies);
     }
 
-    fn check(&self, outline: &Outline) -> Result<(), Damage> {
+    fn check(&self, context: &ValidationContext) -> Result<(), Corrupt> {
         for Contact { pair, shape, .. } in self.active.iter().chain(&self.dormant) {
-            pair.iter().try_for_each(|&body| outline.check_settled(body))?;
+            pair.iter().try_for_each(|&body| context.check_settled(body))?;
             require(pair[0] != pair[1], "a body touches itself")?;
             // Whatever wrecked a body may have wrecked its contacts, which are never read again.
-            let is_going = |body: &u32| outline.bodies[*body as usize].is_none_or(|it| it.doomed);
+            let is_going = |body: &u32| context.bodies[*body as usize].is_none_or(|it| it.doomed);
             require(shape.is_sane() || pair.iter().any(is_going), "an impulse is not a number")?;
         }
         Ok(())
@@ -215,9 +211,18 @@ impl<D: Dim> Section for SavedContacts<D> {
 }
 
 impl<D: Dim> Stored for SavedContacts<D> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
-        self.round.check(outline)?;
-        self.grounded.check(outline)?;
-        self.general.check(outline)
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        self.round.check(context)?;
+        self.grounded.check(context)?;
+        self.general.check(context)
     }
 }
+
+record!(SavedContacts<D: Dim> { round, grounded, general });
+record!(Kind<C: Encode> { active, dormant });
+record!(Contact<C: Encode> { pair, key, shape });
+record!(Point<D: Dim> { normal, gap, normal_impulse, friction_impulse, total_impulse });
+record!(Manifold<D: Dim> {
+    reversed, dropping, normal, points, normal_impulses, friction_impulse, twist_impulse,
+    rolling_impulse, apart, rotations, wear, total_impulse,
+});

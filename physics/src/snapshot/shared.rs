@@ -3,18 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use super::Corrupt;
+use super::encoding::{Encode, record};
 
 /// A table of shared values, each once.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug)]
 pub struct Shared<T> {
     pub values: Vec<Arc<T>>,
     /// By address. It is only looked up in, so no order comes from it.
-    #[serde(skip)]
-    places: HashMap<usize, u32>,
-    #[serde(skip)]
-    last: u32,
+    pub places: HashMap<usize, u32>,
+    pub last: u32,
 }
 
 impl<T> Default for Shared<T> {
@@ -42,3 +40,5 @@ impl<T> Shared<T> {
         self.last
     }
 }
+
+record!(Shared<T: Encode> { values } skip { places, last });

@@ -4,31 +4,28 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::clock::COUNTABLE;
 use super::components::SavedComponents;
+use super::encoding::{Encode, record};
 use super::section::installed;
 use super::shared::Shared;
 use super::slot::SavedBody;
-use super::{Cast, Damage, Outline, Restoring, Saving, Section, Stored, require};
+use super::{Corrupt, Entities, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::{BodyKind, Dynamics, Form, Geometry, Motion, Profile, Roster, Tuning};
 use crate::map::Map;
 use crate::shapes::Dim;
-use crate::sync::ledger::Standing;
+use crate::sync::Standing;
 
 /// Other sections name a body by its index here.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[derive(Clone, Debug, Default)]
 pub struct SavedBodies<D: Dim> {
-    components: SavedComponents<D>,
+    pub components: SavedComponents<D>,
     /// By index; `None` where it is vacant.
-    bodies: Vec<Option<SavedBody<D>>>,
+    pub bodies: Vec<Option<SavedBody<D>>>,
     /// The bodies from this index on await their first tick.
-    settled: u32,
-    last_serial: u64,
-    #[serde(skip)]
-    profiles: Shared<Profile<D>>,
+    pub settled: u32,
+    pub last_serial: u64,
+    pub profiles: Shared<Profile<D>>,
 }
 
 impl<D: Dim> Section for SavedBodies<D> {
@@ -78,26 +75,26 @@ impl<D: Dim> Section for SavedBodies<D> {
 }
 
 impl<D: Dim> Stored for SavedBodies<D> {
-    fn open(&mut self, outline: &mut Outline) -> Result<(), Damage> {
-        self.components.check(outline.cast)?;
-        outline.cast.check_each_once(self.bodies.iter().flatten().map(|body| body.entity))?;
-        self.find_profiles(outline.cast)?;
-        outline.settled = self.settled as usize;
-        require(outline.settled <= self.bodies.len(), "more bodies are settled than there are")?;
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        self.components.check(context.entities)?;
+        context.entities.check_each_once(self.bodies.iter().flatten().map(|body| body.entity))?;
+        self.find_profiles(context.entities)?;
+        context.settled = self.settled as usize;
+        require(context.settled <= self.bodies.len(), "more bodies are settled than there are")?;
         require(self.last_serial < COUNTABLE, "the last serial is impossible")?;
 
         let mut serials = Vec::new();
         for (index, body) in self.bodies.iter().enumerate() {
             let Some(body) = body else {
-                outline.bodies.push(None);
+                context.bodies.push(None);
                 continue;
             };
-            let settled = index < outline.settled;
+            let settled = index < context.settled;
             let numbered = body.serial <= self.last_serial && (body.serial > 0) == settled;
             require(numbered, "a body has a serial that it cannot have got")?;
             serials.extend(settled.then_some(body.serial));
             let kind = self.profiles.values[body.profile as usize].dynamics.kind;
-            outline.bodies.push(Some(body.check(kind)?));
+            context.bodies.push(Some(body.check(kind)?));
         }
         serials.sort_unstable();
         require(serials.windows(2).all(|pair| pair[0] != pair[1]), "two bodies have one serial")
@@ -106,11 +103,11 @@ impl<D: Dim> Stored for SavedBodies<D> {
 
 impl<D: Dim> SavedBodies<D> {
     /// Works out each body's profile from its components, as import did.
-    fn find_profiles(&mut self, cast: &Cast) -> Result<(), Damage> {
+    fn find_profiles(&mut self, entities: &Entities) -> Result<(), Corrupt> {
         let SavedComponents { dynamics, forms, rows, .. } = &self.components;
-        let mut simulated = vec![None; cast.id_count()];
+        let mut simulated = vec![None; entities.id_count()];
         let mut lacking = 0;
-        for (entity, row) in cast.members().iter().zip(rows) {
+        for (entity, row) in entities.members().iter().zip(rows) {
             if row.standing == Standing::Simulated {
                 simulated[entity.id() as usize] = Some((row.body, row.form()));
                 lacking += 1;
@@ -121,7 +118,7 @@ impl<D: Dim> SavedBodies<D> {
         for body in self.bodies.iter_mut().flatten() {
             let described = simulated[body.entity.id() as usize];
             let described =
-                described.ok_or(Damage::new("an entity has a body that it should not"))?;
+                described.ok_or(Corrupt::new("an entity has a body that it should not"))?;
             body.profile = match places.entry(described) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
@@ -130,7 +127,7 @@ impl<D: Dim> SavedBodies<D> {
                         .map_or(Dynamics::new(BodyKind::Static), |at| dynamics[at as usize]);
                     let form = described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
                     let profile = Profile::new(dynamics, form.clone()).map_err(|fault| {
-                        Damage::new(format!("{} {}", fault.field, fault.problem))
+                        Corrupt::new(format!("{} {}", fault.field, fault.problem))
                     })?;
                     *new.insert(self.profiles.place(&Arc::new(profile)))
                 }
@@ -140,3 +137,5 @@ impl<D: Dim> SavedBodies<D> {
         require(lacking == 0, "a simulated entity has no body")
     }
 }
+
+record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { profiles });

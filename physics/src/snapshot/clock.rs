@@ -1,9 +1,9 @@
 //! Simulated time.
 
 use scree_scheduler::{SimulatedTime, Time};
-use serde::{Deserialize, Serialize};
 
-use super::{Damage, Outline, Restoring, Saving, Section, Stored, require};
+use super::encoding::{Encode, record, variants};
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::gameplay::PhysicsTime;
 use crate::settings::TimeScale;
 
@@ -11,14 +11,14 @@ use crate::settings::TimeScale;
 pub const COUNTABLE: u64 = 1 << 62;
 
 /// The ticks and the passes so far.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Clock {
     /// [`SimulatedTime::to_bits`].
-    ticks: [u64; 4],
-    scale: TimeScale,
-    passes: u64,
+    pub ticks: [u64; 4],
+    pub scale: TimeScale,
+    pub passes: u64,
     /// The seconds that the passes add up to.
-    elapsed: f64,
+    pub elapsed: f64,
 }
 
 impl Section for Clock {
@@ -36,10 +36,13 @@ impl Section for Clock {
 }
 
 impl Stored for Clock {
-    fn open(&mut self, _: &mut Outline) -> Result<(), Damage> {
+    fn validate(&mut self, _: &mut ValidationContext) -> Result<(), Corrupt> {
         let ticks = SimulatedTime::from_bits(self.ticks);
         require(ticks.is_some_and(|ticks| ticks.tick() < COUNTABLE), "the ticks are impossible")?;
         let counted = self.passes < COUNTABLE && (0.0..=f64::MAX).contains(&self.elapsed);
         require(counted, "the passes are impossible")
     }
 }
+
+record!(Clock { ticks, scale, passes, elapsed });
+variants!(TimeScale { 0 => Paused, 1 => Normal, 2 => Double, 3 => Quadruple });

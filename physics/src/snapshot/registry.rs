@@ -7,10 +7,15 @@ use scree_scheduler::{Resource, Resources};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::cast::Casting;
+use super::codec::{Codec, Content};
+use super::encoding::Encode;
+use super::entities::EntityScratch;
 use super::registered::{SavedComponent, SavedResource};
-use super::section::{AnySection, Codec, Content, installed};
-use super::{Moved, Outline, Restoring, Saving, Section, Snapshot, SnapshotError, Stored};
+use super::section::{AnySection, Decoded, installed};
+use super::{
+    Moved, Restoring, Saving, Section, Snapshot, SnapshotError, Stored, ValidationContext, v1,
+};
+use crate::shapes::Dim;
 
 /// What starts the name of each of Scree's own sections. A snapshot that lacks one was stored
 /// before there was such state.
@@ -24,22 +29,41 @@ struct Entry {
 }
 
 /// The sections of a snapshot, in the order in which they are restored.
-#[derive(Default)]
 pub struct Registry {
+    from_v1: fn(&str, &[u8]) -> Option<Decoded>,
     entries: Vec<Entry>,
     /// The components that make an entity simulated, and how to take each off.
     simulated: Vec<TypeId>,
     removers: Vec<fn(&mut World, Entity)>,
     event_droppers: Vec<fn(&Resources)>,
-    casting: Casting,
+    scratch: EntityScratch,
     rows: Vec<u32>,
 }
 
 impl Registry {
+    pub fn new<D: Dim>() -> Self {
+        Self {
+            from_v1: v1::section::<D>,
+            entries: Vec::new(),
+            simulated: Vec::new(),
+            removers: Vec::new(),
+            event_droppers: Vec::new(),
+            scratch: EntityScratch::default(),
+            rows: Vec::new(),
+        }
+    }
+
     /// Adds a section. Panics if there is one of that name or type.
     #[track_caller]
-    pub fn section<S: Stored>(&mut self, name: &'static str) -> &mut Self {
+    pub fn section<S: Stored + Encode>(&mut self, name: &'static str) -> &mut Self {
         self.add::<S>(name, Some(Codec::of::<S>()))
+    }
+
+    /// Adds a section that the solver can do without. If it was stored under another `revision`,
+    /// its default is restored.
+    #[track_caller]
+    pub fn cache<S: Stored + Encode>(&mut self, name: &'static str, revision: u32) -> &mut Self {
+        self.add::<S>(name, Some(Codec::of_cache::<S>(revision)))
     }
 
     /// Adds a section that is left out of the stored form.
@@ -50,11 +74,17 @@ impl Registry {
 
     /// Rewinds a component wherever a simulated entity has it.
     #[track_caller]
-    pub fn component<T>(&mut self, name: &'static str) -> &mut Self
+    pub fn component<T: Component + Clone + Encode>(&mut self, name: &'static str) -> &mut Self {
+        self.section::<SavedComponent<T>>(name)
+    }
+
+    /// The same for a component whose own `serde` is its format.
+    #[track_caller]
+    pub fn serde_component<T>(&mut self, name: &'static str) -> &mut Self
     where
         T: Component + Clone + Serialize + DeserializeOwned,
     {
-        self.section::<SavedComponent<T>>(name)
+        self.add::<SavedComponent<T>>(name, Some(Codec::of_serde::<SavedComponent<T>>()))
     }
 
     #[track_caller]
@@ -67,7 +97,7 @@ impl Registry {
     where
         T: Resource + Clone + Serialize + DeserializeOwned,
     {
-        self.section::<SavedResource<T>>(name)
+        self.add::<SavedResource<T>>(name, Some(Codec::of_serde::<SavedResource<T>>()))
     }
 
     #[track_caller]
@@ -113,7 +143,8 @@ impl Registry {
         snapshot: &mut Snapshot,
     ) {
         (snapshot.dimension, snapshot.tick) = (dimension as u8, tick);
-        snapshot.cast.save(world, &self.simulated, &installed(resources), &mut self.casting);
+        snapshot.envelope = None;
+        snapshot.entities.save(world, &self.simulated, &installed(resources), &mut self.scratch);
 
         let reusable = snapshot.sections.len() == self.entries.len()
             && snapshot.sections.iter().zip(&self.entries).all(|((name, content), entry)| {
@@ -123,7 +154,7 @@ impl Registry {
             let empty = |entry: &Entry| (entry.name.into(), Content::Live((entry.empty)(), None));
             snapshot.sections = self.entries.iter().map(empty).collect();
         }
-        let from = Saving { world, resources, cast: &snapshot.cast };
+        let from = Saving { world, resources, entities: &snapshot.entities };
         for ((_, content), entry) in snapshot.sections.iter_mut().zip(&self.entries) {
             if let Content::Live(section, codec) = content {
                 section.save(&from);
@@ -150,11 +181,17 @@ impl Registry {
         let opened = self.open(snapshot)?;
 
         // Nothing below can fail.
-        snapshot.cast.restore(world, &self.simulated, &mut installed(resources), &mut self.casting);
-        for &entity in &self.casting.dismissed {
+        snapshot.entities.restore(
+            world,
+            &self.simulated,
+            &mut installed(resources),
+            &mut self.scratch,
+        );
+        for &entity in &self.scratch.dismissed {
             self.removers.iter().for_each(|remove| remove(world, entity));
         }
-        let mut to = Restoring { world, resources, cast: &snapshot.cast, rows: &mut self.rows };
+        let mut to =
+            Restoring { world, resources, entities: &snapshot.entities, rows: &mut self.rows };
         let mut opened = opened.iter().peekable();
         for entry in &self.entries {
             let read = opened.next_if(|(name, _)| *name == entry.name).map(|(_, read)| &**read);
@@ -163,7 +200,7 @@ impl Registry {
             }
         }
         self.event_droppers.iter().for_each(|drop_events| drop_events(resources));
-        Ok(&self.casting.moved)
+        Ok(&self.scratch.moved)
     }
 
     /// Checks that the snapshot fits this list, and reads the sections that are not live.
@@ -177,17 +214,33 @@ impl Registry {
                 return Err(SnapshotError::Unregistered(name.to_string()));
             }
         }
-        let mut outline = Outline { cast: &snapshot.cast, bodies: Vec::new(), settled: 0 };
+        let mut context = ValidationContext {
+            entities: &snapshot.entities,
+            bodies: Vec::new(),
+            settled: 0,
+            leaving_joints: Vec::new(),
+        };
+        let version = snapshot.envelope.as_ref().map(|envelope| envelope.version);
         let mut opened = Vec::new();
-        for Entry { name, codec, .. } in &self.entries {
+        for Entry { name, codec, empty, .. } in &self.entries {
             let Some(codec) = codec else { continue };
-            let section = match snapshot.section(name) {
+            let source = if version == Some(1) { v1::source(name) } else { name };
+            let decoded = match snapshot.section(source) {
                 Some(Content::Live(..)) => continue,
-                Some(Content::Bytes(bytes)) => (codec.decode)(bytes, &mut outline),
-                None if name.starts_with(OURS) => (codec.absent)(&mut outline),
+                Some(Content::Bytes(range)) => {
+                    let bytes = snapshot.bytes(range.clone());
+                    let upgraded =
+                        if version == Some(1) { (self.from_v1)(name, bytes) } else { None };
+                    upgraded.map_or_else(|| codec.decode(bytes), |section| section.map(Some))
+                }
+                None if name.starts_with(OURS) => Ok(None),
                 None => return Err(SnapshotError::Lacks((*name).into())),
             };
-            opened.push((*name, section.map_err(|damage| damage.within(name))?));
+            let mut section =
+                decoded.map_err(|corrupt| corrupt.within(source))?.unwrap_or_else(empty);
+            (codec.validate)(&mut *section, &mut context)
+                .map_err(|corrupt| corrupt.within(source))?;
+            opened.push((*name, section));
         }
         Ok(opened)
     }

@@ -1,0 +1,48 @@
+//! What is kept of characters: their components, their digest, and which are set aside.
+
+use super::encoding::{Encode, record};
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
+use crate::components::{Character, Ground};
+use crate::gameplay::character::CharacterDigest;
+use crate::shapes::Dim;
+use crate::sync::FaultyCharacters;
+
+impl Section for FaultyCharacters {
+    fn save(&mut self, from: &Saving) {
+        self.0.clone_from(&from.get::<Self>().0);
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        to.get::<Self>().0.clone_from(&self.0);
+    }
+}
+
+impl Stored for FaultyCharacters {
+    fn validate(&mut self, _: &mut ValidationContext) -> Result<(), Corrupt> {
+        Ok(())
+    }
+}
+
+impl Section for CharacterDigest {
+    fn save(&mut self, from: &Saving) {
+        *self = *from.get();
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        *to.get() = *self;
+    }
+}
+
+impl Stored for CharacterDigest {
+    fn validate(&mut self, _: &mut ValidationContext) -> Result<(), Corrupt> {
+        Ok(())
+    }
+}
+
+record!(Character<D: Dim> {
+    desired_velocity, momentum, nudge, up, slope_limit, step_height, snap_distance, skin,
+    push_force, ground, velocity,
+});
+record!(Ground<D: Dim> { entity, part, point, normal });
+record!(CharacterDigest { 0 });
+record!(FaultyCharacters { 0 });

@@ -1,0 +1,165 @@
+//! The joints that are in force. Their components are saved like any other.
+
+use std::marker::PhantomData;
+
+use hecs::Entity;
+
+use super::encoding::{Encode, put, record, take, variants};
+use super::slot::is_sane;
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
+use crate::bodies::Geometry;
+use crate::components::Joint;
+use crate::math::{Pose, Quad};
+use crate::shapes::Dim;
+use crate::solver::{
+    Anchors, Bearing, Description, JointKind, Joints, Link, Motor, Reading, Spring,
+};
+
+/// Beyond any `world.limit`, which may have been lowered since a joint joined.
+const WIDEST_WORLD: f32 = 1e20;
+
+#[derive(Clone, Debug, Default)]
+pub struct SavedJoints<D: Dim> {
+    /// In the order of solving. One whose component or body has gone stays until the next tick.
+    pub links: Vec<SavedLink<D>>,
+    /// The entities whose joints have been reported as wrong.
+    pub faulty: Vec<Entity>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SavedLink<D: Dim> {
+    /// `None` if the world has been cleared, and no longer has the id.
+    pub entity: Option<Entity>,
+    pub bodies: [u32; 2],
+    pub serials: [u64; 2],
+    pub description: Description<D>,
+    pub reading: Reading<D>,
+}
+
+impl<D: Dim> Section for SavedJoints<D> {
+    fn save(&mut self, from: &Saving) {
+        let joints = from.get::<Joints<D>>();
+        self.links.clear();
+        self.links.extend(joints.links.iter().map(|link| {
+            let Link { entity, bodies, serials, description, reading, .. } = *link;
+            let entity = ((entity.id() as usize) < from.entities.id_count()).then_some(entity);
+            SavedLink { entity, bodies, serials, description, reading }
+        }));
+        self.faulty.clone_from(&joints.faulty);
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        let mut joints = to.get::<Joints<D>>();
+        joints.links.clear();
+        joints.links.extend(self.links.iter().map(SavedLink::link));
+        joints.faulty.clone_from(&self.faulty);
+        joints.reindex(&mut to.get::<Geometry<D>>());
+    }
+}
+
+impl<D: Dim> Stored for SavedJoints<D> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        require(self.faulty.is_sorted(), "the joints that are wrong are out of order")?;
+        self.links.iter().try_for_each(|link| link.check(context))?;
+        context.leaving_joints = self.links.iter().map(|link| link.is_leaving(context)).collect();
+        Ok(())
+    }
+}
+
+impl<D: Dim> SavedLink<D> {
+    fn link(&self) -> Link<D> {
+        let entity = self.entity.unwrap_or(Entity::DANGLING);
+        // The description is placed already, so where the bodies stand has no say.
+        let origins = [Pose::IDENTITY; 2];
+        let mut link = Link::placed(entity, self.description, self.bodies, self.serials, origins);
+        link.reading = self.reading;
+        link
+    }
+
+    fn check(&self, context: &ValidationContext) -> Result<(), Corrupt> {
+        let Self { entity, bodies, serials, description, reading } = self;
+        let known =
+            entity.is_none_or(|entity| (entity.id() as usize) < context.entities.id_count());
+        require(known, "a joint is on an entity that there never was")?;
+        bodies.iter().try_for_each(|&body| context.check_settled(body))?;
+        require(bodies[0] != bodies[1], "a joint has one body at both ends")?;
+        require(!serials.contains(&0), "a joint has a body that has been through no tick")?;
+        description
+            .check(WIDEST_WORLD)
+            .map_err(|fault| Corrupt::new(format!("{} {}", fault.field, fault.problem)))?;
+        let placed = description.frames().is_some() && description.rest.is_some();
+        require(placed && description.enabled, "a joint is in force that has not joined")?;
+
+        let sane = is_sane(reading.position) && is_sane(reading.force) && is_sane(reading.torque);
+        require(sane || self.is_leaving(context), "a joint's load is not a number")
+    }
+
+    /// What threw a body out of the world may have overflowed its joints too.
+    fn is_leaving(&self, context: &ValidationContext) -> bool {
+        self.bodies.iter().any(|&body| context.body(body).map_or(true, |body| body.doomed))
+    }
+}
+
+/// What the solver starts each joint from, in the order of [`SavedJoints`]; none, to start cold.
+#[derive(Clone, Debug, Default)]
+pub struct JointImpulses<D: Dim> {
+    pub loads: Vec<[Quad; 3]>,
+    pub dimension: PhantomData<D>,
+}
+
+impl<D: Dim> Section for JointImpulses<D> {
+    fn save(&mut self, from: &Saving) {
+        self.loads.clear();
+        self.loads.extend(from.get::<Joints<D>>().links.iter().map(|link| link.loads));
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        for (link, loads) in to.get::<Joints<D>>().links.iter_mut().zip(&self.loads) {
+            link.loads = *loads;
+        }
+    }
+}
+
+impl<D: Dim> Stored for JointImpulses<D> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        let leaving = &context.leaving_joints;
+        require([0, leaving.len()].contains(&self.loads.len()), "there is not one for each joint")?;
+        self.loads.iter().zip(leaving).try_for_each(|(loads, &leaving)| {
+            let sane = loads.iter().flat_map(|load| load.0).all(is_sane);
+            require(sane || leaving, "a joint's load is not a number")
+        })
+    }
+}
+
+record!(SavedJoints<D: Dim> { links, faulty });
+record!(SavedLink<D: Dim> { entity, bodies, serials, description, reading });
+record!(JointImpulses<D: Dim> { loads } skip { dimension });
+record!(Joint<D: Dim> { description, reading });
+record!(Description<D: Dim> {
+    kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
+    break_torque, collide, enabled,
+});
+record!(Reading<D: Dim> { force, torque, position });
+record!(Motor { speed, max_force });
+variants!(JointKind { 0 => Fixed, 1 => Distance, 2 => Hinge, 3 => Slider, 4 => Ball });
+variants!(Spring { 0 => Tuned { frequency, damping_ratio }, 1 => Linear { stiffness, damping } });
+variants!(Anchors<D: Dim> { 0 => Default, 1 => World(points), 2 => Local(points) });
+
+impl<D: Dim> Encode for Bearing<D> {
+    fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
+        match self {
+            Self::Default => put(&0_u8, out),
+            Self::World(axis) => put(&(1_u8, axis), out),
+            Self::Local(frames) => put(&(2_u8, frames), out),
+        }
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
+        match u8::decode(input)? {
+            0 => Ok(Self::Default),
+            1 => take(input).map(Self::World),
+            2 => take(input).map(Self::Local),
+            tag => Err(Corrupt::new(format!("{tag} is no Bearing"))),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Characters, from format 1.
+
+use super::convert::{FromV1, fields};
+use super::types;
+use crate::components::{Character, Ground};
+use crate::gameplay::character::CharacterDigest;
+use crate::shapes::Dim;
+use crate::snapshot::Corrupt;
+use crate::sync::FaultyCharacters;
+
+fields!(Character<D> => Character<D> {
+    desired_velocity, momentum, nudge, up, slope_limit, step_height, snap_distance, skin,
+    push_force, ground, velocity,
+});
+fields!(Ground<D> => Ground<D> { entity, part, point, normal });
+fields!(CharacterDigest => CharacterDigest { 0 = digest });
+fields!(FaultyCharacters => FaultyCharacters { 0 = entities });

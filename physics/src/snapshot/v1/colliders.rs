@@ -1,0 +1,32 @@
+//! Colliders and their shapes, from format 1.
+
+use super::convert::{FromV1, fields, variants, with};
+use super::types;
+use crate::bodies::{Form, Part};
+use crate::settings::Layer;
+use crate::shapes::{Dim, Hull, Mesh, Shape};
+use crate::snapshot::Corrupt;
+
+fields!(Form<D> => Form<D> {
+    parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
+    sense_interval, ignored,
+});
+fields!(Part<D> => Part<D> {
+    shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
+    sensor, one_way,
+});
+variants!(Shape<D> => Shape<D> {
+    Ball { radius },
+    Box { half_size },
+    Capsule { radius, half_segment },
+    Hull(points),
+    Mesh(mesh),
+    Plane { normal },
+    InsideBall { radius },
+    InsideBox { half_size },
+});
+with!([D: Dim] |old: Vec<D::Vector>| -> Hull<D> { Self::new(&old).map_err(Corrupt::because) });
+with!([D: Dim] |old: types::Mesh<D>| -> Mesh<D> {
+    Self::rebuild(old.vertices, old.pieces, old.skipped).map_err(Corrupt::because)
+});
+with!(|old: u8| -> Layer { Self::try_from(old).map_err(Corrupt::because) });

@@ -1,0 +1,35 @@
+//! Joints, from format 1.
+
+use super::convert::{FromV1, fields, variants, with};
+use super::types;
+use crate::components::Joint;
+use crate::math::Quad;
+use crate::shapes::Dim;
+use crate::snapshot::joints::SavedLink;
+use crate::snapshot::{Corrupt, JointImpulses, SavedJoints};
+use crate::solver::{Anchors, Bearing, Description, JointKind, Motor, Reading, Spring};
+
+fields!(Joints<D> => SavedJoints<D> { links, faulty });
+fields!(Link<D> => SavedLink<D> { entity, bodies, serials, description, reading });
+with!([D: Dim] |old: types::Joints<D>| -> JointImpulses<D> {
+    let loads = old.links.iter().map(|link| link.loads.map(Quad)).collect();
+    Ok(Self { loads, ..Self::default() })
+});
+
+fields!(Joint<D> => Joint<D> { description, reading });
+fields!(Description<D> => Description<D> {
+    kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
+    break_torque, collide, enabled,
+});
+fields!(Reading<D> => Reading<D> { force, torque, position });
+fields!(Motor => Motor { speed, max_force });
+variants!(JointKind => JointKind { Fixed, Distance, Hinge, Slider, Ball });
+variants!(Spring => Spring { Tuned { frequency, damping_ratio }, Linear { stiffness, damping } });
+variants!(Anchors<D> => Anchors<D> { Default, World(points), Local(points) });
+with!([D: Dim] |old: types::Bearing<D>| -> Bearing<D> {
+    Ok(match old {
+        types::Bearing::Default => Self::Default,
+        types::Bearing::World(axis) => Self::World(axis),
+        types::Bearing::Local(frames) => Self::Local(frames),
+    })
+});
