@@ -30,16 +30,24 @@
 mod aliases;
 mod bodies;
 mod bundle;
+mod ccd;
+mod characters;
 mod components;
 mod contacts;
+mod debug;
+mod events;
 mod gameplay;
+mod integrate;
+mod jobs;
 mod map;
 mod math;
 mod pipeline;
+mod queries;
 mod rollback;
 mod scene;
 mod settings;
 mod shapes;
+mod sleep;
 mod snapshot;
 mod solver;
 mod sync;
@@ -48,17 +56,17 @@ pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use bundle::Simd;
 pub use components::{GravitySource, Name, RigidBody};
-pub use gameplay::events::{Trigger, TriggerEnter, TriggerExit};
-pub use gameplay::jobs::Outlet;
-pub use gameplay::{
-    DebugView, PhysicsStats, PhysicsTime, QueryFilter, QueryKind, StateHashes, StatePart,
-};
+pub use debug::DebugView;
+pub use events::{Trigger, TriggerEnter, TriggerExit};
+pub use gameplay::{PhysicsStats, PhysicsTime, StateHashes, StatePart};
+pub use jobs::Outlet;
 pub use math::{D2, D3, Random, Rot2};
 pub use pipeline::{
     ContactHandlerGroup, InternalExportGroup, InternalImportGroup, InternalStepGroup,
     LateStepGroup, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady, PhysicsStepGroup,
-    PhysicsUserGroup,
+    PhysicsUserGroup, validate,
 };
+pub use queries::{QueryFilter, QueryKind};
 pub use scene::{
     ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session,
     SessionValue,
@@ -86,17 +94,14 @@ pub mod generic {
         RenderTransform, Surface, Transform, Velocity,
     };
     pub use crate::contacts::ContactEdit;
-    pub use crate::gameplay::events::{
-        Collision, CollisionEnter, CollisionExit, ContactHandler, Touching,
-    };
-    pub use crate::gameplay::jobs::{
+    pub use crate::debug::{DebugDraw, DebugLine};
+    pub use crate::events::{Collision, CollisionEnter, CollisionExit, ContactHandler, Touching};
+    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::jobs::{
         BodyJob, Column, Columns, JoinedJob, PassContact, PassContacts, PassMap, Pushes,
         SurfaceHit, SurfaceHits,
     };
-    pub use crate::gameplay::{
-        Bodies, BodiesMut, Body, BodyMut, DebugDraw, DebugLine, LineCast, Queries, QueryHit,
-        RecordedQuery, Teleports,
-    };
+    pub use crate::queries::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::rollback::Rollback;
     pub use crate::scene::Scene;
     pub use crate::sync::JointBroken;

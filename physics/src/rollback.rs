@@ -8,14 +8,12 @@ use scree_scheduler::{Resource, Schedule, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::characters::CharacterDigest;
 use crate::components::{
     Character, Collider, GravitySource, Joint, LodCamera, Name, RenderTransform, RigidBody, Surface,
 };
+use crate::events::{CollisionEnter, CollisionExit, ContactHandler, TriggerEnter, TriggerExit};
 use crate::gameplay::PhysicsTime;
-use crate::gameplay::character::CharacterDigest;
-use crate::gameplay::events::{
-    CollisionEnter, CollisionExit, ContactHandler, TriggerEnter, TriggerExit,
-};
 use crate::math::{D2, D3};
 use crate::pipeline::{Import, PhysicsReady};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
@@ -24,10 +22,10 @@ use crate::snapshot::{
     Clock, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies, SavedContacts,
     SavedEvents, SavedJoints, SavedSettings, Sleep, Snapshot, SnapshotError,
 };
-use crate::sync::{FaultyCharacters, JointBroken, Ledger, SetAside};
+use crate::sync::{FaultyCharacters, JointBroken, LastSynced, SetAside};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
-fn register<D: Dim>(registry: &mut Registry) {
+fn active_pairs<D: Dim>(registry: &mut Registry) {
     registry
         .simulates::<RigidBody>()
         .simulates::<Collider<D>>()
@@ -204,7 +202,7 @@ impl<D: Dim> Rollback<D> {
             resources.contains::<PhysicsReady>()
                 && resources.contains::<PhysicsTime>()
                 && resources.contains::<Time>()
-                && resources.contains::<Ledger<D>>()
+                && resources.contains::<LastSynced<D>>()
         };
         if !is_ready(schedule) {
             schedule.run_ticks(world, 0)?;
@@ -240,7 +238,7 @@ fn in_3d() -> (Registry, Importer) {
 
 fn parts<D: Dim>() -> (Registry, Importer) {
     let mut registry = Registry::new::<D>();
-    register::<D>(&mut registry);
+    active_pairs::<D>(&mut registry);
     (registry, |schedule, world| {
         Ok(schedule.run(world, |world: &mut World, mut import: Import<D>| import.show(world))?)
     })

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use hecs::Entity;
 use scree_scheduler::Pool;
 
-use super::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, Tuning, ones};
+use super::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, StepParams, ones};
 use crate::math::{Coordinates, max, mix};
 use crate::settings::WorldSettings;
 use crate::shapes::Dim;
@@ -41,8 +41,8 @@ impl<D: Dim> Source<D> {
 /// The seconds into a pass at which the sub-steps act like one kick. Sampling the field there makes
 /// the pass symplectic, so that orbits neither grow nor decay.
 #[inline(always)]
-fn sampled_at(tuning: &Tuning) -> f32 {
-    0.5 * (tuning.seconds - tuning.sub_step())
+fn sampled_at(params: &StepParams) -> f32 {
+    0.5 * (params.seconds - params.sub_step())
 }
 
 /// The directional field, the radial sources and the air.
@@ -82,12 +82,12 @@ impl<D: Dim> Fields<D> {
         &mut self,
         geometry: &Geometry<D>,
         motion: &Motion<D>,
-        tuning: &Tuning,
+        params: &StepParams,
     ) -> bool {
         for source in &mut self.imported {
             if let Some(body) = geometry.index_of(source.entity) {
                 source.position =
-                    geometry.origin(body).position + motion.velocity(body) * sampled_at(tuning);
+                    geometry.origin(body).position + motion.velocity(body) * sampled_at(params);
             }
         }
         self.imported.sort_unstable_by(Source::order);
@@ -102,13 +102,13 @@ impl<D: Dim> Fields<D> {
         &self,
         motion: &mut Motion<D>,
         geometry: &Geometry<D>,
-        tuning: &Tuning,
+        params: &StepParams,
         pool: Pool,
     ) {
         let varies = !self.sources.is_empty() || motion.has_forces();
         let all = std::mem::replace(&mut motion.acceleration_stale, varies) || varies;
         drive(motion, geometry, all, pool, |chunk, at| {
-            self.accelerate_body(chunk, at, geometry, tuning);
+            self.accelerate_body(chunk, at, geometry, params);
         });
     }
 
@@ -119,34 +119,34 @@ impl<D: Dim> Fields<D> {
         chunk: &mut MotionChunk,
         at: usize,
         geometry: &Geometry<D>,
-        tuning: &Tuning,
+        params: &StepParams,
     ) {
         let body = chunk.first + at;
         let (mut linear, mut angular) = (D::Vector::ZERO, D::Angular::ZERO);
         if geometry.flags[body].has(Flags::DYNAMIC) {
-            let profile = &*geometry.profiles[body];
+            let properties = &*geometry.properties[body];
             linear = self.gravity;
             if !self.sources.is_empty() {
-                let velocity = chunk.linear[at].get::<D::Vector>();
-                let at = geometry.centre(body) + velocity * sampled_at(tuning);
+                let velocity = chunk.linear[at].velocity.get::<D::Vector>();
+                let at = geometry.centre(body) + velocity * sampled_at(params);
                 let others = self.sources.iter().filter(|it| it.entity != geometry.entities[body]);
                 linear = others.fold(linear, |sum, source| sum + source.pull(at));
             }
-            linear *= profile.dynamics.gravity_scale;
+            linear *= properties.body_def.gravity_scale;
             for hold in [Hold::Pass, Hold::Tick, Hold::Frame].map(|hold| hold as usize) {
                 if BitSet::read(chunk.loaded[hold], at) {
                     let [force, torque] = chunk.loads[hold][at];
-                    linear += force.get::<D::Vector>() * profile.inverse_mass;
+                    linear += force.get::<D::Vector>() * properties.inverse_mass;
                     if torque.get::<D::Angular>() != D::Angular::ZERO {
-                        let inverse = profile.inverse_inertia(geometry.rotations[body]);
+                        let inverse = properties.inverse_inertia(geometry.rotations[body]);
                         angular += D::apply_inertia(inverse, torque.get());
                     }
                 }
             }
-            (linear, angular) = profile.allowed(linear, angular);
+            (linear, angular) = properties.allowed(linear, angular);
         }
-        chunk.linear_drive[at].set(linear);
-        chunk.angular_drive[at].set(angular);
+        chunk.linear_acceleration[at].value.set(linear);
+        chunk.angular_acceleration[at].value.set(angular);
     }
 
     /// Sets what air friction leaves of each awake body's velocity in a sub-step.
@@ -154,12 +154,26 @@ impl<D: Dim> Fields<D> {
         &self,
         motion: &mut Motion<D>,
         geometry: &Geometry<D>,
-        tuning: &Tuning,
+        params: &StepParams,
         pool: Pool,
     ) {
         let all = std::mem::take(&mut motion.damping_stale);
-        drive(motion, geometry, all, pool, |chunk, at| self.damp_body(chunk, at, geometry, tuning));
-        motion.undriven.clear();
+        drive(motion, geometry, all, pool, |chunk, at| self.damp_body(chunk, at, geometry, params));
+        motion.stale_accelerations.clear();
+    }
+
+    /// Sets the acceleration and damping of the bodies that have woken since the others' were set.
+    pub fn catch_up(
+        &self,
+        motion: &mut Motion<D>,
+        geometry: &Geometry<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        if !motion.stale_accelerations.is_empty() {
+            self.accelerate(motion, geometry, params, pool);
+            self.damp(motion, geometry, params, pool);
+        }
     }
 
     /// Sets the damping of the body `at` in its chunk.
@@ -169,16 +183,17 @@ impl<D: Dim> Fields<D> {
         chunk: &mut MotionChunk,
         at: usize,
         geometry: &Geometry<D>,
-        tuning: &Tuning,
+        params: &StepParams,
     ) {
         let body = chunk.first + at;
-        let dynamics = &geometry.profiles[body].dynamics;
+        let body_def = &geometry.properties[body].body_def;
         let seconds =
-            if geometry.flags[body].has(Flags::DYNAMIC) { tuning.sub_step() } else { 0.0 };
+            if geometry.flags[body].has(Flags::DYNAMIC) { params.sub_step() } else { 0.0 };
         // The implicit step: stable at any rate.
         let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
-        chunk.linear_drive[at].0[3] = kept(self.air_friction + dynamics.linear_damping);
-        chunk.angular_drive[at].0[3] = kept(self.air_angular_friction + dynamics.angular_damping);
+        chunk.linear_acceleration[at].retention = kept(self.air_friction + body_def.linear_damping);
+        chunk.angular_acceleration[at].retention =
+            kept(self.air_angular_friction + body_def.angular_damping);
     }
 }
 
@@ -190,16 +205,16 @@ fn drive<D: Dim>(
     pool: Pool,
     set: impl Fn(&mut MotionChunk, usize) + Sync,
 ) {
-    if !all && motion.undriven.is_empty() {
+    if !all && motion.stale_accelerations.is_empty() {
         return;
     }
-    let undriven = std::mem::take(&mut motion.undriven);
-    let bodies = if all { &geometry.awake } else { &undriven };
+    let stale_accelerations = std::mem::take(&mut motion.stale_accelerations);
+    let bodies = if all { &geometry.awake } else { &stale_accelerations };
     geometry.crew(pool).for_each(
         motion.chunks_mut().zip(bodies.chunks()),
         |(mut chunk, bodies)| {
             ones(bodies).for_each(|at| set(&mut chunk, at));
         },
     );
-    motion.undriven = undriven;
+    motion.stale_accelerations = stale_accelerations;
 }

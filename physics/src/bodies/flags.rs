@@ -38,7 +38,7 @@ impl Flags {
     pub const COMPOUND: Self = Self(1 << 19);
 
     /// A joint keeps it from colliding with some other body. This is no part of its profile.
-    pub const TIED: Self = Self(1 << 28);
+    pub const NO_COLLIDE_JOINT: Self = Self(1 << 28);
     /// It joined or was teleported since the last pass, whose contacts therefore are not its own.
     pub const FRESH: Self = Self(1 << 24);
     /// It has asked to drop through one-way platforms at some time since the last pass.

@@ -7,8 +7,8 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::column::{CHUNK, Column, NO_BODY, put};
-use super::{BitSet, Flags, Profile, Tuning};
-use crate::math::{Aabb, Coordinates, Pose, Quad, prefetch};
+use super::{BitSet, BodyProperties, BoundingSphere, Flags, Material, StepParams};
+use crate::math::{Aabb, Coordinates, Pose, Xyz, prefetch};
 use crate::shapes::{Dim, Shape};
 
 /// With fewer bodies than this at work, waking a worker costs more than it saves.
@@ -17,13 +17,12 @@ const PARALLEL_BODIES: usize = 256;
 /// The columns that queries read. Only the pipeline and teleports write them.
 #[derive(Clone, Debug)]
 pub struct Geometry<D: Dim> {
-    /// The centre of mass, and the radius of a ball about it that holds the whole body.
-    pub balls: Vec<Quad>,
+    pub bounding_spheres: Vec<BoundingSphere>,
     pub rotations: Vec<D::Rotation>,
     pub flags: Vec<Flags>,
-    /// [`Profile::skin`], where eight can be gathered at once.
-    pub skins: Vec<Quad>,
-    pub profiles: Vec<Arc<Profile<D>>>,
+    /// [`BodyProperties::skin`], where eight can be gathered at once.
+    pub materials: Vec<Material>,
+    pub properties: Vec<Arc<BodyProperties<D>>>,
     pub entities: Vec<Entity>,
     /// The order of joining, counted from 1; 0 until the body's first tick. Never reused.
     pub serials: Vec<u64>,
@@ -38,30 +37,30 @@ pub struct Geometry<D: Dim> {
     /// How many bodies `awake` holds.
     pub awake_count: usize,
     /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
-    pub ties: Vec<[u32; 2]>,
+    pub no_collide_pairs: Vec<[u32; 2]>,
     /// The index of each entity's body, by `Entity::id`.
     pub(super) by_entity: Vec<u32>,
 }
 
 /// The poses of one [`CHUNK`] of bodies, to write.
 pub struct GeometryChunk<'a, D: Dim> {
-    pub balls: &'a mut [Quad],
+    pub bounding_spheres: &'a mut [BoundingSphere],
     pub rotations: &'a mut [D::Rotation],
     pub previous: &'a mut [Pose<D>],
     pub blending: &'a mut [u64],
     pub awake: &'a [u64],
     pub flags: &'a [Flags],
-    pub profiles: &'a [Arc<Profile<D>>],
+    pub properties: &'a [Arc<BodyProperties<D>>],
 }
 
 impl<D: Dim> Default for Geometry<D> {
     fn default() -> Self {
         Self {
-            balls: Vec::new(),
+            bounding_spheres: Vec::new(),
             rotations: Vec::new(),
             flags: Vec::new(),
-            skins: Vec::new(),
-            profiles: Vec::new(),
+            materials: Vec::new(),
+            properties: Vec::new(),
             entities: Vec::new(),
             serials: Vec::new(),
             awake: BitSet::default(),
@@ -69,7 +68,7 @@ impl<D: Dim> Default for Geometry<D> {
             previous: Vec::new(),
             tiers: Vec::new(),
             awake_count: 0,
-            ties: Vec::new(),
+            no_collide_pairs: Vec::new(),
             by_entity: Vec::new(),
         }
     }
@@ -79,7 +78,7 @@ impl<D: Dim> Geometry<D> {
     /// The length of every column, vacant indices included.
     #[inline]
     pub fn len(&self) -> usize {
-        self.balls.len()
+        self.bounding_spheres.len()
     }
 
     /// The index of every body.
@@ -107,13 +106,13 @@ impl<D: Dim> Geometry<D> {
 
     #[inline(always)]
     pub fn centre(&self, body: usize) -> D::Vector {
-        self.balls[body].get()
+        self.bounding_spheres[body].centre.get()
     }
 
     /// The radius of a ball about the centre of mass that holds the whole body.
     #[inline(always)]
     pub fn radius(&self, body: usize) -> f32 {
-        self.balls[body].tag()
+        self.bounding_spheres[body].radius
     }
 
     /// The pose of the centre of mass.
@@ -141,54 +140,65 @@ impl<D: Dim> Geometry<D> {
     /// Out of line, or the compiler works it out for every body and then selects.
     #[inline(never)]
     fn centre_offset(&self, body: usize, rotation: D::Rotation) -> D::Vector {
-        D::rotate(rotation, self.profiles[body].centre)
+        D::rotate(rotation, self.properties[body].centre)
     }
 
     /// The box round all of a body's parts.
     pub fn aabb(&self, body: usize) -> Aabb<D> {
         let origin = self.origin(body);
-        let boxes = self.profiles[body].parts().iter().map(|part| {
+        let boxes = self.properties[body].parts().iter().map(|part| {
             let placed = part.placed(&origin);
             placed.shape.aabb(&placed.pose)
         });
         boxes.fold(Aabb::empty(), |all, one| all.union(&one))
     }
 
+    /// The pair filter: whether two bodies can push each other, by their kinds, layers, ignore
+    /// lists and joints.
+    #[inline(always)]
+    pub fn can_collide(&self, a: usize, b: usize, params: &StepParams) -> bool {
+        self.may_collide(a, b, params)
+            && !self.ignore_each_other(a, b)
+            && !self.joint_disables_collision(a, b)
+    }
+
     /// Whether two bodies can push each other, as far as their kinds and layers tell.
     #[inline(always)]
-    pub fn may_collide(&self, a: usize, b: usize, tuning: &Tuning) -> bool {
+    pub fn may_collide(&self, a: usize, b: usize, params: &StepParams) -> bool {
         let (a, b) = (self.flags[a], self.flags[b]);
         (a & b).has(Flags::SOLID)
             && (a | b).has(Flags::DYNAMIC)
-            && (tuning.collides(a.layer(), b.layer()) || (a | b).has(Flags::COMPOUND))
+            && (params.collides(a.layer(), b.layer()) || (a | b).has(Flags::COMPOUND))
     }
 
     /// Whether either of two bodies lists the other among those that it never touches.
-    #[inline]
+    #[inline(always)]
     pub fn ignore_each_other(&self, a: usize, b: usize) -> bool {
-        let lists = |a: usize, b: usize| self.profiles[a].form.ignored.contains(&self.entities[b]);
+        let lists = |a: usize, b: usize| {
+            self.properties[a].collider_def.ignored.contains(&self.entities[b])
+        };
         !(self.flags[a] & self.flags[b]).has(Flags::PLAIN) && (lists(a, b) || lists(b, a))
     }
 
     /// Whether a joint keeps two bodies from colliding.
     #[inline(always)]
-    pub fn are_tied(&self, a: usize, b: usize) -> bool {
-        (self.flags[a] & self.flags[b]).has(Flags::TIED)
+    pub fn joint_disables_collision(&self, a: usize, b: usize) -> bool {
+        (self.flags[a] & self.flags[b]).has(Flags::NO_COLLIDE_JOINT)
             && !(self.flags[a] | self.flags[b]).has(Flags::BOUNDARY)
-            && self.ties.binary_search(&[a.min(b) as u32, a.max(b) as u32]).is_ok()
+            && self.no_collide_pairs.binary_search(&[a.min(b) as u32, a.max(b) as u32]).is_ok()
     }
 
     /// Replaces the pairs that joints keep from colliding.
-    pub fn tie(&mut self, pairs: impl Iterator<Item = [u32; 2]>) {
-        for body in self.ties.drain(..).flatten() {
-            self.flags[body as usize].set(Flags::TIED, false);
+    pub fn set_no_collide_pairs(&mut self, pairs: impl Iterator<Item = [u32; 2]>) {
+        for body in self.no_collide_pairs.drain(..).flatten() {
+            self.flags[body as usize].set(Flags::NO_COLLIDE_JOINT, false);
         }
-        self.ties.extend(pairs.map(|[a, b]| [a.min(b), a.max(b)]));
-        self.ties.sort_unstable();
-        for &body in self.ties.as_flattened() {
+        self.no_collide_pairs.extend(pairs.map(|[a, b]| [a.min(b), a.max(b)]));
+        self.no_collide_pairs.sort_unstable();
+        for &body in self.no_collide_pairs.as_flattened() {
             // A restored joint may have lost a body, whose flags must go on saying so.
             let flags = &mut self.flags[body as usize];
-            flags.set(Flags::TIED, !flags.is_vacant());
+            flags.set(Flags::NO_COLLIDE_JOINT, !flags.is_vacant());
         }
     }
 
@@ -196,7 +206,7 @@ impl<D: Dim> Geometry<D> {
     #[inline]
     pub fn nears_surface(&self, surface: usize, centre: D::Vector, radius: f32) -> bool {
         let local = self.pose(surface).local_point(centre);
-        match self.profiles[surface].form.parts[0].shape {
+        match self.properties[surface].collider_def.parts[0].shape {
             Shape::Plane { normal } => local.dot(normal) < radius,
             Shape::InsideBall { radius: room } => local.length() + radius > room,
             Shape::InsideBox { half_size } => {
@@ -219,7 +229,7 @@ impl<D: Dim> Geometry<D> {
 
     /// Whether a body is dynamic and awake.
     #[inline(always)]
-    pub fn is_mover(&self, body: u32) -> bool {
+    pub fn is_awake_dynamic(&self, body: u32) -> bool {
         self.flags[body as usize].has(Flags::DYNAMIC) && self.awake.contains(body as usize)
     }
 
@@ -231,7 +241,7 @@ impl<D: Dim> Geometry<D> {
 
     /// Puts the centre of mass at `pose`.
     pub fn set_pose(&mut self, body: usize, pose: Pose<D>) {
-        self.balls[body].set(pose.position);
+        self.bounding_spheres[body].centre.set(pose.position);
         self.rotations[body] = pose.rotation;
     }
 
@@ -244,19 +254,28 @@ impl<D: Dim> Geometry<D> {
         &mut self,
         interpolate: bool,
     ) -> impl ExactSizeIterator<Item = GeometryChunk<'_, D>> + Send {
-        self.previous.resize(if interpolate { self.balls.len() } else { 0 }, Pose::IDENTITY);
+        self.previous
+            .resize(if interpolate { self.bounding_spheres.len() } else { 0 }, Pose::IDENTITY);
         let mut previous = self.previous.chunks_mut(CHUNK);
         izip!(
-            self.balls.chunks_mut(CHUNK),
+            self.bounding_spheres.chunks_mut(CHUNK),
             self.rotations.chunks_mut(CHUNK),
             self.blending.chunks_mut(),
             self.awake.chunks(),
             self.flags.chunks(CHUNK),
-            self.profiles.chunks(CHUNK),
+            self.properties.chunks(CHUNK),
         )
-        .map(move |(balls, rotations, blending, awake, flags, profiles)| {
+        .map(move |(bounding_spheres, rotations, blending, awake, flags, properties)| {
             let previous = previous.next().unwrap_or_default();
-            GeometryChunk { balls, rotations, previous, blending, awake, flags, profiles }
+            GeometryChunk {
+                bounding_spheres,
+                rotations,
+                previous,
+                blending,
+                awake,
+                flags,
+                properties,
+            }
         })
     }
 
@@ -265,14 +284,18 @@ impl<D: Dim> Geometry<D> {
         &mut self,
         body: usize,
         entity: Entity,
-        profile: Arc<Profile<D>>,
+        properties: Arc<BodyProperties<D>>,
         origin: Pose<D>,
     ) {
-        let pose = profile.centred(origin);
-        put(&mut self.balls, body, Quad::new(pose.position, profile.outer_radius));
+        let pose = properties.centred(origin);
+        put(
+            &mut self.bounding_spheres,
+            body,
+            BoundingSphere { centre: Xyz::new(pose.position), radius: properties.outer_radius },
+        );
         put(&mut self.rotations, body, pose.rotation);
-        put(&mut self.flags, body, profile.flags);
-        put(&mut self.skins, body, profile.skin);
+        put(&mut self.flags, body, properties.flags);
+        put(&mut self.materials, body, properties.material);
         put(&mut self.entities, body, entity);
         put(&mut self.serials, body, 0);
         if !self.previous.is_empty() {
@@ -281,9 +304,9 @@ impl<D: Dim> Geometry<D> {
         if !self.tiers.is_empty() {
             put(&mut self.tiers, body, 0);
         }
-        self.set_awake(body, profile.flags.has(Flags::MOVING));
+        self.set_awake(body, properties.flags.has(Flags::MOVING));
         self.blending.set(body, false);
-        put(&mut self.profiles, body, profile);
+        put(&mut self.properties, body, properties);
         self.link(entity, body as u32);
     }
 
@@ -297,11 +320,11 @@ impl<D: Dim> Geometry<D> {
 
     pub(super) fn columns(&mut self) -> [&mut dyn Column; 11] {
         [
-            &mut self.balls,
+            &mut self.bounding_spheres,
             &mut self.rotations,
             &mut self.flags,
-            &mut self.skins,
-            &mut self.profiles,
+            &mut self.materials,
+            &mut self.properties,
             &mut self.entities,
             &mut self.serials,
             &mut self.awake,

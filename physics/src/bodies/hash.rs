@@ -1,6 +1,8 @@
 //! Digests of bodies.
 
-use super::{Flags, Geometry, Motion, Profile};
+use bytemuck::Pod;
+
+use super::{BodyProperties, Flags, Geometry, Motion};
 use crate::math::{Coordinates, Pose, Quad, mix};
 use crate::shapes::{Dim, Shape};
 
@@ -12,32 +14,34 @@ fn fold_pose<D: Dim>(hash: u64, pose: &Pose<D>) -> u64 {
     fold(hash, pose.position.numbers().chain(D::rotation_numbers(pose.rotation)))
 }
 
-pub fn fold_quad(hash: u64, Quad(numbers): Quad) -> u64 {
-    let [a, b, c, d] = numbers.map(|number| u64::from(number.to_bits()));
+/// Folds in a record of four numbers.
+pub fn fold_quad(hash: u64, record: impl Pod) -> u64 {
+    let [a, b, c, d] = Quad::of(record).0.map(|number| u64::from(number.to_bits()));
     mix(mix(hash, a << 32 | b), c << 32 | d)
 }
 
 /// A digest of all that the simulation reads from a profile. Entity ids are left out.
-pub(super) fn hash_profile<D: Dim>(profile: &Profile<D>) -> u64 {
-    let (dynamics, form) = (&profile.dynamics, &profile.form);
-    let (linear, angular) = profile.allowed(D::Vector::splat(1.0), D::Angular::splat(1.0));
-    let mut hash = fold(dynamics.kind as u64, linear.numbers().chain(angular.numbers()));
-    hash = fold(hash, [profile.mass, dynamics.gravity_scale, dynamics.softness]);
-    hash = fold(hash, [dynamics.linear_damping, dynamics.angular_damping]);
+pub(super) fn hash_properties<D: Dim>(properties: &BodyProperties<D>) -> u64 {
+    let (body_def, collider_def) = (&properties.body_def, &properties.collider_def);
+    let (linear, angular) = properties.allowed(D::Vector::splat(1.0), D::Angular::splat(1.0));
+    let mut hash = fold(body_def.kind as u64, linear.numbers().chain(angular.numbers()));
+    hash = fold(hash, [properties.mass, body_def.gravity_scale, body_def.softness]);
+    hash = fold(hash, [body_def.linear_damping, body_def.angular_damping]);
     let switches = [
-        dynamics.bullet,
-        dynamics.ignore_one_way,
-        dynamics.can_sleep,
-        form.enabled,
-        form.boundary,
-        form.filter_contacts,
-        form.sense_statics,
-        form.sense_sensors,
+        body_def.bullet,
+        body_def.ignore_one_way,
+        body_def.can_sleep,
+        collider_def.enabled,
+        collider_def.boundary,
+        collider_def.filter_contacts,
+        collider_def.sense_statics,
+        collider_def.sense_sensors,
     ];
     hash = mix(hash, switches.into_iter().fold(0, |bits, on| bits << 1 | u64::from(on)));
-    hash = mix(hash, dynamics.pinned_tier.map_or(u64::MAX, u64::from));
-    hash = mix(hash, u64::from(form.sense_interval) << 32 | form.ignored.len() as u64);
-    for part in &form.parts {
+    hash = mix(hash, body_def.pinned_tier.map_or(u64::MAX, u64::from));
+    hash =
+        mix(hash, u64::from(collider_def.sense_interval) << 32 | collider_def.ignored.len() as u64);
+    for part in &collider_def.parts {
         hash = fold_pose(fold_shape(hash, &part.shape), &part.offset);
         hash = fold(hash, [part.density, part.friction, part.restitution, part.rolling_resistance]);
         hash = fold(hash, part.surface_velocity.numbers());
@@ -67,7 +71,7 @@ fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
 /// Digests of the state of one body or of many, by part. No index or entity goes into them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BodyDigests {
-    pub profile: u64,
+    pub properties: u64,
     pub pose: u64,
     pub velocity: u64,
     pub sleep: u64,
@@ -91,10 +95,13 @@ impl BodyDigests {
         let pose = fold_pose(mix(serial, flags.has(Flags::FRESH).into()), &geometry.pose(body));
         let name = if serial == 0 { pose } else { serial };
         Self {
-            profile: mix(name, geometry.profiles[body].digest),
+            properties: mix(name, geometry.properties[body].digest),
             pose,
             velocity: fold_quad(fold_quad(name, motion.linear[body]), motion.angular[body]),
-            sleep: mix(name, bits(geometry.awake.contains(body), motion.rest[body].to_bits())),
+            sleep: mix(
+                name,
+                bits(geometry.awake.contains(body), motion.sleep_time[body].to_bits()),
+            ),
             forces: mix(name, forces),
             random: mix(name, motion.draws[body].into()),
         }
@@ -113,8 +120,8 @@ impl BodyDigests {
     }
 
     fn parts(&mut self) -> [&mut u64; 6] {
-        let Self { profile, pose, velocity, sleep, forces, random } = self;
-        [profile, pose, velocity, sleep, forces, random]
+        let Self { properties, pose, velocity, sleep, forces, random } = self;
+        [properties, pose, velocity, sleep, forces, random]
     }
 }
 

@@ -5,8 +5,8 @@ use itertools::izip;
 use parking_lot::Mutex;
 
 use super::column::{CHUNK, Column, put};
-use super::{BitSet, Fault, Profile};
-use crate::math::{Coordinates, Pose, Quad};
+use super::{Acceleration, AngularVelocity, BitSet, BodyProperties, Fault, LinearVelocity};
+use crate::math::{Coordinates, Pose, Quad, Xyz};
 use crate::shapes::Dim;
 
 /// How long a force lasts: until its caller's next turn.
@@ -29,20 +29,16 @@ pub struct Forces {
 /// The columns that a game's systems may write while queries run.
 #[derive(Debug)]
 pub struct Motion<D: Dim> {
-    /// The velocity, and the inverse mass.
-    pub linear: Vec<Quad>,
-    /// The spin, and the inverse inertia of a round body.
-    pub angular: Vec<Quad>,
-    /// The acceleration, and what air friction leaves of the velocity in each sub-step.
-    pub linear_drive: Vec<Quad>,
-    /// The same for the spin.
-    pub angular_drive: Vec<Quad>,
-    /// How far the solver moved the body in this pass. The tag is 1 if the move needs a sweep.
-    pub shift: Vec<Quad>,
+    pub linear: Vec<LinearVelocity>,
+    pub angular: Vec<AngularVelocity>,
+    pub linear_acceleration: Vec<Acceleration>,
+    pub angular_acceleration: Vec<Acceleration>,
+    /// How far the solver moved the body in this pass.
+    pub delta_position: Vec<Quad>,
     /// How far it turned it.
-    pub turn: Vec<Quad>,
+    pub delta_rotation: Vec<Quad>,
     /// For how many seconds the body has been nearly still.
-    pub rest: Vec<f32>,
+    pub sleep_time: Vec<f32>,
     /// How many numbers the body has drawn from its random stream.
     pub draws: Vec<u32>,
     /// By [`Hold`].
@@ -62,7 +58,7 @@ pub struct Motion<D: Dim> {
     /// Whether the damping is out of date.
     pub damping_stale: bool,
     /// The bodies whose acceleration and damping are out of date, even if the others' are not.
-    pub undriven: BitSet,
+    pub stale_accelerations: BitSet,
     /// The bodies to set aside before the next tick. Shared by parallel jobs, in no order.
     pub faults: Mutex<Vec<(Entity, Fault)>>,
 }
@@ -71,13 +67,13 @@ pub struct Motion<D: Dim> {
 pub struct MotionChunk<'a> {
     /// The index of the first body.
     pub first: usize,
-    pub linear: &'a mut [Quad],
-    pub angular: &'a mut [Quad],
-    pub linear_drive: &'a mut [Quad],
-    pub angular_drive: &'a mut [Quad],
-    pub shift: &'a mut [Quad],
-    pub turn: &'a mut [Quad],
-    pub rest: &'a mut [f32],
+    pub linear: &'a mut [LinearVelocity],
+    pub angular: &'a mut [AngularVelocity],
+    pub linear_acceleration: &'a mut [Acceleration],
+    pub angular_acceleration: &'a mut [Acceleration],
+    pub delta_position: &'a mut [Quad],
+    pub delta_rotation: &'a mut [Quad],
+    pub sleep_time: &'a mut [f32],
     pub draws: &'a mut [u32],
     /// By [`Hold`]; empty where [`Motion::allow_forces`] has not been called.
     pub loads: [&'a mut [[Quad; 2]]; 3],
@@ -93,11 +89,11 @@ impl<D: Dim> Default for Motion<D> {
         Self {
             linear: Vec::new(),
             angular: Vec::new(),
-            linear_drive: Vec::new(),
-            angular_drive: Vec::new(),
-            shift: Vec::new(),
-            turn: Vec::new(),
-            rest: Vec::new(),
+            linear_acceleration: Vec::new(),
+            angular_acceleration: Vec::new(),
+            delta_position: Vec::new(),
+            delta_rotation: Vec::new(),
+            sleep_time: Vec::new(),
             draws: Vec::new(),
             forces: Default::default(),
             targets: Vec::new(),
@@ -107,7 +103,7 @@ impl<D: Dim> Default for Motion<D> {
             unexported: BitSet::default(),
             acceleration_stale: true,
             damping_stale: true,
-            undriven: BitSet::default(),
+            stale_accelerations: BitSet::default(),
             faults: Mutex::default(),
         }
     }
@@ -116,12 +112,12 @@ impl<D: Dim> Default for Motion<D> {
 impl<D: Dim> Motion<D> {
     #[inline(always)]
     pub fn velocity(&self, body: usize) -> D::Vector {
-        self.linear[body].get()
+        self.linear[body].velocity.get()
     }
 
     #[inline(always)]
     pub fn spin(&self, body: usize) -> D::Angular {
-        self.angular[body].get()
+        self.angular[body].velocity.get()
     }
 
     #[inline]
@@ -132,37 +128,42 @@ impl<D: Dim> Motion<D> {
     /// How far the body would move in `seconds` if nothing were in its way, or a little more.
     #[inline(always)]
     pub fn free_travel(&self, body: usize, seconds: f32) -> D::Vector {
-        (self.velocity(body) + self.linear_drive[body].get::<D::Vector>() * seconds) * seconds
+        (self.velocity(body) + self.linear_acceleration[body].value.get::<D::Vector>() * seconds)
+            * seconds
     }
 
     /// Sets the velocity, leaving out what the body's kind and locks forbid.
     pub fn set_velocity(
         &mut self,
         body: usize,
-        profile: &Profile<D>,
+        properties: &BodyProperties<D>,
         linear: D::Vector,
         angular: D::Angular,
     ) {
-        let (linear, angular) = profile.allowed(linear, angular);
-        self.linear[body] = Quad::new(linear, profile.inverse_mass);
-        self.angular[body] = Quad::new(angular, profile.round_inverse_inertia());
+        let (linear, angular) = properties.allowed(linear, angular);
+        self.linear[body] =
+            LinearVelocity { velocity: Xyz::new(linear), inv_mass: properties.inverse_mass };
+        self.angular[body] = AngularVelocity {
+            velocity: Xyz::new(angular),
+            inv_inertia: properties.round_inverse_inertia(),
+        };
     }
 
     pub fn stop(&mut self, body: usize) {
-        self.linear[body].set(D::Vector::ZERO);
-        self.angular[body].set(D::Angular::ZERO);
+        self.linear[body].velocity.set(D::Vector::ZERO);
+        self.angular[body].velocity.set(D::Angular::ZERO);
     }
 
     /// Has a body wake, stay awake and be exported.
     pub fn touch(&mut self, body: usize) {
-        self.rest[body] = 0.0;
+        self.sleep_time[body] = 0.0;
         self.written.set(body, true);
         self.unexported.set(body, true);
     }
 
     /// Cancels what is left of a body's change of pose in this pass.
     pub fn halt_move(&mut self, body: usize) {
-        (self.shift[body], self.turn[body]) = (Quad::ZERO, Quad::ZERO);
+        (self.delta_position[body], self.delta_rotation[body]) = (Quad::ZERO, Quad::ZERO);
     }
 
     /// Makes room for forces that are held this long.
@@ -187,9 +188,9 @@ impl<D: Dim> Motion<D> {
     }
 
     /// Has the next pass work out every body's acceleration and damping again.
-    pub fn invalidate_drives(&mut self) {
+    pub fn invalidate_accelerations(&mut self) {
         (self.acceleration_stale, self.damping_stale) = (true, true);
-        self.undriven.clear();
+        self.stale_accelerations.clear();
     }
 
     pub fn chunks_mut(&mut self) -> impl ExactSizeIterator<Item = MotionChunk<'_>> + Send {
@@ -201,11 +202,11 @@ impl<D: Dim> Motion<D> {
         izip!(
             self.linear.chunks_mut(CHUNK),
             self.angular.chunks_mut(CHUNK),
-            self.linear_drive.chunks_mut(CHUNK),
-            self.angular_drive.chunks_mut(CHUNK),
-            self.shift.chunks_mut(CHUNK),
-            self.turn.chunks_mut(CHUNK),
-            self.rest.chunks_mut(CHUNK),
+            self.linear_acceleration.chunks_mut(CHUNK),
+            self.angular_acceleration.chunks_mut(CHUNK),
+            self.delta_position.chunks_mut(CHUNK),
+            self.delta_rotation.chunks_mut(CHUNK),
+            self.sleep_time.chunks_mut(CHUNK),
             self.draws.chunks_mut(CHUNK),
             self.written.chunks_mut(),
             self.unexported.chunks_mut(),
@@ -216,11 +217,11 @@ impl<D: Dim> Motion<D> {
             first: chunk * CHUNK,
             linear: columns.0,
             angular: columns.1,
-            linear_drive: columns.2,
-            angular_drive: columns.3,
-            shift: columns.4,
-            turn: columns.5,
-            rest: columns.6,
+            linear_acceleration: columns.2,
+            angular_acceleration: columns.3,
+            delta_position: columns.4,
+            delta_rotation: columns.5,
+            sleep_time: columns.6,
             draws: columns.7,
             written: columns.8,
             unexported: columns.9,
@@ -233,14 +234,13 @@ impl<D: Dim> Motion<D> {
 
     /// Fills an index, or the one past the end, with a body at rest.
     pub(super) fn put(&mut self, body: usize) {
-        let undamped = Quad([0.0, 0.0, 0.0, 1.0]);
-        put(&mut self.linear, body, Quad::ZERO);
-        put(&mut self.angular, body, Quad::ZERO);
-        put(&mut self.linear_drive, body, undamped);
-        put(&mut self.angular_drive, body, undamped);
-        put(&mut self.shift, body, Quad::ZERO);
-        put(&mut self.turn, body, Quad::ZERO);
-        put(&mut self.rest, body, 0.0);
+        put(&mut self.linear, body, LinearVelocity::default());
+        put(&mut self.angular, body, AngularVelocity::default());
+        put(&mut self.linear_acceleration, body, Acceleration::NONE);
+        put(&mut self.angular_acceleration, body, Acceleration::NONE);
+        put(&mut self.delta_position, body, Quad::ZERO);
+        put(&mut self.delta_rotation, body, Quad::ZERO);
+        put(&mut self.sleep_time, body, 0.0);
         put(&mut self.draws, body, 0);
         for Forces { loads, loaded } in &mut self.forces {
             if !loads.is_empty() {
@@ -262,11 +262,11 @@ impl<D: Dim> Motion<D> {
         [
             &mut self.linear,
             &mut self.angular,
-            &mut self.linear_drive,
-            &mut self.angular_drive,
-            &mut self.shift,
-            &mut self.turn,
-            &mut self.rest,
+            &mut self.linear_acceleration,
+            &mut self.angular_acceleration,
+            &mut self.delta_position,
+            &mut self.delta_rotation,
+            &mut self.sleep_time,
             &mut self.draws,
             &mut pass.loads,
             &mut pass.loaded,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::column::NO_BODY;
-use super::{Flags, Geometry, Motion, Profile, Roster};
+use super::{BodyProperties, BodySet, Flags, Geometry, Motion};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 
-impl<D: Dim> Roster<D> {
+impl<D: Dim> BodySet<D> {
     /// Forgets who is where. Each index below `len` must then be reinstated, lowest first; until
     /// it is, its columns hold what they held.
     pub fn start_over(
@@ -19,15 +19,15 @@ impl<D: Dim> Roster<D> {
         len: usize,
         interpolate: bool,
     ) {
-        self.displaced.extend(len as u32..geometry.len() as u32);
+        self.moved.extend(len as u32..geometry.len() as u32);
         for column in geometry.columns().into_iter().chain(motion.columns()) {
             column.truncate(len);
         }
         geometry.previous.resize(if interpolate { len } else { 0 }, Pose::IDENTITY);
         geometry.by_entity.clear();
-        geometry.ties.clear();
+        geometry.no_collide_pairs.clear();
         geometry.awake_count = geometry.awake.count();
-        motion.invalidate_drives();
+        motion.invalidate_accelerations();
         (self.count, self.moving, self.watchers_changed) = (0, 0, true);
         [&mut self.vacancies, &mut self.spare, &mut self.flagged].into_iter().for_each(Vec::clear);
     }
@@ -40,15 +40,15 @@ impl<D: Dim> Roster<D> {
         motion: &mut Motion<D>,
         body: usize,
         entity: Entity,
-        profile: &Arc<Profile<D>>,
+        properties: &Arc<BodyProperties<D>>,
         finish: impl FnOnce(&mut Geometry<D>, &mut Motion<D>),
     ) {
         motion.put(body);
-        motion.set_velocity(body, profile, D::Vector::ZERO, D::Angular::ZERO);
-        geometry.put(body, entity, profile.clone(), Pose::IDENTITY);
+        motion.set_velocity(body, properties, D::Vector::ZERO, D::Angular::ZERO);
+        geometry.put(body, entity, properties.clone(), Pose::IDENTITY);
         finish(geometry, motion);
         self.count += 1;
-        self.moving += usize::from(profile.flags.has(Flags::MOVING));
+        self.moving += usize::from(properties.flags.has(Flags::MOVING));
         if body < self.settled && geometry.flags[body].has(Flags::TRANSIENT) {
             self.flagged.push(body as u32);
         }
@@ -68,7 +68,7 @@ impl<D: Dim> Roster<D> {
         geometry.link(stand_in, linked.unwrap_or(NO_BODY));
         let vacant = if body < self.settled { &mut self.vacancies } else { &mut self.spare };
         vacant.push(body as u32);
-        self.displaced.push(body as u32);
+        self.moved.push(body as u32);
     }
 }
 

@@ -3,21 +3,21 @@
 use hecs::Entity;
 use parking_lot::Mutex;
 
-use super::{Fault, Hold, Motion, MotionChunk};
+use super::{AngularVelocity, Fault, Hold, LinearVelocity, Motion, MotionChunk};
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
 /// One body's place in each column of [`Motion`] that a game may write.
 pub struct Slot<'a> {
-    pub linear: &'a mut Quad,
-    pub angular: &'a mut Quad,
-    pub shift: &'a mut Quad,
-    pub turn: &'a mut Quad,
+    pub linear: &'a mut LinearVelocity,
+    pub angular: &'a mut AngularVelocity,
+    pub delta_position: &'a mut Quad,
+    pub delta_rotation: &'a mut Quad,
     pub draws: &'a mut u32,
     /// The force and the torque of one [`Hold`].
     pub load: &'a mut [Quad; 2],
     pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
-    rest: &'a mut f32,
+    sleep_time: &'a mut f32,
     /// The body's bit in each of the words that follow.
     bit: u64,
     loaded: &'a mut u64,
@@ -30,7 +30,7 @@ impl Slot<'_> {
     /// Has the body wake, stay awake and be exported.
     #[inline]
     pub fn touch(&mut self) {
-        *self.rest = 0.0;
+        *self.sleep_time = 0.0;
         *self.written |= self.bit;
         *self.unexported |= self.bit;
     }
@@ -38,8 +38,8 @@ impl Slot<'_> {
     /// Sets the velocity, to last even if the old one came from a target.
     #[inline]
     pub fn set_velocity(&mut self, linear: impl Coordinates, angular: impl Coordinates) {
-        self.linear.set(linear);
-        self.angular.set(angular);
+        self.linear.velocity.set(linear);
+        self.angular.velocity.set(angular);
         *self.steered &= !self.bit;
         self.touch();
     }
@@ -64,12 +64,12 @@ impl MotionChunk<'_> {
         Slot {
             linear: &mut self.linear[at],
             angular: &mut self.angular[at],
-            shift: &mut self.shift[at],
-            turn: &mut self.turn[at],
+            delta_position: &mut self.delta_position[at],
+            delta_rotation: &mut self.delta_rotation[at],
             draws: &mut self.draws[at],
             load: &mut self.loads[hold as usize][at],
             faults: self.faults,
-            rest: &mut self.rest[at],
+            sleep_time: &mut self.sleep_time[at],
             bit: 1 << (at % 64),
             loaded: &mut self.loaded[hold as usize][at / 64],
             steered: &mut self.steered[at / 64],
@@ -87,12 +87,12 @@ impl<D: Dim> Motion<D> {
         Slot {
             linear: &mut self.linear[body],
             angular: &mut self.angular[body],
-            shift: &mut self.shift[body],
-            turn: &mut self.turn[body],
+            delta_position: &mut self.delta_position[body],
+            delta_rotation: &mut self.delta_rotation[body],
             draws: &mut self.draws[body],
             load: &mut forces.loads[body],
             faults: &self.faults,
-            rest: &mut self.rest[body],
+            sleep_time: &mut self.sleep_time[body],
             bit: 1 << (body % 64),
             loaded: forces.loaded.word_of(body),
             steered: self.steered.word_of(body),

@@ -4,7 +4,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::property::properties;
-use crate::bodies::{Fault, Tuning};
+use crate::bodies::{Fault, StepParams};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -156,18 +156,18 @@ impl<D: Dim> Character<D> {
         push_force, set_push_force, with_push_force: f32;
     }
 
-    pub(crate) fn check(&self, tuning: &Tuning) -> Result<(), Fault> {
+    pub(crate) fn check(&self, params: &StepParams) -> Result<(), Fault> {
         Fault::unless_within(
             "Character.desired_velocity",
             self.desired_velocity,
-            tuning.fastest(),
+            params.fastest(),
         )?;
         if self.up.direction().is_none() {
             let problem = format!("is {:?}; it must be a direction", self.up);
             return Err(Fault::new("Character.up", problem));
         }
-        Fault::unless_within("Character.momentum", self.momentum, tuning.fastest())?;
-        Fault::unless_within("Character.move_by", self.nudge, tuning.limit)?;
+        Fault::unless_within("Character.momentum", self.momentum, params.fastest())?;
+        Fault::unless_within("Character.move_by", self.nudge, params.limit)?;
         Fault::unless_in("Character.slope_limit", self.slope_limit, 0.0..=STEEPEST)?;
         Fault::unless_in("Character.step_height", self.step_height, 0.0..=LONGEST)?;
         Fault::unless_in("Character.snap_distance", self.snap_distance, 0.0..=LONGEST)?;

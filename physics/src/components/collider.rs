@@ -7,7 +7,7 @@ use hecs::Entity;
 
 use super::property::properties;
 use super::{Stamp, Transform};
-use crate::bodies::{Form, Part};
+use crate::bodies::{ColliderDef, Part};
 use crate::math::{D2, D3};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Hull, Mesh, Shape, ShapeError};
@@ -29,7 +29,7 @@ use crate::shapes::{Dim, Hull, Mesh, Shape, ShapeError};
 pub struct Collider<D: Dim> {
     pub(crate) stamp: Stamp,
     /// Never without a part.
-    pub(crate) form: Arc<Form<D>>,
+    pub(crate) collider_def: Arc<ColliderDef<D>>,
 }
 
 impl Collider<D3> {
@@ -95,11 +95,11 @@ impl Collider<D2> {
 
 impl<D: Dim> Collider<D> {
     pub(crate) fn of(shape: Shape<D>) -> Self {
-        Self::of_form(Arc::new(Form::new([Part::new(shape)])))
+        Self::of_form(Arc::new(ColliderDef::new([Part::new(shape)])))
     }
 
-    pub(crate) fn of_form(form: Arc<Form<D>>) -> Self {
-        Self { stamp: Stamp::default(), form }
+    pub(crate) fn of_form(collider_def: Arc<ColliderDef<D>>) -> Self {
+        Self { stamp: Stamp::default(), collider_def }
     }
 
     /// A box with these full extents.
@@ -118,11 +118,12 @@ impl<D: Dim> Collider<D> {
     /// # Errors
     /// If there is no part.
     pub fn compound(parts: impl IntoIterator<Item = Self>) -> Result<Self, ShapeError> {
-        let form = Form::new(parts.into_iter().flat_map(|part| part.form.parts.clone()));
-        if form.parts.is_empty() {
+        let collider_def =
+            ColliderDef::new(parts.into_iter().flat_map(|part| part.collider_def.parts.clone()));
+        if collider_def.parts.is_empty() {
             return Err(ShapeError::EmptyCompound);
         }
-        Ok(Self::of_form(Arc::new(form)))
+        Ok(Self::of_form(Arc::new(collider_def)))
     }
 
     /// Moved and turned by `offset`, away from the entity's own `Transform`.
@@ -138,18 +139,18 @@ impl<D: Dim> Collider<D> {
             Shape::Mesh(mesh) => mesh.skipped(),
             _ => 0,
         };
-        self.form.parts.iter().map(skipped).sum()
+        self.collider_def.parts.iter().map(skipped).sum()
     }
 
     /// The entities that this collider never touches or senses.
     pub fn ignored(&self) -> &[Entity] {
-        &self.form.ignored
+        &self.collider_def.ignored
     }
 
     /// Sets [`ignored`](Self::ignored). It is enough for one of a pair to name the other.
     pub fn set_ignored(&mut self, entities: impl IntoIterator<Item = Entity>) {
         self.stamp.mark_edited();
-        Arc::make_mut(&mut self.form).ignored = entities.into_iter().collect();
+        Arc::make_mut(&mut self.collider_def).ignored = entities.into_iter().collect();
     }
 
     /// With another [`ignored`](Self::ignored).
@@ -159,21 +160,21 @@ impl<D: Dim> Collider<D> {
         self
     }
 
-    pub(super) fn form(&self) -> &Form<D> {
-        &self.form
+    pub(super) fn collider_def(&self) -> &ColliderDef<D> {
+        &self.collider_def
     }
 
     pub(super) fn first_part(&self) -> &Part<D> {
-        &self.form.parts[0]
+        &self.collider_def.parts[0]
     }
 
-    pub(super) fn edit(&mut self, edit: impl Fn(&mut Form<D>)) {
+    pub(super) fn edit(&mut self, edit: impl Fn(&mut ColliderDef<D>)) {
         self.stamp.mark_edited();
-        edit(Arc::make_mut(&mut self.form));
+        edit(Arc::make_mut(&mut self.collider_def));
     }
 
     pub(super) fn edit_parts(&mut self, edit: impl Fn(&mut Part<D>)) {
-        self.edit(|form| form.parts.iter_mut().for_each(&edit));
+        self.edit(|collider_def| collider_def.parts.iter_mut().for_each(&edit));
     }
 
     properties! { first_part, edit_parts;
@@ -197,7 +198,7 @@ impl<D: Dim> Collider<D> {
         one_way, set_one_way, with_one_way: bool;
     }
 
-    properties! { form, edit;
+    properties! { collider_def, edit;
         /// Whether the collider takes part. While it does not, its body keeps its mass and moves on.
         enabled, set_enabled, with_enabled: bool;
         /// Whether solid contacts raise `CollisionEnter` and `CollisionExit`.

@@ -17,7 +17,7 @@ impl<D: Dim> Collider<D> {
     /// }
     /// ```
     pub fn parts(&self) -> impl ExactSizeIterator<Item = ColliderPart<'_, D>> + Clone {
-        self.form.parts.iter().map(ColliderPart)
+        self.collider_def.parts.iter().map(ColliderPart)
     }
 }
 

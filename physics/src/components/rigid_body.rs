@@ -2,7 +2,7 @@
 
 use super::Stamp;
 use super::property::properties;
-use crate::bodies::{BodyKind, Dynamics, Locks};
+use crate::bodies::{BodyDef, BodyKind, Locks};
 
 /// Makes an entity a body. Give it a `Collider` too, or it touches nothing.
 ///
@@ -17,13 +17,13 @@ use crate::bodies::{BodyKind, Dynamics, Locks};
 #[derive(Clone, Debug, PartialEq)]
 pub struct RigidBody {
     pub(crate) stamp: Stamp,
-    pub(crate) dynamics: Dynamics,
+    pub(crate) body_def: BodyDef,
 }
 
 impl RigidBody {
     /// A body of the given kind.
     pub fn new(kind: BodyKind) -> Self {
-        Self { stamp: Stamp::default(), dynamics: Dynamics::new(kind) }
+        Self { stamp: Stamp::default(), body_def: BodyDef::new(kind) }
     }
 
     /// A body that gravity, forces and contacts move.
@@ -36,16 +36,16 @@ impl RigidBody {
         Self::new(BodyKind::Kinematic)
     }
 
-    fn dynamics(&self) -> &Dynamics {
-        &self.dynamics
+    fn body_def(&self) -> &BodyDef {
+        &self.body_def
     }
 
-    fn edit(&mut self, edit: impl Fn(&mut Dynamics)) {
-        edit(&mut self.dynamics);
+    fn edit(&mut self, edit: impl Fn(&mut BodyDef)) {
+        edit(&mut self.body_def);
         self.stamp.mark_edited();
     }
 
-    properties! { dynamics, edit;
+    properties! { body_def, edit;
         /// What moves the body.
         kind, set_kind, with_kind: BodyKind;
         /// Whether the body is simulated. A disabled one neither moves nor is touched or seen.
@@ -70,7 +70,7 @@ impl RigidBody {
         can_sleep, set_can_sleep, with_can_sleep: bool;
     }
 
-    properties! { optional dynamics, edit;
+    properties! { optional body_def, edit;
         /// The mass in kilograms, or `None` (the default) to take it from the collider's density.
         /// The inertia follows it either way.
         mass, set_mass, with_mass: Option<f32>;

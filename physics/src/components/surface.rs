@@ -2,7 +2,7 @@
 
 use super::Collider;
 use super::property::properties;
-use crate::bodies::{Form, Part};
+use crate::bodies::{ColliderDef, Part};
 use crate::math::{Coordinates, D2, D3};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Shape};
@@ -41,7 +41,7 @@ impl Surface<D2> {
 
 impl<D: Dim> Surface<D> {
     pub(crate) fn of(mut collider: Collider<D>) -> Self {
-        collider.edit(|form| form.boundary = true);
+        collider.edit(|collider_def| collider_def.boundary = true);
         Self(collider)
     }
 
@@ -65,15 +65,15 @@ impl<D: Dim> Surface<D> {
         Self::of(Collider::of(Shape::InsideBox { half_size: size * 0.5 }))
     }
 
-    fn form(&self) -> &Form<D> {
-        self.0.form()
+    fn collider_def(&self) -> &ColliderDef<D> {
+        self.0.collider_def()
     }
 
     fn first_part(&self) -> &Part<D> {
         self.0.first_part()
     }
 
-    fn edit(&mut self, edit: impl Fn(&mut Form<D>)) {
+    fn edit(&mut self, edit: impl Fn(&mut ColliderDef<D>)) {
         self.0.edit(edit);
     }
 
@@ -94,7 +94,7 @@ impl<D: Dim> Surface<D> {
         layer, set_layer, with_layer: Layer;
     }
 
-    properties! { form, edit;
+    properties! { collider_def, edit;
         /// Whether the surface takes part.
         enabled, set_enabled, with_enabled: bool;
         /// Whether contacts raise `CollisionEnter` and `CollisionExit`.

@@ -1,120 +1,19 @@
 //! Contacts from one pass to the next.
-//!
-//! There is no table of pairs. One body's contacts are next to each other in a list, and the body
-//! keeps where they start, so finding last pass's contact is one eight-wide comparison.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::memory::Memory;
+use super::list::{Bookmark, ContactList, SLEEPING};
+use super::previous::PreviousContacts;
 use crate::bodies::{NO_BODY, fold_quad};
-use crate::math::{LANES, Quad, mix};
-
-/// The contacts of one block, those of each owner together.
-#[derive(Clone, Debug, PartialEq)]
-pub struct List<P> {
-    /// The body whose search found the pair. Once sealed, padded for eight-wide reads.
-    pub owners: Vec<u32>,
-    /// The other body, padded likewise.
-    pub others: Vec<u32>,
-    /// Tells apart the contacts of one pair: of its parts, and of the pieces of a mesh.
-    pub keys: Vec<u32>,
-    pub data: Vec<P>,
-}
-
-impl<P> Default for List<P> {
-    fn default() -> Self {
-        Self { owners: Vec::new(), others: Vec::new(), keys: Vec::new(), data: Vec::new() }
-    }
-}
-
-impl<P: Copy> List<P> {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.data.len()
-    }
-
-    /// The owner, the other body and the data of each contact.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, u32, &P)> {
-        itertools::izip!(self.owners.iter().copied(), self.others.iter().copied(), &self.data)
-    }
-
-    /// The same with the key of each.
-    pub fn keyed(&self) -> impl Iterator<Item = ([u32; 2], u32, &P)> {
-        itertools::izip!(&self.owners, &self.others, &self.keys, &self.data)
-            .map(|(&owner, &other, &key, data)| ([owner, other], key, data))
-    }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, owner: u32, other: u32, key: u32, data: P) {
-        self.owners.push(owner);
-        self.others.push(other);
-        self.keys.push(key);
-        self.data.push(data);
-    }
-
-    /// Like [`Self::push`], for large data that is then changed in place.
-    #[inline(always)]
-    pub(super) fn push_copy(&mut self, owner: u32, other: u32, key: u32, data: &P) -> &mut P {
-        let at = self.data.len();
-        self.owners.push(owner);
-        self.others.push(other);
-        self.keys.push(key);
-        self.data.extend_from_slice(std::slice::from_ref(data));
-        &mut self.data[at]
-    }
-
-    pub(super) fn seal(&mut self) {
-        self.owners.resize(self.data.len() + LANES, NO_BODY);
-        self.others.resize(self.data.len() + LANES, NO_BODY);
-    }
-
-    fn truncate(&mut self, len: usize) {
-        self.owners.truncate(len);
-        self.others.truncate(len);
-        self.keys.truncate(len);
-        self.data.truncate(len);
-    }
-}
-
-/// The list of the sleepers' contacts, among the blocks.
-pub(super) const DORMANT: u32 = u32::MAX;
-
-/// Where one body's contacts start: a list, and a position in it.
-///
-/// It is left behind when the body has no contacts any more. That does no harm: a look-up
-/// compares both bodies of each contact, and no list then holds one that this body owns.
-#[derive(Debug, Default)]
-pub struct Bookmark(AtomicU64);
-
-impl Bookmark {
-    #[inline(always)]
-    pub(super) fn get(&self) -> (u32, usize) {
-        let bits = self.0.load(Relaxed);
-        ((bits >> 32) as u32, bits as u32 as usize)
-    }
-
-    /// Each body is owned by one block, so no two tasks write the same bookmark.
-    #[inline(always)]
-    fn set(&self, list: u32, position: usize) {
-        self.0.store(u64::from(list) << 32 | position as u64, Relaxed);
-    }
-}
-
-impl Clone for Bookmark {
-    fn clone(&self) -> Self {
-        Self(AtomicU64::new(self.0.load(Relaxed)))
-    }
-}
+use crate::math::{Quad, mix};
 
 /// One kind of contact: this pass's, the last one's, and the sleepers'.
 #[derive(Clone, Debug)]
-pub struct Cache<P> {
+pub struct ContactCache<P> {
     /// By block. Those past `blocks` are spare.
-    current: Vec<List<P>>,
+    current: Vec<ContactList<P>>,
     blocks: usize,
-    previous: Vec<List<P>>,
-    dormant: List<P>,
-    /// How many of the dormant contacts belong to bodies that have woken.
+    previous: Vec<ContactList<P>>,
+    sleeping: ContactList<P>,
+    /// How many of the sleeping contacts belong to bodies that have woken.
     forgotten: usize,
     /// By body. Empty until there is a contact of this kind.
     bookmarks: Vec<Bookmark>,
@@ -122,13 +21,13 @@ pub struct Cache<P> {
     falling: Vec<[u32; 3]>,
 }
 
-impl<P> Default for Cache<P> {
+impl<P> Default for ContactCache<P> {
     fn default() -> Self {
         Self {
             current: Vec::new(),
             blocks: 0,
             previous: Vec::new(),
-            dormant: List::default(),
+            sleeping: ContactList::default(),
             forgotten: 0,
             bookmarks: Vec::new(),
             falling: Vec::new(),
@@ -136,26 +35,29 @@ impl<P> Default for Cache<P> {
     }
 }
 
-impl<P: Copy> Cache<P> {
+impl<P: Copy> ContactCache<P> {
     /// This pass's contacts, by block.
-    pub fn lists(&self) -> &[List<P>] {
+    pub fn lists(&self) -> &[ContactList<P>] {
         &self.current[..self.blocks]
     }
 
     pub fn count(&self) -> usize {
-        self.lists().iter().map(List::len).sum()
+        self.lists().iter().map(ContactList::len).sum()
     }
 
     /// Starts a pass: gives an empty list for each block, and what the last pass left.
-    pub(super) fn begin(&mut self, blocks: usize) -> (&mut [List<P>], Memory<'_, P>) {
+    pub(super) fn begin(
+        &mut self,
+        blocks: usize,
+    ) -> (&mut [ContactList<P>], PreviousContacts<'_, P>) {
         std::mem::swap(&mut self.current, &mut self.previous);
         let before = std::mem::replace(&mut self.blocks, blocks);
-        self.current.resize_with(blocks.max(self.current.len()), List::default);
+        self.current.resize_with(blocks.max(self.current.len()), ContactList::default);
         self.current.iter_mut().for_each(|list| list.truncate(0));
         let lists = &self.previous[..before];
         (
             &mut self.current[..blocks],
-            Memory { lists, dormant: &self.dormant, bookmarks: &self.bookmarks },
+            PreviousContacts { lists, sleeping: &self.sleeping, bookmarks: &self.bookmarks },
         )
     }
 
@@ -170,33 +72,37 @@ impl<P: Copy> Cache<P> {
     }
 
     /// Looks up the contacts of a pass that has been closed.
-    pub fn memory(&self) -> Memory<'_, P> {
-        Memory { lists: self.lists(), dormant: &self.dormant, bookmarks: &self.bookmarks }
+    pub fn previous(&self) -> PreviousContacts<'_, P> {
+        PreviousContacts {
+            lists: self.lists(),
+            sleeping: &self.sleeping,
+            bookmarks: &self.bookmarks,
+        }
     }
 
     /// The contacts that are kept for sleepers.
-    pub fn dormant(&self) -> impl Iterator<Item = (u32, u32, &P)> {
-        self.dormant.iter().filter(|&(owner, ..)| owner != NO_BODY)
+    pub fn sleeping(&self) -> impl Iterator<Item = (u32, u32, &P)> {
+        self.sleeping.iter().filter(|&(owner, ..)| owner != NO_BODY)
     }
 
     /// The same with the key of each.
-    pub fn dormant_keyed(&self) -> impl Iterator<Item = ([u32; 2], u32, &P)> {
-        self.dormant.keyed().filter(|&([owner, _], ..)| owner != NO_BODY)
+    pub fn sleeping_keyed(&self) -> impl Iterator<Item = ([u32; 2], u32, &P)> {
+        self.sleeping.keyed().filter(|&([owner, _], ..)| owner != NO_BODY)
     }
 
     /// Takes saved contacts among `bodies` bodies for those of a closed pass, in one list.
     pub fn reinstate<I: Iterator<Item = ([u32; 2], u32, P)>>(
         &mut self,
         active: I,
-        dormant: I,
+        sleeping: I,
         bodies: usize,
     ) {
-        self.current.resize_with(self.current.len().max(1), List::default);
+        self.current.resize_with(self.current.len().max(1), ContactList::default);
         (self.blocks, self.forgotten) = (1, 0);
         self.bookmarks.clear();
-        // The dormant last: a body that has just fallen asleep is in both.
+        // The sleeping last: a body that has just fallen asleep is in both.
         for (list, name, saved) in
-            [(&mut self.current[0], 0, active), (&mut self.dormant, DORMANT, dormant)]
+            [(&mut self.current[0], 0, active), (&mut self.sleeping, SLEEPING, sleeping)]
         {
             list.truncate(0);
             saved.for_each(|([owner, other], key, data)| list.push(owner, other, key, data));
@@ -209,7 +115,7 @@ impl<P: Copy> Cache<P> {
     }
 
     pub(super) fn digest<const N: usize>(&self, impulses: impl Fn(&P) -> [Quad; N]) -> u64 {
-        let contacts = self.lists().iter().flat_map(List::iter).chain(self.dormant());
+        let contacts = self.lists().iter().flat_map(ContactList::iter).chain(self.sleeping());
         contacts.fold(0, |hash, (owner, other, data)| {
             let hash = mix(hash, u64::from(owner) << 32 | u64::from(other));
             impulses(data).into_iter().fold(hash, fold_quad)
@@ -217,9 +123,9 @@ impl<P: Copy> Cache<P> {
     }
 
     pub(super) fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
-        let dormant = &mut self.dormant;
-        dormant.truncate(dormant.len());
-        let first = dormant.len();
+        let sleeping = &mut self.sleeping;
+        sleeping.truncate(sleeping.len());
+        let first = sleeping.len();
         let mut handed_over = false;
         for (list, block) in self.current[..self.blocks].iter().zip(0..) {
             for ((owner, other, _), at) in list.iter().zip(0..) {
@@ -236,17 +142,17 @@ impl<P: Copy> Cache<P> {
         for [keeper, block, at] in self.falling.drain(..) {
             let (list, at) = (&self.current[block as usize], at as usize);
             let other = if list.owners[at] == keeper { list.others[at] } else { list.owners[at] };
-            dormant.push(keeper, other, list.keys[at], list.data[at]);
+            sleeping.push(keeper, other, list.keys[at], list.data[at]);
         }
-        bookmark(dormant, first, DORMANT, &self.bookmarks);
-        dormant.seal();
+        bookmark(sleeping, first, SLEEPING, &self.bookmarks);
+        sleeping.seal();
     }
 
     pub(super) fn forget_sleepers(&mut self, woken: &[u32]) {
         for &body in woken {
             let Some(bookmark) = self.bookmarks.get(body as usize) else { continue };
-            if let (DORMANT, first) = bookmark.get() {
-                let owners = self.dormant.owners[first..].iter_mut();
+            if let (SLEEPING, first) = bookmark.get() {
+                let owners = self.sleeping.owners[first..].iter_mut();
                 for owner in owners.take_while(|owner| **owner == body) {
                     *owner = NO_BODY;
                     self.forgotten += 1;
@@ -254,28 +160,28 @@ impl<P: Copy> Cache<P> {
                 bookmark.set(0, 0);
             }
         }
-        if 2 * self.forgotten > self.dormant.len() {
+        if 2 * self.forgotten > self.sleeping.len() {
             self.compact();
         }
     }
 
     fn compact(&mut self) {
-        let List { owners, others, keys, data } = &mut self.dormant;
+        let ContactList { owners, others, keys, data } = &mut self.sleeping;
         let mut kept = 0;
         for at in 0..data.len() {
             (owners[kept], others[kept], keys[kept]) = (owners[at], others[at], keys[at]);
             data[kept] = data[at];
             kept += usize::from(owners[at] != NO_BODY);
         }
-        self.dormant.truncate(kept);
-        bookmark(&self.dormant, 0, DORMANT, &self.bookmarks);
-        self.dormant.seal();
+        self.sleeping.truncate(kept);
+        bookmark(&self.sleeping, 0, SLEEPING, &self.bookmarks);
+        self.sleeping.seal();
         self.forgotten = 0;
     }
 }
 
 /// Points each owner from position `first` on at its first contact in `list`.
-fn bookmark<P: Copy>(list: &List<P>, first: usize, name: u32, bookmarks: &[Bookmark]) {
+fn bookmark<P: Copy>(list: &ContactList<P>, first: usize, name: u32, bookmarks: &[Bookmark]) {
     // Backwards, so that the last word on each owner is its first contact, without a branch.
     for at in (first..list.len()).rev() {
         bookmarks[list.owners[at] as usize].set(name, at);
@@ -284,7 +190,7 @@ fn bookmark<P: Copy>(list: &List<P>, first: usize, name: u32, bookmarks: &[Bookm
 
 /// One block's list at the end of a pass.
 pub struct Closing<'a, P> {
-    pub list: &'a mut List<P>,
+    pub list: &'a mut ContactList<P>,
     block: u32,
     bookmarks: &'a [Bookmark],
 }

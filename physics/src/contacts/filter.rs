@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use super::scene::Material;
+use super::material::ContactMaterial;
 use crate::math::{Coordinates, clamp};
 use crate::settings::Layer;
 use crate::shapes::Dim;
@@ -13,7 +13,7 @@ type Function<D> = dyn Fn(&mut ContactEdit<D>) + Send + Sync;
 pub struct ContactFilter<D: Dim>(pub Option<Box<Function<D>>>);
 
 impl<D: Dim> ContactFilter<D> {
-    pub(super) fn apply(&self, mut contact: ContactEdit<D>) -> Option<Material<D>> {
+    pub(super) fn apply(&self, mut contact: ContactEdit<D>) -> Option<ContactMaterial<D>> {
         if let Some(filter) = &self.0 {
             filter(&mut contact);
         }
@@ -30,7 +30,7 @@ pub struct ContactEdit<D: Dim> {
     layers: [Layer; 2],
     normal: D::Vector,
     point: D::Vector,
-    material: Material<D>,
+    material: ContactMaterial<D>,
     kept: bool,
 }
 
@@ -43,7 +43,7 @@ impl<D: Dim> ContactEdit<D> {
         layers: [Layer; 2],
         normal: D::Vector,
         point: D::Vector,
-        material: Material<D>,
+        material: ContactMaterial<D>,
     ) -> Self {
         Self { entities, layers, normal, point, material, kept: true }
     }
@@ -94,13 +94,13 @@ impl<D: Dim> ContactEdit<D> {
 
     /// The velocity, in the world, at which friction carries the first entity along the second.
     pub fn surface_velocity(&self) -> D::Vector {
-        self.material.slide
+        self.material.surface_velocity
     }
 
     /// Sets [`surface_velocity`](Self::surface_velocity).
     pub fn set_surface_velocity(&mut self, velocity: D::Vector) {
         if velocity.is_finite() {
-            self.material.slide = velocity.map(|speed| clamp(speed, -LARGEST, LARGEST));
+            self.material.surface_velocity = velocity.map(|speed| clamp(speed, -LARGEST, LARGEST));
         }
     }
 

@@ -1,9 +1,9 @@
 //! Platforms that are solid only from above.
 
-use super::Patch;
-use super::scene::{Piece, SLOP_OVER_MARGIN};
+use super::ContactManifold;
+use super::context::{PlacedPart, SLOP_OVER_MARGIN};
 use crate::bodies::{Flags, Geometry};
-use crate::math::{Coordinates, Quad};
+use crate::math::Coordinates;
 use crate::shapes::Dim;
 
 /// The cosine of the steepest angle from a platform's up at which a body still lands on it.
@@ -30,11 +30,14 @@ impl Way {
     #[inline]
     pub fn of<D: Dim>(
         geometry: &Geometry<D>,
-        [a, b]: [&Piece<D>; 2],
+        [a, b]: [&PlacedPart<D>; 2],
         normal: D::Vector,
         travel: D::Vector,
     ) -> Self {
-        let way = |platform: &Piece<D>, rider: &Piece<D>, outward: D::Vector, travel: D::Vector| {
+        let way = |platform: &PlacedPart<D>,
+                   rider: &PlacedPart<D>,
+                   outward: D::Vector,
+                   travel: D::Vector| {
             if !platform.part.one_way {
                 return Self::Both;
             }
@@ -57,7 +60,7 @@ impl Way {
     /// What the contact is in this pass, given its gap and what it was in the last. It pushes if
     /// that is [`Self::Both`] or [`Self::Landing`].
     #[inline]
-    pub fn after(self, before: Option<&Patch>, gap: f32, margin: f32) -> Self {
+    pub fn after(self, before: Option<&ContactManifold>, gap: f32, margin: f32) -> Self {
         let slop = SLOP_OVER_MARGIN * margin;
         match (self, before) {
             (Self::Both | Self::Dropping, _) => self,
@@ -71,22 +74,21 @@ impl Way {
     }
 }
 
-impl Patch {
+impl ContactManifold {
     /// The record of a pair that is being let through, in this `way`.
     pub(super) fn passing(bodies: [u32; 2], way: Way) -> Self {
-        let material = Quad([0.0, 0.0, f32::from(way == Way::Dropping), 0.0]);
-        Self { bodies, material, ..Self::NONE }
+        Self { bodies, dropping: u32::from(way == Way::Dropping), ..Self::NONE }
     }
 
     /// Whether the pair is being let through because it was asked to drop.
     pub fn is_dropping(&self) -> bool {
-        !self.is_solid() && self.material.0[2] != 0.0
+        !self.is_solid() && self.dropping != 0
     }
 }
 
 impl<D: Dim> Geometry<D> {
     /// Whether a body asks to drop through one-way platforms, or has since the last pass.
     pub fn is_dropping(&self, body: usize) -> bool {
-        self.flags[body].has(Flags::DROPPING) || self.profiles[body].dynamics.ignore_one_way
+        self.flags[body].has(Flags::DROPPING) || self.properties[body].body_def.ignore_one_way
     }
 }

@@ -1,74 +1,116 @@
 //! What is kept of a contact.
 
-use crate::math::Quad;
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::{Quad, Xyz};
 
 /// The contact of a round body: one point, on the line from its centre along the normal.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Touch {
-    /// The normal, from the owner to the other body, and the gap at the start of the pass.
-    pub normal: Quad,
-    /// The friction impulse on the other body, and the normal impulse, in the last sub-step.
-    pub impulse: Quad,
-    /// The friction, the restitution, the softness, and the normal impulse of the whole pass.
-    pub material: Quad,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct SphereContact {
+    /// From the owner to the other body.
+    pub normal: Xyz,
+    /// At the start of the pass.
+    pub gap: f32,
+    pub impulse: SphereImpulse,
+    pub friction: f32,
+    pub restitution: f32,
+    pub softness: f32,
+    /// The normal impulse of the whole pass.
+    pub total_impulse: f32,
 }
 
-impl Touch {
-    pub const NONE: Self = Self { normal: Quad::ZERO, impulse: Quad::ZERO, material: Quad::ZERO };
+/// The impulses of the last sub-step, which warm start the next pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct SphereImpulse {
+    /// On the other body.
+    pub friction: Xyz,
+    pub normal: f32,
+}
 
-    pub fn gap(&self) -> f32 {
-        self.normal.tag()
-    }
+impl SphereContact {
+    pub const NONE: Self = Self {
+        normal: Xyz::ZERO,
+        gap: 0.0,
+        impulse: SphereImpulse { friction: Xyz::ZERO, normal: 0.0 },
+        friction: 0.0,
+        restitution: 0.0,
+        softness: 0.0,
+        total_impulse: 0.0,
+    };
+}
 
-    pub fn total_impulse(&self) -> f32 {
-        self.material.tag()
-    }
+/// One point of a [`ContactManifold`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct ContactPoint {
+    /// From the first body's centre of mass to the point on its skin.
+    pub arm: Xyz,
+    /// At the start of the pass.
+    pub gap: f32,
 }
 
 /// The contact of any two shapes: up to four points that share a normal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Patch {
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct ContactManifold {
     /// The first is dynamic; if both are, it is the one with the lower index.
     pub bodies: [u32; 2],
     /// How many points there are. With none, the pair is passing through a one-way platform.
     pub len: u32,
-    /// The normal, from the first body to the second, and the friction.
-    pub normal: Quad,
-    /// From the first body's centre of mass to the point on its skin, and the gap there at the
-    /// start of the pass.
-    pub points: [Quad; 4],
-    /// The velocity of the second's skin less that of the first's, and the restitution.
-    pub slide: Quad,
-    /// The rolling resistance as an arm, the softness, 1 if a passing pair was asked to drop, and
-    /// the normal impulse of the whole pass.
-    pub material: Quad,
+    /// 1 if a passing pair was asked to drop.
+    pub dropping: u32,
+    /// From the first body to the second.
+    pub normal: Xyz,
+    pub friction: f32,
+    pub points: [ContactPoint; 4],
+    /// The velocity of the second's skin, less that of the first's.
+    pub surface_velocity: Xyz,
+    pub restitution: f32,
+    /// The torque that resists rolling, over the load.
+    pub rolling_resistance: f32,
+    pub softness: f32,
+    /// The normal impulse of the whole pass.
+    pub total_impulse: f32,
+    pub padding: f32,
     /// At each point, in the last sub-step.
-    pub normal_impulses: Quad,
-    /// The friction impulse on the second body, and the one that resists twisting.
-    pub friction_impulse: Quad,
+    pub normal_impulses: [f32; 4],
+    /// On the second body.
+    pub friction_impulse: Xyz,
+    pub twist_impulse: f32,
     pub rolling_impulse: Quad,
-    /// From the first centre of mass to the second at the start of the pass, and how far the
-    /// points have slipped since their manifold was worked out.
-    pub apart: Quad,
-    /// The numbers of the two rotations at the start of the pass.
+    /// From the first centre of mass to the second, at the start of the pass.
+    pub offset: Xyz,
+    /// How far the points have moved since the manifold was worked out.
+    pub drift: f32,
+    /// The numbers of the two rotations, at the start of the pass.
     pub rotations: [Quad; 2],
 }
 
-impl Patch {
+impl ContactManifold {
     /// The gap of a point that is not in use.
     pub const NO_POINT: f32 = 1e18;
 
     pub const NONE: Self = Self {
         bodies: [0; 2],
         len: 0,
-        normal: Quad::ZERO,
-        points: [Quad([0.0, 0.0, 0.0, Self::NO_POINT]); 4],
-        slide: Quad::ZERO,
-        material: Quad::ZERO,
-        normal_impulses: Quad::ZERO,
-        friction_impulse: Quad::ZERO,
+        dropping: 0,
+        normal: Xyz::ZERO,
+        friction: 0.0,
+        points: [ContactPoint { arm: Xyz::ZERO, gap: Self::NO_POINT }; 4],
+        surface_velocity: Xyz::ZERO,
+        restitution: 0.0,
+        rolling_resistance: 0.0,
+        softness: 0.0,
+        total_impulse: 0.0,
+        padding: 0.0,
+        normal_impulses: [0.0; 4],
+        friction_impulse: Xyz::ZERO,
+        twist_impulse: 0.0,
         rolling_impulse: Quad::ZERO,
-        apart: Quad::ZERO,
+        offset: Xyz::ZERO,
+        drift: 0.0,
         rotations: [Quad::ZERO; 2],
     };
 
@@ -76,11 +118,7 @@ impl Patch {
         self.len > 0
     }
 
-    pub fn points(&self) -> &[Quad] {
+    pub fn points(&self) -> &[ContactPoint] {
         &self.points[..(self.len as usize).min(4)]
-    }
-
-    pub fn total_impulse(&self) -> f32 {
-        self.material.tag()
     }
 }

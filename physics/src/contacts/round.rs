@@ -1,7 +1,10 @@
 //! Contacts between round bodies, eight pairs at a time.
 
-use super::memory::{Memory, Reader};
-use super::{List, Scene, Touch};
+use bytemuck::must_cast;
+
+use super::material::Mixed;
+use super::previous::PreviousContacts;
+use super::{CollisionContext, ContactList, SphereContact};
 use crate::bodies::{Flags, Motion};
 use crate::map::sides_of;
 use crate::math::{Coordinates, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
@@ -14,20 +17,20 @@ const TINY: f32 = 1e-24;
 #[inline(always)]
 pub fn detect<D: Dim, L: Lanes>(
     _: L,
-    scene: &Scene<D>,
+    context: &CollisionContext<D>,
     motion: &Motion<D>,
     pairs: &[[u32; 2]],
-    memory: &Memory<Touch>,
-    list: &mut List<Touch>,
+    previous: &PreviousContacts<SphereContact>,
+    list: &mut ContactList<SphereContact>,
 ) {
-    let (geometry, tuning) = (scene.geometry, scene.tuning);
-    let (zero, seconds) = (L::splat(0.0), L::splat(tuning.seconds));
+    let (geometry, params) = (context.geometry, context.params);
+    let (zero, seconds) = (L::splat(0.0), L::splat(params.seconds));
 
-    let mut reader = memory.reader();
+    let mut reader = previous.reader();
     for batch in pairs.chunks(LANES) {
         let [a, b] = &sides_of(batch);
-        let (centre_a, radius_a) = D::WideVector::<L>::fetch(&geometry.balls, a);
-        let (centre_b, radius_b) = D::WideVector::<L>::fetch(&geometry.balls, b);
+        let (centre_a, radius_a) = D::WideVector::<L>::fetch(&geometry.bounding_spheres, a);
+        let (centre_b, radius_b) = D::WideVector::<L>::fetch(&geometry.bounding_spheres, b);
         let travel_a = D::WideVector::<L>::fetch(&motion.linear, a).0 * seconds;
         let travel_b = D::WideVector::<L>::fetch(&motion.linear, b).0 * seconds;
         let (apart, radii) = (centre_b - centre_a, radius_a + radius_b);
@@ -39,33 +42,31 @@ pub fn detect<D: Dim, L: Lanes>(
 
         // Either may be stopped by a third body, so neither's retreat is counted on.
         let approach = travel_a.dot(normal).max(zero) + (-travel_b.dot(normal)).max(zero);
-        let margin = tuning.wide_margin(radius_a) + tuning.wide_margin(radius_b);
+        let margin = params.wide_margin(radius_a) + params.wide_margin(radius_b);
         let kept = L::bits(gap.lt(margin + approach)) & ((1 << batch.len()) - 1);
         if kept == 0 {
             continue;
         }
         let coincide = L::bits(squared.lt(radii * radii * L::splat(1e-10)));
 
-        let skin_a = L::gather(|lane| geometry.skins[a[lane] as usize]);
-        let skin_b = L::gather(|lane| geometry.skins[b[lane] as usize]);
-        let (restitution, softness) = (skin_a[1].max(skin_b[1]), skin_a[2].max(skin_b[2]));
-        let materials = L::to_quads([skin_a[0] * skin_b[0], restitution, softness, zero]);
-        let mut normals = L::to_quads(normal.with_tag(gap));
-        for lane in set_bits(kept & coincide) {
-            normals[lane].set(any_direction::<D>(a[lane], b[lane]));
-        }
+        let Mixed { friction, restitution, softness } = Mixed::of(
+            L::gather(|lane| geometry.materials[a[lane] as usize]),
+            L::gather(|lane| geometry.materials[b[lane] as usize]),
+        );
+        let materials = L::to_quads([friction, restitution, softness, zero]);
+        let normals = L::to_quads(normal.pack(gap));
         for lane in set_bits(kept) {
             let (owner, other) = (a[lane], b[lane]);
-            let flags = geometry.flags[owner as usize] | geometry.flags[other as usize];
-            let known = !flags.has(Flags::FRESH);
-            let impulse =
-                if known { recall::<D, L>(memory, &mut reader, owner, other) } else { Quad::ZERO };
-            list.push(
-                owner,
-                other,
-                0,
-                Touch { normal: normals[lane], impulse, material: materials[lane] },
-            );
+            let mut contact: SphereContact =
+                must_cast([normals[lane], Quad::ZERO, materials[lane]]);
+            if coincide >> lane & 1 != 0 {
+                contact.normal.set(any_direction::<D>(owner, other));
+            }
+            if !(geometry.flags[owner as usize] | geometry.flags[other as usize]).has(Flags::FRESH)
+            {
+                contact.impulse = reader.cached_impulse::<D, L>(owner, other);
+            }
+            list.push(owner, other, 0, contact);
         }
     }
 }
@@ -81,23 +82,6 @@ fn first_touch<L: Lanes, V: WideCoordinates<L>>(apart: V, travel: V, radii: L) -
     let discriminant = closing * closing - speed * (apart.dot(apart) - radii * radii);
     let fraction = (closing - discriminant.max(zero).sqrt()) / (speed + L::splat(TINY));
     fraction.max(zero).min(L::splat(1.0))
-}
-
-/// The impulses of the last pass, in which either body may have owned the pair.
-#[inline(always)]
-fn recall<D: Dim, L: Lanes>(
-    memory: &Memory<Touch>,
-    reader: &mut Reader<Touch>,
-    owner: u32,
-    other: u32,
-) -> Quad {
-    if let Some(touch) = reader.find::<L>(owner, other) {
-        return touch.impulse;
-    }
-    let Some(Touch { impulse, .. }) = memory.find::<L>(other, owner, |_| true) else {
-        return Quad::ZERO;
-    };
-    Quad::new(-impulse.get::<D::Vector>(), impulse.tag())
 }
 
 /// A direction for two balls with one centre to part along, different for each pair.

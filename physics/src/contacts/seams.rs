@@ -4,7 +4,7 @@
 //! a whole is buried. Such a contact lies behind the plane of another one, which already keeps the
 //! body from getting there; so it can go. This needs no knowledge of which tiles are neighbours.
 
-use super::drafts::Draft;
+use super::candidate::Candidate;
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -15,27 +15,28 @@ const SAME_FLOOR: f32 = 0.99;
 /// The same for a rounded shape, whose normal tilts smoothly as it nears an edge.
 const SAME_FLOOR_ROUNDED: f32 = 0.999_99;
 
-/// Removes each draft that lies behind another, shallowest first.
-pub fn remove_buried<D: Dim>(drafts: &mut Vec<Draft<D>>) {
+/// Removes each candidate that lies behind another, shallowest first.
+pub fn remove_buried<D: Dim>(candidates: &mut Vec<Candidate<D>>) {
     loop {
-        let buried = |draft: &Draft<D>| drafts.iter().any(|floor| buries(floor, draft));
-        let depth = |at: usize| drafts[at].manifold.deepest();
-        let candidates = (0..drafts.len()).filter(|&at| buried(&drafts[at]));
-        let Some(shallowest) = candidates.max_by(|&a, &b| depth(a).total_cmp(&depth(b))) else {
+        let buried =
+            |candidate: &Candidate<D>| candidates.iter().any(|floor| buries(floor, candidate));
+        let depth = |at: usize| candidates[at].manifold.deepest();
+        let hidden = (0..candidates.len()).filter(|&at| buried(&candidates[at]));
+        let Some(shallowest) = hidden.max_by(|&a, &b| depth(a).total_cmp(&depth(b))) else {
             return;
         };
-        drafts.remove(shallowest);
+        candidates.remove(shallowest);
     }
 }
 
-fn buries<D: Dim>(floor: &Draft<D>, draft: &Draft<D>) -> bool {
-    let same = if draft.rounded { SAME_FLOOR_ROUNDED } else { SAME_FLOOR };
+fn buries<D: Dim>(floor: &Candidate<D>, candidate: &Candidate<D>) -> bool {
+    let same = if candidate.rounded { SAME_FLOOR_ROUNDED } else { SAME_FLOOR };
     let normal = floor.manifold.normal;
-    if floor.part != draft.part || normal.dot(draft.manifold.normal) > same {
+    if floor.part != candidate.part || normal.dot(candidate.manifold.normal) > same {
         return false;
     }
-    draft.manifold.points().iter().all(|point| {
+    candidate.manifold.points().iter().all(|point| {
         let mut from = floor.manifold.points().iter().map(|on| point.position - on.position);
-        from.any(|offset| offset.dot(normal) >= -FLUSH_OVER_MARGIN * draft.margin)
+        from.any(|offset| offset.dot(normal) >= -FLUSH_OVER_MARGIN * candidate.margin)
     })
 }

@@ -3,12 +3,13 @@
 use hecs::Entity;
 use scree_scheduler::{Pool, Query, Res, ResMut, SystemParam, Time};
 
-use super::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
 use super::{Body, BodyMut, PhysicsTime, is_only_a_sync};
-use crate::bodies::{Fields, Geometry, Hold, Motion, Roster, Slot, Tuning};
+use crate::bodies::{BodySet, Fields, Geometry, Hold, Motion, Slot, StepParams};
 use crate::contacts::Contacts;
+use crate::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
 use crate::shapes::Dim;
-use crate::solver::{Islands, Joints};
+use crate::sleep::Islands;
+use crate::solver::Joints;
 
 /// Reads the simulated bodies. A system parameter.
 ///
@@ -17,15 +18,15 @@ use crate::solver::{Islands, Joints};
 /// or waiting for room.
 #[derive(SystemParam)]
 pub struct Bodies<'a, D: Dim> {
-    pub(super) geometry: Res<'a, Geometry<D>>,
-    pub(super) motion: Res<'a, Motion<D>>,
-    pub(super) contacts: Res<'a, Contacts<D>>,
-    pub(super) time: Res<'a, PhysicsTime>,
-    pub(super) roster: Res<'a, Roster<D>>,
-    pub(super) fields: Res<'a, Fields<D>>,
-    pub(super) joints: Res<'a, Joints<D>>,
-    pub(super) islands: Res<'a, Islands>,
-    pub(super) characters: Res<'a, super::character::CharacterDigest>,
+    pub(crate) geometry: Res<'a, Geometry<D>>,
+    pub(crate) motion: Res<'a, Motion<D>>,
+    pub(crate) contacts: Res<'a, Contacts<D>>,
+    pub(crate) time: Res<'a, PhysicsTime>,
+    pub(crate) body_set: Res<'a, BodySet<D>>,
+    pub(crate) fields: Res<'a, Fields<D>>,
+    pub(crate) joints: Res<'a, Joints<D>>,
+    pub(crate) islands: Res<'a, Islands>,
+    pub(crate) characters: Res<'a, crate::characters::CharacterDigest>,
 }
 
 impl<D: Dim> Bodies<'_, D> {
@@ -52,7 +53,7 @@ impl<D: Dim> Bodies<'_, D> {
 
     /// How many dynamic bodies are asleep now.
     pub fn asleep(&self) -> usize {
-        self.roster.moving - self.geometry.awake_count
+        self.body_set.moving - self.geometry.awake_count
     }
 
     /// How many contacts this pass or the last has, those about to touch included.
@@ -77,13 +78,13 @@ impl<D: Dim> Bodies<'_, D> {
 /// ```
 #[derive(SystemParam)]
 pub struct BodiesMut<'a, D: Dim> {
-    pub(super) geometry: Res<'a, Geometry<D>>,
+    pub(crate) geometry: Res<'a, Geometry<D>>,
     motion: ResMut<'a, Motion<D>>,
-    tuning: Res<'a, Tuning>,
-    pub(super) physics_time: Res<'a, PhysicsTime>,
+    params: Res<'a, StepParams>,
+    pub(crate) physics_time: Res<'a, PhysicsTime>,
     time: Res<'a, Time>,
-    pub(super) pool: Pool<'a>,
-    pub(super) scratch: Scratch<'a>,
+    pub(crate) pool: Pool<'a>,
+    pub(crate) scratch: Scratch<'a>,
 }
 
 impl<'a, D: Dim> BodiesMut<'a, D> {
@@ -155,16 +156,16 @@ impl<'a, D: Dim> BodiesMut<'a, D> {
         BodyJob { bodies: self, sleepers: true }
     }
 
-    pub(super) fn awake(&mut self) -> BodyJob<'_, 'a, D> {
+    pub(crate) fn awake(&mut self) -> BodyJob<'_, 'a, D> {
         BodyJob { bodies: self, sleepers: false }
     }
 
     /// What all bodies share, and what each has a part of.
-    pub(super) fn split(&mut self) -> (Lender<'_, D>, &mut Motion<D>) {
+    pub(crate) fn split(&mut self) -> (Lender<'_, D>, &mut Motion<D>) {
         let lender = Lender {
             geometry: &self.geometry,
             hold: self.hold(),
-            tuning: &self.tuning,
+            params: &self.params,
             pass_seconds: self.physics_time.delta(),
             holds_forces: !is_only_a_sync(&self.time),
             streams: Streams {
@@ -186,10 +187,10 @@ impl<'a, D: Dim> BodiesMut<'a, D> {
 }
 
 /// All that a [`BodyMut`] needs besides its own [`Slot`].
-pub(super) struct Lender<'a, D: Dim> {
+pub(crate) struct Lender<'a, D: Dim> {
     pub geometry: &'a Geometry<D>,
     pub hold: Hold,
-    tuning: &'a Tuning,
+    params: &'a StepParams,
     pass_seconds: f32,
     holds_forces: bool,
     streams: Streams<'a>,
@@ -198,7 +199,7 @@ pub(super) struct Lender<'a, D: Dim> {
 impl<'a, D: Dim> Lender<'a, D> {
     #[inline(always)]
     pub fn lend(&self, index: usize, slot: Slot<'a>) -> BodyMut<'a, D> {
-        let Self { geometry, tuning, pass_seconds, holds_forces, streams, .. } = *self;
-        BodyMut { geometry, tuning, slot, index, pass_seconds, holds_forces, streams }
+        let Self { geometry, params, pass_seconds, holds_forces, streams, .. } = *self;
+        BodyMut { geometry, params, slot, index, pass_seconds, holds_forces, streams }
     }
 }

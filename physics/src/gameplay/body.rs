@@ -10,9 +10,9 @@ use crate::shapes::Dim;
 /// In the middle of a pass its velocity is already solved, and its pose is still the old one.
 #[derive(Clone, Copy)]
 pub struct Body<'a, D: Dim> {
-    pub(super) geometry: &'a Geometry<D>,
-    pub(super) motion: &'a Motion<D>,
-    pub(super) index: usize,
+    pub(crate) geometry: &'a Geometry<D>,
+    pub(crate) motion: &'a Motion<D>,
+    pub(crate) index: usize,
 }
 
 /// Writes the getters that [`Body`] and `BodyMut` share. They need `geometry` and `index` fields,
@@ -34,7 +34,7 @@ macro_rules! body_getters {
         /// What moves the body.
         #[inline]
         pub fn kind(&self) -> $crate::BodyKind {
-            self.geometry.profiles[self.index].dynamics.kind
+            self.geometry.properties[self.index].body_def.kind
         }
 
         /// The layer of its collider, or of the first part of a compound.
@@ -70,7 +70,7 @@ macro_rules! body_getters {
         /// The mass; 0 unless the body is dynamic.
         #[inline]
         pub fn mass(&self) -> f32 {
-            self.geometry.profiles[self.index].mass
+            self.geometry.properties[self.index].mass
         }
 
         /// The velocity of the point of the body that is at `point` in the world.
@@ -80,7 +80,7 @@ macro_rules! body_getters {
         }
     };
 }
-pub(super) use body_getters;
+pub(crate) use body_getters;
 
 impl<D: Dim> Body<'_, D> {
     body_getters!();

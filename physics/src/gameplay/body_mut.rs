@@ -3,8 +3,8 @@
 use hecs::Entity;
 
 use super::body::body_getters;
-use super::jobs::Streams;
-use crate::bodies::{Fault, Flags, Geometry, Slot, Tuning};
+use crate::bodies::{Fault, Flags, Geometry, Slot, StepParams};
+use crate::jobs::Streams;
 use crate::math::{Coordinates, Quad, Random, mix};
 use crate::shapes::Dim;
 
@@ -16,15 +16,15 @@ const LARGEST_LOAD: f32 = 1e24;
 /// Any write but a zero force or impulse wakes it. Only a dynamic body answers to forces and
 /// impulses. A value that is not finite, or is out of range, sets the body aside.
 pub struct BodyMut<'a, D: Dim> {
-    pub(super) geometry: &'a Geometry<D>,
-    pub(super) tuning: &'a Tuning,
-    pub(super) slot: Slot<'a>,
-    pub(super) index: usize,
+    pub(crate) geometry: &'a Geometry<D>,
+    pub(crate) params: &'a StepParams,
+    pub(crate) slot: Slot<'a>,
+    pub(crate) index: usize,
     /// The length of the pass if this is its middle, and otherwise 0.
-    pub(super) pass_seconds: f32,
+    pub(crate) pass_seconds: f32,
     /// False in a sync, which lasts no time for a force to act in.
-    pub(super) holds_forces: bool,
-    pub(super) streams: Streams<'a>,
+    pub(crate) holds_forces: bool,
+    pub(crate) streams: Streams<'a>,
 }
 
 impl<D: Dim> BodyMut<'_, D> {
@@ -33,13 +33,13 @@ impl<D: Dim> BodyMut<'_, D> {
     /// The velocity of the centre of mass.
     #[inline]
     pub fn velocity(&self) -> D::Vector {
-        self.slot.linear.get()
+        self.slot.linear.velocity.get()
     }
 
     /// The spin, in radians a second.
     #[inline]
     pub fn angular_velocity(&self) -> D::Angular {
-        self.slot.angular.get()
+        self.slot.angular.velocity.get()
     }
 
     /// Whether the body is dynamic and asleep.
@@ -63,7 +63,7 @@ impl<D: Dim> BodyMut<'_, D> {
         let draws = *self.slot.draws;
         *self.slot.draws = draws.wrapping_add(1);
         let name = self.streams.name(self.geometry, self.index);
-        Random::new(mix(mix(mix(0, self.tuning.seed), name), draws.into()))
+        Random::new(mix(mix(mix(0, self.params.seed), name), draws.into()))
     }
 
     /// Sets the velocity. In the middle of a pass, the change already moves the body in that pass.
@@ -133,22 +133,26 @@ impl<D: Dim> BodyMut<'_, D> {
         if angular != D::Angular::ZERO {
             spin += self.spin_from(angular);
         }
-        self.write(field, self.velocity() + impulse * self.slot.linear.tag(), spin);
+        self.write(field, self.velocity() + impulse * self.slot.linear.inv_mass, spin);
     }
 
     #[inline]
     fn write(&mut self, field: &'static str, linear: D::Vector, angular: D::Angular) {
-        if let Err(fault) = self.tuning.check_velocity::<D>(linear, angular) {
+        if let Err(fault) = self.params.check_velocity::<D>(linear, angular) {
             return self.refuse(fault.caused_by(field));
         }
-        let (linear, angular) = self.geometry.profiles[self.index].allowed(linear, angular);
+        let (linear, angular) = self.geometry.properties[self.index].allowed(linear, angular);
         let (gained, spun) = (linear - self.velocity(), angular - self.angular_velocity());
         if gained == D::Vector::ZERO && spun == D::Angular::ZERO {
             return;
         }
         if self.pass_seconds > 0.0 {
-            self.slot.shift.set(self.slot.shift.get::<D::Vector>() + gained * self.pass_seconds);
-            self.slot.turn.set(self.slot.turn.get::<D::Angular>() + spun * self.pass_seconds);
+            self.slot
+                .delta_position
+                .set(self.slot.delta_position.get::<D::Vector>() + gained * self.pass_seconds);
+            self.slot
+                .delta_rotation
+                .set(self.slot.delta_rotation.get::<D::Angular>() + spun * self.pass_seconds);
         }
         self.slot.set_velocity(linear, angular);
     }
@@ -160,11 +164,11 @@ impl<D: Dim> BodyMut<'_, D> {
         }
         let [held_force, held_torque] = *self.slot.load;
         let (force, torque) = (force + held_force.get(), torque + held_torque.get());
-        let largest = self.tuning.fastest() * self.mass() / self.tuning.seconds;
+        let largest = self.params.fastest() * self.mass() / self.params.seconds;
         let checked = Fault::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
             .and_then(|()| self.check_torque(field, torque));
         match checked {
-            Ok(()) => self.slot.hold([Quad::new(force, 0.0), Quad::new(torque, 0.0)]),
+            Ok(()) => self.slot.hold([Quad::new(force), Quad::new(torque)]),
             Err(fault) => self.refuse(fault),
         }
     }
@@ -176,8 +180,8 @@ impl<D: Dim> BodyMut<'_, D> {
             return Ok(());
         }
         Fault::unless_within(field, torque, LARGEST_LOAD)?;
-        let spin = self.spin_from(torque * self.tuning.seconds);
-        let checked = self.tuning.check_velocity::<D>(D::Vector::ZERO, spin);
+        let spin = self.spin_from(torque * self.params.seconds);
+        let checked = self.params.check_velocity::<D>(D::Vector::ZERO, spin);
         checked.map_err(|fault| fault.caused_by(field))
     }
 
@@ -185,7 +189,7 @@ impl<D: Dim> BodyMut<'_, D> {
     #[inline]
     fn spin_from(&self, impulse: D::Angular) -> D::Angular {
         let rotation = self.geometry.rotations[self.index];
-        D::apply_inertia(self.geometry.profiles[self.index].inverse_inertia(rotation), impulse)
+        D::apply_inertia(self.geometry.properties[self.index].inverse_inertia(rotation), impulse)
     }
 
     #[cold]

@@ -86,7 +86,7 @@ impl<D: Dim> Bodies<'_, D> {
         let bodies = BodyDigests::of_all(&self.geometry, &self.motion);
         StateHashes(PARTS.map(|part| match part {
             StatePart::Time => mix(self.time.passes(), self.time.elapsed().to_bits()),
-            StatePart::Bodies => mix(bodies.profile, self.roster.last_serial),
+            StatePart::Bodies => mix(bodies.properties, self.body_set.last_serial),
             StatePart::Gravity => self.fields.digest(),
             StatePart::Forces => self.characters.0.into_iter().fold(bodies.forces, mix),
             StatePart::Random => bodies.random,

@@ -68,12 +68,12 @@ impl PhysicsStats {
 
 /// The statistics of the frame that is under way.
 #[derive(Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct FrameStats {
     pub stats: PhysicsStats,
     pub warned_of_caps: bool,
 }
 
-impl Tally {
+impl FrameStats {
     /// Does `work`, and counts the time that it takes towards `stage`.
     #[inline]
     pub fn time<R>(&mut self, stage: Stage, work: impl FnOnce() -> R) -> R {

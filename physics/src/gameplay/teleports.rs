@@ -3,7 +3,7 @@
 use hecs::Entity;
 use scree_scheduler::{Res, ResMut, SystemParam};
 
-use crate::bodies::{Geometry, Motion, Roster, Tuning};
+use crate::bodies::{BodySet, Geometry, Motion, StepParams};
 use crate::components::Transform;
 use crate::map::Map;
 use crate::math::Pose;
@@ -18,9 +18,9 @@ use crate::shapes::Dim;
 pub struct Teleports<'a, D: Dim> {
     geometry: ResMut<'a, Geometry<D>>,
     motion: ResMut<'a, Motion<D>>,
-    roster: ResMut<'a, Roster<D>>,
+    body_set: ResMut<'a, BodySet<D>>,
     map: ResMut<'a, Map<D>>,
-    tuning: Res<'a, Tuning>,
+    params: Res<'a, StepParams>,
 }
 
 impl<D: Dim> Teleports<'_, D> {
@@ -30,15 +30,15 @@ impl<D: Dim> Teleports<'_, D> {
     /// A pose that is not finite, or is beyond the world's limit, sets the body aside.
     pub fn teleport(&mut self, entity: Entity, transform: Transform<D>) -> bool {
         let Some(body) = self.geometry.index_of(entity) else { return false };
-        if let Err(fault) = self.tuning.check_pose(&transform.pose()) {
+        if let Err(fault) = self.params.check_pose(&transform.pose()) {
             self.motion.faults.get_mut().push((entity, fault.caused_by("teleport")));
             return true;
         }
         let origin =
             Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
-        self.roster.teleport(&mut self.geometry, &mut self.motion, body, origin);
+        self.body_set.teleport(&mut self.geometry, &mut self.motion, body, origin);
         self.motion.halt_move(body);
-        self.map.refile_loosely(&mut self.roster.displaced, &self.geometry);
+        self.map.update_proxies_only(&mut self.body_set.moved, &self.geometry);
         true
     }
 }

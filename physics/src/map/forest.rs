@@ -2,7 +2,7 @@
 //!
 //! This is the logarithmic method of Bentley and Saxe (1980): new boxes go into the smallest tree
 //! that can hold them together with all smaller trees. One more box costs a rebuild of eight, a
-//! whole pile is planted in one build, and a removal only blanks a leaf.
+//! whole pile is added in one build, and a removal only blanks a leaf.
 
 use crate::bodies::NO_BODY;
 use crate::math::{Aabb, Lanes};
@@ -32,13 +32,13 @@ pub struct Forest<D: Dim> {
 }
 
 impl<D: Dim> Forest<D> {
-    /// Adds a box at the next [`Self::plant`].
+    /// Adds a box at the next [`Self::build`].
     pub fn stage(&mut self, aabb: Aabb<D>, body: u32) {
         self.staged.push((aabb, body));
     }
 
     /// Adds the staged boxes, and tells where each box that came or moved now is.
-    pub fn plant(&mut self, mut placed: impl FnMut(u32, Leaf)) {
+    pub fn build(&mut self, mut placed: impl FnMut(u32, Leaf)) {
         let mut capacity = 1_usize;
         let mut index = 0;
         while !self.staged.is_empty() {
@@ -66,6 +66,10 @@ impl<D: Dim> Forest<D> {
         tree.boxes.remove(leaf.position as usize);
         tree.items[leaf.position as usize].1 = NO_BODY;
         tree.live -= 1;
+    }
+
+    pub fn body_at(&self, leaf: Leaf) -> u32 {
+        self.trees[usize::from(leaf.tree)].items[leaf.position as usize].1
     }
 
     pub fn is_empty(&self) -> bool {

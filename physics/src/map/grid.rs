@@ -1,44 +1,19 @@
 //! The awake bodies, sorted by cell.
 
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use scree_scheduler::Pool;
 
+use super::cell_keys::CellKeys;
+use super::entries::{Entries, within};
 use super::level::{Level, order_axes};
-use super::placing::Placing;
-use super::reaches::Reaches;
+use super::search_radii::SearchRadii;
 use super::sizes::{BINS, FEW, classify};
 use super::sort::Sorter;
 use super::spread::Spread;
-use crate::bodies::{Geometry, Motion, Tuning};
+use crate::bodies::{Geometry, Motion, StepParams};
 use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
 use crate::shapes::Dim;
-
-/// Set in the key of a body that outruns its reach in this pass.
-pub const FAST: u32 = 1 << 31;
-
-/// The columns of the grid. An entry's position in them is its rank.
-#[derive(Clone, Debug, Default)]
-pub struct Entries {
-    /// The centres along each axis, padded so that eight can be read from any rank.
-    pub centres: [Vec<f32>; 3],
-    /// The radius within which the body can touch something in this pass, padded likewise.
-    pub reaches: Vec<f32>,
-    pub bodies: Vec<u32>,
-    /// Each entry's place in `starts`, with the bit [`FAST`].
-    pub keys: Vec<u32>,
-    /// The first rank of each cell, and the number of entries at the end.
-    pub starts: Vec<u32>,
-}
-
-impl Entries {
-    /// The rank after the last one in the cell of `rank`.
-    #[inline(always)]
-    pub fn end_of_cell(&self, rank: usize) -> usize {
-        self.starts[(self.keys[rank] & !FAST) as usize + 1] as usize
-    }
-}
 
 /// A sorted grid with a level for each size class.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +21,7 @@ pub struct Grid<D: Dim> {
     pub entries: Entries,
     /// Smallest bodies first.
     pub levels: Vec<Level>,
-    reaches: Reaches,
+    search_radii: SearchRadii,
     sorter: Sorter,
     dimension: PhantomData<D>,
 }
@@ -60,7 +35,7 @@ impl<D: Dim> Grid<D> {
         &mut self,
         geometry: &Geometry<D>,
         motion: &Motion<D>,
-        tuning: &Tuning,
+        params: &StepParams,
         pool: Pool,
     ) {
         self.levels.clear();
@@ -68,22 +43,23 @@ impl<D: Dim> Grid<D> {
             self.entries.bodies.clear();
             return;
         }
-        let histogram = self.reaches.measure(geometry, motion, tuning, pool);
+        let histogram = self.search_radii.measure(geometry, motion, params, pool);
         let mut level_of = [0; BINS];
         let spread = (geometry.awake_count > FEW as usize).then(|| Spread::of(geometry));
         let (mut ranks, mut keys, mut axes) = (0, 0, None);
         classify(&histogram, &mut level_of, |class| {
             let mut level = Level::flat(&class, ranks, keys);
             if let Some(spread) = &spread {
-                let axes = axes.get_or_insert_with(|| order_axes::<D::Vector>(spread, class.reach));
-                level.divide::<D::Vector>(spread, *axes, tuning.cell_width);
+                let axes = axes
+                    .get_or_insert_with(|| order_axes::<D::Vector>(spread, class.search_radius));
+                level.divide::<D::Vector>(spread, *axes, params.cell_width);
             }
             (ranks, keys) = (level.ranks.end, keys + level.mask + 1);
             self.levels.push(level);
         });
 
-        let placing = Placing::new(&self.levels, &level_of, &self.reaches);
-        self.sorter.group(keys, geometry, &placing, tuning.isa, pool);
+        let cell_keys = CellKeys::new(&self.levels, &level_of, &self.search_radii);
+        self.sorter.group(keys, geometry, &cell_keys, params.isa, pool);
         self.sorter.merge::<D>(&mut self.entries, keys, geometry.awake_count, pool);
     }
 
@@ -103,7 +79,7 @@ impl<D: Dim> Grid<D> {
     }
 
     /// Visits the body of each entry that may meet `aabb`, once, after entries have moved by up to
-    /// `drift` times their reach.
+    /// `drift` times their search radius.
     #[inline(always)]
     pub fn overlapping<L: Lanes>(
         &self,
@@ -118,7 +94,7 @@ impl<D: Dim> Grid<D> {
         for level in &self.levels {
             self.scan(
                 level,
-                &aabb.grown(level.reach * stretch),
+                &aabb.grown(level.search_radius * stretch),
                 #[inline(always)]
                 |rank| {
                     let centres = self.centres::<L>(rank);
@@ -127,8 +103,9 @@ impl<D: Dim> Grid<D> {
                         let above = centres.axis(axis) - high.axis(axis);
                         *outside.axis_mut(axis) = outside.axis(axis).max(above).max(zero);
                     }
-                    let reach = L::read(&self.entries.reaches[rank..]) * L::splat(stretch);
-                    L::bits(outside.dot(outside).le(reach * reach))
+                    let search_radius =
+                        L::read(&self.entries.search_radii[rank..]) * L::splat(stretch);
+                    L::bits(outside.dot(outside).le(search_radius * search_radius))
                 },
                 #[inline(always)]
                 |rank| {
@@ -183,10 +160,4 @@ impl<D: Dim> Grid<D> {
             }
         }
     }
-}
-
-/// A bit for each of the first eight ranks of `run`.
-#[inline(always)]
-pub fn within(run: Range<usize>) -> u32 {
-    (1 << (run.end - run.start).min(LANES)) - 1
 }

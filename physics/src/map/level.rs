@@ -22,8 +22,8 @@ pub type Cell = [i32; 3];
 pub struct Level {
     /// The grid's entries that are in this level.
     pub ranks: Range<usize>,
-    /// No entry's reach is larger, and the cells are at least twice as wide.
-    pub reach: f32,
+    /// No entry's search radius is larger, and the cells are at least twice as wide.
+    pub search_radius: f32,
     /// Where this level's cells start in the grid's table.
     pub first_key: u32,
     /// One less than the number of cells, which is a power of two. With 0, all share one cell.
@@ -42,7 +42,7 @@ impl Level {
     pub fn flat(class: &Class, first_rank: usize, first_key: u32) -> Self {
         Self {
             ranks: first_rank..first_rank + class.count as usize,
-            reach: class.reach,
+            search_radius: class.search_radius,
             first_key,
             mask: 0,
             axes: [0, 1, 2],
@@ -63,7 +63,7 @@ impl Level {
         if count <= FEW {
             return;
         }
-        let width = max(2.0 * self.reach, width.unwrap_or(0.0));
+        let width = max(2.0 * self.search_radius, width.unwrap_or(0.0));
         let cells = (count + count / 4).next_power_of_two().max(64);
         // A body's neighbours lie within a row and a layer of its own number. Keeping that under
         // half the table is what makes each pair turn up once.
@@ -154,10 +154,10 @@ impl Level {
 
 /// The axes from the crowd's shortest to its longest. With the longest varying slowest, a run of
 /// entries is a thin slab that touches only the next, which is what lets the solver share them out.
-pub fn order_axes<V: Coordinates>(spread: &Spread, reach: f32) -> [usize; 3] {
+pub fn order_axes<V: Coordinates>(spread: &Spread, search_radius: f32) -> [usize; 3] {
     let mut axes = [0, 1, 2];
     // To the nearest half doubling, so that the order does not flip with every tremor.
-    let length = |axis| spread.extent(axis, 2.0 * reach).to_bits() >> 22;
+    let length = |axis| spread.extent(axis, 2.0 * search_radius).to_bits() >> 22;
     let lengths = [0, 1, 2].map(|axis| if axis < V::LEN { length(axis) } else { u32::MAX });
     axes.sort_unstable_by_key(|&axis| (lengths[axis], axis));
     axes

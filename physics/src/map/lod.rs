@@ -102,7 +102,7 @@ impl<D: Dim> Lod<D> {
         self.precedences.resize(len, 0);
         self.counts.resize(len.div_ceil(CHUNK), [0; 4]);
         let (views, tiers, last) = (&self.views, &self.tiers, self.tiers.len() - 1);
-        let Geometry { tiers: column, balls, flags, profiles, awake, .. } = geometry;
+        let Geometry { tiers: column, bounding_spheres, flags, properties, awake, .. } = geometry;
         let chunks = izip!(
             column.chunks_mut(CHUNK),
             self.precedences.chunks_mut(CHUNK),
@@ -113,10 +113,11 @@ impl<D: Dim> Lod<D> {
             *counts = [0; 4];
             for at in ones(awake) {
                 let body = chunk * CHUNK + at;
+                let sphere = &bounding_spheres[body];
                 let seen = |tier: &Tier| {
-                    views.iter().any(|view| tier.holds(view, balls[body].get(), balls[body].tag()))
+                    views.iter().any(|view| tier.holds(view, sphere.centre.get(), sphere.radius))
                 };
-                let tier = match profiles[body].dynamics.pinned_tier {
+                let tier = match properties[body].body_def.pinned_tier {
                     Some(pinned) => last.min(pinned.into()),
                     None => tiers[..last].iter().position(seen).unwrap_or(last),
                 };

@@ -6,9 +6,10 @@
 
 use std::ops::Range;
 
-use super::grid::within;
+use super::entries::within;
 use super::level::Level;
-use super::{Grid, Home, Map};
+use super::proxies::ProxyLocation;
+use super::{Grid, Map};
 use crate::math::{Coordinates, LANES, Lanes, WideCoordinates, max, min, set_bits};
 use crate::shapes::Dim;
 
@@ -78,7 +79,11 @@ impl<D: Dim> Map<D> {
         for level in self.grid.levels.iter().rev() {
             let mut walk = Walk { grid: &self.grid, level, beam, stretch: 1.0 + self.drift, limit };
             walk.run::<L>(&mut |body| {
-                if self.homes[body as usize] == Home::Grid { visit(body) } else { f32::MAX }
+                if self.locations[body as usize] == ProxyLocation::Grid {
+                    visit(body)
+                } else {
+                    f32::MAX
+                }
             });
             limit = walk.limit;
         }
@@ -90,7 +95,7 @@ struct Walk<'a, D: Dim> {
     grid: &'a Grid<D>,
     level: &'a Level,
     beam: &'a Beam<D>,
-    /// What an entry's reach is multiplied by to hold the body where it now is.
+    /// What an entry's search radius is multiplied by to hold the body where it now is.
     stretch: f32,
     limit: f32,
 }
@@ -141,7 +146,7 @@ impl<D: Dim> Walk<'_, D> {
         let mut start = 0.0;
         while !level.is_flat() && start <= self.limit {
             let end = 2.0 * start + FIRST_LEG / level.cells_per_unit;
-            let radius = level.reach * self.stretch + beam.radius + 2.0 * ROUNDING * end;
+            let radius = level.search_radius * self.stretch + beam.radius + 2.0 * ROUNDING * end;
             let leg = Leg {
                 origin: in_cells(beam.origin),
                 slope: in_cells(beam.direction),
@@ -219,12 +224,12 @@ impl<D: Dim> Walk<'_, D> {
             let offset = self.grid.centres::<L>(first) - origin;
             let middle = offset.dot(direction);
             let aside = offset - direction * middle;
-            let radius = L::read(&entries.reaches[first..]) * L::splat(self.stretch)
+            let radius = L::read(&entries.search_radii[first..]) * L::splat(self.stretch)
                 + (L::splat(beam.radius) + middle.max(L::splat(0.0)) * L::splat(ROUNDING));
             let near = L::bits(aside.dot(aside).le(radius * radius));
             for rank in set_bits(near & within(first..ranks.end)).map(|lane| first + lane) {
                 let centre = self.grid.centre(rank);
-                let entry = beam.enters(centre, entries.reaches[rank] * self.stretch);
+                let entry = beam.enters(centre, entries.search_radii[rank] * self.stretch);
                 if entry.is_some_and(|at| span.contains(&at) && at <= self.limit) && here(centre) {
                     self.limit = min(visit(entries.bodies[rank]), self.limit);
                 }

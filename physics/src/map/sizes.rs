@@ -17,11 +17,11 @@ pub const FEW: u32 = 24;
 pub type Histogram = [u32; BINS];
 
 #[inline(always)]
-pub fn bin(reach: f32) -> usize {
-    ((reach.to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN) as usize).min(BINS - 1)
+pub fn bin(search_radius: f32) -> usize {
+    ((search_radius.to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN) as usize).min(BINS - 1)
 }
 
-/// A reach that is above every one in `bin`.
+/// A search radius that is above every one in `bin`.
 fn ceiling(bin: usize) -> f32 {
     if bin == BINS - 1 { 1e18 } else { f32::from_bits((bin as u32 + FIRST_BIN + 1) << BIN_SHIFT) }
 }
@@ -29,26 +29,26 @@ fn ceiling(bin: usize) -> f32 {
 /// Bodies of about one size.
 pub struct Class {
     pub count: u32,
-    /// No body's reach is larger.
-    pub reach: f32,
+    /// No body's search radius is larger.
+    pub search_radius: f32,
 }
 
 /// Groups the bins into classes, smallest first, and writes the class of each bin that is in use.
 pub fn classify(histogram: &Histogram, class_of: &mut [u8; BINS], mut found: impl FnMut(Class)) {
-    let mut class = Class { count: 0, reach: 0.0 };
+    let mut class = Class { count: 0, search_radius: 0.0 };
     let (mut classes, mut total_reach) = (0, 0.0);
     for (bin, &count) in histogram.iter().enumerate().filter(|(_, count)| **count > 0) {
-        let reach = ceiling(bin);
+        let search_radius = ceiling(bin);
         if class.count > 0 && class.count + count > FEW {
-            let ratio = reach * class.count as f32 / total_reach;
+            let ratio = search_radius * class.count as f32 / total_reach;
             let many = count >= class.count / 16;
             if ratio > if many { WIDEST_FOR_MANY } else { WIDEST_FOR_FEW } {
-                found(std::mem::replace(&mut class, Class { count: 0, reach }));
+                found(std::mem::replace(&mut class, Class { count: 0, search_radius }));
                 (classes, total_reach) = (classes + 1, 0.0);
             }
         }
-        class = Class { count: class.count + count, reach };
-        total_reach += reach * count as f32;
+        class = Class { count: class.count + count, search_radius };
+        total_reach += search_radius * count as f32;
         class_of[bin] = classes;
     }
     if class.count > 0 {

@@ -9,23 +9,15 @@ use std::ops::{Range, RangeInclusive};
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use super::grid::{Entries, FAST};
-use super::placing::Placing;
-use crate::bodies::{CHUNK, Geometry};
-use crate::math::{Isa, LANES, Lanes, Quad, eight_of, prefetch, set_bits, with_lanes};
+use super::cell_keys::CellKeys;
+use super::entries::{Entries, FAST};
+use super::groups::{LARGEST_GROUP, TASKS, group_len};
+use crate::bodies::Geometry;
+use crate::math::{Isa, LANES, Lanes, Xyz, load_eight, prefetch, set_bits, with_lanes};
 use crate::shapes::Dim;
 
-/// Enough groups, and enough buckets, to share out among threads.
-const TASKS: usize = 16;
-/// The most bodies in a group. The larger it is, the longer are the runs that a bucket reads.
-const LARGEST_GROUP: usize = 4 * CHUNK;
 /// The cells of a bucket: at least enough to be worth a task, at most what stays in the cache.
 const BUCKET_CELLS: RangeInclusive<u32> = 1 << 9..=1 << 14;
-
-/// How many of `bodies` bodies are in one group.
-pub fn group_len(bodies: usize) -> usize {
-    (bodies / TASKS + 1).next_multiple_of(CHUNK).min(LARGEST_GROUP)
-}
 
 /// The logarithm of the cells in a bucket.
 fn bucket_shift(cells: u32) -> u32 {
@@ -34,7 +26,7 @@ fn bucket_shift(cells: u32) -> u32 {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Record {
-    /// The centre and the reach.
+    /// The centre and the search radius.
     ball: [f32; 4],
     key: u32,
     body: u32,
@@ -54,8 +46,8 @@ pub struct Sorter {
 struct Share<'a> {
     first_rank: u32,
     starts: &'a mut [u32],
-    /// The centres along each axis, then the reaches.
-    balls: [&'a mut [f32]; 4],
+    /// The centres along each axis, then the search radii.
+    bounding_spheres: [&'a mut [f32]; 4],
     bodies: &'a mut [u32],
     keys: &'a mut [u32],
 }
@@ -66,7 +58,7 @@ impl Sorter {
         &mut self,
         cells: u32,
         geometry: &Geometry<D>,
-        placing: &Placing,
+        cell_keys: &CellKeys,
         isa: Isa,
         pool: Pool,
     ) {
@@ -78,7 +70,7 @@ impl Sorter {
         let groups = self.records.chunks_mut(len).zip(self.bounds.chunks_mut(buckets + 1));
         pool.for_each(groups.enumerate(), |(nth, (records, bounds))| {
             with_lanes!(isa, |lanes| {
-                sort_group(lanes, (nth * len, records, bounds), shift, geometry, placing);
+                sort_group(lanes, (nth * len, records, bounds), shift, geometry, cell_keys);
             });
         });
 
@@ -94,8 +86,8 @@ impl Sorter {
     /// Fills `entries` with the `len` bodies that were grouped.
     pub fn merge<D: Dim>(&self, entries: &mut Entries, cells: u32, len: usize, pool: Pool) {
         let shift = bucket_shift(cells);
-        let Entries { centres, reaches, bodies, keys, starts } = entries;
-        for column in centres[..D::AXES].iter_mut().chain([&mut *reaches]) {
+        let Entries { centres, search_radii, bodies, keys, starts } = entries;
+        for column in centres[..D::AXES].iter_mut().chain([&mut *search_radii]) {
             column.resize(len + LANES, 0.0);
         }
         bodies.resize(len, 0);
@@ -104,7 +96,7 @@ impl Sorter {
         starts[cells as usize] = len as u32;
 
         let [x, y, z] = centres;
-        let mut balls = [x, y, z, reaches].map(Vec::as_mut_slice);
+        let mut bounding_spheres = [x, y, z, search_radii].map(Vec::as_mut_slice);
         let (mut bodies, mut keys, mut taken) = (&mut bodies[..], &mut keys[..], 0);
         let buckets = starts[..cells as usize].chunks_mut(1 << shift).zip(&self.sizes);
         let shares = buckets.map(move |(starts, &size)| {
@@ -112,7 +104,7 @@ impl Sorter {
             Share {
                 first_rank: taken - size,
                 starts,
-                balls: balls.each_mut().map(|column| take(column, size)),
+                bounding_spheres: bounding_spheres.each_mut().map(|column| take(column, size)),
                 bodies: take(&mut bodies, size),
                 keys: take(&mut keys, size),
             }
@@ -129,7 +121,8 @@ impl Sorter {
     }
 
     fn collect<D: Dim>(&self, bucket: usize, shift: u32, share: Share) {
-        let Share { first_rank, starts, balls: [x, y, z, reaches], bodies, keys } = share;
+        let Share { first_rank, starts, bounding_spheres: [x, y, z, search_radii], bodies, keys } =
+            share;
         let (records, runs) = (&self.records[..], self.runs(bucket));
         let cell = |record: &Record| (record.key & ((1 << shift) - 1)) as usize;
         runs.clone().for_each(|run| prefetch(records[run].first()));
@@ -147,9 +140,11 @@ impl Sorter {
                 bodies[(*start - first_rank) as usize] = at as u32;
             }
         }
-        for (rank, (x, y, reach, body, key)) in izip!(x, y, reaches, bodies, keys).enumerate() {
+        for (rank, (x, y, search_radius, body, key)) in
+            izip!(x, y, search_radii, bodies, keys).enumerate()
+        {
             let record = &records[*body as usize];
-            (*x, *y, *reach) = (record.ball[0], record.ball[1], record.ball[3]);
+            (*x, *y, *search_radius) = (record.ball[0], record.ball[1], record.ball[3]);
             (*body, *key) = (record.body, record.key);
             if D::AXES == 3 {
                 z[rank] = record.ball[2];
@@ -165,24 +160,28 @@ fn sort_group<D: Dim, L: Lanes>(
     (start, records, bounds): (usize, &mut [Record], &mut [u32]),
     shift: u32,
     geometry: &Geometry<D>,
-    placing: &Placing,
+    cell_keys: &CellKeys,
 ) {
     let bucket = |key: u32| ((key & !FAST) >> shift) as usize;
     let (bodies, ends) = (start..start + records.len(), &mut bounds[1..]);
     let mut keys = [[0; LANES]; LARGEST_GROUP / LANES];
     for ((first, awake), keys) in geometry.awake.eights(bodies.clone()).zip(&mut keys) {
-        *keys = placing.keys::<D, L>(geometry, first, awake);
+        *keys = cell_keys.keys::<D, L>(geometry, first, awake);
         set_bits(awake).for_each(|lane| ends[bucket(keys[lane % LANES])] += 1);
     }
     // Each bucket's end starts at its start, and moves up as the bucket fills.
     ends.iter_mut().fold(start as u32, |sum, count| sum + std::mem::replace(count, sum));
     for ((first, awake), keys) in geometry.awake.eights(bodies).zip(&keys) {
-        let (balls, reaches) = (eight_of(&geometry.balls, first), placing.reaches.eight(first));
+        let (bounding_spheres, search_radii) =
+            (load_eight(&geometry.bounding_spheres, first), cell_keys.search_radii.eight(first));
         for lane in set_bits(awake).map(|lane| lane % LANES) {
-            let (Quad([x, y, z, _]), key) = (balls[lane], keys[lane]);
+            let (Xyz([x, y, z]), key) = (bounding_spheres[lane].centre, keys[lane]);
             let end = &mut ends[bucket(key)];
-            records[*end as usize - start] =
-                Record { ball: [x, y, z, reaches[lane].abs()], key, body: (first + lane) as u32 };
+            records[*end as usize - start] = Record {
+                ball: [x, y, z, search_radii[lane].abs()],
+                key,
+                body: (first + lane) as u32,
+            };
             *end += 1;
         }
     }

@@ -5,27 +5,30 @@
 
 mod aabb;
 mod coordinates;
+mod d2;
+mod d3;
 mod lanes;
-mod plane;
 mod pose;
 mod random;
+mod records;
 mod space;
-mod volume;
 mod wide;
 mod wide_rotation;
 
 pub use aabb::Aabb;
 pub use coordinates::Coordinates;
 pub(crate) use coordinates::{clamp, max, min};
-pub use lanes::{
-    Eight, Isa, LANES, Lanes, Quad, eight_of, prefetch, prefetch_at, set_bits, stream,
-};
+pub use d2::{D2, Rot2};
+pub use d3::D3;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use lanes::{Avx2, call_with_avx2};
+pub use lanes::{F32x8, Isa, LANES, Lanes, load_eight, prefetch, prefetch_at, set_bits, stream};
 pub(crate) use lanes::{outlined, with_lanes};
-pub use plane::{D2, Rot2};
 pub use pose::Pose;
 pub use random::Random;
 pub(crate) use random::mix;
+pub(crate) use records::gather;
+pub use records::{Quad, Xyz};
 pub use space::Space;
-pub use volume::D3;
 pub use wide::{Wide, WideCoordinates};
 pub use wide_rotation::{Turns, WideRotations, angle_of};

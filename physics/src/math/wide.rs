@@ -2,9 +2,10 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use bytemuck::Pod;
 use glam::{Vec2, Vec3};
 
-use super::{Coordinates, Eight, LANES, Lanes, Quad};
+use super::{Coordinates, F32x8, LANES, Lanes};
 
 /// Eight values of `N` numbers each, stored axis by axis.
 #[derive(Clone, Copy, Debug)]
@@ -51,22 +52,22 @@ pub trait WideCoordinates<L: Lanes>:
         wide
     }
 
-    /// The values and the tags of eight records of a column.
+    /// The vector and the scalar of eight records of a column.
     #[inline(always)]
-    fn fetch(column: &[Quad], indices: &[u32; LANES]) -> (Self, L) {
-        Self::untag(L::gather(|lane| column[indices[lane] as usize]))
+    fn fetch(column: &[impl Pod], indices: &[u32; LANES]) -> (Self, L) {
+        Self::unpack(L::gather(|lane| column[indices[lane] as usize]))
     }
 
-    /// Undoes [`Self::with_tag`].
+    /// Undoes [`Self::pack`].
     #[inline(always)]
-    fn untag(fields: [L; 4]) -> (Self, L) {
+    fn unpack(fields: [L; 4]) -> (Self, L) {
         (Self::from_axes(&fields), fields[3])
     }
 
-    /// The axes, padded to three, with `tag` as the fourth: ready for [`Lanes::to_quads`].
+    /// The axes, padded to three, with `scalar` as the fourth: ready for [`Lanes::to_quads`].
     #[inline(always)]
-    fn with_tag(self, tag: L) -> [L; 4] {
-        let mut lanes = [L::splat(0.0), L::splat(0.0), L::splat(0.0), tag];
+    fn pack(self, scalar: L) -> [L; 4] {
+        let mut lanes = [L::splat(0.0), L::splat(0.0), L::splat(0.0), scalar];
         for (axis, lanes) in lanes[..Self::One::LEN].iter_mut().enumerate() {
             *lanes = self.axis(axis);
         }
@@ -75,7 +76,7 @@ pub trait WideCoordinates<L: Lanes>:
 
     /// Reads values that are kept in memory.
     #[inline(always)]
-    fn load(stored: &impl WideCoordinates<Eight, One = Self::One>) -> Self {
+    fn load(stored: &impl WideCoordinates<F32x8, One = Self::One>) -> Self {
         let mut wide = Self::zero();
         for axis in 0..Self::One::LEN {
             *wide.axis_mut(axis) = L::load(stored.axis(axis));
@@ -85,7 +86,7 @@ pub trait WideCoordinates<L: Lanes>:
 
     /// The values as they are kept in memory.
     #[inline(always)]
-    fn store<S: WideCoordinates<Eight, One = Self::One>>(self) -> S {
+    fn store<S: WideCoordinates<F32x8, One = Self::One>>(self) -> S {
         let mut stored = S::zero();
         for axis in 0..Self::One::LEN {
             *stored.axis_mut(axis) = self.axis(axis).store();

@@ -74,13 +74,13 @@ impl WideRotations for D3 {
         let (one, half) = (L::splat(1.0), turn * L::splat(0.5));
         let axis = half * tangent_ratio(half.dot(half).min(L::splat(100.0)));
         let scale = one / (axis.dot(axis) + one).sqrt();
-        Wide((axis * scale).with_tag(scale))
+        Wide((axis * scale).pack(scale))
     }
 
     #[inline(always)]
     fn wide_compose<L: Lanes>(outer: Turns<L>, inner: Turns<L>) -> Turns<L> {
         let ((a, aw), (b, bw)) = (split(outer), split(inner));
-        Wide((b * aw + a * bw + Self::wide_cross(a, b)).with_tag(aw * bw - a.dot(b)))
+        Wide((b * aw + a * bw + Self::wide_cross(a, b)).pack(aw * bw - a.dot(b)))
     }
 
     #[inline(always)]
@@ -107,7 +107,7 @@ impl WideRotations for D3 {
 
 #[inline(always)]
 fn split<L: Lanes>(Wide(numbers): Turns<L>) -> (Wide<L, 3>, L) {
-    WideCoordinates::untag(numbers)
+    WideCoordinates::unpack(numbers)
 }
 
 #[inline(always)]
@@ -140,12 +140,12 @@ pub fn angle_of<L: Lanes>(x: L, y: L) -> L {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::Eight;
+    use crate::math::F32x8;
 
     #[test]
     fn angles_are_right_to_a_few_millionths_all_the_way_round() {
         for angle in (-314..=314).map(|step| step as f32 * 0.01) {
-            let found = angle_of(Eight::splat(3.0 * angle.cos()), Eight::splat(3.0 * angle.sin()));
+            let found = angle_of(F32x8::splat(3.0 * angle.cos()), F32x8::splat(3.0 * angle.sin()));
             assert!((found.0[0] - angle).abs() < 2e-6, "{found:?} is not {angle}");
         }
     }

@@ -3,7 +3,7 @@
 use scree_scheduler::{Initialization, ResMut, Resources, Time, system};
 
 use super::PhysicsReady;
-use crate::bodies::{Fields, Motion, Roster, Tuning};
+use crate::bodies::{BodySet, Fields, Motion, StepParams};
 use crate::gameplay::PhysicsTime;
 use crate::settings::{ConfigError, Settings};
 use crate::shapes::Dim;
@@ -51,7 +51,7 @@ pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure
             .get_mut()
             .ok_or_else(|| format!("{} has been removed", std::any::type_name::<T>()).into())
     }
-    let (mut active, mut tuning) = (ours::<Active>(resources)?, ours::<Tuning>(resources)?);
+    let (mut active, mut params) = (ours::<Active>(resources)?, ours::<StepParams>(resources)?);
     let (old, first) = (&active.0, !resources.contains::<PhysicsReady>());
 
     // Only what has changed, so that a reload does not undo what the game has set from code.
@@ -68,14 +68,14 @@ pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure
     }
     physics_time.substeps = new.time.substeps;
 
-    *tuning = Tuning::new(&new, tuning.isa);
+    *params = StepParams::new(&new, params.isa);
     ours::<Fields<D>>(resources)?.configure(&new.world);
-    ours::<Motion<D>>(resources)?.invalidate_drives();
+    ours::<Motion<D>>(resources)?.invalidate_accelerations();
     let unsettles = new.world.gravity != old.world.gravity
         || new.world.sleep != old.world.sleep
         || new.layers != old.layers;
     if unsettles && !first {
-        ours::<Roster<D>>(resources)?.disturb_everywhere();
+        ours::<BodySet<D>>(resources)?.disturb_everywhere();
     }
     active.0 = new;
     Ok(())

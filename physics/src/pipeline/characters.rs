@@ -5,17 +5,17 @@ use scree_scheduler::{Local, Query, Res, ResMut, SystemBundle, system};
 
 use super::friction::friction;
 use super::gravity::gravity;
-use super::params::Store;
+use super::system_params::Store;
 use super::tick::begin_tick;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::Fields;
+use crate::characters::{CharacterDigest, Controller};
 use crate::components::Character;
-use crate::contacts::{ContactFilter, Scene};
-use crate::gameplay::character::{CharacterDigest, Controller};
-use crate::gameplay::events::Register;
-use crate::gameplay::{Stage, Tally};
+use crate::contacts::{CollisionContext, ContactFilter};
+use crate::events::ActivePairs;
+use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
-use crate::sync::{FaultyCharacters, Ledger};
+use crate::sync::{FaultyCharacters, LastSynced};
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
     (check_characters::<D>, move_characters::<D>)
@@ -26,9 +26,9 @@ pub fn bundle<D: Dim>() -> impl SystemBundle {
 pub fn check_characters<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
-    (mut ledger, mut faulty): (ResMut<Ledger<D>>, ResMut<FaultyCharacters>),
+    (mut last_synced, mut faulty): (ResMut<LastSynced<D>>, ResMut<FaultyCharacters>),
 ) {
-    store.syncing(world, &mut ledger).import_characters(&mut faulty);
+    store.syncing(world, &mut last_synced).import_characters(&mut faulty);
 }
 
 /// Gives each character the velocity that takes it where it can go in this pass.
@@ -37,19 +37,20 @@ pub fn move_characters<D: Dim>(
     mut characters: Query<(Entity, &mut Character<D>)>,
     mut store: Store<D>,
     (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
-    (mut register, mut digest): (ResMut<Register<D>>, ResMut<CharacterDigest>),
+    (mut active_pairs, mut digest): (ResMut<ActivePairs<D>>, ResMut<CharacterDigest>),
     mut controller: Local<Controller<D>>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    register.clear_blocks();
+    active_pairs.clear_blocks();
     *digest = CharacterDigest::default();
     if characters.is_empty() {
         return;
     }
-    tally.time(Stage::Characters, || {
-        store.refile();
-        let Store { geometry, motion, map, tuning, pool, .. } = &mut store;
-        let scene = Scene { geometry, map, tuning, filter: &filter };
-        *digest = controller.run(&mut characters, (scene, motion, &fields), &mut register, *pool);
+    frame_stats.time(Stage::Characters, || {
+        store.update_proxies();
+        let Store { geometry, motion, map, params, pool, .. } = &mut store;
+        let context = CollisionContext { geometry, map, params, filter: &filter };
+        *digest =
+            controller.run(&mut characters, (context, motion, &fields), &mut active_pairs, *pool);
     });
 }

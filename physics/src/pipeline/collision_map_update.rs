@@ -4,14 +4,15 @@ use scree_scheduler::{Local, Res, ResMut, system};
 
 use super::bootstrap::Active;
 use super::collision_detection::collision_detection;
-use super::params::Store;
+use super::system_params::Store;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::{Fields, Hold};
-use crate::contacts::{ContactFilter, Scene};
-use crate::gameplay::{PhysicsTime, Stage, Tally};
-use crate::math::Eight;
+use crate::contacts::{CollisionContext, ContactFilter};
+use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
-use crate::solver::{Islands, Joints};
+use crate::sleep::Islands;
+use crate::sleep::Waker;
+use crate::solver::Joints;
 
 /// Wakes the sleepers that were written, lost their support or are about to be touched, so that a
 /// whole pile has its contacts in this same pass. Then rebuilds the grid.
@@ -21,36 +22,28 @@ pub fn collision_map_update<D: Dim>(
     (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
     (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
     (settings, time): (Res<Active>, Res<PhysicsTime>),
-    mut sleepers: Local<Vec<u32>>,
-    mut tally: ResMut<Tally>,
+    mut waker: Local<Waker>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Map, || {
-        let Store { geometry, motion, roster, map, tuning, pool } = &mut store;
-        map.refile_resting(&mut roster.displaced, geometry);
-        sleepers.extend(motion.written.without(&geometry.awake).map(|body| body as u32));
-        if map.has_sleepers() {
-            joints.disturbed(geometry, motion, &mut sleepers);
-        }
-        for place in roster.disturbed.drain(..) {
-            map.sleepers(Eight::ZERO, &place.grown(tuning.widest_margin()), |body| {
-                sleepers.push(body)
-            });
-        }
-        for touched in [false, true] {
-            if touched {
-                let scene = Scene { geometry, map, tuning, filter: &filter };
-                islands.disturbed(&scene, motion, *pool, &mut sleepers);
-            }
-            sleepers.drain(..).for_each(|body| islands.wake(geometry, motion, body as usize));
-            if !motion.undriven.is_empty() {
-                fields.accelerate(motion, geometry, tuning, *pool);
-                fields.damp(motion, geometry, tuning, *pool);
-            }
-        }
+    frame_stats.time(Stage::Map, || {
+        let Store { geometry, motion, body_set, map, params, pool } = &mut store;
+        map.update_resting_proxies(&mut body_set.moved, geometry);
+        waker.find_written(geometry, motion, map, &joints);
+        waker.find_around(body_set.disturbed.drain(..), map, params);
+        waker.wake(&mut islands, geometry, motion);
+        fields.catch_up(motion, geometry, params, *pool);
+        // Those just woken may touch further sleepers.
+        waker.find_touched(
+            &CollisionContext { geometry, map, params, filter: &filter },
+            motion,
+            *pool,
+        );
+        waker.wake(&mut islands, geometry, motion);
+        fields.catch_up(motion, geometry, params, *pool);
         motion.written.clear();
         motion.release_forces(Hold::Pass);
-        roster.displaced.extend(&islands.woken);
+        body_set.moved.extend(&islands.woken);
         map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
-        map.rebuild(&mut roster.displaced, geometry, motion, tuning, *pool);
+        map.rebuild(&mut body_set.moved, geometry, motion, params, *pool);
     });
 }

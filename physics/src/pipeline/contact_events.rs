@@ -4,13 +4,13 @@ use hecs::Entity;
 use scree_scheduler::{Pool, Query, Res, ResMut, SystemBundle, SystemParam, system};
 
 use super::integrate_velocity::integrate_velocity;
-use super::params::SceneParam;
+use super::system_params::ContextParam;
 use super::tick::begin_tick;
 use super::{PhysicsReady, PhysicsStepGroup};
-use crate::bodies::{Geometry, Motion, Roster};
+use crate::bodies::{BodySet, Geometry, Motion};
 use crate::contacts::Contacts;
-use crate::gameplay::events::{ContactHandler, Outbox, Register, Watch};
-use crate::gameplay::{PhysicsTime, Stage, Tally};
+use crate::events::{ActivePairs, ContactHandler, EventDetector, Outbox};
+use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
@@ -20,10 +20,10 @@ pub fn bundle<D: Dim>() -> impl SystemBundle {
 /// All that reporting changes.
 #[derive(SystemParam)]
 pub struct Reports<'a, D: Dim> {
-    register: ResMut<'a, Register<D>>,
-    watch: ResMut<'a, Watch<D>>,
+    active_pairs: ResMut<'a, ActivePairs<D>>,
+    detector: ResMut<'a, EventDetector<D>>,
     outbox: Outbox<'a, D>,
-    tally: ResMut<'a, Tally>,
+    frame_stats: ResMut<'a, FrameStats>,
 }
 
 /// Finds the entities with a handler, and ends the pairs of bodies that have left. At any time scale.
@@ -33,10 +33,10 @@ pub fn begin_events<D: Dim>(
     mut handlers: Query<(Entity, &mut ContactHandler<D>)>,
     mut reports: Reports<D>,
 ) {
-    let Reports { register, watch, outbox, tally } = &mut reports;
-    if !(handlers.is_empty() && watch.is_idle(register)) {
-        tally.time(Stage::Events, || {
-            register.begin_tick(watch, &mut geometry, &mut handlers, outbox)
+    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    if !(handlers.is_empty() && detector.is_idle(active_pairs)) {
+        frame_stats.time(Stage::Events, || {
+            active_pairs.begin_tick(detector, &mut geometry, &mut handlers, outbox)
         });
     }
 }
@@ -44,36 +44,39 @@ pub fn begin_events<D: Dim>(
 /// Compares this pass's solid contacts with the last's.
 #[system(name = "ReportContacts", just_before = integrate_velocity::<D>, requires = PhysicsReady)]
 pub fn report_contacts<D: Dim>(
-    scene: SceneParam<D>,
+    context: ContextParam<D>,
     (motion, contacts): (Res<Motion<D>>, Res<Contacts<D>>),
-    mut roster: ResMut<Roster<D>>,
+    mut body_set: ResMut<BodySet<D>>,
     mut reports: Reports<D>,
     pool: Pool,
 ) {
-    let Reports { register, watch, outbox, tally } = &mut reports;
-    let scene = scene.scene();
-    if std::mem::take(&mut roster.watchers_changed) {
-        tally.time(Stage::Events, || watch.survey(scene.geometry));
+    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    let context = context.context();
+    if std::mem::take(&mut body_set.watchers_changed) {
+        frame_stats.time(Stage::Events, || detector.survey(context.geometry));
     }
-    if !watch.is_idle(register) {
-        let solved = (&scene, &*motion, &*contacts);
-        tally.time(Stage::Events, || watch.report_contacts(solved, register, outbox, pool));
+    if !detector.is_idle(active_pairs) {
+        let solved = (&context, &*motion, &*contacts);
+        frame_stats
+            .time(Stage::Events, || detector.report_contacts(solved, active_pairs, outbox, pool));
     }
 }
 
 /// Tests the sensors, along the paths that the bodies took in this pass.
 #[system(name = "ReportOverlaps", just_after = integrate_velocity::<D>, requires = PhysicsReady)]
 pub fn report_overlaps<D: Dim>(
-    scene: SceneParam<D>,
+    context: ContextParam<D>,
     (motion, time): (Res<Motion<D>>, Res<PhysicsTime>),
     mut reports: Reports<D>,
     pool: Pool,
 ) {
-    let Reports { register, watch, outbox, tally } = &mut reports;
-    if watch.has_sensors() {
+    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    if detector.has_sensors() {
         let substeps = u64::from(time.substeps());
         let step = (time.passes() % substeps == 0).then(|| time.passes() / substeps);
-        let moved = (&scene.scene(), &*motion);
-        tally.time(Stage::Events, || watch.report_overlaps(moved, step, register, outbox, pool));
+        let moved = (&context.context(), &*motion);
+        frame_stats.time(Stage::Events, || {
+            detector.report_overlaps(moved, step, active_pairs, outbox, pool)
+        });
     }
 }

@@ -7,7 +7,7 @@ use scree_scheduler::{FixedStep, Group, Lender, Local, Res, SystemBundle, group,
 use super::export_bodies::export_before_handlers;
 use super::import_bodies::import_after_handlers;
 use super::{PhysicsReady, PhysicsStepGroup};
-use crate::gameplay::events::{Dispatcher, Register, has_calls};
+use crate::events::{ActivePairs, Dispatcher, has_calls};
 use crate::shapes::Dim;
 
 /// The last part of a tick: an export, the contact handlers, the tick's commands and an import.
@@ -21,7 +21,7 @@ pub struct ContactHandlerGroup;
 pub struct HandlerImportGroup;
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
-    let has_notices = |register: Res<Register<D>>| register.has_notices();
+    let has_notices = |active_pairs: Res<ActivePairs<D>>| active_pairs.has_notices();
     let group = ContactHandlerGroup::definition().run_if(has_notices).run_if(has_calls::<D>);
     let systems = (export_before_handlers::<D>, call_handlers::<D>, import_after_handlers::<D>);
     (group, HandlerImportGroup, systems)

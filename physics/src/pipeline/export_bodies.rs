@@ -4,13 +4,13 @@ use hecs::{Entity, World};
 use scree_scheduler::{Local, Presentation, Res, ResMut, Time, system};
 
 use super::contact_handlers::ContactHandlerGroup;
-use super::params::Store;
+use super::system_params::Store;
 use super::tick::end_tick;
 use super::{InternalExportGroup, PhysicsExportGroup, PhysicsReady, PhysicsStepGroup};
-use crate::bodies::{Hold, Motion, Tuning};
-use crate::gameplay::{PhysicsStats, Stage, Tally, is_only_a_sync};
+use crate::bodies::{Hold, Motion, StepParams};
+use crate::gameplay::{FrameStats, PhysicsStats, Stage, is_only_a_sync};
 use crate::shapes::Dim;
-use crate::sync::{Ledger, furnish_drawn};
+use crate::sync::{LastSynced, furnish_drawn};
 
 /// Ends the forces that were held for this frame's ticks, before any system can apply the next.
 #[system(name = "ReleaseForces", group = PhysicsExportGroup, first, before = InternalExportGroup, requires = PhysicsReady)]
@@ -25,18 +25,18 @@ pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Tim
 pub fn export_bodies<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
-    mut ledger: ResMut<Ledger<D>>,
+    mut last_synced: ResMut<LastSynced<D>>,
     time: Res<Time>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
     mut stats: ResMut<PhysicsStats>,
 ) {
-    tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(time.blend()));
-    *stats = tally.finish();
-    stats.bodies = store.roster.count;
+    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(time.blend()));
+    *stats = frame_stats.finish();
+    stats.bodies = store.body_set.count;
     stats.awake = store.geometry.awake_count;
-    stats.asleep = store.roster.moving - store.geometry.awake_count;
-    stats.waiting = ledger.waiting();
-    stats.simd = store.tuning.isa.name();
+    stats.asleep = store.body_set.moving - store.geometry.awake_count;
+    stats.waiting = last_synced.waiting();
+    stats.simd = store.params.isa.name();
 }
 
 /// The same in every tick, for games whose tick systems use components.
@@ -44,10 +44,10 @@ pub fn export_bodies<D: Dim>(
 pub fn export_after_step<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
-    mut ledger: ResMut<Ledger<D>>,
-    mut tally: ResMut<Tally>,
+    mut last_synced: ResMut<LastSynced<D>>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(1.0));
+    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(1.0));
 }
 
 /// The same before the contact handlers.
@@ -55,20 +55,20 @@ pub fn export_after_step<D: Dim>(
 pub fn export_before_handlers<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
-    mut ledger: ResMut<Ledger<D>>,
-    mut tally: ResMut<Tally>,
+    mut last_synced: ResMut<LastSynced<D>>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Export, || store.syncing(world, &mut ledger).export(1.0));
+    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(1.0));
 }
 
 /// Gives what was spawned since the import a pose to be drawn at.
 #[system(name = "DrawNewcomers", group = Presentation, first, requires = PhysicsReady)]
 pub fn furnish_new_entities<D: Dim>(
     world: &mut World,
-    tuning: Res<Tuning>,
+    params: Res<StepParams>,
     mut lacking: Local<Vec<Entity>>,
 ) {
-    if tuning.interpolate {
+    if params.interpolate {
         furnish_drawn::<D>(world, &mut lacking);
     }
 }

@@ -4,8 +4,8 @@ use scree_scheduler::{Pool, Res, ResMut, system};
 
 use super::collision_map_update::collision_map_update;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::{Fields, Geometry, Motion, Tuning};
-use crate::gameplay::{Stage, Tally};
+use crate::bodies::{Fields, Geometry, Motion, StepParams};
+use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
 /// Sets what the air leaves of each awake body's velocity in a sub-step.
@@ -14,9 +14,9 @@ pub fn friction<D: Dim>(
     mut motion: ResMut<Motion<D>>,
     geometry: Res<Geometry<D>>,
     fields: Res<Fields<D>>,
-    tuning: Res<Tuning>,
+    params: Res<StepParams>,
     pool: Pool,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Friction, || fields.damp(&mut motion, &geometry, &tuning, pool));
+    frame_stats.time(Stage::Friction, || fields.damp(&mut motion, &geometry, &params, pool));
 }

@@ -3,10 +3,10 @@
 use scree_scheduler::{ResMut, system};
 
 use super::friction::friction;
-use super::params::Store;
+use super::system_params::Store;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::Fields;
-use crate::gameplay::{Stage, Tally};
+use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
 /// Sets each awake body's acceleration from the directional field, every radial source and the
@@ -15,12 +15,12 @@ use crate::shapes::Dim;
 pub fn gravity<D: Dim>(
     mut store: Store<D>,
     mut fields: ResMut<Fields<D>>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Gravity, || {
-        if fields.follow_sources(&store.geometry, &store.motion, &store.tuning) {
-            store.roster.disturb_everywhere();
+    frame_stats.time(Stage::Gravity, || {
+        if fields.follow_sources(&store.geometry, &store.motion, &store.params) {
+            store.body_set.disturb_everywhere();
         }
-        fields.accelerate(&mut store.motion, &store.geometry, &store.tuning, store.pool);
+        fields.accelerate(&mut store.motion, &store.geometry, &store.params, store.pool);
     });
 }

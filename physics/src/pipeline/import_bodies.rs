@@ -4,41 +4,50 @@ use hecs::World;
 use scree_scheduler::{EventWriter, ResMut, SystemParam, system};
 
 use super::contact_handlers::HandlerImportGroup;
-use super::params::Store;
+use super::system_params::Store;
 use super::tick::begin_tick;
 use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
 use crate::bodies::Fields;
-use crate::gameplay::{Stage, Tally};
+use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
-use crate::sync::{Ledger, SetAside, import_sources};
+use crate::sync::{LastSynced, SetAside, import_sources};
 
 /// All that an import changes.
 #[derive(SystemParam)]
 pub struct Import<'a, D: Dim> {
     store: Store<'a, D>,
-    ledger: ResMut<'a, Ledger<D>>,
+    last_synced: ResMut<'a, LastSynced<D>>,
     fields: ResMut<'a, Fields<D>>,
     set_aside: EventWriter<'a, SetAside>,
 }
 
 impl<D: Dim> Import<'_, D> {
     fn run(&mut self, world: &mut World) {
-        self.store.syncing(world, &mut self.ledger).import();
-        import_sources(world, &mut self.fields, &self.store.tuning, &mut self.ledger.set_aside);
-        self.set_aside.extend(self.ledger.set_aside.drain(..));
+        self.store.syncing(world, &mut self.last_synced).import();
+        import_sources(
+            world,
+            &mut self.fields,
+            &self.store.params,
+            &mut self.last_synced.set_aside,
+        );
+        self.set_aside.extend(self.last_synced.set_aside.drain(..));
     }
 
     /// Imports, and shows the result to queries.
     pub fn show(&mut self, world: &mut World) {
         self.run(world);
-        self.store.refile();
+        self.store.update_proxies();
     }
 }
 
 /// Brings in what the game has spawned, despawned or written, and shows it to queries.
 #[system(name = "ImportBodies", group = InternalImportGroup, requires = PhysicsReady)]
-pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally: ResMut<Tally>) {
-    tally.time(Stage::Import, || import.show(world));
+pub fn import_bodies<D: Dim>(
+    world: &mut World,
+    mut import: Import<D>,
+    mut frame_stats: ResMut<FrameStats>,
+) {
+    frame_stats.time(Stage::Import, || import.show(world));
 }
 
 /// The same after the contact handlers and their commands.
@@ -46,11 +55,11 @@ pub fn import_bodies<D: Dim>(world: &mut World, mut import: Import<D>, mut tally
 pub fn import_after_handlers<D: Dim>(
     world: &mut World,
     mut import: Import<D>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Import, || {
+    frame_stats.time(Stage::Import, || {
         import.run(world);
-        import.store.refile();
+        import.store.update_proxies();
     });
 }
 
@@ -59,7 +68,7 @@ pub fn import_after_handlers<D: Dim>(
 pub fn import_before_step<D: Dim>(
     world: &mut World,
     mut import: Import<D>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Import, || import.run(world));
+    frame_stats.time(Stage::Import, || import.run(world));
 }

@@ -18,19 +18,21 @@ use super::integrate_velocity::integrate_velocity;
 use super::lod_cameras::{lod_cameras, lod_cameras_before_step};
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
-use crate::bodies::{Fields, Geometry, Motion, Roster, Tuning};
+use crate::bodies::{BodySet, Fields, Geometry, Motion, StepParams};
+use crate::ccd::SurfaceTouches;
 use crate::components::{
     Collider, GravitySource, Joint, LodCamera, RigidBody, Surface, Transform, Velocity,
 };
-use crate::contacts::{Contacts, SurfaceTouches};
-use crate::gameplay::jobs::MidPass;
-use crate::gameplay::{PhysicsStats, PhysicsTime, Tally};
+use crate::contacts::Contacts;
+use crate::gameplay::{FrameStats, PhysicsStats, PhysicsTime};
+use crate::jobs::MidPass;
 use crate::map::Map;
 use crate::math::Isa;
 use crate::settings::Settings;
 use crate::shapes::Dim;
-use crate::solver::{Islands, Joints};
-use crate::sync::Ledger;
+use crate::sleep::Islands;
+use crate::solver::Joints;
+use crate::sync::LastSynced;
 
 pub fn install<D: Dim>(
     mut builder: ScheduleBuilder,
@@ -88,22 +90,22 @@ fn adopt(mut builder: ScheduleBuilder, settings: Settings) -> ScheduleBuilder {
 fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder {
     builder
         .insert_resource(Active(Settings::default()))
-        .insert_resource(Tuning::new(&Settings::default(), isa))
+        .insert_resource(StepParams::new(&Settings::default(), isa))
         .insert_resource(PhysicsTime::new())
         .insert_resource(PhysicsStats::default())
-        .insert_resource(Tally::default())
-        .insert_resource(Ledger::<D>::default())
-        .insert_resource(Roster::<D>::default())
+        .insert_resource(FrameStats::default())
+        .insert_resource(LastSynced::<D>::default())
+        .insert_resource(BodySet::<D>::default())
         .insert_resource(Geometry::<D>::default())
         .insert_resource(Motion::<D>::default())
         .insert_resource(Joints::<D>::default())
         .insert_resource(Fields::<D>::default())
         .insert_resource(Map::<D>::default())
-        .insert_resource(crate::gameplay::events::Register::<D>::default())
-        .insert_resource(crate::gameplay::events::Watch::<D>::default())
-        .insert_resource(crate::gameplay::character::CharacterDigest::default())
+        .insert_resource(crate::events::ActivePairs::<D>::default())
+        .insert_resource(crate::events::EventDetector::<D>::default())
+        .insert_resource(crate::characters::CharacterDigest::default())
         .insert_resource(crate::sync::FaultyCharacters::default())
-        .insert_resource(crate::gameplay::Answers::<D>::default())
+        .insert_resource(crate::queries::QueryRecorder::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())
         .insert_resource(MidPass)

@@ -2,13 +2,16 @@
 
 use scree_scheduler::{Local, Res, ResMut, system};
 
-use super::params::Store;
+use super::system_params::Store;
 use super::{LateStepGroup, PhysicsReady};
 use crate::bodies::Fault;
-use crate::contacts::{ContactFilter, Contacts, Scene};
-use crate::gameplay::{PhysicsTime, Stage, Tally};
+use crate::ccd::Ccd;
+use crate::contacts::{CollisionContext, ContactFilter, Contacts};
+use crate::gameplay::{FrameStats, PhysicsTime, Stage};
+use crate::integrate::Integrator;
 use crate::shapes::Dim;
-use crate::solver::{Integrator, Islands, Joints};
+use crate::sleep::Islands;
+use crate::solver::Joints;
 
 /// Islands are sought once in this many passes, while some body is ready to sleep.
 const PASSES_BETWEEN_ISLANDS: u64 = 8;
@@ -20,24 +23,29 @@ pub fn integrate_velocity<D: Dim>(
     mut store: Store<D>,
     (mut contacts, filter): (ResMut<Contacts<D>>, Res<ContactFilter<D>>),
     (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
-    mut integrator: Local<Integrator>,
+    (mut ccd, mut integrator): (Local<Ccd>, Local<Integrator>),
     time: Res<PhysicsTime>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Integrate, || {
-        let Store { geometry, motion, roster, map, tuning, pool } = &mut store;
-        contacts.sweep(&Scene { geometry, map, tuning, filter: &filter }, motion, *pool);
-        integrator.integrate(geometry, motion, tuning, *pool);
+    frame_stats.time(Stage::Integrate, || {
+        let Store { geometry, motion, body_set, map, params, pool } = &mut store;
+        ccd.sweep(
+            &CollisionContext { geometry, map, params, filter: &filter },
+            &contacts,
+            motion,
+            *pool,
+        );
+        integrator.integrate(geometry, motion, params, *pool);
 
         for body in integrator.out_of_bounds().map(|body| body as usize) {
-            let fault = Fault::beyond_the_limit(geometry.centre(body), tuning.limit);
+            let fault = Fault::beyond_the_limit(geometry.centre(body), params.limit);
             motion.faults.get_mut().push((geometry.entities[body], fault));
         }
         if integrator.any_drowsy() && time.passes().is_multiple_of(PASSES_BETWEEN_ISLANDS) {
-            islands.fall_asleep(geometry, motion, &mut contacts, &joints, &mut roster.displaced);
+            islands.fall_asleep(geometry, motion, &mut contacts, &joints, &mut body_set.moved);
         }
         map.drift = integrator.drift();
-        roster.displaced.extend(integrator.strays());
-        store.refile();
+        body_set.moved.extend(integrator.escaped());
+        store.update_proxies();
     });
 }

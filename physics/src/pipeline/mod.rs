@@ -16,9 +16,10 @@ mod import_bodies;
 mod install;
 mod integrate_velocity;
 mod lod_cameras;
-mod params;
 mod surface_collision;
+mod system_params;
 mod tick;
+mod validate;
 
 pub use self::bootstrap::{Active, adopt};
 pub use self::contact_handlers::ContactHandlerGroup;
@@ -28,3 +29,4 @@ pub use self::groups::{
 };
 pub use self::import_bodies::Import;
 pub use self::install::install;
+pub use self::validate::validate;

@@ -2,21 +2,22 @@
 
 use scree_scheduler::{Pool, ResMut, system};
 
-use super::params::SceneParam;
+use super::system_params::ContextParam;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::Motion;
-use crate::contacts::SurfaceTouches;
-use crate::gameplay::{Stage, Tally};
+use crate::ccd::{SurfaceTouches, confine};
+use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
 /// Tests every awake body's solved pose against each surface, corrects it, and publishes the hits.
 #[system(name = "SurfaceCollision", group = InternalStepGroup, requires = PhysicsReady)]
 pub fn surface_collision<D: Dim>(
-    scene: SceneParam<D>,
+    context: ContextParam<D>,
     mut motion: ResMut<Motion<D>>,
     mut touches: ResMut<SurfaceTouches<D>>,
     pool: Pool,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Surfaces, || scene.scene().confine(&mut motion, &mut touches.0, pool));
+    frame_stats
+        .time(Stage::Surfaces, || confine(&context.context(), &mut motion, &mut touches.0, pool));
 }

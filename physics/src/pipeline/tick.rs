@@ -3,47 +3,48 @@
 use hecs::World;
 use scree_scheduler::{EventWriter, Local, Res, ResMut, Time, system};
 
-use super::params::Store;
+use super::system_params::Store;
 use super::{PhysicsReady, PhysicsStepGroup};
 use crate::bodies::Hold;
-use crate::gameplay::{PhysicsTime, Stage, Tally};
+use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
-use crate::solver::{Islands, Joints};
-use crate::sync::{JointBroken, JointScan, JointSync, Ledger, SetAside};
+use crate::sleep::Islands;
+use crate::solver::Joints;
+use crate::sync::{JointBroken, JointScan, JointSync, LastSynced, SetAside};
 
 /// Plans the tick's passes. This is the one moment at which bodies change their indices.
 #[system(name = "BeginTick", just_before = PhysicsStepGroup, requires = PhysicsReady)]
 pub fn begin_tick<D: Dim>(
     world: &mut World,
     mut store: Store<D>,
-    (mut ledger, mut islands): (ResMut<Ledger<D>>, ResMut<Islands>),
+    (mut last_synced, mut islands): (ResMut<LastSynced<D>>, ResMut<Islands>),
     (time, mut physics_time): (Res<Time>, ResMut<PhysicsTime>),
     (mut joints, mut scan): (ResMut<Joints<D>>, Local<JointScan<D>>),
     mut set_aside: EventWriter<SetAside>,
-    mut tally: ResMut<Tally>,
+    mut frame_stats: ResMut<FrameStats>,
 ) {
-    tally.time(Stage::Import, || {
+    frame_stats.time(Stage::Import, || {
         let seconds = physics_time.begin_tick(time.delta_f64());
-        if std::mem::replace(&mut store.tuning.seconds, seconds) != seconds {
-            store.motion.invalidate_drives();
+        if std::mem::replace(&mut store.params.seconds, seconds) != seconds {
+            store.motion.invalidate_accelerations();
         }
-        store.syncing(world, &mut ledger).set_aside_the_faulty();
-        set_aside.extend(ledger.set_aside.drain(..));
+        store.syncing(world, &mut last_synced).set_aside_the_faulty();
+        set_aside.extend(last_synced.set_aside.drain(..));
 
-        let Store { geometry, motion, roster, tuning, .. } = &mut store;
+        let Store { geometry, motion, body_set, params, .. } = &mut store;
         motion.unexported.add_all(&geometry.blending);
         geometry.blending.clear();
         if physics_time.planned() == 0 {
-            return store.refile();
+            return store.update_proxies();
         }
         // Before a newcomer can take the index that their island's ring goes through.
-        for body in roster.departed_sleepers.drain(..) {
+        for body in body_set.departed_sleepers.drain(..) {
             islands.wake(geometry, motion, body as usize);
         }
-        roster.settle(geometry, motion);
+        body_set.commit_new(geometry, motion);
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
-        sync.import(&mut scan, tuning, &mut ledger.set_aside);
-        set_aside.extend(ledger.set_aside.drain(..));
+        sync.import(&mut scan, params, &mut last_synced.set_aside);
+        set_aside.extend(last_synced.set_aside.drain(..));
         motion.steer(geometry, seconds * physics_time.planned() as f32);
     });
 }

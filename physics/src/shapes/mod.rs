@@ -8,8 +8,9 @@ mod cast;
 mod collide;
 mod contact;
 mod convex;
+mod d2;
+mod d3;
 mod error;
-mod flat;
 mod geometry;
 mod hull;
 mod list;
@@ -20,7 +21,6 @@ mod ray;
 mod reduce;
 mod separation;
 mod shape;
-mod solid;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -11,10 +11,12 @@ use super::section::installed;
 use super::shared::Shared;
 use super::slot::SavedBody;
 use super::{Corrupt, Entities, Restoring, Saving, Section, Stored, ValidationContext, require};
-use crate::bodies::{BodyKind, Dynamics, Form, Geometry, Motion, Profile, Roster, Tuning};
+use crate::bodies::{
+    BodyDef, BodyKind, BodyProperties, BodySet, ColliderDef, Geometry, Motion, StepParams,
+};
 use crate::map::Map;
 use crate::shapes::Dim;
-use crate::sync::Standing;
+use crate::sync::SyncStatus;
 
 /// Other sections name a body by its index here.
 #[derive(Clone, Debug, Default)]
@@ -25,21 +27,21 @@ pub struct SavedBodies<D: Dim> {
     /// The bodies from this index on await their first tick.
     pub settled: u32,
     pub last_serial: u64,
-    pub profiles: Shared<Profile<D>>,
+    pub properties: Shared<BodyProperties<D>>,
 }
 
 impl<D: Dim> Section for SavedBodies<D> {
     fn save(&mut self, from: &Saving) {
         self.components.save(from);
         let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
-        let roster = from.get::<Roster<D>>();
-        (self.settled, self.last_serial) = (roster.settled as u32, roster.last_serial);
-        self.profiles.clear();
+        let body_set = from.get::<BodySet<D>>();
+        (self.settled, self.last_serial) = (body_set.settled as u32, body_set.last_serial);
+        self.properties.clear();
         self.bodies.clear();
         self.bodies.extend((0..geometry.len()).map(|body| {
             (!geometry.flags[body].is_vacant()).then(|| {
-                let profile = self.profiles.place(&geometry.profiles[body]);
-                SavedBody::of(&geometry, &motion, body, profile)
+                let properties = self.properties.place(&geometry.properties[body]);
+                SavedBody::of(&geometry, &motion, body, properties)
             })
         }));
     }
@@ -48,29 +50,36 @@ impl<D: Dim> Section for SavedBodies<D> {
         self.components.restore(to);
 
         let resources = &*to.resources;
-        let tuning = installed::<Tuning>(resources);
+        let params = installed::<StepParams>(resources);
         let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
-        let roster = &mut *installed::<Roster<D>>(resources);
-        roster.start_over(geometry, motion, self.bodies.len(), tuning.interpolate);
-        (roster.settled, roster.last_serial) = (self.settled as usize, self.last_serial);
+        let body_set = &mut *installed::<BodySet<D>>(resources);
+        body_set.start_over(geometry, motion, self.bodies.len(), params.interpolate);
+        (body_set.settled, body_set.last_serial) = (self.settled as usize, self.last_serial);
         for (index, body) in self.bodies.iter().enumerate() {
             let Some(body) = body else {
-                roster.reinstate_vacancy(geometry, motion, index);
+                body_set.reinstate_vacancy(geometry, motion, index);
                 continue;
             };
-            let profile = &self.profiles.values[body.profile as usize];
+            let properties = &self.properties.values[body.properties as usize];
             // A level's statics and sleepers mostly are where they were, and stay in their trees.
             let filed = !body.awake
-                && geometry.profiles.get(index).is_some_and(|now| Arc::ptr_eq(now, profile))
+                && geometry.properties.get(index).is_some_and(|now| Arc::ptr_eq(now, properties))
                 && !geometry.awake.contains(index)
                 && geometry.pose(index) == body.pose;
-            roster.displaced.extend((!filed).then_some(index as u32));
-            roster.reinstate(geometry, motion, index, body.entity, profile, |geometry, motion| {
-                body.write(geometry, motion, index);
-            });
+            body_set.moved.extend((!filed).then_some(index as u32));
+            body_set.reinstate(
+                geometry,
+                motion,
+                index,
+                body.entity,
+                properties,
+                |geometry, motion| {
+                    body.write(geometry, motion, index);
+                },
+            );
         }
         let mut map = installed::<Map<D>>(resources);
-        map.refile(&mut roster.displaced, geometry, motion, &tuning, resources.pool());
+        map.update_proxies(&mut body_set.moved, geometry, motion, &params, resources.pool());
     }
 }
 
@@ -93,7 +102,7 @@ impl<D: Dim> Stored for SavedBodies<D> {
             let numbered = body.serial <= self.last_serial && (body.serial > 0) == settled;
             require(numbered, "a body has a serial that it cannot have got")?;
             serials.extend(settled.then_some(body.serial));
-            let kind = self.profiles.values[body.profile as usize].dynamics.kind;
+            let kind = self.properties.values[body.properties as usize].body_def.kind;
             context.bodies.push(Some(body.check(kind)?));
         }
         serials.sort_unstable();
@@ -104,32 +113,34 @@ impl<D: Dim> Stored for SavedBodies<D> {
 impl<D: Dim> SavedBodies<D> {
     /// Works out each body's profile from its components, as import did.
     fn find_profiles(&mut self, entities: &Entities) -> Result<(), Corrupt> {
-        let SavedComponents { dynamics, forms, rows, .. } = &self.components;
+        let SavedComponents { body_def, forms, rows, .. } = &self.components;
         let mut simulated = vec![None; entities.id_count()];
         let mut lacking = 0;
         for (entity, row) in entities.members().iter().zip(rows) {
-            if row.standing == Standing::Simulated {
-                simulated[entity.id() as usize] = Some((row.body, row.form()));
+            if row.standing == SyncStatus::Simulated {
+                simulated[entity.id() as usize] = Some((row.body, row.collider_def()));
                 lacking += 1;
             }
         }
 
-        let (mut places, shapeless) = (BTreeMap::new(), Arc::new(Form::new([])));
+        let (mut places, shapeless) = (BTreeMap::new(), Arc::new(ColliderDef::new([])));
         for body in self.bodies.iter_mut().flatten() {
             let described = simulated[body.entity.id() as usize];
             let described =
                 described.ok_or(Corrupt::new("an entity has a body that it should not"))?;
-            body.profile = match places.entry(described) {
+            body.properties = match places.entry(described) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    let dynamics = described
+                    let body_def = described
                         .0
-                        .map_or(Dynamics::new(BodyKind::Static), |at| dynamics[at as usize]);
-                    let form = described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
-                    let profile = Profile::new(dynamics, form.clone()).map_err(|fault| {
-                        Corrupt::new(format!("{} {}", fault.field, fault.problem))
-                    })?;
-                    *new.insert(self.profiles.place(&Arc::new(profile)))
+                        .map_or(BodyDef::new(BodyKind::Static), |at| body_def[at as usize]);
+                    let collider_def =
+                        described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
+                    let properties =
+                        BodyProperties::new(body_def, collider_def.clone()).map_err(|fault| {
+                            Corrupt::new(format!("{} {}", fault.field, fault.problem))
+                        })?;
+                    *new.insert(self.properties.place(&Arc::new(properties)))
                 }
             };
             lacking -= 1;
@@ -138,4 +149,4 @@ impl<D: Dim> SavedBodies<D> {
     }
 }
 
-record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { profiles });
+record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { properties });

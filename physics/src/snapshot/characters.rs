@@ -2,8 +2,8 @@
 
 use super::encoding::{Encode, record};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
+use crate::characters::CharacterDigest;
 use crate::components::{Character, Ground};
-use crate::gameplay::character::CharacterDigest;
 use crate::shapes::Dim;
 use crate::sync::FaultyCharacters;
 

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 
 use super::Corrupt;
 use super::encoding::{Encode, encode_slice, put, record, take, variants};
-use crate::bodies::{Form, Part};
+use crate::bodies::{ColliderDef, Part};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Hull, Mesh, Shape};
 
-record!(Form<D: Dim> {
+record!(ColliderDef<D: Dim> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
     sense_interval, ignored,
 });

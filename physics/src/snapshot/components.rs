@@ -8,14 +8,14 @@ use super::encoding::{Encode, record, variants};
 use super::section::installed;
 use super::shared::Shared;
 use super::{Corrupt, Entities, Restoring, Saving, require};
-use crate::bodies::{BodyKind, Dynamics, Form, Locks, Tuning};
+use crate::bodies::{BodyDef, BodyKind, ColliderDef, Locks, StepParams};
 use crate::components::{
     Collider, GravitySource, LodCamera, RenderTransform, RigidBody, Stamp, Surface, Transform,
     Velocity,
 };
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
-use crate::sync::{Ledger, Makeup, Record, Standing, generation};
+use crate::sync::{ComponentMask, LastSynced, Record, SyncStatus, generation};
 
 /// How many of the last `Dynamics` are searched for one that is the same.
 const RECENT_DYNAMICS: usize = 8;
@@ -28,14 +28,14 @@ pub struct Row<D: Dim> {
     pub body: Option<u32>,
     pub collider: Option<u32>,
     pub surface: Option<u32>,
-    pub standing: Standing,
+    pub standing: SyncStatus,
 }
 
 /// The values are as the game left them, good or bad: an entity that is set aside stays so.
 #[derive(Clone, Debug, Default)]
 pub struct SavedComponents<D: Dim> {
-    pub dynamics: Vec<Dynamics>,
-    pub forms: Shared<Form<D>>,
+    pub body_def: Vec<BodyDef>,
+    pub forms: Shared<ColliderDef<D>>,
     /// One for each simulated entity.
     pub rows: Vec<Row<D>>,
     /// The entities that wait for room, longest first, among some that no longer do.
@@ -61,14 +61,14 @@ type Written<'a, D> = (
 
 impl<D: Dim> Row<D> {
     /// The form of its collider or surface.
-    pub fn form(&self) -> Option<u32> {
+    pub fn collider_def(&self) -> Option<u32> {
         self.collider.or(self.surface)
     }
 
-    fn makeup(&self) -> Makeup {
+    fn makeup(&self) -> ComponentMask {
         let [body, collider, surface] =
             [self.body, self.collider, self.surface].map(|place| place.is_some());
-        Makeup { body, collider, surface }
+        ComponentMask { body, collider, surface }
     }
 
     fn record(&self, entity: Entity, ticket: u32) -> Record<D> {
@@ -87,8 +87,8 @@ impl<D: Dim> Row<D> {
 
 impl<D: Dim> SavedComponents<D> {
     pub fn save(&mut self, from: &Saving) {
-        let ledger = from.get::<Ledger<D>>();
-        self.dynamics.clear();
+        let last_synced = from.get::<LastSynced<D>>();
+        self.body_def.clear();
         self.forms.clear();
         self.rows.clear();
         // In the order of the archetypes, as the members are.
@@ -96,27 +96,27 @@ impl<D: Dim> SavedComponents<D> {
         for (entity, components) in query.iter().filter(|(entity, _)| from.entities.has(*entity)) {
             debug_assert_eq!(entity, from.entities.members()[self.rows.len()]);
             let (body, collider, surface, transform, velocity) = components;
-            let record = ledger.records.get(entity.id() as usize);
+            let record = last_synced.records.get(entity.id() as usize);
             let row = Row {
                 transform: transform.copied(),
                 velocity: velocity.copied(),
-                body: body.map(|body| self.place(body.dynamics)),
-                collider: collider.map(|collider| self.forms.place(&collider.form)),
-                surface: surface.map(|surface| self.forms.place(&surface.0.form)),
-                standing: record.map_or(Standing::Unused, |record| record.standing),
+                body: body.map(|body| self.place(body.body_def)),
+                collider: collider.map(|collider| self.forms.place(&collider.collider_def)),
+                surface: surface.map(|surface| self.forms.place(&surface.0.collider_def)),
+                standing: record.map_or(SyncStatus::Unused, |record| record.standing),
             };
             self.rows.push(row);
         }
         self.queue.clear();
-        self.queue.extend(&ledger.queue);
+        self.queue.extend(&last_synced.queue);
     }
 
-    fn place(&mut self, dynamics: Dynamics) -> u32 {
-        let mut recent = self.dynamics.iter().enumerate().rev().take(RECENT_DYNAMICS);
-        let found = recent.find(|(_, known)| **known == dynamics).map(|(place, _)| place);
+    fn place(&mut self, body_def: BodyDef) -> u32 {
+        let mut recent = self.body_def.iter().enumerate().rev().take(RECENT_DYNAMICS);
+        let found = recent.find(|(_, known)| **known == body_def).map(|(place, _)| place);
         found.unwrap_or_else(|| {
-            self.dynamics.push(dynamics);
-            self.dynamics.len() - 1
+            self.body_def.push(body_def);
+            self.body_def.len() - 1
         }) as u32
     }
 
@@ -126,7 +126,10 @@ impl<D: Dim> SavedComponents<D> {
             "there is not one row for each entity",
         )?;
         let forms = &self.forms.values;
-        require(forms.iter().all(|form| !form.parts.is_empty()), "a collider has no part")?;
+        require(
+            forms.iter().all(|collider_def| !collider_def.parts.is_empty()),
+            "a collider has no part",
+        )?;
         let is_form = |place: Option<u32>, boundary: bool| {
             place.is_none_or(|at| forms.get(at as usize).is_some_and(|it| it.boundary == boundary))
         };
@@ -136,16 +139,16 @@ impl<D: Dim> SavedComponents<D> {
             queued[entity.id() as usize] |= entities.has(entity);
         }
         for (entity, row) in entities.members().iter().zip(&self.rows) {
-            let described = row.body.is_none_or(|place| (place as usize) < self.dynamics.len())
+            let described = row.body.is_none_or(|place| (place as usize) < self.body_def.len())
                 && is_form(row.collider, false)
                 && is_form(row.surface, true);
             require(described, "an entity has a body or collider that is not listed")?;
             let physical = row.makeup().is_physical();
-            let imported = physical == (row.standing != Standing::Unused)
+            let imported = physical == (row.standing != SyncStatus::Unused)
                 && (!physical || row.transform.is_some())
                 && (row.body.is_none() || row.velocity.is_some());
             require(imported, "an entity lacks what import would have given it")?;
-            let waits = row.standing == Standing::Waiting;
+            let waits = row.standing == SyncStatus::Waiting;
             require(!waits || queued[entity.id() as usize], "an entity waits outside the queue")?;
         }
         Ok(())
@@ -154,13 +157,13 @@ impl<D: Dim> SavedComponents<D> {
     /// Writes the components and stamps them, so that import finds nothing to do.
     pub fn restore(&self, to: &mut Restoring) {
         let Restoring { world, resources, entities, rows: by_id } = to;
-        let ledger = &mut *installed::<Ledger<D>>(resources);
-        let draws = installed::<Tuning>(resources).interpolate;
-        ledger.records.clear();
-        ledger.records.resize(entities.id_count(), Record::UNUSED);
-        (ledger.known, ledger.waiting) = (0, 0);
-        ledger.queue.clear();
-        ledger.queue.extend(&self.queue);
+        let last_synced = &mut *installed::<LastSynced<D>>(resources);
+        let draws = installed::<StepParams>(resources).interpolate;
+        last_synced.records.clear();
+        last_synced.records.resize(entities.id_count(), Record::UNUSED);
+        (last_synced.known, last_synced.waiting) = (0, 0);
+        last_synced.queue.clear();
+        last_synced.queue.extend(&self.queue);
 
         // Those that have other components now than they had then.
         let mut unfit = Vec::new();
@@ -169,7 +172,7 @@ impl<D: Dim> SavedComponents<D> {
         for (entity, to) in world.query_mut::<(Entity, Written<D>)>() {
             if entities.has(entity)
                 && let row = &self.rows[by_id[entity.id() as usize] as usize]
-                && !self.write(to, entity, row, ledger, draws)
+                && !self.write(to, entity, row, last_synced, draws)
             {
                 unfit.push((entity, row));
             }
@@ -178,7 +181,7 @@ impl<D: Dim> SavedComponents<D> {
         for (entity, row) in unfit {
             self.refit(world, entity, row, draws, &mut gains);
             if let Ok(to) = world.query_one_mut::<Written<D>>(entity) {
-                self.write(to, entity, row, ledger, draws);
+                self.write(to, entity, row, last_synced, draws);
             }
         }
     }
@@ -190,11 +193,11 @@ impl<D: Dim> SavedComponents<D> {
         (body, collider, surface, transform, velocity, drawn): Written<D>,
         entity: Entity,
         row: &Row<D>,
-        ledger: &mut Ledger<D>,
+        last_synced: &mut LastSynced<D>,
         draws: bool,
     ) -> bool {
         let makeup = row.makeup();
-        let has = Makeup {
+        let has = ComponentMask {
             body: body.is_some(),
             collider: collider.is_some(),
             surface: surface.is_some(),
@@ -206,15 +209,15 @@ impl<D: Dim> SavedComponents<D> {
         {
             return false;
         }
-        let ticket = ledger.new_ticket();
+        let ticket = last_synced.new_ticket();
         if let Some((body, place)) = body.zip(row.body) {
-            *body = RigidBody { stamp: Stamp::of(ticket), dynamics: self.dynamics[place as usize] };
+            *body = RigidBody { stamp: Stamp::of(ticket), body_def: self.body_def[place as usize] };
         }
         let shapes = [collider.zip(row.collider), surface.map(|it| &mut it.0).zip(row.surface)];
         for (collider, place) in shapes.into_iter().flatten() {
-            let form = &self.forms.values[place as usize];
-            if !Arc::ptr_eq(&collider.form, form) {
-                collider.form = form.clone();
+            let collider_def = &self.forms.values[place as usize];
+            if !Arc::ptr_eq(&collider.collider_def, collider_def) {
+                collider.collider_def = collider_def.clone();
             }
             collider.stamp = Stamp::of(ticket);
         }
@@ -225,9 +228,9 @@ impl<D: Dim> SavedComponents<D> {
             drawn.0 = if saved.position.numbers().all(f32::is_finite) { saved } else { drawn.0 };
         }
         if makeup.is_physical() {
-            ledger.records[entity.id() as usize] = row.record(entity, ticket);
-            ledger.known += 1;
-            ledger.waiting += usize::from(row.standing == Standing::Waiting);
+            last_synced.records[entity.id() as usize] = row.record(entity, ticket);
+            last_synced.known += 1;
+            last_synced.waiting += usize::from(row.standing == SyncStatus::Waiting);
         }
         true
     }
@@ -272,10 +275,10 @@ impl Refit<'_> {
     }
 }
 
-record!(SavedComponents<D: Dim> { dynamics, forms, rows, queue });
+record!(SavedComponents<D: Dim> { body_def, forms, rows, queue });
 record!(Row<D: Dim> { transform, velocity, body, collider, surface, standing });
-variants!(Standing { 0 => Unused, 1 => Simulated, 2 => Waiting, 3 => Idle });
-record!(Dynamics {
+variants!(SyncStatus { 0 => Unused, 1 => Simulated, 2 => Waiting, 3 => Idle });
+record!(BodyDef {
     kind,
     enabled,
     bullet,

@@ -1,14 +1,17 @@
 //! The contacts that the last pass left, and those that are kept for sleepers.
 //!
-//! Only what outlives a pass is kept: where they touch, and how hard. The next pass works out
+//! Only what outlives a pass is kept: where they contact, and how hard. The next pass works out
 //! their materials again.
 
 use super::encoding::{Encode, record};
 use super::slot::is_sane;
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
-use crate::bodies::Roster;
-use crate::contacts::{Cache, Contacts, Patch, SurfaceTouches, Touch};
-use crate::math::Quad;
+use crate::bodies::BodySet;
+use crate::ccd::SurfaceTouches;
+use crate::contacts::{
+    ContactCache, ContactManifold, ContactPoint, Contacts, SphereContact, SphereImpulse,
+};
+use crate::math::{Quad, Xyz};
 use crate::shapes::Dim;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +27,7 @@ pub struct Contact<C> {
 #[derive(Clone, Debug)]
 pub struct Kind<C> {
     pub active: Vec<Contact<C>>,
-    pub dormant: Vec<Contact<C>>,
+    pub sleeping: Vec<Contact<C>>,
 }
 
 /// The one point at which a ball touches. The impulses are those of the last sub-step.
@@ -40,7 +43,7 @@ pub struct Point<D: Dim> {
 
 /// Up to four points that share a normal. With none, the pair is passing through a platform.
 #[derive(Clone, Copy, Debug)]
-pub struct Manifold<D: Dim> {
+pub struct SavedManifold<D: Dim> {
     /// Whether the normal points from the other body to the owner.
     pub reversed: bool,
     /// Whether it is passing through because it was asked to drop.
@@ -65,12 +68,12 @@ pub struct SavedContacts<D: Dim> {
     /// Between two balls.
     pub round: Kind<Point<D>>,
     /// Between a ball and a plain static body.
-    pub grounded: Kind<Point<D>>,
-    pub general: Kind<Manifold<D>>,
+    pub sphere_static: Kind<Point<D>>,
+    pub general: Kind<SavedManifold<D>>,
 }
 
 /// The saved form of one kind of contact.
-pub trait Shape: Copy {
+pub trait SavedContact: Copy {
     type Live: Copy;
 
     fn of(owner: u32, live: &Self::Live) -> Self;
@@ -78,26 +81,31 @@ pub trait Shape: Copy {
     fn is_sane(&self) -> bool;
 }
 
-impl<D: Dim> Shape for Point<D> {
-    type Live = Touch;
+impl<D: Dim> SavedContact for Point<D> {
+    type Live = SphereContact;
 
     #[inline]
-    fn of(_: u32, touch: &Touch) -> Self {
+    fn of(_: u32, contact: &SphereContact) -> Self {
         Self {
-            normal: touch.normal.get(),
-            gap: touch.gap(),
-            normal_impulse: touch.impulse.tag(),
-            friction_impulse: touch.impulse.get(),
-            total_impulse: touch.total_impulse(),
+            normal: contact.normal.get(),
+            gap: contact.gap,
+            normal_impulse: contact.impulse.normal,
+            friction_impulse: contact.impulse.friction.get(),
+            total_impulse: contact.total_impulse,
         }
     }
 
     #[inline]
-    fn live(&self, _: [u32; 2]) -> Touch {
-        Touch {
-            normal: Quad::new(self.normal, self.gap),
-            impulse: Quad::new(self.friction_impulse, self.normal_impulse),
-            material: Quad([0.0, 0.0, 0.0, self.total_impulse]),
+    fn live(&self, _: [u32; 2]) -> SphereContact {
+        SphereContact {
+            normal: Xyz::new(self.normal),
+            gap: self.gap,
+            impulse: SphereImpulse {
+                friction: Xyz::new(self.friction_impulse),
+                normal: self.normal_impulse,
+            },
+            total_impulse: self.total_impulse,
+            ..SphereContact::NONE
         }
     }
 
@@ -107,43 +115,48 @@ impl<D: Dim> Shape for Point<D> {
     }
 }
 
-impl<D: Dim> Shape for Manifold<D> {
-    type Live = Patch;
+impl<D: Dim> SavedContact for SavedManifold<D> {
+    type Live = ContactManifold;
 
-    fn of(owner: u32, patch: &Patch) -> Self {
+    fn of(owner: u32, manifold: &ContactManifold) -> Self {
         Self {
-            reversed: patch.bodies[0] != owner,
-            dropping: patch.is_dropping(),
-            normal: patch.normal.get(),
-            points: std::array::from_fn(|at| patch.points().get(at).map(|it| (it.get(), it.tag()))),
-            normal_impulses: patch.normal_impulses.0,
-            friction_impulse: patch.friction_impulse.get(),
-            twist_impulse: patch.friction_impulse.tag(),
-            rolling_impulse: patch.rolling_impulse.get(),
-            apart: patch.apart.get(),
-            rotations: patch.rotations.map(|rotation| rotation.0),
-            wear: patch.apart.tag(),
-            total_impulse: patch.total_impulse(),
+            reversed: manifold.bodies[0] != owner,
+            dropping: manifold.is_dropping(),
+            normal: manifold.normal.get(),
+            points: std::array::from_fn(|at| {
+                manifold.points().get(at).map(|it| (it.arm.get(), it.gap))
+            }),
+            normal_impulses: manifold.normal_impulses,
+            friction_impulse: manifold.friction_impulse.get(),
+            twist_impulse: manifold.twist_impulse,
+            rolling_impulse: manifold.rolling_impulse.get(),
+            apart: manifold.offset.get(),
+            rotations: manifold.rotations.map(|rotation| rotation.0),
+            wear: manifold.drift,
+            total_impulse: manifold.total_impulse,
         }
     }
 
-    fn live(&self, [owner, other]: [u32; 2]) -> Patch {
-        let mut patch = Patch {
+    fn live(&self, [owner, other]: [u32; 2]) -> ContactManifold {
+        let mut manifold = ContactManifold {
             bodies: if self.reversed { [other, owner] } else { [owner, other] },
-            normal: Quad::new(self.normal, 0.0),
-            material: Quad([0.0, 0.0, f32::from(self.dropping), self.total_impulse]),
-            normal_impulses: Quad(self.normal_impulses),
-            friction_impulse: Quad::new(self.friction_impulse, self.twist_impulse),
-            rolling_impulse: Quad::new(self.rolling_impulse, 0.0),
-            apart: Quad::new(self.apart, self.wear),
+            normal: Xyz::new(self.normal),
+            dropping: self.dropping.into(),
+            total_impulse: self.total_impulse,
+            normal_impulses: self.normal_impulses,
+            friction_impulse: Xyz::new(self.friction_impulse),
+            twist_impulse: self.twist_impulse,
+            rolling_impulse: Quad::new(self.rolling_impulse),
+            offset: Xyz::new(self.apart),
+            drift: self.wear,
             rotations: self.rotations.map(Quad),
-            ..Patch::NONE
+            ..ContactManifold::NONE
         };
         for &(arm, gap) in self.points.iter().flatten() {
-            patch.points[patch.len as usize] = Quad::new(arm, gap);
-            patch.len += 1;
+            manifold.points[manifold.len as usize] = ContactPoint { arm: Xyz::new(arm), gap };
+            manifold.len += 1;
         }
-        patch
+        manifold
     }
 
     fn is_sane(&self) -> bool {
@@ -158,12 +171,12 @@ impl<D: Dim> Shape for Manifold<D> {
 
 impl<C> Default for Kind<C> {
     fn default() -> Self {
-        Self { active: Vec::new(), dormant: Vec::new() }
+        Self { active: Vec::new(), sleeping: Vec::new() }
     }
 }
 
-impl<C: Shape> Kind<C> {
-    fn save(&mut self, cache: &Cache<C::Live>) {
+impl<C: SavedContact> Kind<C> {
+    fn save(&mut self, cache: &ContactCache<C::Live>) {
         let saved = |(pair, key, live): ([u32; 2], u32, &C::Live)| Contact {
             pair,
             key,
@@ -171,17 +184,17 @@ impl<C: Shape> Kind<C> {
         };
         self.active.clear();
         cache.lists().iter().for_each(|list| self.active.extend(list.keyed().map(saved)));
-        self.dormant.clear();
-        self.dormant.extend(cache.dormant_keyed().map(saved));
+        self.sleeping.clear();
+        self.sleeping.extend(cache.sleeping_keyed().map(saved));
     }
 
-    fn restore(&self, cache: &mut Cache<C::Live>, bodies: usize) {
+    fn restore(&self, cache: &mut ContactCache<C::Live>, bodies: usize) {
         let live = |it: &Contact<C>| (it.pair, it.key, it.shape.live(it.pair));
-        cache.reinstate(self.active.iter().map(live), self.dormant.iter().map(live), bodies);
+        cache.reinstate(self.active.iter().map(live), self.sleeping.iter().map(live), bodies);
     }
 
     fn check(&self, context: &ValidationContext) -> Result<(), Corrupt> {
-        for Contact { pair, shape, .. } in self.active.iter().chain(&self.dormant) {
+        for Contact { pair, shape, .. } in self.active.iter().chain(&self.sleeping) {
             pair.iter().try_for_each(|&body| context.check_settled(body))?;
             require(pair[0] != pair[1], "a body touches itself")?;
             // Whatever wrecked a body may have wrecked its contacts, which are never read again.
@@ -196,15 +209,15 @@ impl<D: Dim> Section for SavedContacts<D> {
     fn save(&mut self, from: &Saving) {
         let contacts = from.get::<Contacts<D>>();
         self.round.save(&contacts.round);
-        self.grounded.save(&contacts.grounded);
+        self.sphere_static.save(&contacts.sphere_static);
         self.general.save(&contacts.general);
     }
 
     fn restore(&self, to: &mut Restoring) {
-        let (mut contacts, bodies) = (to.get::<Contacts<D>>(), to.get::<Roster<D>>().settled);
+        let (mut contacts, bodies) = (to.get::<Contacts<D>>(), to.get::<BodySet<D>>().settled);
         contacts.forget_blocks();
         self.round.restore(&mut contacts.round, bodies);
-        self.grounded.restore(&mut contacts.grounded, bodies);
+        self.sphere_static.restore(&mut contacts.sphere_static, bodies);
         self.general.restore(&mut contacts.general, bodies);
         to.get::<SurfaceTouches<D>>().0.iter_mut().for_each(Vec::clear);
     }
@@ -213,16 +226,16 @@ impl<D: Dim> Section for SavedContacts<D> {
 impl<D: Dim> Stored for SavedContacts<D> {
     fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         self.round.check(context)?;
-        self.grounded.check(context)?;
+        self.sphere_static.check(context)?;
         self.general.check(context)
     }
 }
 
-record!(SavedContacts<D: Dim> { round, grounded, general });
-record!(Kind<C: Encode> { active, dormant });
+record!(SavedContacts<D: Dim> { round, sphere_static, general });
+record!(Kind<C: Encode> { active, sleeping });
 record!(Contact<C: Encode> { pair, key, shape });
 record!(Point<D: Dim> { normal, gap, normal_impulse, friction_impulse, total_impulse });
-record!(Manifold<D: Dim> {
+record!(SavedManifold<D: Dim> {
     reversed, dropping, normal, points, normal_impulses, friction_impulse, twist_impulse,
     rolling_impulse, apart, rotations, wear, total_impulse,
 });

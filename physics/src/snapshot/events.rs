@@ -4,8 +4,8 @@ use hecs::Entity;
 
 use super::encoding::{Encode, record};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
-use crate::bodies::{Flags, Geometry, Roster};
-use crate::gameplay::events::{Contact, ContactHandler, Overlap, Pair, Party, Register, Watch};
+use crate::bodies::{BodySet, Flags, Geometry};
+use crate::events::{ActivePairs, BodyRef, Contact, ContactHandler, EventDetector, Overlap, Pair};
 use crate::shapes::Dim;
 
 #[derive(Clone, Debug, Default)]
@@ -25,35 +25,36 @@ pub struct SavedEvents<D: Dim> {
 
 impl<D: Dim> Section for SavedEvents<D> {
     fn save(&mut self, from: &Saving) {
-        let (register, watch) = (from.get::<Register<D>>(), from.get::<Watch<D>>());
-        let roster = from.get::<Roster<D>>();
-        register.contacts.pairs().clone_into(&mut self.contacts);
-        register.overlaps.pairs().clone_into(&mut self.overlaps);
-        self.blocks.clone_from(&register.blocks);
+        let (active_pairs, watch) = (from.get::<ActivePairs<D>>(), from.get::<EventDetector<D>>());
+        let body_set = from.get::<BodySet<D>>();
+        active_pairs.contacts.pairs().clone_into(&mut self.contacts);
+        active_pairs.overlaps.pairs().clone_into(&mut self.overlaps);
+        self.blocks.clone_from(&active_pairs.blocks);
         self.handled.clear();
         let mut handlers = from.world.query::<(Entity, &ContactHandler<D>)>();
         self.handled.extend(handlers.iter().map(|(entity, handler)| (entity, handler.serial())));
         self.handled.extend(&watch.resumed);
-        self.watchers_changed = roster.watchers_changed;
+        self.watchers_changed = body_set.watchers_changed;
         (self.recalls_sleepers, self.sensors_stale) = (watch.recalls_sleepers, watch.sensors.stale);
         self.stored = !watch.resumed.is_empty();
     }
 
     fn restore(&self, to: &mut Restoring) {
-        let (mut register, mut watch) = (to.get::<Register<D>>(), to.get::<Watch<D>>());
-        let mut roster = to.get::<Roster<D>>();
-        register.contacts.reinstate(&self.contacts);
-        register.overlaps.reinstate(&self.overlaps);
-        register.blocks.clone_from(&self.blocks);
-        register.handled.clear();
-        register.notices.clear();
+        let (mut active_pairs, mut watch) =
+            (to.get::<ActivePairs<D>>(), to.get::<EventDetector<D>>());
+        let mut body_set = to.get::<BodySet<D>>();
+        active_pairs.contacts.reinstate(&self.contacts);
+        active_pairs.overlaps.reinstate(&self.overlaps);
+        active_pairs.blocks.clone_from(&self.blocks);
+        active_pairs.handled.clear();
+        active_pairs.notices.clear();
 
         let geometry = to.get::<Geometry<D>>();
         watch.survey(&geometry);
         (watch.recalls_sleepers, watch.sensors.stale) = (self.recalls_sleepers, self.sensors_stale);
         // A new body changes its index in its first tick, whatever a damaged snapshot says.
-        let new = &geometry.flags[roster.settled..];
-        roster.watchers_changed =
+        let new = &geometry.flags[body_set.settled..];
+        body_set.watchers_changed =
             self.watchers_changed || new.iter().any(|it| it.has(Flags::WATCHING));
         watch.resumed.clear();
         if self.stored {
@@ -83,4 +84,4 @@ record!(SavedEvents<D: Dim> {
 } skip { stored });
 record!(Contact<D: Dim> { parties, normal, point, impulse, blocking });
 record!(Overlap { sensor, part, other, other_part });
-record!(Party { serial, index, entity });
+record!(BodyRef { serial, index, entity });

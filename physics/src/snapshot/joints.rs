@@ -12,7 +12,7 @@ use crate::components::Joint;
 use crate::math::{Pose, Quad};
 use crate::shapes::Dim;
 use crate::solver::{
-    Anchors, Bearing, Description, JointKind, Joints, Link, Motor, Reading, Spring,
+    Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
 };
 
 /// Beyond any `world.limit`, which may have been lowered since a joint joined.
@@ -32,8 +32,8 @@ pub struct SavedLink<D: Dim> {
     pub entity: Option<Entity>,
     pub bodies: [u32; 2],
     pub serials: [u64; 2],
-    pub description: Description<D>,
-    pub reading: Reading<D>,
+    pub description: JointDef<D>,
+    pub reading: JointReaction<D>,
 }
 
 impl<D: Dim> Section for SavedJoints<D> {
@@ -41,7 +41,7 @@ impl<D: Dim> Section for SavedJoints<D> {
         let joints = from.get::<Joints<D>>();
         self.links.clear();
         self.links.extend(joints.links.iter().map(|link| {
-            let Link { entity, bodies, serials, description, reading, .. } = *link;
+            let JointSim { entity, bodies, serials, description, reading, .. } = *link;
             let entity = ((entity.id() as usize) < from.entities.id_count()).then_some(entity);
             SavedLink { entity, bodies, serials, description, reading }
         }));
@@ -67,11 +67,12 @@ impl<D: Dim> Stored for SavedJoints<D> {
 }
 
 impl<D: Dim> SavedLink<D> {
-    fn link(&self) -> Link<D> {
+    fn link(&self) -> JointSim<D> {
         let entity = self.entity.unwrap_or(Entity::DANGLING);
         // The description is placed already, so where the bodies stand has no say.
         let origins = [Pose::IDENTITY; 2];
-        let mut link = Link::placed(entity, self.description, self.bodies, self.serials, origins);
+        let mut link =
+            JointSim::placed(entity, self.description, self.bodies, self.serials, origins);
         link.reading = self.reading;
         link
     }
@@ -135,17 +136,17 @@ record!(SavedJoints<D: Dim> { links, faulty });
 record!(SavedLink<D: Dim> { entity, bodies, serials, description, reading });
 record!(JointImpulses<D: Dim> { loads } skip { dimension });
 record!(Joint<D: Dim> { description, reading });
-record!(Description<D: Dim> {
+record!(JointDef<D: Dim> {
     kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
     break_torque, collide, enabled,
 });
-record!(Reading<D: Dim> { force, torque, position });
+record!(JointReaction<D: Dim> { force, torque, position });
 record!(Motor { speed, max_force });
 variants!(JointKind { 0 => Fixed, 1 => Distance, 2 => Hinge, 3 => Slider, 4 => Ball });
 variants!(Spring { 0 => Tuned { frequency, damping_ratio }, 1 => Linear { stiffness, damping } });
 variants!(Anchors<D: Dim> { 0 => Default, 1 => World(points), 2 => Local(points) });
 
-impl<D: Dim> Encode for Bearing<D> {
+impl<D: Dim> Encode for JointAxis<D> {
     fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
         match self {
             Self::Default => put(&0_u8, out),

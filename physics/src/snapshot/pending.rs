@@ -90,7 +90,7 @@ impl<D: Dim> Section for Pending<D> {
             motion.allow_forces(hold);
             let held = &mut motion.forces[hold as usize];
             for &Load { body, force, torque } in loads {
-                held.loads[body as usize] = [Quad::new(force, 0.0), Quad::new(torque, 0.0)];
+                held.loads[body as usize] = [Quad::new(force), Quad::new(torque)];
                 held.loaded.set(body as usize, true);
             }
         }

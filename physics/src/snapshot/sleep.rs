@@ -2,10 +2,10 @@
 
 use super::encoding::{Encode, record};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
-use crate::bodies::{BodyKind, NO_BODY, Roster};
+use crate::bodies::{BodyKind, BodySet, NO_BODY};
 use crate::math::{Aabb, Coordinates};
 use crate::shapes::Dim;
-use crate::solver::Islands;
+use crate::sleep::Islands;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sleep<D: Dim> {
@@ -22,25 +22,25 @@ pub struct Sleep<D: Dim> {
 
 impl<D: Dim> Section for Sleep<D> {
     fn save(&mut self, from: &Saving) {
-        let (islands, roster) = (from.get::<Islands>(), from.get::<Roster<D>>());
+        let (islands, body_set) = (from.get::<Islands>(), from.get::<BodySet<D>>());
         let links = (0..).zip(&islands.next).filter(|(_, next)| **next != NO_BODY);
         self.rings.clear();
         self.rings.extend(links.map(|(body, &next)| [body, next]));
-        self.departed.clone_from(&roster.departed_sleepers);
+        self.departed.clone_from(&body_set.departed_sleepers);
         self.woken.clone_from(&islands.woken);
-        self.disturbed.clone_from(&roster.disturbed);
+        self.disturbed.clone_from(&body_set.disturbed);
     }
 
     fn restore(&self, to: &mut Restoring) {
-        let (mut islands, mut roster) = (to.get::<Islands>(), to.get::<Roster<D>>());
+        let (mut islands, mut body_set) = (to.get::<Islands>(), to.get::<BodySet<D>>());
         islands.next.clear();
         if !self.rings.is_empty() {
-            islands.next.resize(roster.settled, NO_BODY);
+            islands.next.resize(body_set.settled, NO_BODY);
         }
         self.rings.iter().for_each(|&[body, next]| islands.next[body as usize] = next);
-        roster.departed_sleepers.clone_from(&self.departed);
+        body_set.departed_sleepers.clone_from(&self.departed);
         islands.woken.clone_from(&self.woken);
-        roster.disturbed.clone_from(&self.disturbed);
+        body_set.disturbed.clone_from(&self.disturbed);
     }
 }
 

@@ -27,7 +27,7 @@ pub fn check_pose<D: Dim>(pose: &Pose<D>) -> Result<(), Corrupt> {
 pub struct SavedBody<D: Dim> {
     pub entity: Entity,
     /// The place of its profile. That follows from its components, so it is not stored.
-    pub profile: u32,
+    pub properties: u32,
     /// 0 until its first tick.
     pub serial: u64,
     /// Of the centre of mass.
@@ -57,17 +57,17 @@ pub struct SavedBody<D: Dim> {
 
 impl<D: Dim> SavedBody<D> {
     #[inline]
-    pub fn of(geometry: &Geometry<D>, motion: &Motion<D>, body: usize, profile: u32) -> Self {
+    pub fn of(geometry: &Geometry<D>, motion: &Motion<D>, body: usize, properties: u32) -> Self {
         let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
         Self {
             entity: geometry.entities[body],
-            profile,
+            properties,
             serial: geometry.serials[body],
             pose: geometry.pose(body),
             previous: previous.copied(),
             velocity: motion.velocity(body),
             spin: motion.spin(body),
-            rest: motion.rest[body],
+            rest: motion.sleep_time[body],
             draws: motion.draws[body],
             awake: geometry.awake.contains(body),
             fresh: geometry.flags[body].has(Flags::FRESH),
@@ -92,9 +92,9 @@ impl<D: Dim> SavedBody<D> {
             *previous = saved;
             geometry.blending.set(body, true);
         }
-        motion.linear[body].set(self.velocity);
-        motion.angular[body].set(self.spin);
-        (motion.rest[body], motion.draws[body]) = (self.rest, self.draws);
+        motion.linear[body].velocity.set(self.velocity);
+        motion.angular[body].velocity.set(self.spin);
+        (motion.sleep_time[body], motion.draws[body]) = (self.rest, self.draws);
         motion.steered.set(body, self.steered);
         motion.written.set(body, self.written);
         motion.unexported.set(body, self.unexported);
@@ -119,4 +119,4 @@ impl<D: Dim> SavedBody<D> {
 record!(SavedBody<D: Dim> {
     entity, serial, pose, previous, velocity, spin, rest, draws, awake, fresh, dropping, edited,
     steered, written, unexported,
-} skip { profile });
+} skip { properties });

@@ -1,47 +1,22 @@
 //! The rows that one thread solves together.
 
 use super::colour::Colouring;
+use super::context::PrepareContext;
 use super::general::GeneralRows;
-use super::joints::{Agenda, JointRows, Joints};
-use super::movers::Movers;
-use super::phases::{Footprint, Rows, States};
+use super::joints::JointRows;
+use super::phases::{BodyAccess, Footprint, Rows};
 use super::round::RoundRows;
-use super::spring::Step;
-use crate::bodies::{Flags, Geometry, Motion};
-use crate::contacts::{Contacts, List, Patch, Touch};
-use crate::math::Lanes;
+use super::softness::SubStep;
+use super::stage::SolverStage;
+
+use crate::bodies::Flags;
+use crate::contacts::{ContactList, ContactManifold, Contacts, SphereContact};
+use crate::math::{Lanes, outlined};
 use crate::shapes::Dim;
-
-/// What rows are made from, besides their contacts.
-#[derive(Clone, Copy)]
-pub struct Packing<'a, D: Dim> {
-    pub movers: &'a Movers,
-    pub geometry: &'a Geometry<D>,
-    pub motion: &'a Motion<D>,
-    pub joints: &'a Joints<D>,
-    pub agenda: &'a Agenda,
-    pub step: &'a Step,
-}
-
-/// One visit to every row.
-#[derive(Clone, Copy)]
-pub enum Sweep {
-    /// Applies the impulses that the last pass ended with.
-    WarmStart,
-    /// Pushes overlapping bodies apart.
-    Push,
-    /// Takes the push back out of the velocities, and applies friction.
-    Relax {
-        elapsed: f32,
-    },
-    Bounce {
-        first: bool,
-    },
-}
 
 /// Contacts with what cannot move come last in each sweep, so that they have the last word.
 #[derive(Default)]
-pub struct Block<D: Dim> {
+pub struct SolverBlock<D: Dim> {
     pub joints: JointRows<D>,
     round: RoundRows<D, false>,
     general: GeneralRows<D, false>,
@@ -51,7 +26,10 @@ pub struct Block<D: Dim> {
     bounces: bool,
 }
 
-impl<D: Dim> Rows for Block<D> {
+// SAFETY: `prepare` is the only way to fill the rows. It takes all their indices from the footprint
+// that it is given, and `clear` drops them all.
+#[allow(unsafe_code)]
+unsafe impl<D: Dim> Rows for SolverBlock<D> {
     fn clear(&mut self) {
         self.joints.clear();
         self.round.clear();
@@ -61,7 +39,7 @@ impl<D: Dim> Rows for Block<D> {
     }
 }
 
-impl<D: Dim> Block<D> {
+impl<D: Dim> SolverBlock<D> {
     /// Whether a contact of this block would bounce if it were hit.
     pub fn bounces(&self) -> bool {
         self.bounces
@@ -69,46 +47,54 @@ impl<D: Dim> Block<D> {
 
     /// Makes the rows for the contacts of the `nth` block.
     #[inline(always)]
-    pub fn pack<L: Lanes>(
+    pub fn prepare<L: Lanes>(
         &mut self,
         _: L,
         nth: usize,
         contacts: &Contacts<D>,
         footprint: &mut Footprint,
-        packing: &Packing<D>,
+        context: &PrepareContext<D>,
     ) {
-        let (movers, empty_seat) = (packing.movers, packing.movers.empty_seat(nth));
+        let (solver_bodies, dummy_index) =
+            (context.solver_bodies, context.solver_bodies.dummy_index(nth));
         let colouring = &mut self.colouring;
-        self.joints.pack::<L>(nth, colouring, footprint, packing);
-        self.round.pack::<L>(
+        self.joints.prepare::<L>(nth, colouring, footprint, context);
+        self.round.prepare::<L>(
             &contacts.round.lists()[nth],
             colouring,
-            empty_seat,
+            dummy_index,
             footprint,
-            packing,
+            context,
         );
-        self.grounded_round.pack::<L>(
-            &contacts.grounded.lists()[nth],
+        self.grounded_round.prepare::<L>(
+            &contacts.sphere_static.lists()[nth],
             colouring,
-            empty_seat,
+            dummy_index,
             footprint,
-            packing,
+            context,
         );
 
         let list = &contacts.general.lists()[nth];
 
-        let moves = |body: u32| packing.geometry.flags[body as usize].has(Flags::DYNAMIC);
-        let patches = |grounded: bool| {
-            let wanted =
-                move |patch: &Patch| patch.is_solid() && moves(patch.bodies[1]) != grounded;
-            (0..).zip(&list.data).filter(move |(_, patch)| wanted(patch)).map(move |(at, patch)| {
-                (at, [0, usize::from(!grounded)].map(|side| movers.seat_of(patch.bodies[side])))
-            })
+        let moves = |body: u32| context.geometry.flags[body as usize].has(Flags::DYNAMIC);
+        let manifolds = |grounded: bool| {
+            let wanted = move |manifold: &ContactManifold| {
+                manifold.is_solid() && moves(manifold.bodies[1]) != grounded
+            };
+            (0..).zip(&list.data).filter(move |(_, manifold)| wanted(manifold)).map(
+                move |(at, manifold)| {
+                    (
+                        at,
+                        [0, usize::from(!grounded)]
+                            .map(|side| solver_bodies.index_of(manifold.bodies[side])),
+                    )
+                },
+            )
         };
-        colouring.arrange(patches(false), &mut self.general.lanes);
-        self.general.pack::<L>(list, empty_seat, footprint, packing);
-        colouring.arrange(patches(true), &mut self.grounded_general.lanes);
-        self.grounded_general.pack::<L>(list, empty_seat, footprint, packing);
+        colouring.arrange(manifolds(false), &mut self.general.lanes);
+        self.general.prepare::<L>(list, dummy_index, footprint, context);
+        colouring.arrange(manifolds(true), &mut self.grounded_general.lanes);
+        self.grounded_general.prepare::<L>(list, dummy_index, footprint, context);
 
         self.bounces = self.round.bounces()
             || self.general.bounces()
@@ -117,15 +103,21 @@ impl<D: Dim> Block<D> {
     }
 
     #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, _: L, states: &mut States, sweep: Sweep, step: &Step) {
-        if matches!(sweep, Sweep::Bounce { .. }) && !self.bounces {
+    pub fn sweep<L: Lanes>(
+        &mut self,
+        _: L,
+        states: &mut BodyAccess,
+        stage: SolverStage,
+        step: &SubStep,
+    ) {
+        if matches!(stage, SolverStage::Restitution { .. }) && !self.bounces {
             return;
         }
-        self.joints.sweep::<L>(states, sweep, step);
-        self.round.sweep::<L>(states, sweep, step);
-        self.general.sweep::<L>(states, sweep, step);
-        self.grounded_round.sweep::<L>(states, sweep, &step.grounded());
-        self.grounded_general.sweep::<L>(states, sweep, &step.grounded());
+        outlined!(L, self.joints.sweep::<L>(states, stage, step));
+        self.round.sweep::<L>(states, stage, step);
+        self.general.sweep::<L>(states, stage, step);
+        self.grounded_round.sweep::<L>(states, stage, &step.grounded());
+        self.grounded_general.sweep::<L>(states, stage, &step.grounded());
     }
 
     /// Writes the impulses back to the contacts, for the next pass to start from.
@@ -133,9 +125,9 @@ impl<D: Dim> Block<D> {
     pub fn store_impulses<L: Lanes>(
         &self,
         _: L,
-        round: &mut List<Touch>,
-        grounded: &mut List<Touch>,
-        general: &mut List<Patch>,
+        round: &mut ContactList<SphereContact>,
+        grounded: &mut ContactList<SphereContact>,
+        general: &mut ContactList<ContactManifold>,
     ) {
         self.round.store_impulses::<L>(round);
         self.grounded_round.store_impulses::<L>(grounded);

@@ -6,7 +6,7 @@ use crate::math::LANES;
 pub const EMPTY: u32 = u32::MAX;
 
 const COLOURS: usize = u32::BITS as usize;
-/// Seats this far apart share their colours, which can only keep apart constraints that could
+/// Solver indices this far apart share their colours, which can only keep apart constraints that could
 /// have gone together. It lets one small table serve a crowd of any size.
 const TABLE: usize = 4096;
 
@@ -14,7 +14,7 @@ const TABLE: usize = 4096;
 /// most share no body with the row before, so that the processor can overlap them.
 const RUN: usize = 4;
 
-/// A constraint and its two seats.
+/// A constraint and its two solver indices.
 type Constraint = (u32, [u32; 2]);
 
 /// Greedy graph colouring.
@@ -25,8 +25,8 @@ pub struct Colouring {
 }
 
 impl Colouring {
-    /// Fills `rows` with `constraints`, each given with its two seats. One that moves only one
-    /// body gives that seat twice.
+    /// Fills `rows` with `constraints`, each given with its two solver indices. One that moves only one
+    /// body gives that index twice.
     #[inline(always)]
     pub fn arrange(
         &mut self,
@@ -45,7 +45,7 @@ impl Colouring {
     }
 }
 
-/// Gives each constraint the first colour that neither of its seats has, and a lane of that colour.
+/// Gives each constraint the first colour that neither of its solver indices has, and a lane of that colour.
 #[inline(never)]
 fn place(
     constraints: impl Iterator<Item = Constraint>,
@@ -57,11 +57,11 @@ fn place(
         return;
     }
     let (mut taken, mut next_lanes) = ([0_u32; TABLE], [0; COLOURS]);
-    constraints.for_each(|(constraint, seats)| {
-        let [a, b] = seats.map(|seat| seat as usize % TABLE);
+    constraints.for_each(|(constraint, indices)| {
+        let [a, b] = indices.map(|seat| seat as usize % TABLE);
         let used = taken[a] | taken[b];
         let Some(lane) = next_lanes.get_mut(used.trailing_ones() as usize) else {
-            return spilt.push((constraint, seats));
+            return spilt.push((constraint, indices));
         };
         let colour = !used & (used + 1);
         taken[a] |= colour;
@@ -86,16 +86,16 @@ mod tests {
         let mut colouring = Colouring::default();
         for bodies in [2, 10, 300, 20_000] {
             let mut seat = || (random.next_u64() % bodies) as u32;
-            let seats: Vec<[u32; 2]> = (0..1000).map(|_| [seat(), seat()]).collect();
+            let indices: Vec<[u32; 2]> = (0..1000).map(|_| [seat(), seat()]).collect();
             let mut rows = Vec::new();
-            colouring.arrange((0..).zip(seats.iter().copied()), &mut rows);
+            colouring.arrange((0..).zip(indices.iter().copied()), &mut rows);
 
             let mut placed: Vec<u32> =
                 rows.concat().into_iter().filter(|&at| at != EMPTY).collect();
             placed.sort_unstable();
             assert_eq!(placed, (0..1000).collect::<Vec<_>>());
             for row in &rows {
-                let row: Vec<_> = row.iter().filter_map(|&at| seats.get(at as usize)).collect();
+                let row: Vec<_> = row.iter().filter_map(|&at| indices.get(at as usize)).collect();
                 for (at, a) in row.iter().enumerate() {
                     assert!(row[..at].iter().all(|b| !b.contains(&a[0]) && !b.contains(&a[1])));
                 }

@@ -4,37 +4,41 @@
 //! apart with warm-started soft constraints, moves them, and then relaxes the velocities so that
 //! the push leaves no energy behind. Friction is solved in the relaxing sweep alone.
 //!
-//! Each block of the narrow phase becomes a [`Block`] of eight-wide rows that one thread solves
+//! Each block of the narrow phase becomes a [`SolverBlock`] of eight-wide rows that one thread solves
 //! while its bodies are in the cache. Blocks that share no body run at once; see [`Phases`].
 
 mod block;
-mod bounce;
 mod colour;
+mod context;
 mod general;
-mod integrate;
-mod islands;
+mod integration;
+mod inverse_mass;
+mod stage;
+
 mod jacobian;
 mod joints;
-mod movers;
 mod phases;
+mod restitution;
 mod round;
-mod spring;
+mod softness;
+mod solver_bodies;
 
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use self::block::{Block, Packing, Sweep};
-pub use self::integrate::Integrator;
-pub use self::islands::Islands;
-use self::joints::Agenda;
+use self::block::SolverBlock;
+use self::context::PrepareContext;
+use self::stage::SolverStage;
+
+use self::joints::ActiveJoints;
 pub use self::joints::{
-    Anchors, Bearing, Description, JointKind, Joints, Link, Motor, Reading, Spring,
+    Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
 };
-use self::movers::Movers;
 use self::phases::{Claimed, Phases};
-use self::spring::Step;
-use crate::bodies::{Motion, Tuning};
-use crate::contacts::{Contacts, Scene};
+use self::softness::SubStep;
+use self::solver_bodies::SolverBodies;
+use crate::bodies::{Motion, StepParams};
+use crate::contacts::{CollisionContext, Contacts};
 use crate::math::with_lanes;
 use crate::shapes::Dim;
 
@@ -47,9 +51,9 @@ const PARALLEL_CONTACTS: usize = 512;
 /// The solver's buffers. Nothing in them outlives a pass.
 #[derive(Default)]
 pub struct Solver<D: Dim> {
-    agenda: Agenda,
-    movers: Movers,
-    blocks: Vec<Claimed<Block<D>>>,
+    active: ActiveJoints,
+    solver_bodies: SolverBodies,
+    blocks: Vec<Claimed<SolverBlock<D>>>,
     phases: Phases,
 }
 
@@ -57,51 +61,53 @@ impl<D: Dim> Solver<D> {
     /// Leaves each awake body with its velocity at the end of the pass, and its change of pose.
     pub fn solve(
         &mut self,
-        scene: &Scene<D>,
+        context: &CollisionContext<D>,
         contacts: &mut Contacts<D>,
         joints: &mut Joints<D>,
         motion: &mut Motion<D>,
         pool: Pool,
     ) {
-        let Scene { geometry, map, tuning, .. } = *scene;
+        let CollisionContext { geometry, map, params, .. } = *context;
         let pool = geometry.crew(pool);
-        let count = contacts.round.count() + contacts.grounded.count() + contacts.general.count();
-        self.agenda.draw_up(joints, geometry);
-        let count = count + self.agenda.len();
+        let count =
+            contacts.round.count() + contacts.sphere_static.count() + contacts.general.count();
+        self.active.draw_up(joints, geometry);
+        let count = count + self.active.len();
         if count > 0 {
             let blocks = contacts.blocks().len();
             self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
-            let held = (&*contacts, self.agenda.bodies());
-            self.movers.seat(held, &map.grid.entries.bodies, geometry, motion, tuning, pool);
-            self.agenda.share_out(&self.movers, blocks);
 
-            let step = Step::new(tuning, map.lod.has_caps());
-            let (movers, agenda) = (&self.movers, &self.agenda);
-            let packing = Packing { movers, geometry, motion, joints, agenda, step: &step };
+            self.solver_bodies.gather(contacts, self.active.bodies(), context, motion, pool);
+            self.active.share_out(&self.solver_bodies, blocks);
+
+            let step = SubStep::new(params, map.lod.has_caps());
+            let (solver_bodies, active) = (&self.solver_bodies, &self.active);
+            let context =
+                PrepareContext { solver_bodies, geometry, motion, joints, active, step: &step };
             pool.for_each(self.blocks[..blocks].iter_mut().enumerate(), |(nth, block)| {
-                let (block, footprint) = block.refill(movers.len());
-                with_lanes!(tuning.isa, |lanes| block
-                    .pack(lanes, nth, contacts, footprint, &packing));
+                let (block, footprint) = block.refill(solver_bodies.len());
+                with_lanes!(params.isa, |lanes| block
+                    .prepare(lanes, nth, contacts, footprint, &context));
             });
             self.sub_step(
                 blocks,
                 &step,
-                tuning,
+                params,
                 if count < PARALLEL_CONTACTS { Pool::serial() } else { pool },
             );
 
-            for block in self.blocks[..blocks].iter().filter(|_| self.agenda.len() > 0) {
-                with_lanes!(tuning.isa, |lanes| block.rows().joints.record(lanes, joints, &step));
+            for block in self.blocks[..blocks].iter().filter(|_| self.active.len() > 0) {
+                with_lanes!(params.isa, |lanes| block.rows().joints.record(lanes, joints, &step));
             }
             let bodies = geometry.len();
             let lists = izip!(
                 &self.blocks,
                 contacts.round.closing(bodies),
-                contacts.grounded.closing(bodies),
+                contacts.sphere_static.closing(bodies),
                 contacts.general.closing(bodies),
             );
             pool.for_each(lists, |(block, round, grounded, general)| {
-                with_lanes!(tuning.isa, |lanes| {
+                with_lanes!(params.isa, |lanes| {
                     block.rows().store_impulses(lanes, round.list, grounded.list, general.list);
                 });
                 round.close();
@@ -109,31 +115,31 @@ impl<D: Dim> Solver<D> {
                 general.close();
             });
         }
-        self.movers.unseat(motion, geometry, tuning, pool);
+        self.solver_bodies.scatter(motion, geometry, params, pool);
     }
 
-    fn sub_step(&mut self, blocks: usize, step: &Step, tuning: &Tuning, pool: Pool) {
-        let Self { movers, phases, .. } = self;
+    fn sub_step(&mut self, blocks: usize, step: &SubStep, params: &StepParams, pool: Pool) {
+        let Self { solver_bodies, phases, .. } = self;
         let blocks = &mut self.blocks[..blocks];
         let bounces = blocks.iter().any(|block| block.rows().bounces());
-        let mut plan = phases.plan(blocks, movers.len());
-        let mut sweep = |movers: &mut Movers, sweep: Sweep, step: &Step| {
-            plan.run(&mut movers.states, pool, |block, states| {
-                with_lanes!(tuning.isa, |lanes| block.sweep(lanes, states, sweep, step));
+        let mut plan = phases.plan(blocks, solver_bodies.len());
+        let mut sweep = |solver_bodies: &mut SolverBodies, stage: SolverStage, step: &SubStep| {
+            plan.run(&mut solver_bodies.states, pool, |block, states| {
+                with_lanes!(params.isa, |lanes| block.sweep(lanes, states, stage, step));
             });
         };
-        for nth in 1..=tuning.sub_steps {
+        for nth in 1..=params.sub_steps {
             match nth {
-                1 => sweep(movers, Sweep::WarmStart, step),
-                _ => movers.accelerate(tuning, pool),
+                1 => sweep(solver_bodies, SolverStage::WarmStart, step),
+                _ => solver_bodies.integrate_velocities(params, pool),
             }
-            sweep(movers, Sweep::Push, step);
-            movers.advance(tuning, pool);
-            let relax = Sweep::Relax { elapsed: nth as f32 * step.seconds };
-            sweep(movers, relax, &step.ending(nth == tuning.sub_steps));
+            sweep(solver_bodies, SolverStage::Push, step);
+            solver_bodies.integrate_positions(params, pool);
+            let relax = SolverStage::Relax { elapsed: nth as f32 * step.seconds };
+            sweep(solver_bodies, relax, &step.ending(nth == params.sub_steps));
         }
         for nth in (0..BOUNCE_SWEEPS).filter(|_| bounces) {
-            sweep(movers, Sweep::Bounce { first: nth == 0 }, step);
+            sweep(solver_bodies, SolverStage::Restitution { first: nth == 0 }, step);
         }
     }
 }

@@ -1,81 +1,96 @@
 //! Running blocks at once, where they share no body.
 //!
 //! This is the one place where threads write the same array. A block reaches bodies only through
-//! [`Seats`], which it can get only from its own [`Footprint`]; and [`Phases::plan`] never puts two
+//! [`SolverIndices`], which it can get only from its own [`Footprint`]; and [`Phases::plan`] never puts two
 //! blocks whose footprints meet in one phase.
 
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 
+use bytemuck::{Pod, Zeroable, must_cast_mut};
 use scree_scheduler::Pool;
 
-use crate::math::{LANES, Lanes, Quad, prefetch_at};
+use crate::math::{LANES, Lanes, Quad, Xyz, prefetch_at};
 
-/// A footprint is this many bits, each of which stands for a run of seats.
+/// A footprint is this many bits, each of which stands for a run of indices.
 const FOOTPRINT_BITS: usize = 4096;
 const WORD: usize = u64::BITS as usize;
-/// A run is at least this many seats, and a block's seats start at a multiple of it.
+/// A run is at least this many indices, and a block's indices start at a multiple of it.
 pub const GRANULE: usize = 8;
 
-/// How many seats ahead of a row the bodies are asked for.
+/// How many indices ahead of a row the bodies are asked for.
 const AHEAD: usize = 128;
 
 type Bits = [u64; FOOTPRINT_BITS / WORD];
 
 /// A body while it is solved: one cache line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct State(pub [Quad; 4]);
-
-/// What each [`Quad`] of a [`State`] holds.
-#[derive(Clone, Copy)]
-pub enum Field {
-    /// The velocity, and the inverse mass.
-    Linear,
-    /// The spin, and what a unit of impulse along a round body's skin adds to it.
-    Angular,
-    /// How far the body has moved in this pass, and its radius.
-    Shift,
-    /// How far it has turned.
-    Turn,
+pub struct SolverBody {
+    pub velocity: Xyz,
+    pub inv_mass: f32,
+    pub spin: Xyz,
+    /// What a unit of impulse along a round body's skin adds to its spin.
+    pub spin_per_impulse: f32,
+    /// How far the body has moved in this pass.
+    pub delta_position: Xyz,
+    pub radius: f32,
+    pub delta_rotation: Quad,
 }
 
-/// The seats of eight bodies, each of which is in the footprint of the block that holds this.
-#[derive(Clone, Copy, Debug)]
-pub struct Seats([u32; LANES]);
+impl SolverBody {
+    /// Its records, in the order of [`Field`].
+    #[inline(always)]
+    pub fn quads(&mut self) -> &mut [Quad; 4] {
+        must_cast_mut(self)
+    }
+}
 
-impl Seats {
+/// A vector of a [`SolverBody`], with the scalar that follows it.
+#[derive(Clone, Copy)]
+pub enum Field {
+    Linear,
+    Angular,
+    DeltaPosition,
+    DeltaRotation,
+}
+
+/// The indices of eight bodies, each of which is in the footprint of the block that holds this.
+#[derive(Clone, Copy, Debug)]
+pub struct SolverIndices([u32; LANES]);
+
+impl SolverIndices {
     #[inline(always)]
     pub fn indices(&self) -> &[u32; LANES] {
         &self.0
     }
 }
 
-/// The seats that one block reads or writes.
+/// The indices that one block reads or writes.
 #[derive(Debug)]
 pub struct Footprint {
     bits: Bits,
-    /// How many seats there are in all.
-    seats: usize,
+    /// How many solver bodies there are in all.
+    indices: usize,
 }
 
 impl Default for Footprint {
     fn default() -> Self {
-        Self { bits: [0; _], seats: 0 }
+        Self { bits: [0; _], indices: 0 }
     }
 }
 
 impl Footprint {
     #[inline(always)]
-    pub fn claim(&mut self, seats: [u32; LANES]) -> Seats {
-        let shift = (self.seats / FOOTPRINT_BITS + 1).next_power_of_two().max(GRANULE).ilog2();
-        assert!((seats.into_iter().fold(0, u32::max) as usize) < self.seats);
-        for seat in seats {
-            let bit = (seat >> shift) as usize % FOOTPRINT_BITS;
+    pub fn claim(&mut self, indices: [u32; LANES]) -> SolverIndices {
+        let shift = (self.indices / FOOTPRINT_BITS + 1).next_power_of_two().max(GRANULE).ilog2();
+        assert!((indices.into_iter().fold(0, u32::max) as usize) < self.indices);
+        for index in indices {
+            let bit = (index >> shift) as usize % FOOTPRINT_BITS;
             self.bits[bit / WORD] |= 1 << (bit % WORD);
         }
-        Seats(seats)
+        SolverIndices(indices)
     }
 
     fn meets(&self, bits: &Bits) -> bool {
@@ -84,12 +99,17 @@ impl Footprint {
 }
 
 /// Rows that one thread solves.
-pub trait Rows: Send {
-    /// Drops every row, and with them every [`Seats`].
+///
+/// # Safety
+/// The rows may hold only [`SolverIndices`] from the footprint that [`Claimed::refill`] last gave
+/// with them, and `clear` must drop them all. Indices from anywhere else could be out of bounds, or
+/// in use on another thread.
+pub unsafe trait Rows: Send {
+    /// Drops every row, and with them every [`SolverIndices`].
     fn clear(&mut self);
 }
 
-/// Rows, with the footprint that all their [`Seats`] came from.
+/// Rows, with the footprint that all their [`SolverIndices`] came from.
 #[derive(Debug, Default)]
 pub struct Claimed<R> {
     rows: R,
@@ -97,10 +117,10 @@ pub struct Claimed<R> {
 }
 
 impl<R: Rows> Claimed<R> {
-    /// Empties the rows, to be filled from the footprint with seats below `seats`.
-    pub fn refill(&mut self, seats: usize) -> (&mut R, &mut Footprint) {
+    /// Empties the rows, to be filled from the footprint with indices below `indices`.
+    pub fn refill(&mut self, indices: usize) -> (&mut R, &mut Footprint) {
         self.rows.clear();
-        self.footprint = Footprint { bits: [0; _], seats };
+        self.footprint = Footprint { bits: [0; _], indices };
         (&mut self.rows, &mut self.footprint)
     }
 
@@ -110,34 +130,36 @@ impl<R: Rows> Claimed<R> {
 }
 
 /// The bodies, as one block of a running phase may use them.
-pub struct States<'a> {
-    first: *mut State,
-    borrow: PhantomData<&'a mut [State]>,
+pub struct BodyAccess<'a> {
+    first: *mut SolverBody,
+    borrow: PhantomData<&'a mut [SolverBody]>,
 }
 
-impl States<'_> {
+impl BodyAccess<'_> {
     /// Asks for a few of the bodies that lie some way beyond these. Rows move forward through the
-    /// seats, and a body is in several, so that is enough to have nearly all of them in time.
+    /// indices, and a body is in several, so that is enough to have nearly all of them in time.
     #[inline(always)]
-    pub fn look_ahead(&self, seats: &Seats) {
+    pub fn look_ahead(&self, indices: &SolverIndices) {
         for lane in [0, 3, 6] {
-            prefetch_at(self.first.wrapping_add(seats.0[lane] as usize + AHEAD));
+            prefetch_at(self.first.wrapping_add(indices.0[lane] as usize + AHEAD));
         }
     }
 
     /// One field of eight bodies.
     #[inline(always)]
-    pub fn read<L: Lanes>(&self, seats: &Seats, field: Field) -> [L; 4] {
-        // SAFETY: the seats are in this block's footprint, which `Plan::run` has checked to be
+    pub fn read<L: Lanes>(&self, indices: &SolverIndices, field: Field) -> [L; 4] {
+        // SAFETY: the indices are in this block's footprint, which `Plan::run` has checked to be
         // within the array, and which no other block of this phase shares.
-        L::gather(|lane| unsafe { (*self.first.add(seats.0[lane] as usize)).0[field as usize] })
+        L::gather(|lane| unsafe {
+            *self.first.add(indices.0[lane] as usize).cast::<Quad>().add(field as usize)
+        })
     }
 
     #[inline(always)]
-    pub fn write<L: Lanes>(&mut self, seats: &Seats, field: Field, values: [L; 4]) {
-        for (seat, quad) in seats.0.into_iter().zip(L::to_quads(values)) {
+    pub fn write<L: Lanes>(&mut self, indices: &SolverIndices, field: Field, values: [L; 4]) {
+        for (index, quad) in indices.0.into_iter().zip(L::to_quads(values)) {
             // SAFETY: as in `read`.
-            unsafe { (*self.first.add(seat as usize)).0[field as usize] = quad };
+            unsafe { (*self.first.add(index as usize)).quads()[field as usize] = quad };
         }
     }
 }
@@ -152,16 +174,16 @@ pub struct Phases {
 }
 
 impl Phases {
-    /// Gives each block the first phase in which none of its seats is in use.
+    /// Gives each block the first phase in which none of its indices is in use.
     pub fn plan<'a, R: Rows>(
         &'a mut self,
         blocks: &'a mut [Claimed<R>],
-        seats: usize,
+        indices: usize,
     ) -> Plan<'a, R> {
         self.used.clear();
         self.order.clear();
         for (index, Claimed { footprint, .. }) in blocks.iter().enumerate() {
-            assert_eq!(footprint.seats, seats, "footprints are compared bit for bit");
+            assert_eq!(footprint.indices, indices, "footprints are compared bit for bit");
             if !footprint.meets(&footprint.bits) {
                 continue;
             }
@@ -171,7 +193,7 @@ impl Phases {
             self.order.push((phase, index));
         }
         self.order.sort_unstable();
-        Plan { order: &mut self.order, backwards: false, blocks, seats }
+        Plan { order: &mut self.order, backwards: false, blocks, indices }
     }
 }
 
@@ -181,7 +203,7 @@ pub struct Plan<'a, R> {
     backwards: bool,
     blocks: &'a mut [Claimed<R>],
     /// Every footprint lies below this.
-    seats: usize,
+    indices: usize,
 }
 
 struct Shared<T>(*mut T);
@@ -194,11 +216,11 @@ impl<R: Rows> Plan<'_, R> {
     /// with the blocks that are still in the cache.
     pub fn run(
         &mut self,
-        states: &mut [State],
+        states: &mut [SolverBody],
         pool: Pool,
-        solve: impl Fn(&mut R, &mut States) + Sync,
+        solve: impl Fn(&mut R, &mut BodyAccess) + Sync,
     ) {
-        assert!(self.seats <= states.len());
+        assert!(self.indices <= states.len());
         let (blocks, states) = (&Shared(self.blocks.as_mut_ptr()), &Shared(states.as_mut_ptr()));
         // Within a phase the order changes no result. Among threads it stays as it is, so that each
         // block stays with the thread that has it in its cache.
@@ -209,7 +231,7 @@ impl<R: Rows> Plan<'_, R> {
                 // SAFETY: `order` holds indices of `blocks`, each once, and the pool gives each
                 // `nth` to one thread.
                 let block = unsafe { &mut *blocks.0.add(phase[nth].1) };
-                solve(&mut block.rows, &mut States { first: states.0, borrow: PhantomData });
+                solve(&mut block.rows, &mut BodyAccess { first: states.0, borrow: PhantomData });
             });
         }
         self.order.reverse();
@@ -222,7 +244,8 @@ mod tests {
     use super::*;
     use crate::math::Random;
 
-    impl Rows for () {
+    // SAFETY: it holds no indices.
+    unsafe impl Rows for () {
         fn clear(&mut self) {}
     }
 
@@ -230,20 +253,20 @@ mod tests {
     fn blocks_of_one_phase_share_no_seat() {
         let mut random = Random::new(1);
         // From nearly disjoint footprints to ones that all meet.
-        for seats in [8, 256, 32_768, 3_000_000] {
+        for indices in [8, 256, 32_768, 3_000_000] {
             let mut blocks: Vec<Claimed<()>> = (0..100).map(|_| Claimed::default()).collect();
             let mut claimed = Vec::new();
             for block in &mut blocks {
-                let footprint = block.refill(seats as usize).1;
-                let mut pick = || [(); LANES].map(|()| (random.next_u64() % seats) as u32);
+                let footprint = block.refill(indices as usize).1;
+                let mut pick = || [(); LANES].map(|()| (random.next_u64() % indices) as u32);
                 claimed.push([footprint.claim(pick()).0, footprint.claim(pick()).0].concat());
             }
             let mut phases = Phases::default();
-            let order = phases.plan(&mut blocks, seats as usize).order;
+            let order = phases.plan(&mut blocks, indices as usize).order;
             assert_eq!(order.len(), 100);
             for (at, &(phase, a)) in order.iter().enumerate() {
                 for &(_, b) in order[..at].iter().filter(|other| other.0 == phase) {
-                    assert!(claimed[a].iter().all(|seat| !claimed[b].contains(seat)));
+                    assert!(claimed[a].iter().all(|index| !claimed[b].contains(index)));
                 }
             }
         }

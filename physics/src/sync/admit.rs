@@ -3,49 +3,49 @@
 use hecs::Entity;
 
 use super::Syncing;
-use super::ledger::{Record, Standing};
+use super::last_synced::{Record, SyncStatus};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
 impl<D: Dim> Syncing<'_, D> {
     /// Queues `arrivals`, and lets in as many as there is room for, those that came first first.
     pub(super) fn admit(&mut self, arrivals: &mut Vec<Entity>) {
-        let ledger = &mut *self.ledger;
+        let last_synced = &mut *self.last_synced;
         let place = |entity: &Entity| {
-            let Record { position, velocity, .. } = ledger.records[entity.id() as usize];
+            let Record { position, velocity, .. } = last_synced.records[entity.id() as usize];
             position.numbers().chain(velocity.linear.numbers())
         };
         arrivals.sort_unstable_by(|a, b| {
             let by_axis = place(a).zip(place(b)).map(|(a, b)| a.total_cmp(&b));
             by_axis.fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then).then(a.cmp(b))
         });
-        ledger.queue.extend(arrivals.drain(..));
+        last_synced.queue.extend(arrivals.drain(..));
 
         let waits = |records: &[Record<D>], entity: Entity| {
             let record = &records[entity.id() as usize];
-            record.is_for(entity) && record.standing == Standing::Waiting
+            record.is_for(entity) && record.standing == SyncStatus::Waiting
         };
-        while self.roster.count < self.tuning.max_bodies
-            && let Some(entity) = self.ledger.queue.pop_front()
+        while self.body_set.count < self.params.max_bodies
+            && let Some(entity) = self.last_synced.queue.pop_front()
         {
-            if waits(&self.ledger.records, entity)
+            if waits(&self.last_synced.records, entity)
                 && let Some(reading) = self.read(entity)
-                && let Ok(Some(profile)) = reading.profile.clone()
+                && let Ok(Some(properties)) = reading.properties.clone()
             {
-                *self.ledger.record(entity) = reading.record;
-                self.join(entity, profile, reading.state());
+                *self.last_synced.record(entity) = reading.record;
+                self.join(entity, properties, reading.state());
             }
         }
 
-        let ledger = &mut *self.ledger;
-        if ledger.queue.len() > 2 * ledger.waiting {
-            ledger.queue.retain(|&entity| waits(&ledger.records, entity));
+        let last_synced = &mut *self.last_synced;
+        if last_synced.queue.len() > 2 * last_synced.waiting {
+            last_synced.queue.retain(|&entity| waits(&last_synced.records, entity));
         }
-        if ledger.waiting > 0 && !std::mem::replace(&mut ledger.warned_of_waiting, true) {
+        if last_synced.waiting > 0 && !std::mem::replace(&mut last_synced.warned_of_waiting, true) {
             tracing::warn!(
                 "{} bodies wait for room, unsimulated: world.max_bodies is {}",
-                ledger.waiting,
-                self.tuning.max_bodies
+                last_synced.waiting,
+                self.params.max_bodies
             );
         }
     }

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::Syncing;
-use crate::bodies::{BodyKind, Fault, Flags, Tuning};
+use crate::bodies::{BodyKind, Fault, Flags, StepParams};
 use crate::components::{Character, RigidBody};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
@@ -26,29 +26,29 @@ impl<D: Dim> Syncing<'_, D> {
             !found.is_ok_and(|(character, body)| {
                 // The game cannot take back a displacement, so a bad one must not outlast its report.
                 character.nudge = D::Vector::ZERO;
-                check(character, body.map(RigidBody::kind), self.tuning).is_err()
+                check(character, body.map(RigidBody::kind), self.params).is_err()
             })
         };
         let mended = faulty.0.extract_if(.., is_mended).collect();
         self.reconsider(mended);
 
-        let Self { world, geometry, motion, roster, tuning, .. } = self;
+        let Self { world, geometry, motion, body_set, params, .. } = self;
         let known = faulty.0.len();
         for (entity, character) in world.query_mut::<(Entity, &Character<D>)>() {
             let Some(body) = geometry.index_of(entity) else { continue };
-            let profile = &geometry.profiles[body];
-            if let Err(fault) = check(character, Some(profile.dynamics.kind), tuning) {
+            let properties = &geometry.properties[body];
+            if let Err(fault) = check(character, Some(properties.body_def.kind), params) {
                 faulty.0.push(entity);
                 motion.faults.get_mut().push((entity, fault));
             } else if motion.targeted.contains(body) {
                 let (from, to) =
                     (geometry.origin(body), geometry.origin_at(body, motion.targets[body]));
-                let size = geometry.centre(body).length() + profile.centre.length();
+                let size = geometry.centre(body).length() + properties.centre.length();
                 // A character that is only turned must keep its ground.
                 let stays = geometry.flags[body].has(Flags::OFF_CENTRE)
                     && (to.position - from.position).length() <= ROUNDING * size;
                 let position = if stays { from.position } else { to.position };
-                roster.teleport(geometry, motion, body, Pose { position, ..to });
+                body_set.teleport(geometry, motion, body, Pose { position, ..to });
             }
         }
         if faulty.0.len() > known {
@@ -61,9 +61,9 @@ impl<D: Dim> Syncing<'_, D> {
 fn check<D: Dim>(
     character: &Character<D>,
     kind: Option<BodyKind>,
-    tuning: &Tuning,
+    params: &StepParams,
 ) -> Result<(), Fault> {
-    character.check(tuning)?;
+    character.check(params)?;
     if kind != Some(BodyKind::Kinematic) {
         return Err(Fault::new("RigidBody.kind", "must be kinematic on a Character"));
     }

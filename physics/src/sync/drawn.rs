@@ -2,7 +2,7 @@
 
 use hecs::{Entity, With, Without, World};
 
-use super::ledger::Physical;
+use super::last_synced::Physical;
 use crate::components::{RenderTransform, Transform};
 use crate::shapes::Dim;
 

@@ -3,7 +3,7 @@
 use itertools::izip;
 
 use super::Syncing;
-use super::ledger::{Makeup, Record};
+use super::last_synced::{ComponentMask, Record};
 use super::rows::{ROWS, Records, Rows};
 use crate::bodies::{Geometry, Motion};
 use crate::components::{
@@ -35,7 +35,7 @@ impl<D: Dim> Syncing<'_, D> {
         if count == 0 {
             return;
         }
-        if count * SPARSE < self.roster.count {
+        if count * SPARSE < self.body_set.count {
             let unexported = std::mem::take(&mut self.motion.unexported);
             unexported.iter().for_each(|body| self.export_body(body, blend));
             self.motion.unexported = unexported;
@@ -56,7 +56,7 @@ impl<D: Dim> Syncing<'_, D> {
         else {
             return;
         };
-        let (record, (transform, velocity, drawn)) = (self.ledger.record(entity), written);
+        let (record, (transform, velocity, drawn)) = (self.last_synced.record(entity), written);
         if is_same_entity(record, stamped.0, stamped.1, stamped.2) {
             Target { record, transform, velocity, drawn }.write(
                 self.geometry,
@@ -69,8 +69,8 @@ impl<D: Dim> Syncing<'_, D> {
 
     fn export_archetypes(&mut self, blend: f32) {
         let (geometry, motion) = (&*self.geometry, &*self.motion);
-        for rows in
-            Rows::of(self.world).filter(|rows| Makeup::of::<D>(rows.archetype()).is_physical())
+        for rows in Rows::of(self.world)
+            .filter(|rows| ComponentMask::of::<D>(rows.archetype()).is_physical())
         {
             let archetype = rows.archetype();
             let Some(mut transforms) = archetype.get::<&mut Transform<D>>() else { continue };
@@ -85,7 +85,7 @@ impl<D: Dim> Syncing<'_, D> {
 
             let chunks = izip!(
                 (0..).step_by(ROWS),
-                rows.records(&mut self.ledger.records),
+                rows.records(&mut self.last_synced.records),
                 transforms.chunks_mut(ROWS),
                 chunks_or_empty(velocities.as_deref_mut()),
                 chunks_or_empty(drawn.as_deref_mut()),
@@ -138,7 +138,7 @@ fn look_ahead<D: Dim>(
     geometry.expect_id(later);
     prefetch(records.get(row + AHEAD).as_deref());
     if let Some(body) = geometry.index_of_id(soon) {
-        prefetch(geometry.balls.get(body));
+        prefetch(geometry.bounding_spheres.get(body));
         prefetch(geometry.rotations.get(body));
         prefetch(geometry.previous.get(body));
         prefetch(geometry.flags.get(body));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::ledger::{Makeup, Record, Standing, generation};
-use crate::bodies::{A_LEVEL, BodyKind, Dynamics, Fault, Flags, Profile, State};
+use super::last_synced::{ComponentMask, Record, SyncStatus, generation};
+use crate::bodies::{A_LEVEL, BodyDef, BodyKind, BodyProperties, BodyState, Fault, Flags};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -26,7 +26,7 @@ type Components<'a, D> = (
 /// An entity's components, read and stamped.
 pub(super) struct Reading<D: Dim> {
     /// `None` if the body is disabled.
-    pub profile: Result<Option<Arc<Profile<D>>>, Fault>,
+    pub properties: Result<Option<Arc<BodyProperties<D>>>, Fault>,
     /// Whether a component that the last sync stamped is still there. If none is, this is another
     /// entity under the same id.
     continues: bool,
@@ -34,26 +34,26 @@ pub(super) struct Reading<D: Dim> {
 }
 
 impl<D: Dim> Reading<D> {
-    pub fn state(&self) -> State<D> {
+    pub fn state(&self) -> BodyState<D> {
         let Record { position, rotation, velocity, .. } = self.record;
         let origin = Pose { position, rotation: D::normalize(rotation) };
-        State { origin, linear: velocity.linear, angular: velocity.angular }
+        BodyState { origin, linear: velocity.linear, angular: velocity.angular }
     }
 }
 
 impl<D: Dim> Syncing<'_, D> {
     /// Brings in all that the game has done to the world since the last sync.
     pub fn import(&mut self) {
-        if self.ledger.scan(self.world, self.tuning.interpolate, self.pool) {
+        if self.last_synced.scan(self.world, self.params.interpolate, self.pool) {
             self.forget_the_gone();
         }
-        let mut changed = std::mem::take(&mut self.ledger.changed);
-        let before = self.roster.count;
+        let mut changed = std::mem::take(&mut self.last_synced.changed);
+        let before = self.body_set.count;
         self.import_entities(&mut changed);
-        if self.roster.count > before + A_LEVEL {
-            self.ledger.findings.clear();
+        if self.body_set.count > before + A_LEVEL {
+            self.last_synced.findings.clear();
         } else {
-            self.ledger.changed = changed;
+            self.last_synced.changed = changed;
         }
         self.prune_faults();
     }
@@ -61,8 +61,9 @@ impl<D: Dim> Syncing<'_, D> {
     /// Imports those of `entities` that are idle again, though none of their stamps has changed.
     pub(super) fn reconsider(&mut self, mut entities: Vec<Entity>) {
         entities.retain(|&entity| {
-            let record = self.ledger.records.get(entity.id() as usize);
-            record.is_some_and(|record| record.is_for(entity) && record.standing == Standing::Idle)
+            let record = self.last_synced.records.get(entity.id() as usize);
+            record
+                .is_some_and(|record| record.is_for(entity) && record.standing == SyncStatus::Idle)
         });
         if !entities.is_empty() {
             self.import_entities(&mut entities);
@@ -71,17 +72,17 @@ impl<D: Dim> Syncing<'_, D> {
 
     fn import_entities(&mut self, entities: &mut Vec<Entity>) {
         // If not all can join, who does must not depend on the order of the archetypes.
-        let crowded =
-            self.ledger.waiting > 0 || self.roster.count + entities.len() > self.tuning.max_bodies;
+        let crowded = self.last_synced.waiting > 0
+            || self.body_set.count + entities.len() > self.params.max_bodies;
         entities.retain(|&entity| self.import_entity(entity, crowded));
         self.admit(entities);
     }
 
     fn forget_the_gone(&mut self) {
-        self.ledger.mark_present(self.world);
-        for id in 0..self.ledger.records.len() {
-            if !self.ledger.present[id]
-                && let Some(entity) = self.ledger.records[id].entity(id as u32)
+        self.last_synced.mark_present(self.world);
+        for id in 0..self.last_synced.records.len() {
+            if !self.last_synced.present[id]
+                && let Some(entity) = self.last_synced.records[id].entity(id as u32)
             {
                 self.forget(entity);
                 // Fails if the entity is gone altogether, which is the usual case.
@@ -92,19 +93,19 @@ impl<D: Dim> Syncing<'_, D> {
 
     /// Ends whichever entity has the record at this one's id.
     fn forget(&mut self, entity: Entity) {
-        self.withdraw(entity, Standing::Unused);
-        *self.ledger.record(entity) = Record::UNUSED;
+        self.withdraw(entity, SyncStatus::Unused);
+        *self.last_synced.record(entity) = Record::UNUSED;
     }
 
     /// Takes the body at an entity's id out of the simulation, if there is one.
-    pub(super) fn withdraw(&mut self, entity: Entity, standing: Standing) {
+    pub(super) fn withdraw(&mut self, entity: Entity, standing: SyncStatus) {
         if let Some(body) = self.geometry.index_of_id(entity.id()) {
             if !self.motion.faults.get_mut().is_empty() {
-                self.ledger.withdrawn.push(self.geometry.entities[body]);
+                self.last_synced.withdrawn.push(self.geometry.entities[body]);
             }
-            self.roster.leave(self.geometry, self.motion, body);
+            self.body_set.remove(self.geometry, self.motion, body);
         }
-        self.ledger.set_standing(entity, standing);
+        self.last_synced.set_standing(entity, standing);
     }
 
     /// Imports one new or changed entity. Tells whether it has begun to wait for room, as all
@@ -116,57 +117,62 @@ impl<D: Dim> Syncing<'_, D> {
         {
             self.export_body(body, 1.0);
         }
-        let old = *self.ledger.record(entity);
+        let old = *self.last_synced.record(entity);
         let Some(mut reading) = self.read(entity) else { return false };
         if !reading.continues {
             self.forget(entity);
         }
-        let standing = self.ledger.record(entity).standing;
-        *self.ledger.record(entity) = Record { standing, ..reading.record };
+        let standing = self.last_synced.record(entity).standing;
+        *self.last_synced.record(entity) = Record { standing, ..reading.record };
 
-        match std::mem::replace(&mut reading.profile, Ok(None)) {
+        match std::mem::replace(&mut reading.properties, Ok(None)) {
             Err(fault) => self.set_aside(entity, fault),
-            Ok(None) => self.withdraw(entity, Standing::Idle),
-            Ok(Some(profile)) => match self.geometry.index_of(entity) {
-                Some(body) => self.update(body, profile, &old, &reading),
+            Ok(None) => self.withdraw(entity, SyncStatus::Idle),
+            Ok(Some(properties)) => match self.geometry.index_of(entity) {
+                Some(body) => self.update(body, properties, &old, &reading),
                 None if crowded => {
-                    self.ledger.set_standing(entity, Standing::Waiting);
-                    return standing != Standing::Waiting;
+                    self.last_synced.set_standing(entity, SyncStatus::Waiting);
+                    return standing != SyncStatus::Waiting;
                 }
-                None => self.join(entity, profile, reading.state()),
+                None => self.join(entity, properties, reading.state()),
             },
         }
         false
     }
 
-    pub(super) fn join(&mut self, entity: Entity, profile: Arc<Profile<D>>, state: State<D>) {
-        self.roster.join(self.geometry, self.motion, entity, profile, state);
-        self.ledger.set_standing(entity, Standing::Simulated);
+    pub(super) fn join(
+        &mut self,
+        entity: Entity,
+        properties: Arc<BodyProperties<D>>,
+        state: BodyState<D>,
+    ) {
+        self.body_set.insert(self.geometry, self.motion, entity, properties, state);
+        self.last_synced.set_standing(entity, SyncStatus::Simulated);
     }
 
     /// Applies what differs between the `old` record and the `reading`.
     fn update(
         &mut self,
         body: usize,
-        profile: Arc<Profile<D>>,
+        properties: Arc<BodyProperties<D>>,
         old: &Record<D>,
         reading: &Reading<D>,
     ) {
-        let Self { geometry, motion, roster, .. } = self;
+        let Self { geometry, motion, body_set, .. } = self;
         let state = reading.state();
         let was_kinematic = geometry.flags[body].has(Flags::KINEMATIC);
-        if !geometry.profiles[body].describes(&profile.dynamics, &profile.form) {
-            roster.change(geometry, motion, body, profile);
+        if !geometry.properties[body].describes(&properties.body_def, &properties.collider_def) {
+            body_set.change(geometry, motion, body, properties);
         }
         if reading.record.transform() != old.transform() {
             if was_kinematic && geometry.flags[body].has(Flags::KINEMATIC) {
-                motion.set_target(body, geometry.profiles[body].centred(state.origin));
+                motion.set_target(body, geometry.properties[body].centred(state.origin));
             } else {
-                roster.teleport(geometry, motion, body, state.origin);
+                body_set.teleport(geometry, motion, body, state.origin);
             }
         }
         if reading.record.velocity != old.velocity {
-            motion.set_velocity(body, &geometry.profiles[body], state.linear, state.angular);
+            motion.set_velocity(body, &geometry.properties[body], state.linear, state.angular);
             motion.steered.set(body, false);
             motion.touch(body);
         }
@@ -174,12 +180,12 @@ impl<D: Dim> Syncing<'_, D> {
 
     /// Reads and stamps an entity's components, and adds those that it lacks.
     pub(super) fn read(&mut self, entity: Entity) -> Option<Reading<D>> {
-        let (ledger, tuning) = (&mut *self.ledger, self.tuning);
-        let (old, ticket) = (*ledger.record(entity), ledger.new_ticket());
+        let (last_synced, params) = (&mut *self.last_synced, self.params);
+        let (old, ticket) = (*last_synced.record(entity), last_synced.new_ticket());
         let (mut body, mut collider, surface, transform, velocity, drawn) =
             self.world.query_one_mut::<Components<D>>(entity).ok()?;
         let mut surface = surface.map(|surface| &mut surface.0);
-        let makeup = Makeup {
+        let makeup = ComponentMask {
             body: body.is_some(),
             collider: collider.is_some(),
             surface: surface.is_some(),
@@ -203,10 +209,10 @@ impl<D: Dim> Syncing<'_, D> {
         collider.iter_mut().chain(&mut surface).for_each(|collider| restamp(&mut collider.stamp));
         continues &= old.is_for(entity);
 
-        let dynamics = body.map_or(Dynamics::new(BodyKind::Static), |body| body.dynamics);
+        let body_def = body.map_or(BodyDef::new(BodyKind::Static), |body| body.body_def);
         let shape = collider.or(surface);
-        let profile = (|| {
-            if !dynamics.enabled {
+        let properties = (|| {
+            if !body_def.enabled {
                 return Ok(None);
             }
             if makeup.collider && makeup.surface {
@@ -215,35 +221,38 @@ impl<D: Dim> Syncing<'_, D> {
                     "is on an entity with a Collider; it can have one of the two",
                 ));
             }
-            tuning.check_pose(&record.transform().pose())?;
-            tuning.check_velocity::<D>(record.velocity.linear, record.velocity.angular)?;
-            let profile = ledger.profile(dynamics, shape.as_ref().map(|shape| &shape.form))?;
-            if let Some(shape) = shape.filter(|shape| !Arc::ptr_eq(&shape.form, &profile.form)) {
+            params.check_pose(&record.transform().pose())?;
+            params.check_velocity::<D>(record.velocity.linear, record.velocity.angular)?;
+            let properties = last_synced
+                .properties(body_def, shape.as_ref().map(|shape| &shape.collider_def))?;
+            if let Some(shape) =
+                shape.filter(|shape| !Arc::ptr_eq(&shape.collider_def, &properties.collider_def))
+            {
                 // Frees the copy that each of a crowd of like colliders was built with.
-                shape.form = profile.form.clone();
+                shape.collider_def = properties.collider_def.clone();
             }
-            Ok(Some(profile))
+            Ok(Some(properties))
         })();
 
         let lacks = Lacks {
             transform: transform.is_none(),
             velocity: makeup.body && velocity.is_none(),
-            drawn: tuning.interpolate && drawn.is_none(),
+            drawn: params.interpolate && drawn.is_none(),
         };
         let simulated =
-            continues && old.standing == Standing::Simulated && matches!(profile, Ok(Some(_)));
+            continues && old.standing == SyncStatus::Simulated && matches!(properties, Ok(Some(_)));
         match drawn {
-            Some(_) if !tuning.interpolate => {
+            Some(_) if !params.interpolate => {
                 drop(self.world.remove_one::<RenderTransform<D>>(entity))
             }
             // Export draws the bodies that are simulated.
-            Some(drawn) if !simulated && tuning.check_pose(&record.transform().pose()).is_ok() => {
+            Some(drawn) if !simulated && params.check_pose(&record.transform().pose()).is_ok() => {
                 drawn.0 = record.transform();
             }
             _ => {}
         }
         lacks.furnish(self.world, entity, record.transform());
-        Some(Reading { profile, continues, record })
+        Some(Reading { properties, continues, record })
     }
 }
 

@@ -6,11 +6,11 @@
 use hecs::{Entity, World};
 
 use super::SetAside;
-use super::ledger::Physical;
-use crate::bodies::{Fault, Geometry, Motion, Tuning};
+use super::last_synced::Physical;
+use crate::bodies::{Fault, Geometry, Motion, StepParams};
 use crate::components::Joint;
 use crate::shapes::Dim;
-use crate::solver::{Description, Joints, Link, Reading};
+use crate::solver::{JointDef, JointReaction, JointSim, Joints};
 
 /// A joint has borne more than its `break_force` or `break_torque`, and its component is gone.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,8 +52,8 @@ pub struct JointScan<D: Dim> {
     /// By link: whether its component still asks for it.
     kept: Vec<bool>,
     /// The components that are not what their links were made from.
-    others: Vec<(Entity, Description<D>)>,
-    arrivals: Vec<Link<D>>,
+    others: Vec<(Entity, JointDef<D>)>,
+    arrivals: Vec<JointSim<D>>,
     faulty: Vec<Entity>,
 }
 
@@ -62,7 +62,7 @@ impl<D: Dim> JointSync<'_, D> {
     pub fn import(
         &mut self,
         scan: &mut JointScan<D>,
-        tuning: &Tuning,
+        params: &StepParams,
         reports: &mut Vec<SetAside>,
     ) {
         scan.kept.clear();
@@ -84,7 +84,7 @@ impl<D: Dim> JointSync<'_, D> {
                 let _ = self.world.remove_one::<Joint<D>>(entity);
                 continue;
             }
-            let mut link = self.link(entity, description, tuning).unwrap_or_else(|fault| {
+            let mut link = self.link(entity, description, params).unwrap_or_else(|fault| {
                 if self.joints.faulty.binary_search(&entity).is_err() {
                     reports.push(SetAside::report(self.world, entity, fault));
                 }
@@ -95,7 +95,7 @@ impl<D: Dim> JointSync<'_, D> {
             if let Ok(joint) = self.world.query_one_mut::<&mut Joint<D>>(entity) {
                 *joint = link
                     .as_ref()
-                    .map_or(Joint { description, reading: Reading::default() }, component);
+                    .map_or(Joint { description, reading: JointReaction::default() }, component);
             }
             let Some(link) = link else { continue };
             link.wake(self.geometry, self.motion);
@@ -120,15 +120,15 @@ impl<D: Dim> JointSync<'_, D> {
     fn link(
         &self,
         entity: Entity,
-        joint: Description<D>,
-        tuning: &Tuning,
-    ) -> Result<Option<Link<D>>, Fault> {
+        joint: JointDef<D>,
+        params: &StepParams,
+    ) -> Result<Option<JointSim<D>>, Fault> {
         if !joint.enabled {
             return Ok(None);
         }
-        joint.check(tuning.limit)?;
+        joint.check(params.limit)?;
         if let [Some(first), Some(second)] = joint.ends.map(|end| self.geometry.index_of(end)) {
-            return Ok(Some(Link::new(entity, joint, [first, second], self.geometry)));
+            return Ok(Some(JointSim::new(entity, joint, [first, second], self.geometry)));
         }
         match joint.ends.into_iter().find(|&end| !self.world.satisfies::<Physical<D>>(end)) {
             Some(end) => {
@@ -140,9 +140,9 @@ impl<D: Dim> JointSync<'_, D> {
     }
 
     /// The place of the link that `link` is an edit of, which it now carries on from.
-    fn predecessor(&self, link: &mut Link<D>) -> Option<usize> {
+    fn predecessor(&self, link: &mut JointSim<D>) -> Option<usize> {
         let identity =
-            |link: &Link<D>| (link.serials, link.description.kind, link.description.collide);
+            |link: &JointSim<D>| (link.serials, link.description.kind, link.description.collide);
         let index = self.joints.index_of(link.entity)?;
         let old = &self.joints.links[index];
         (identity(old) == identity(link)).then(|| {
@@ -152,7 +152,7 @@ impl<D: Dim> JointSync<'_, D> {
     }
 
     /// Ends the links that `keep` refuses, and tells whether there were any.
-    fn retain(&mut self, mut keep: impl FnMut(&Link<D>) -> bool) -> bool {
+    fn retain(&mut self, mut keep: impl FnMut(&JointSim<D>) -> bool) -> bool {
         let before = self.joints.links.len();
         self.joints.links.retain(|link| {
             let kept = keep(link);
@@ -190,6 +190,6 @@ impl<D: Dim> JointSync<'_, D> {
     }
 }
 
-fn component<D: Dim>(link: &Link<D>) -> Joint<D> {
+fn component<D: Dim>(link: &JointSim<D>) -> Joint<D> {
     Joint { description: link.description, reading: link.reading }
 }

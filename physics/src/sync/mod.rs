@@ -1,6 +1,6 @@
 //! Keeping the `hecs` world and the columns of bodies in step.
 //!
-//! The [`Ledger`] holds each entity's components as they were last synced. Import compares them
+//! The [`LastSynced`] holds each entity's components as they were last synced. Import compares them
 //! with the world, in parallel, and looks closer only at what differs; export writes only what
 //! moved, and leaves alone what the game has written since.
 
@@ -10,7 +10,7 @@ mod drawn;
 mod export;
 mod import;
 mod joints;
-mod ledger;
+mod last_synced;
 mod rows;
 mod scan;
 mod set_aside;
@@ -22,20 +22,20 @@ use scree_scheduler::Pool;
 pub use self::characters::FaultyCharacters;
 pub use self::drawn::furnish_drawn;
 pub use self::joints::{JointBroken, JointScan, JointSync};
-pub use self::ledger::{Ledger, Makeup, Record, Standing, entity, generation};
+pub use self::last_synced::{ComponentMask, LastSynced, Record, SyncStatus, entity, generation};
 pub use self::rows::Rows;
 pub use self::set_aside::SetAside;
 pub use self::sources::import_sources;
-use crate::bodies::{Geometry, Motion, Roster, Tuning};
+use crate::bodies::{BodySet, Geometry, Motion, StepParams};
 use crate::shapes::Dim;
 
 /// Both sides of a sync.
 pub struct Syncing<'a, D: Dim> {
     pub world: &'a mut World,
-    pub ledger: &'a mut Ledger<D>,
+    pub last_synced: &'a mut LastSynced<D>,
     pub geometry: &'a mut Geometry<D>,
     pub motion: &'a mut Motion<D>,
-    pub roster: &'a mut Roster<D>,
-    pub tuning: &'a Tuning,
+    pub body_set: &'a mut BodySet<D>,
+    pub params: &'a StepParams,
     pub pool: Pool<'a>,
 }

@@ -3,7 +3,7 @@
 use hecs::{Entity, Query, Satisfies, With, Without, World};
 use scree_scheduler::Pool;
 
-use super::ledger::{Ledger, Makeup, Physical, Record, Standing};
+use super::last_synced::{ComponentMask, LastSynced, Physical, Record, SyncStatus};
 use super::rows::ROWS;
 use crate::components::{Collider, RenderTransform, RigidBody, Surface, Transform, Velocity};
 use crate::shapes::Dim;
@@ -32,7 +32,7 @@ pub struct Findings {
     known: usize,
 }
 
-impl<D: Dim> Ledger<D> {
+impl<D: Dim> LastSynced<D> {
     /// Lists the new and the changed entities in `self.changed`, and tells whether any that had a
     /// record is gone.
     pub(super) fn scan(&mut self, world: &World, interpolate: bool, pool: Pool) -> bool {
@@ -47,7 +47,7 @@ impl<D: Dim> Ledger<D> {
                     body.stamp.is_current(record.ticket) & collider.stamp.is_current(record.ticket);
                 let differences =
                     record.pose_differences(transform) | record.velocity_differences(velocity);
-                stamps && differences == 0 && record.makeup == Makeup::BODY
+                stamps && differences == 0 && record.makeup == ComponentMask::BODY
             },
         );
         let unusual =
@@ -58,7 +58,7 @@ impl<D: Dim> Ledger<D> {
                     collider.map(|it| &it.stamp),
                     surface.map(|it| &it.0.stamp),
                 ];
-                let Makeup { body, collider, surface } = record.makeup;
+                let ComponentMask { body, collider, surface } = record.makeup;
                 stamps.map(|stamp| stamp.is_some()) == [body, collider, surface]
                     && stamps.into_iter().flatten().all(|stamp| stamp.is_current(record.ticket))
                     && transform.is_some_and(|now| record.pose_differences(now) == 0)
@@ -96,7 +96,8 @@ impl<D: Dim> Ledger<D> {
                     known += 1;
                 } else {
                     findings.changed.push(entity);
-                    known += usize::from(record.is_some_and(|it| it.standing != Standing::Unused));
+                    known +=
+                        usize::from(record.is_some_and(|it| it.standing != SyncStatus::Unused));
                 }
             }
             findings.known = known;
@@ -113,7 +114,7 @@ impl<D: Dim> Ledger<D> {
         self.present.clear();
         self.present.resize(self.records.len(), false);
         for archetype in
-            world.archetypes().filter(|archetype| Makeup::of::<D>(archetype).is_physical())
+            world.archetypes().filter(|archetype| ComponentMask::of::<D>(archetype).is_physical())
         {
             for &id in archetype.ids() {
                 if let Some(present) = self.present.get_mut(id as usize) {

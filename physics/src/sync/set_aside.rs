@@ -5,7 +5,7 @@ use std::fmt;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::ledger::Standing;
+use super::last_synced::SyncStatus;
 use crate::bodies::Fault;
 use crate::components::Name;
 use crate::shapes::Dim;
@@ -55,8 +55,8 @@ impl fmt::Display for SetAside {
 
 impl<D: Dim> Syncing<'_, D> {
     pub(super) fn set_aside(&mut self, entity: Entity, fault: Fault) {
-        self.withdraw(entity, Standing::Idle);
-        self.ledger.set_aside.push(SetAside::report(self.world, entity, fault));
+        self.withdraw(entity, SyncStatus::Idle);
+        self.last_synced.set_aside.push(SetAside::report(self.world, entity, fault));
     }
 
     /// Sets aside the bodies in which a job or a pass has found a fault, and gives their room to
@@ -83,14 +83,14 @@ impl<D: Dim> Syncing<'_, D> {
     /// Whether the game has fetched back a body that left the world, and it is fit to go on.
     fn is_back(&self, body: usize) -> bool {
         let (linear, angular) = (self.motion.velocity(body), self.motion.spin(body));
-        self.tuning.check_pose(&self.geometry.pose(body)).is_ok()
-            && self.tuning.check_velocity::<D>(linear, angular).is_ok()
+        self.params.check_pose(&self.geometry.pose(body)).is_ok()
+            && self.params.check_velocity::<D>(linear, angular).is_ok()
     }
 
     /// Drops the faults of the bodies that have left, which a newcomer with the same `Entity` would
     /// answer for, and repeats, which would pile up while no tick runs.
     pub(super) fn prune_faults(&mut self) {
-        let (faults, withdrawn) = (self.motion.faults.get_mut(), &mut self.ledger.withdrawn);
+        let (faults, withdrawn) = (self.motion.faults.get_mut(), &mut self.last_synced.withdrawn);
         withdrawn.sort_unstable();
         faults.retain(|(entity, _)| withdrawn.binary_search(entity).is_err());
         withdrawn.clear();

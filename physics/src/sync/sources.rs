@@ -3,7 +3,7 @@
 use hecs::{Entity, World};
 
 use super::SetAside;
-use crate::bodies::{Fault, Fields, Source, Tuning};
+use crate::bodies::{Fault, Fields, Source, StepParams};
 use crate::components::{GravitySource, Transform};
 use crate::shapes::Dim;
 
@@ -15,7 +15,7 @@ const STRONGEST: f32 = 1e9;
 pub fn import_sources<D: Dim>(
     world: &mut World,
     fields: &mut Fields<D>,
-    tuning: &Tuning,
+    params: &StepParams,
     events: &mut Vec<SetAside>,
 ) {
     fields.imported.clear();
@@ -30,7 +30,7 @@ pub fn import_sources<D: Dim>(
                 Fault::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST)
             })
             .and_then(|()| {
-                Fault::unless_within("Transform.position", position, RADII.end() + tuning.limit)
+                Fault::unless_within("Transform.position", position, RADII.end() + params.limit)
             });
         match checked {
             Ok(()) => fields.imported.push(Source { entity, position, radius, surface_gravity }),

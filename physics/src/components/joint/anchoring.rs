@@ -3,7 +3,7 @@
 use super::Joint;
 use crate::components::Transform;
 use crate::shapes::Dim;
-use crate::solver::{Anchors, Bearing};
+use crate::solver::{Anchors, JointAxis};
 
 impl<D: Dim> Joint<D> {
     /// Anchored at one point of the world, as the bodies stand when it joins.
@@ -43,7 +43,7 @@ impl<D: Dim> Joint<D> {
     /// when it joins. A hinge in 2D needs none.
     #[must_use]
     pub fn with_axis(mut self, axis: D::Vector) -> Self {
-        self.description.bearing = Bearing::World(axis);
+        self.description.bearing = JointAxis::World(axis);
         self
     }
 
@@ -56,7 +56,7 @@ impl<D: Dim> Joint<D> {
     /// With [`local_frames`](Self::local_frames), so that it is the same however the bodies stand.
     #[must_use]
     pub fn with_local_frames(mut self, first: Transform<D>, second: Transform<D>) -> Self {
-        self.description.bearing = Bearing::Local([first.rotation, second.rotation]);
+        self.description.bearing = JointAxis::Local([first.rotation, second.rotation]);
         self.with_local_anchors(first.position, second.position)
     }
 }

@@ -3,7 +3,7 @@
 use super::Joint;
 use crate::components::property::properties;
 use crate::shapes::Dim;
-use crate::solver::{Description, Motor, Spring};
+use crate::solver::{JointDef, Motor, Spring};
 
 /// Writes the three methods of a property that a joint may lack.
 macro_rules! options {
@@ -55,11 +55,11 @@ impl<D: Dim> Joint<D> {
         rest, set_rest, with_rest: f32;
     }
 
-    fn description(&self) -> &Description<D> {
+    fn description(&self) -> &JointDef<D> {
         &self.description
     }
 
-    fn edit(&mut self, edit: impl Fn(&mut Description<D>)) {
+    fn edit(&mut self, edit: impl Fn(&mut JointDef<D>)) {
         edit(&mut self.description);
     }
 

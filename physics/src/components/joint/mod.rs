@@ -7,7 +7,7 @@ use hecs::Entity;
 
 use crate::math::D3;
 use crate::shapes::Dim;
-use crate::solver::{Description, JointKind, Reading, Spring};
+use crate::solver::{JointDef, JointKind, JointReaction, Spring};
 
 /// Holds two bodies together. Put it on any entity: one of the two, or one of its own.
 ///
@@ -28,13 +28,16 @@ use crate::solver::{Description, JointKind, Reading, Spring};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Joint<D: Dim> {
-    pub(crate) description: Description<D>,
-    pub(crate) reading: Reading<D>,
+    pub(crate) description: JointDef<D>,
+    pub(crate) reading: JointReaction<D>,
 }
 
 impl<D: Dim> Joint<D> {
     pub(crate) fn new(kind: JointKind, first: Entity, second: Entity) -> Self {
-        Self { description: Description::new(kind, [first, second]), reading: Reading::default() }
+        Self {
+            description: JointDef::new(kind, [first, second]),
+            reading: JointReaction::default(),
+        }
     }
 
     /// Welds two bodies.

@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use super::{Eight, LANES, Lanes, Quad};
+use super::{F32x8, Isa, LANES, Lanes, Quad};
 
 /// Proof that this machine has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -24,22 +24,30 @@ impl Avx2 {
         present.then_some(Self(()))
     }
 
-    /// Runs `kernel`, compiling whatever is inlined into it for AVX2.
-    #[inline(always)]
-    pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enabled<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        // SAFETY: `self` exists, so `detect` found each of these features.
-        unsafe { enabled(kernel) }
-    }
-
     #[inline(always)]
     pub fn lanes(self) -> impl Lanes {
         Register::splat(0.0)
     }
 }
+
+/// Calls `kernel`, compiling whatever is inlined into it for AVX2.
+///
+/// It is a macro so that the function is declared within its caller, whose name a profiler shows.
+macro_rules! call_with_avx2 {
+    ($proof:expr, $kernel:expr) => {{
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        let (_proof, kernel): ($crate::math::Avx2, _) = ($proof, $kernel);
+        #[allow(unsafe_code)]
+        // SAFETY: an `Avx2` exists, so `detect` found each of these features.
+        unsafe {
+            avx2(kernel)
+        }
+    }};
+}
+pub(crate) use call_with_avx2;
 
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
@@ -119,10 +127,7 @@ impl Register {
 impl Lanes for Register {
     type Mask = Self;
 
-    #[inline(always)]
-    fn outlined<R>(part: impl FnOnce() -> R) -> R {
-        Avx2(()).run(part)
-    }
+    const ISA: Isa = Isa::Avx2(Avx2(()));
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -130,13 +135,13 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
-    fn load(stored: Eight) -> Self {
-        Self(avx2!(transmute::<Eight, __m256>(stored)))
+    fn load(stored: F32x8) -> Self {
+        Self(avx2!(transmute::<F32x8, __m256>(stored)))
     }
 
     #[inline(always)]
-    fn store(self) -> Eight {
-        avx2!(transmute::<__m256, Eight>(self.0))
+    fn store(self) -> F32x8 {
+        avx2!(transmute::<__m256, F32x8>(self.0))
     }
 
     #[inline(always)]
@@ -200,7 +205,7 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
-    fn tags(self) -> Self {
+    fn broadcast_last(self) -> Self {
         Self(avx2!(_mm256_permute_ps::<0xff>(self.0)))
     }
 

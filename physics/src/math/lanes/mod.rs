@@ -10,59 +10,15 @@ mod portable;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-pub use portable::Eight;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::{Avx2, call_with_avx2};
+use bytemuck::Pod;
+pub use portable::F32x8;
 
-use super::Coordinates;
+use super::Quad;
 
 /// The number of lanes, on every instruction set.
 pub const LANES: usize = 8;
-
-/// Up to three coordinates and one number more: what a single load brings in.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(16))]
-pub struct Quad(pub [f32; 4]);
-
-impl Quad {
-    pub const ZERO: Self = Self([0.0; 4]);
-
-    #[inline(always)]
-    pub fn new<C: Coordinates>(value: C, tag: f32) -> Self {
-        let axis = |axis| if axis < C::LEN { value.axis(axis) } else { 0.0 };
-        Self([axis(0), axis(1), axis(2), tag])
-    }
-
-    #[inline(always)]
-    pub fn get<C: Coordinates>(&self) -> C {
-        C::from_fn(|axis| self.0[axis])
-    }
-
-    #[inline(always)]
-    pub fn set<C: Coordinates>(&mut self, value: C) {
-        *self = Self::new(value, self.tag());
-    }
-
-    /// The fourth number.
-    #[inline(always)]
-    pub fn tag(&self) -> f32 {
-        self.0[3]
-    }
-}
-
-macro_rules! field_by_field {
-    ($($op:ident::$method:ident),*) => {$(
-        impl $op for Quad {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, Self(other): Self) -> Self {
-                let [a, b, c, d] = self.0;
-                Self([a.$method(other[0]), b.$method(other[1]), c.$method(other[2]), d.$method(other[3])])
-            }
-        }
-    )*};
-}
-
-field_by_field!(Add::add, Sub::sub, Mul::mul);
 
 /// Eight `f32`s. Every operation gives the same bits in every implementation.
 pub trait Lanes:
@@ -79,12 +35,15 @@ pub trait Lanes:
     /// A truth value for each lane.
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
 
+    /// The instruction set of these lanes.
+    const ISA: Isa;
+
     /// The same number in every lane.
     fn splat(value: f32) -> Self;
     /// Reads lanes that are kept in memory.
-    fn load(stored: Eight) -> Self;
+    fn load(stored: F32x8) -> Self;
     /// The lanes as they are kept in memory.
-    fn store(self) -> Eight;
+    fn store(self) -> F32x8;
     /// The square root.
     fn sqrt(self) -> Self;
     /// Whether each lane is less than the other's.
@@ -102,18 +61,12 @@ pub trait Lanes:
     /// Turns four fields into eight records.
     fn to_quads(fields: [Self; 4]) -> [Quad; LANES];
 
-    /// Runs part of a kernel in a function of its own; see [`outlined!`].
-    #[inline]
-    fn outlined<R>(part: impl FnOnce() -> R) -> R {
-        part()
-    }
-
     /// Two records side by side.
     fn join(low: Quad, high: Quad) -> Self;
     /// Undoes [`Self::join`].
     fn split(self) -> [Quad; 2];
-    /// Each of two joined records' tags, in all four of its lanes.
-    fn tags(self) -> Self;
+    /// The last number of each of two joined records, in all four of its lanes.
+    fn broadcast_last(self) -> Self;
 
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
@@ -130,15 +83,21 @@ pub trait Lanes:
     /// Reads the first eight of `values`.
     #[inline(always)]
     fn read(values: &[f32]) -> Self {
-        Self::load(Eight(*values.first_chunk().expect("a column is padded to whole lanes")))
+        Self::load(F32x8(*values.first_chunk().expect("a column is padded to whole lanes")))
+    }
+
+    /// The four fields of the eight records of a column from `first` on.
+    #[inline(always)]
+    fn read_records<R: Pod>(column: &[R], first: usize) -> [Self; 4] {
+        Self::from_quads(load_eight(bytemuck::must_cast_slice(column), first))
     }
 
     /// Reads one record for each lane, and turns them into their four fields.
     #[inline(always)]
-    fn gather(record: impl Fn(usize) -> Quad) -> [Self; 4] {
+    fn gather<R: Pod>(record: impl Fn(usize) -> R) -> [Self; 4] {
         let mut quads = [Quad::ZERO; LANES];
         for (lane, quad) in quads.iter_mut().enumerate() {
-            *quad = record(lane);
+            *quad = Quad::of(record(lane));
         }
         Self::from_quads(quads)
     }
@@ -173,7 +132,7 @@ pub fn stream<T>(item: &T) {
 
 /// The eight values of a column from `first` on. Past its end they are the default.
 #[inline(always)]
-pub fn eight_of<T: Copy + Default>(column: &[T], first: usize) -> [T; LANES] {
+pub fn load_eight<T: Copy + Default>(column: &[T], first: usize) -> [T; LANES] {
     match column[first..].first_chunk() {
         Some(&values) => values,
         None => std::array::from_fn(|lane| column.get(first + lane).copied().unwrap_or_default()),
@@ -228,36 +187,53 @@ macro_rules! with_lanes {
     ($isa:expr, |$lanes:ident| $kernel:expr) => {
         match $isa {
             #[cfg(target_arch = "x86_64")]
-            $crate::math::Isa::Avx2(avx2) => avx2.run(
+            $crate::math::Isa::Avx2(proof) => $crate::math::call_with_avx2!(
+                proof,
                 #[inline(always)]
                 || {
-                    let $lanes = avx2.lanes();
+                    let $lanes = proof.lanes();
                     $kernel
-                },
+                }
             ),
-            $crate::math::Isa::Baseline => $crate::math::Eight::run(
-                #[inline(always)]
-                || {
-                    let $lanes = $crate::math::Eight::ZERO;
-                    $kernel
-                },
-            ),
+            $crate::math::Isa::Baseline => {
+                #[inline(never)]
+                fn baseline<R>(kernel: impl FnOnce() -> R) -> R {
+                    kernel()
+                }
+                baseline(
+                    #[inline(always)]
+                    || {
+                        let $lanes = $crate::math::F32x8::ZERO;
+                        $kernel
+                    },
+                )
+            }
         }
     };
 }
 pub(crate) use with_lanes;
 
-/// Gives part of a long kernel a stack frame of its own: `outlined!(L, part(..))`.
+/// Gives part of a long kernel a stack frame, and a name in profiles, of its own:
+/// `outlined!(L, part(..))`.
 ///
 /// An unoptimised build shares no stack between the functions that it inlines, so a kernel in one
 /// piece can need megabytes.
 macro_rules! outlined {
-    ($lanes:ty, $part:expr) => {
-        <$lanes>::outlined(
+    ($lanes:ty, $part:expr) => {{
+        #[inline]
+        fn baseline<R>(part: impl FnOnce() -> R) -> R {
+            part()
+        }
+        let part = std::convert::identity(
             #[inline(always)]
             || $part,
-        )
-    };
+        );
+        match const { <$lanes>::ISA } {
+            #[cfg(target_arch = "x86_64")]
+            $crate::math::Isa::Avx2(proof) => $crate::math::call_with_avx2!(proof, part),
+            $crate::math::Isa::Baseline => baseline(part),
+        }
+    }};
 }
 pub(crate) use outlined;
 
@@ -289,7 +265,7 @@ mod tests {
         assert_eq!(L::to_quads(fields), quads);
         let joined = L::join(quads[1], quads[2]);
         assert_eq!(joined.split(), [quads[1], quads[2]]);
-        assert_eq!(joined.tags().split(), [Quad([31.0; 4]), Quad([32.0; 4])]);
+        assert_eq!(joined.broadcast_last().split(), [Quad([31.0; 4]), Quad([32.0; 4])]);
     }
 
     #[test]

@@ -2,24 +2,18 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use wide::bytemuck::cast;
+use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::{LANES, Lanes, Quad};
+use super::{Isa, LANES, Lanes, Quad};
 
 /// Eight numbers in memory, and the lanes of the baseline instruction set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(32))]
-pub struct Eight(pub [f32; LANES]);
+pub struct F32x8(pub [f32; LANES]);
 
-impl Eight {
+impl F32x8 {
     pub const ZERO: Self = Self([0.0; LANES]);
-
-    /// Runs `kernel` in a function of its own, so that it is compiled once.
-    #[inline(never)]
-    pub fn run<R>(kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
 
     #[inline]
     fn halves(self) -> [f32x4; 2] {
@@ -46,7 +40,7 @@ macro_rules! half_by_half {
 
 macro_rules! operators {
     ($($op:ident::$method:ident),*) => {$(
-        impl $op for Eight {
+        impl $op for F32x8 {
             type Output = Self;
 
             half_by_half!($method => $method);
@@ -56,7 +50,7 @@ macro_rules! operators {
 
 operators!(Add::add, Sub::sub, Mul::mul, Div::div, BitAnd::bitand, BitOr::bitor);
 
-impl Neg for Eight {
+impl Neg for F32x8 {
     type Output = Self;
 
     #[inline]
@@ -66,9 +60,11 @@ impl Neg for Eight {
     }
 }
 
-impl Lanes for Eight {
+impl Lanes for F32x8 {
     /// All ones or all zeroes in each lane.
     type Mask = Self;
+
+    const ISA: Isa = Isa::Baseline;
 
     half_by_half!(lt => simd_lt, le => simd_le);
 
@@ -78,12 +74,12 @@ impl Lanes for Eight {
     }
 
     #[inline]
-    fn load(stored: Eight) -> Self {
+    fn load(stored: F32x8) -> Self {
         stored
     }
 
     #[inline]
-    fn store(self) -> Eight {
+    fn store(self) -> F32x8 {
         self
     }
 
@@ -123,7 +119,7 @@ impl Lanes for Eight {
     }
 
     #[inline]
-    fn tags(self) -> Self {
+    fn broadcast_last(self) -> Self {
         Self::of(f32x4::splat(self.0[3]), f32x4::splat(self.0[7]))
     }
 
@@ -134,17 +130,17 @@ impl Lanes for Eight {
 
     #[inline]
     fn to_quads(fields: [Self; 4]) -> [Quad; LANES] {
-        let [x, y, z, tags] = transpose(fields);
-        let ([a, e], [b, f], [c, g], [d, h]) = (x.split(), y.split(), z.split(), tags.split());
+        let [x, y, z, w] = transpose(fields);
+        let ([a, e], [b, f], [c, g], [d, h]) = (x.split(), y.split(), z.split(), w.split());
         [a, b, c, d, e, f, g, h]
     }
 }
 
 /// Transposes the 4 × 4 block in each half of four sets of lanes.
 #[inline]
-fn transpose([a, b, c, d]: [Eight; 4]) -> [Eight; 4] {
+fn transpose([a, b, c, d]: [F32x8; 4]) -> [F32x8; 4] {
     let ([a, e], [b, f], [c, g], [d, h]) = (a.halves(), b.halves(), c.halves(), d.halves());
     let ([a, b, c, d], [e, f, g, h]) =
         (f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h]));
-    [Eight::of(a, e), Eight::of(b, f), Eight::of(c, g), Eight::of(d, h)]
+    [F32x8::of(a, e), F32x8::of(b, f), F32x8::of(c, g), F32x8::of(d, h)]
 }

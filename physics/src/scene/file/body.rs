@@ -7,7 +7,7 @@ use super::character::Character;
 use super::material::{Factor, Fraction, Mass, table_with_material};
 use super::repeat::Repeat;
 use super::shape::{BodyShape, Parts};
-use crate::bodies::{BodyKind, Form, Locks, Part};
+use crate::bodies::{BodyKind, ColliderDef, Locks, Part};
 use crate::components::{Collider, RigidBody, Velocity};
 use crate::math::Coordinates;
 use crate::scene::entry::Role;
@@ -117,15 +117,15 @@ table! {
 
 impl Body {
     pub fn build<D: Dim>(&self, scene: &mut Builder<D>) -> Result<(), Fault> {
-        let form = self.form(&scene.settings().layers)?;
+        let collider_def = self.collider_def(&scene.settings().layers)?;
         let mut places = Lattice::single(transform(&self.position, &self.rotation_degrees)?);
         places.velocity = self.velocity()?;
         if let Some(repeat) = &self.repeat {
-            repeat.apply(&mut places, &form.parts).at("repeat")?;
+            repeat.apply(&mut places, &collider_def.parts).at("repeat")?;
             scene.make_room(places.len()).at("count").at("repeat")?;
         }
         let body = self.rigid_body()?;
-        let collider = collider(body.dynamics, form)?;
+        let collider = collider(body.body_def, collider_def)?;
         let role = Role::Body(body, collider);
         scene.add(self.name.as_deref().unwrap_or("body"), &self.extra, role, places);
         Ok(())
@@ -153,7 +153,9 @@ impl Body {
                 let Ok(collider) = world.query_one_mut::<&mut Collider<D>>(entity) else {
                     continue;
                 };
-                last.take_if(|(before, _)| !Arc::ptr_eq(&before.form, &collider.form));
+                last.take_if(|(before, _)| {
+                    !Arc::ptr_eq(&before.collider_def, &collider.collider_def)
+                });
                 let (_, after) = last.get_or_insert_with(|| {
                     let entities = ignored.iter().filter_map(|&id| spawned[id]);
                     (collider.clone(), collider.clone().with_ignored(entities))
@@ -193,18 +195,18 @@ impl Body {
             return Err(Fault::says("is given with density; give only one").at("mass"));
         }
         let mut body = RigidBody::new(self.kind());
-        let dynamics = &mut body.dynamics;
-        dynamics.mass = self.mass.map(f32::from);
-        dynamics.pinned_tier = self.pinned_tier.map(u8::from);
-        dynamics.locks = self.locks();
-        set(&mut dynamics.linear_damping, self.linear_damping);
-        set(&mut dynamics.angular_damping, self.angular_damping);
-        set(&mut dynamics.gravity_scale, self.gravity_scale);
-        set(&mut dynamics.softness, self.softness);
-        set(&mut dynamics.bullet, self.bullet);
-        set(&mut dynamics.can_sleep, self.can_sleep);
-        set(&mut dynamics.enabled, self.enabled);
-        set(&mut dynamics.ignore_one_way, self.ignore_one_way);
+        let body_def = &mut body.body_def;
+        body_def.mass = self.mass.map(f32::from);
+        body_def.pinned_tier = self.pinned_tier.map(u8::from);
+        body_def.locks = self.locks();
+        set(&mut body_def.linear_damping, self.linear_damping);
+        set(&mut body_def.angular_damping, self.angular_damping);
+        set(&mut body_def.gravity_scale, self.gravity_scale);
+        set(&mut body_def.softness, self.softness);
+        set(&mut body_def.bullet, self.bullet);
+        set(&mut body_def.can_sleep, self.can_sleep);
+        set(&mut body_def.enabled, self.enabled);
+        set(&mut body_def.ignore_one_way, self.ignore_one_way);
         Ok(body)
     }
 
@@ -221,7 +223,7 @@ impl Body {
         named.fold(upright, |all, lock| all | lock)
     }
 
-    fn form<D: Dim>(&self, layers: &Layers) -> Result<Form<D>, Fault> {
+    fn collider_def<D: Dim>(&self, layers: &Layers) -> Result<ColliderDef<D>, Fault> {
         // Each part takes all but its shape from this one.
         let mut like = Part::new(Shape::Ball { radius: 0.0 });
         self.coat(&mut like, layers)?;
@@ -235,12 +237,12 @@ impl Body {
         let mut parts = Parts { layers, is_static, gathered: Vec::new() };
         parts.add(&self.shape, &like).at("shape")?;
 
-        let mut form = Form::new(parts.gathered);
-        set(&mut form.report_contacts, self.report_contacts);
-        set(&mut form.filter_contacts, self.filter_contacts);
-        set(&mut form.sense_statics, self.sense_statics);
-        set(&mut form.sense_sensors, self.sense_sensors);
-        set(&mut form.sense_interval, self.sense_interval);
-        Ok(form)
+        let mut collider_def = ColliderDef::new(parts.gathered);
+        set(&mut collider_def.report_contacts, self.report_contacts);
+        set(&mut collider_def.filter_contacts, self.filter_contacts);
+        set(&mut collider_def.sense_statics, self.sense_statics);
+        set(&mut collider_def.sense_sensors, self.sense_sensors);
+        set(&mut collider_def.sense_interval, self.sense_interval);
+        Ok(collider_def)
     }
 }

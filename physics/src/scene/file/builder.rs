@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 use serde::Deserialize;
 
-use crate::bodies::{Dynamics, Form, Profile};
+use crate::bodies::{BodyDef, BodyProperties, ColliderDef};
 use crate::components::{Collider, Name, Transform};
 use crate::math::{Coordinates, mix};
 use crate::scene::entry::{Entry, Role};
@@ -142,12 +142,15 @@ pub(super) struct ExtraTable(Arc<toml::Table>);
 schema!(ExtraTable, { "type": "object" });
 
 /// Refuses what import would set aside although each key is in range, such as a speck's mass.
-pub(super) fn collider<D: Dim>(dynamics: Dynamics, form: Form<D>) -> Result<Collider<D>, Fault> {
-    let form = Arc::new(form);
-    Profile::new(dynamics, Arc::clone(&form)).map_err(|fault| {
+pub(super) fn collider<D: Dim>(
+    body_def: BodyDef,
+    collider_def: ColliderDef<D>,
+) -> Result<Collider<D>, Fault> {
+    let collider_def = Arc::new(collider_def);
+    BodyProperties::new(body_def, Arc::clone(&collider_def)).map_err(|fault| {
         Fault::says(format_args!("cannot be simulated: {} {}", fault.field, fault.problem))
     })?;
-    Ok(Collider::of_form(form))
+    Ok(Collider::of_form(collider_def))
 }
 
 /// A vector or a spin, which is zero if it is left out.

@@ -3,7 +3,7 @@
 use super::builder::{Builder, ExtraTable, collider, or_zero, transform};
 use super::material::table_with_material;
 use super::shape::{Ball, Capsule, Cuboid, Size, impossible};
-use crate::bodies::{BodyKind, Dynamics, Form, Part};
+use crate::bodies::{BodyDef, BodyKind, ColliderDef, Part};
 use crate::components::{self, LodCamera};
 use crate::math::{Coordinates, max};
 use crate::scene::entry::Role;
@@ -89,10 +89,10 @@ impl Surface {
     pub fn build<D: Dim>(&self, scene: &mut Builder<D>) -> Result<(), Fault> {
         let mut part = Part::new(self.shape.build().at("shape")?);
         self.coat(&mut part, &scene.settings().layers)?;
-        let mut form = Form::new([part]);
-        set(&mut form.enabled, self.enabled);
-        set(&mut form.report_contacts, self.report_contacts);
-        let collider = collider(Dynamics::new(BodyKind::Static), form)?;
+        let mut collider_def = ColliderDef::new([part]);
+        set(&mut collider_def.enabled, self.enabled);
+        set(&mut collider_def.report_contacts, self.report_contacts);
+        let collider = collider(BodyDef::new(BodyKind::Static), collider_def)?;
         let role = Role::Surface(components::Surface::of(collider));
         let place = Lattice::single(transform(&self.position, &self.rotation_degrees)?);
         scene.add(self.name.as_deref().unwrap_or("surface"), &self.extra, role, place);

@@ -8,7 +8,7 @@ use crate::components::{self, Transform};
 use crate::math::Coordinates;
 use crate::settings::reading::{At, Fault, Numbers, bounded, set, table};
 use crate::shapes::Dim;
-use crate::solver::{self, Anchors, Bearing, Description, JointKind};
+use crate::solver::{self, Anchors, JointAxis, JointDef, JointKind};
 
 bounded! {
     Signed(real f32) = -1e6, 1e6, "a number from -1000000 to 1000000";
@@ -111,7 +111,7 @@ impl Joint {
                     [id, first, second].map(|id| spawned[id])
                     && !world.satisfies::<&components::Joint<D>>(entity)
                 {
-                    let description = Description { ends: [first, second], ..description };
+                    let description = JointDef { ends: [first, second], ..description };
                     // It has just been spawned, so this cannot fail.
                     let _ = world.insert_one(entity, placed(world, description, anchors, midway));
                 }
@@ -135,7 +135,7 @@ impl Joint {
     }
 
     /// All but the ends and the anchors.
-    fn description<D: Dim>(&self) -> Result<Description<D>, Fault> {
+    fn description<D: Dim>(&self) -> Result<JointDef<D>, Fault> {
         let kind = match self.kind {
             Kind::Fixed => JointKind::Fixed,
             Kind::Distance => JointKind::Distance,
@@ -145,11 +145,11 @@ impl Joint {
             Kind::Ball => return Err(Fault::must_be("\"hinge\" in 2D").at("kind")),
         };
         self.check_keys()?;
-        let mut joint = Description::new(kind, [Entity::DANGLING; 2]);
+        let mut joint = JointDef::new(kind, [Entity::DANGLING; 2]);
         if let Some(axis) = &self.axis {
             let axis = axis.coordinates::<D::Vector>().at("axis")?.direction();
             let axis = axis.ok_or_else(|| Fault::must_be("a direction, not zero").at("axis"))?;
-            joint.bearing = Bearing::World(axis);
+            joint.bearing = JointAxis::World(axis);
         }
         let least = if kind == JointKind::Distance { 0.0 } else { f32::NEG_INFINITY };
         let lengths = range(self.limits, least).at("limits")?;
@@ -245,7 +245,7 @@ fn point<D: Dim>(written: &Option<Numbers>, limit: f32) -> Result<Option<D::Vect
 /// Sets a joint in its bodies as they were spawned, so that it is the same whenever it joins.
 fn placed<D: Dim>(
     world: &World,
-    mut description: Description<D>,
+    mut description: JointDef<D>,
     [anchor, second_anchor]: [Option<D::Vector>; 2],
     midway: bool,
 ) -> components::Joint<D> {

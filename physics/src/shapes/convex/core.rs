@@ -1,7 +1,7 @@
 //! One view of every convex shape: a point, segment, triangle or polytope, and a radius.
 
 use super::{Frame, largest};
-use crate::math::{Coordinates, Eight, LANES, Lanes, Space, WideCoordinates, clamp};
+use crate::math::{Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, clamp};
 use crate::shapes::{Dim, Separation, Shape};
 
 /// A distance is true if a plane keeps the shapes this share of it apart.
@@ -68,7 +68,7 @@ impl<'a> Links<'a> {
 pub struct Core<'a, D: Space> {
     pub vertices: &'a [D::Vector],
     /// The vertices again, padded with the last, if there are enough to search eight at a time.
-    pub wide: &'a [D::WideVector<Eight>],
+    pub wide: &'a [D::WideVector<F32x8>],
     /// One for each face.
     pub planes: &'a [Plane<D>],
     pub links: Links<'a>,
@@ -202,11 +202,11 @@ impl<'a, D: Dim> Core<'a, D> {
         if self.wide.is_empty() {
             return largest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0;
         }
-        let direction = D::WideVector::<Eight>::splat(direction);
-        let (mut most, mut groups) = (Eight::splat(f32::MIN), Eight::ZERO);
+        let direction = D::WideVector::<F32x8>::splat(direction);
+        let (mut most, mut groups) = (F32x8::splat(f32::MIN), F32x8::ZERO);
         for (group, vertices) in (0..).zip(self.wide) {
             let reach = vertices.dot(direction);
-            groups = Eight::select(most.lt(reach), Eight::splat(group as f32), groups);
+            groups = F32x8::select(most.lt(reach), F32x8::splat(group as f32), groups);
             most = reach.max(most);
         }
         let (lane, _) = largest(most.0);

@@ -10,7 +10,7 @@ use super::convex::{Core, Edge, Links, Plane};
 use super::error::check_points;
 use super::shape::bounds;
 use super::{Dim, MassProperties, ShapeError};
-use crate::math::{Coordinates, Eight, LANES, WideCoordinates, max, min};
+use crate::math::{Coordinates, F32x8, LANES, WideCoordinates, max, min};
 
 /// Points within this share of the largest coordinate of a face's plane or side count as on it.
 /// It is some thirty roundings, enough for points that have been through a transform.
@@ -22,7 +22,7 @@ pub struct Hull<D: Dim> {
     /// As given, so that a saved hull is rebuilt to the same bits.
     source: Box<[D::Vector]>,
     vertices: Vec<D::Vector>,
-    wide: Vec<D::WideVector<Eight>>,
+    wide: Vec<D::WideVector<F32x8>>,
     planes: Vec<Plane<D>>,
     corners: Vec<u32>,
     starts: Vec<u32>,
@@ -140,10 +140,10 @@ impl<D: Dim> Hull<D> {
 }
 
 /// The vertices in groups of eight; none if they are so few that a plain search is quicker.
-fn widened<D: Dim>(vertices: &[D::Vector]) -> Vec<D::WideVector<Eight>> {
+fn widened<D: Dim>(vertices: &[D::Vector]) -> Vec<D::WideVector<F32x8>> {
     let group = |group: &[D::Vector]| {
         let along =
-            |axis| Eight(std::array::from_fn(|lane| group[lane.min(group.len() - 1)].axis(axis)));
+            |axis| F32x8(std::array::from_fn(|lane| group[lane.min(group.len() - 1)].axis(axis)));
         D::WideVector::from_axes(&[0, 1, D::AXES - 1].map(along))
     };
     if vertices.len() > LANES { vertices.chunks(LANES).map(group).collect() } else { vec![] }

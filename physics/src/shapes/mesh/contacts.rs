@@ -7,7 +7,7 @@
 use super::Mesh;
 use super::patch::{OTHER_SIDE, Patch, Patches};
 use super::probe::Probe;
-use crate::math::{Coordinates, Eight, Pose, max, min};
+use crate::math::{Coordinates, F32x8, Pose, max, min};
 use crate::shapes::convex::{FACE_BIAS, Face, Store, Touch};
 use crate::shapes::list::List;
 use crate::shapes::{Dim, Manifold, Shape};
@@ -38,7 +38,7 @@ impl<D: Dim> Mesh<D> {
         let mut search =
             Search { probe, margin, slop, patches, inner: List::default(), deepest_inner: None };
         self.tree.overlapping(
-            Eight::ZERO,
+            F32x8::ZERO,
             &probe.aabb.grown(max(margin, 0.0)),
             |piece| match probe.core.vertices {
                 [_] => search.visit_with_ball(piece),

@@ -2,7 +2,7 @@
 
 use super::Mesh;
 use super::probe::Probe;
-use crate::math::{Coordinates, Eight, Pose, max, min};
+use crate::math::{Coordinates, F32x8, Pose, max, min};
 use crate::shapes::cast::Sweep;
 use crate::shapes::convex::{Plane, Store, sign};
 use crate::shapes::list::{Each, List};
@@ -28,7 +28,7 @@ impl<D: Dim> Mesh<D> {
         let mut nearest = None;
         loop {
             self.tree.overlapping(
-                Eight::ZERO,
+                F32x8::ZERO,
                 &probe.aabb.grown(max(min(reach, within), 0.0)),
                 |piece| {
                     if let Some(separation) = probe.closest(piece, D::Vector::ZERO, within) {
@@ -59,7 +59,7 @@ impl<D: Dim> Mesh<D> {
         // piece ahead. But it can get no deeper into anything that is behind that surface.
         let mut rests = List::<Plane<D>, MAX_RESTS>::default();
         if sweep.start != Start::Hit {
-            self.tree.overlapping(Eight::ZERO, &aabb, |piece| {
+            self.tree.overlapping(F32x8::ZERO, &aabb, |piece| {
                 if !rests.iter().any(|rest| probe.is_behind(piece, rest))
                     && let Some(nearest) = probe.closest(piece, D::Vector::ZERO, sweep.target)
                     && !sweep.closes(nearest.normal)
@@ -71,7 +71,7 @@ impl<D: Dim> Mesh<D> {
         }
 
         let (mut first, mut limit) = (None, 1.0);
-        self.tree.along(Eight::ZERO, aabb.centre(), sweep.travel, aabb.half_size(), |piece| {
+        self.tree.along(F32x8::ZERO, aabb.centre(), sweep.travel, aabb.half_size(), |piece| {
             if !rests.iter().any(|rest| probe.is_behind(piece, rest))
                 && let Some(mut hit) =
                     sweep.hit(limit, |offset, within| probe.closest(piece, offset, within))
@@ -102,7 +102,7 @@ impl<D: Dim> Mesh<D> {
         let (mut first, mut soonest) = (Meeting::Miss, f32::MAX);
         // The boxes are padded by the rounding of that view.
         let padding = D::Vector::splat(4.0 * f32::EPSILON * far_side);
-        self.tree.along(Eight::ZERO, ray.origin, ray.direction * length, padding, |piece| {
+        self.tree.along(F32x8::ZERO, ray.origin, ray.direction * length, padding, |piece| {
             let corners = self.corners(piece).each(|corner| corner - ray.origin);
             let [a, b, c] =
                 corners.each(|corner| [across, up].each(|axis| f64::from(corner.dot(axis))));

@@ -2,7 +2,7 @@
 //! (Lauterbach and others, "Fast BVH Construction on GPUs", 2009).
 
 use super::{BoxTree, MAX_DEPTH, Node};
-use crate::math::{Aabb, Coordinates, Eight, LANES, Space, WideCoordinates, max};
+use crate::math::{Aabb, Coordinates, F32x8, LANES, Space, WideCoordinates, max};
 use crate::shapes::list::List;
 
 /// Below this level every cut is a halving, so that any number of items ends within `MAX_DEPTH`.
@@ -56,7 +56,7 @@ impl<D: Space> Builder<'_, D> {
     /// Adds the node for a run of `order`, and all below it. Returns its box.
     fn node(&mut self, start: usize, end: usize, depth: usize) -> Aabb<D> {
         let index = self.nodes.len();
-        let zero = D::WideVector::<Eight>::zero();
+        let zero = D::WideVector::<F32x8>::zero();
         self.nodes.push(Node { low: zero, high: zero, children: [0; LANES], used: 0, leaves: 0 });
         let mut all = Aabb::empty();
         if end - start <= LANES {

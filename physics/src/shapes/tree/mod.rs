@@ -2,7 +2,7 @@
 
 mod build;
 
-use crate::math::{Aabb, Coordinates, Eight, LANES, Lanes, Space, WideCoordinates, set_bits};
+use crate::math::{Aabb, Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, set_bits};
 
 /// No path from the root is longer; the builder sees to it.
 const MAX_DEPTH: usize = 24;
@@ -20,8 +20,8 @@ pub struct BoxTree<D: Space> {
 
 #[derive(Clone, Copy)]
 struct Node<D: Space> {
-    low: D::WideVector<Eight>,
-    high: D::WideVector<Eight>,
+    low: D::WideVector<F32x8>,
+    high: D::WideVector<F32x8>,
     /// An item's number in the lanes of `leaves`, and a node's index in the others.
     children: [u32; LANES],
     /// One bit for each lane that holds something.
@@ -107,7 +107,7 @@ impl<D: Space> BoxTree<D> {
         }
         let rate = travel.map(|x| 1.0 / x);
         // For each level, a node, its lanes that are still to be visited, and when each is entered.
-        let mut stack = [(0, 0, Eight::ZERO); MAX_DEPTH];
+        let mut stack = [(0, 0, F32x8::ZERO); MAX_DEPTH];
         let (mut depth, mut limit, mut entering) = (0, 1.0, Some(0));
         loop {
             if let Some(index) = entering.take() {

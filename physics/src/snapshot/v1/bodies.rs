@@ -2,7 +2,7 @@
 
 use super::convert::{FromV1, fields, variants, with};
 use super::types;
-use crate::bodies::{BodyKind, Dynamics, Locks};
+use crate::bodies::{BodyDef, BodyKind, Locks};
 use crate::components::{GravitySource, LodCamera, Transform, Velocity};
 use crate::math::{Aabb, Pose};
 use crate::settings::{Settings, TimeScale};
@@ -15,7 +15,7 @@ use crate::snapshot::shared::Shared;
 use crate::snapshot::slot::SavedBody;
 use crate::snapshot::stored_entity::StoredEntity;
 use crate::snapshot::{Clock, Corrupt, Pending, SavedBodies, SavedSettings, Sleep};
-use crate::sync::Standing;
+use crate::sync::SyncStatus;
 
 fields!(Entities => Entities { ids, free, members } new { moment: None });
 variants!(Role => Role { Free, Member, Bystander });
@@ -30,16 +30,16 @@ with!([D: Dim] |old: types::Settings| -> SavedSettings<D> {
 
 fields!(Bodies<D> => SavedBodies<D> {
     components, bodies, settled, last_serial,
-} new { profiles: Shared::default() });
-fields!(Components<D> => SavedComponents<D> { dynamics, forms, rows, queue });
+} new { properties: Shared::default() });
+fields!(Components<D> => SavedComponents<D> { body_def = dynamics, forms, rows, queue });
 fields!(Row<D> => Row<D> { transform, velocity, body, collider, surface, standing });
-variants!(Standing => Standing { Unused, Simulated, Waiting, Idle });
+variants!(Standing => SyncStatus { Unused, Simulated, Waiting, Idle });
 fields!(Body<D> => SavedBody<D> {
     entity, serial, pose, previous, velocity, spin, rest, draws, awake, fresh, dropping, edited,
     steered, written, unexported,
-} new { profile: 0 });
+} new { properties: 0 });
 
-fields!(Dynamics => Dynamics {
+fields!(Dynamics => BodyDef {
     kind, enabled, bullet, ignore_one_way, can_sleep, locks, pinned_tier, mass, linear_damping,
     angular_damping, gravity_scale, softness,
 });

@@ -2,8 +2,8 @@
 
 use super::convert::{FromV1, fields};
 use super::types;
+use crate::characters::CharacterDigest;
 use crate::components::{Character, Ground};
-use crate::gameplay::character::CharacterDigest;
 use crate::shapes::Dim;
 use crate::snapshot::Corrupt;
 use crate::sync::FaultyCharacters;

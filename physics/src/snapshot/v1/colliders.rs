@@ -2,12 +2,12 @@
 
 use super::convert::{FromV1, fields, variants, with};
 use super::types;
-use crate::bodies::{Form, Part};
+use crate::bodies::{ColliderDef, Part};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Hull, Mesh, Shape};
 use crate::snapshot::Corrupt;
 
-fields!(Form<D> => Form<D> {
+fields!(Form<D> => ColliderDef<D> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
     sense_interval, ignored,
 });

@@ -2,20 +2,20 @@
 
 use super::convert::{FromV1, fields, with};
 use super::types;
-use crate::gameplay::events::{Contact as ContactPair, Overlap, Party};
+use crate::events::{BodyRef, Contact as ContactPair, Overlap};
 use crate::shapes::Dim;
-use crate::snapshot::contacts::{Contact, Kind, Manifold, Point};
+use crate::snapshot::contacts::{Contact, Kind, Point, SavedManifold};
 use crate::snapshot::{Corrupt, SavedContacts, SavedEvents};
 
-fields!(Contacts<D> => SavedContacts<D> { round, grounded, general });
+fields!(Contacts<D> => SavedContacts<D> { round, sphere_static = grounded, general });
 with!([C: FromV1] |old: types::Kind<C::V1>| -> Kind<C> {
-    Ok(Self { active: FromV1::from_v1(old.active)?, dormant: FromV1::from_v1(old.dormant)? })
+    Ok(Self { active: FromV1::from_v1(old.active)?, sleeping: FromV1::from_v1(old.dormant)? })
 });
 with!([C: FromV1] |old: types::Contact<C::V1>| -> Contact<C> {
     Ok(Self { pair: old.pair, key: old.key, shape: C::from_v1(old.shape)? })
 });
 fields!(Point<D> => Point<D> { normal, gap, normal_impulse, friction_impulse, total_impulse });
-fields!(Manifold<D> => Manifold<D> {
+fields!(Manifold<D> => SavedManifold<D> {
     reversed, dropping, normal, points, normal_impulses, friction_impulse, twist_impulse,
     rolling_impulse, apart, rotations, wear, total_impulse,
 });
@@ -25,4 +25,4 @@ fields!(Events<D> => SavedEvents<D> {
 } new { stored: true });
 fields!(ContactPair<D> => ContactPair<D> { parties, normal, point, impulse, blocking });
 fields!(Overlap => Overlap { sensor, part, other, other_part });
-fields!(Party => Party { serial, index, entity });
+fields!(Party => BodyRef { serial, index, entity });

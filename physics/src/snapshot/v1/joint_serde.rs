@@ -6,7 +6,7 @@ use super::convert::FromV1;
 use super::types;
 use crate::components::Joint;
 use crate::shapes::Dim;
-use crate::solver::{Anchors, Bearing, Description, JointKind, Motor, Reading, Spring};
+use crate::solver::{Anchors, JointAxis, JointDef, JointKind, JointReaction, Motor, Spring};
 
 impl<'de, D: Dim> Deserialize<'de> for Joint<D> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
@@ -16,13 +16,13 @@ impl<'de, D: Dim> Deserialize<'de> for Joint<D> {
 
 impl<D: Dim> Serialize for Joint<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Reading { force, torque, position } = self.reading;
+        let JointReaction { force, torque, position } = self.reading;
         let reading = types::Reading { force, torque, position };
         types::Joint { description: stored(&self.description), reading }.serialize(serializer)
     }
 }
 
-fn stored<D: Dim>(joint: &Description<D>) -> types::Description<D> {
+fn stored<D: Dim>(joint: &JointDef<D>) -> types::Description<D> {
     types::Description {
         kind: match joint.kind {
             JointKind::Fixed => types::JointKind::Fixed,
@@ -38,9 +38,9 @@ fn stored<D: Dim>(joint: &Description<D>) -> types::Description<D> {
             Anchors::Local(points) => types::Anchors::Local(points),
         },
         bearing: match joint.bearing {
-            Bearing::Default => types::Bearing::Default,
-            Bearing::World(axis) => types::Bearing::World(axis),
-            Bearing::Local(frames) => types::Bearing::Local(frames),
+            JointAxis::Default => types::Bearing::Default,
+            JointAxis::World(axis) => types::Bearing::World(axis),
+            JointAxis::Local(frames) => types::Bearing::Local(frames),
         },
         rest: joint.rest,
         limits: joint.limits,

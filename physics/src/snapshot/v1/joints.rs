@@ -7,7 +7,7 @@ use crate::math::Quad;
 use crate::shapes::Dim;
 use crate::snapshot::joints::SavedLink;
 use crate::snapshot::{Corrupt, JointImpulses, SavedJoints};
-use crate::solver::{Anchors, Bearing, Description, JointKind, Motor, Reading, Spring};
+use crate::solver::{Anchors, JointAxis, JointDef, JointKind, JointReaction, Motor, Spring};
 
 fields!(Joints<D> => SavedJoints<D> { links, faulty });
 fields!(Link<D> => SavedLink<D> { entity, bodies, serials, description, reading });
@@ -17,16 +17,16 @@ with!([D: Dim] |old: types::Joints<D>| -> JointImpulses<D> {
 });
 
 fields!(Joint<D> => Joint<D> { description, reading });
-fields!(Description<D> => Description<D> {
+fields!(Description<D> => JointDef<D> {
     kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
     break_torque, collide, enabled,
 });
-fields!(Reading<D> => Reading<D> { force, torque, position });
+fields!(Reading<D> => JointReaction<D> { force, torque, position });
 fields!(Motor => Motor { speed, max_force });
 variants!(JointKind => JointKind { Fixed, Distance, Hinge, Slider, Ball });
 variants!(Spring => Spring { Tuned { frequency, damping_ratio }, Linear { stiffness, damping } });
 variants!(Anchors<D> => Anchors<D> { Default, World(points), Local(points) });
-with!([D: Dim] |old: types::Bearing<D>| -> Bearing<D> {
+with!([D: Dim] |old: types::Bearing<D>| -> JointAxis<D> {
     Ok(match old {
         types::Bearing::Default => Self::Default,
         types::Bearing::World(axis) => Self::World(axis),

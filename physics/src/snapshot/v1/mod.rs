@@ -22,8 +22,8 @@ use super::{
     Clock, Corrupt, Entities, JointImpulses, Pending, SavedBodies, SavedContacts, SavedEvents,
     SavedJoints, SavedSettings, Section, Sleep,
 };
+use crate::characters::CharacterDigest;
 use crate::components::{Character, GravitySource, Joint, LodCamera};
-use crate::gameplay::character::CharacterDigest;
 use crate::shapes::Dim;
 use crate::sync::FaultyCharacters;
 

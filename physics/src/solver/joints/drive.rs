@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use super::table::NO_LIMIT;
-use crate::math::{Eight, Lanes};
-use crate::solver::spring::Step;
+use crate::math::{F32x8, Lanes};
+use crate::solver::softness::SubStep;
 
 /// The frequency of a lock, over that of the sub-steps. Much stiffer, and a long chain whips.
 const HERTZ_OVER_RATE: f32 = 0.375;
@@ -21,7 +21,7 @@ const FIRMNESS: f32 = ANGLE * DAMPED / (1.0 + ANGLE * DAMPED);
 
 /// The change of speed that holds a line which is `error` out and would otherwise move at `speed`.
 #[inline(always)]
-pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &Step) -> L {
+pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &SubStep) -> L {
     if RELAXING {
         return -speed;
     }
@@ -30,7 +30,7 @@ pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &Step) -> 
 
 /// The same for a limit that is `gap` away: the line may reach it within the sub-step.
 #[inline(always)]
-fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &Step) -> L {
+fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &SubStep) -> L {
     let zero = L::splat(0.0);
     let reaching = -(speed + gap * L::splat(1.0 / step.seconds));
     L::select(zero.lt(gap), reaching, hold::<L, RELAXING>(speed, gap, step)).max(zero)
@@ -39,28 +39,28 @@ fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &Step) -> L {
 /// The springs, motors and limits of one line of eight joints.
 #[derive(Clone, Copy)]
 pub struct Drive {
-    pub low: Eight,
-    pub high: Eight,
-    pub rest: Eight,
-    pub speed: Eight,
+    pub low: F32x8,
+    pub high: F32x8,
+    pub rest: F32x8,
+    pub speed: F32x8,
     /// The most impulse that the motor gives in a sub-step.
-    pub strength: Eight,
+    pub strength: F32x8,
     /// [`Spring::terms`](super::Spring::terms).
-    pub spring: [Eight; 4],
+    pub spring: [F32x8; 4],
     /// The spring's impulse in this sub-step. It is a true force, so relaxing leaves it alone.
-    pub pull: Eight,
+    pub pull: F32x8,
 }
 
 impl Drive {
     /// One that does nothing.
     pub const IDLE: Self = Self {
-        low: Eight([-NO_LIMIT; 8]),
-        high: Eight([NO_LIMIT; 8]),
-        rest: Eight::ZERO,
-        speed: Eight::ZERO,
-        strength: Eight::ZERO,
-        spring: [Eight::ZERO; 4],
-        pull: Eight::ZERO,
+        low: F32x8([-NO_LIMIT; 8]),
+        high: F32x8([NO_LIMIT; 8]),
+        rest: F32x8::ZERO,
+        speed: F32x8::ZERO,
+        strength: F32x8::ZERO,
+        spring: [F32x8::ZERO; 4],
+        pull: F32x8::ZERO,
     };
 
     /// The whole impulse for a line at `position` that would otherwise move at `speed`. No more
@@ -69,9 +69,9 @@ impl Drive {
     pub fn impulse<L: Lanes, const RELAXING: bool>(
         &mut self,
         [position, mut speed]: [L; 2],
-        [mass, lightness]: [L; 2],
+        [mass, inv_effective_mass]: [L; 2],
         furthest: L,
-        step: &Step,
+        step: &SubStep,
     ) -> L {
         let (zero, seconds) = (L::splat(0.0), L::splat(step.seconds));
         if !RELAXING {
@@ -79,15 +79,15 @@ impl Drive {
             let stiffness = (L::load(self.spring[0]) + L::load(self.spring[2]) * mass) * seconds;
             let damping = L::load(self.spring[1]) + L::load(self.spring[3]) * mass;
             let drag = (damping + stiffness) * seconds;
-            let yielding = L::splat(1.0) / (L::splat(1.0) + drag * lightness);
+            let yielding = L::splat(1.0) / (L::splat(1.0) + drag * inv_effective_mass);
             let pull =
                 stiffness * yielding * (L::load(self.rest) - position) - drag * yielding * speed;
             self.pull = L::select(zero.lt(mass), pull, zero).store();
         }
         let (pull, strength) = (L::load(self.pull), L::load(self.strength));
-        speed = speed + pull * lightness;
+        speed = speed + pull * inv_effective_mass;
         let motor = (mass * (L::load(self.speed) - speed)).min(strength).max(-strength);
-        speed = speed + motor * lightness;
+        speed = speed + motor * inv_effective_mass;
 
         let (low, high) = (L::load(self.low), L::load(self.high));
         let (above, below) = ((position - low).max(-furthest), (high - position).max(-furthest));

@@ -3,13 +3,13 @@
 use std::f32::consts::TAU;
 
 use super::JointKind;
-use super::line::Line;
+use super::line::ConstraintRow;
 use crate::math::{Coordinates, Lanes, Turns, WideCoordinates, angle_of};
 use crate::shapes::Dim;
-use crate::solver::spring::{inverse, shortening};
+use crate::solver::softness::{inverse, shortening};
 
 /// Eight joints as they stand at one moment, in the world's axes.
-pub struct Stance<D: Dim, L: Lanes> {
+pub struct WorldFrames<D: Dim, L: Lanes> {
     /// From each body's centre of mass to its anchor.
     pub arms: [D::WideVector<L>; 2],
     /// From the first anchor to the second.
@@ -35,10 +35,10 @@ impl JointKind {
     }
 }
 
-impl<D: Dim, L: Lanes> Stance<D, L> {
+impl<D: Dim, L: Lanes> WorldFrames<D, L> {
     /// Lays the lines that a joint locks. No more than `furthest` of the gap counts.
     #[inline(always)]
-    pub fn lock(&self, kind: JointKind, furthest: L, lines: &mut [Line<D>]) {
+    pub fn lock(&self, kind: JointKind, furthest: L, lines: &mut [ConstraintRow<D>]) {
         if kind == JointKind::Slider {
             let (across, turning) = lines.split_at_mut(D::AXES - 1);
             for (axis, line) in (1..).zip(across) {
@@ -66,7 +66,7 @@ impl<D: Dim, L: Lanes> Stance<D, L> {
 
     /// Lays the line along which the joint's position grows. An angle is counted on from `near`.
     #[inline(always)]
-    pub fn travel(&self, kind: JointKind, near: L, line: &mut Line<D>) {
+    pub fn travel(&self, kind: JointKind, near: L, line: &mut ConstraintRow<D>) {
         match kind {
             JointKind::Hinge | JointKind::Ball => {
                 let (angle, axis) = D::wide_twist(self.frames[0], self.frames[1]);
@@ -90,7 +90,7 @@ impl<D: Dim, L: Lanes> Stance<D, L> {
 
     /// Lays a ball joint's other driven lines: its swing, then as many of its tilts as there are.
     #[inline(always)]
-    pub fn sway(&self, line: &mut Line<D>, tilts: &mut [Line<D>]) {
+    pub fn sway(&self, line: &mut ConstraintRow<D>, tilts: &mut [ConstraintRow<D>]) {
         let swing @ (axis, angle) = self.swing();
         line.about(axis, angle);
         self.tilt(swing, tilts);
@@ -113,7 +113,7 @@ impl<D: Dim, L: Lanes> Stance<D, L> {
 
     /// The parts of a swing about the first frame's other two axes.
     #[inline(always)]
-    fn tilt(&self, (about, angle): (D::WideAngular<L>, L), lines: &mut [Line<D>]) {
+    fn tilt(&self, (about, angle): (D::WideAngular<L>, L), lines: &mut [ConstraintRow<D>]) {
         for (axis, line) in (1..).zip(lines) {
             let axis = D::wide_about::<L>(D::wide_axis(self.frames[0], axis));
             line.about(axis, about.dot(axis) * angle);
@@ -121,7 +121,7 @@ impl<D: Dim, L: Lanes> Stance<D, L> {
     }
 
     #[inline(always)]
-    fn lock_turning(&self, lines: &mut [Line<D>]) {
+    fn lock_turning(&self, lines: &mut [ConstraintRow<D>]) {
         let error = D::wide_turn_between(self.frames[0], self.frames[1]);
         for (axis, line) in lines.iter_mut().enumerate() {
             line.about(WideCoordinates::splat(D::Angular::unit(axis)), error.axis(axis));

@@ -1,8 +1,8 @@
 //! One degree of freedom of eight joints.
 
-use crate::math::{Coordinates, Eight, Lanes, WideCoordinates};
+use crate::math::{Coordinates, F32x8, Lanes, WideCoordinates};
 use crate::shapes::Dim;
-use crate::solver::jacobian::{Hefts, Twists};
+use crate::solver::jacobian::{InverseMasses, Twists};
 
 /// A line that the earlier ones, or its bodies' locks, leave with less than this share of its
 /// inverse mass is only rounding, and is dropped.
@@ -13,33 +13,33 @@ pub type Pair<D, L> = Twists<D, L, false>;
 
 /// How readily the two bodies of each lane move.
 pub struct Weights<D: Dim> {
-    pub hefts: [Hefts<D, Eight>; 2],
+    pub inverse_masses: [InverseMasses<D, F32x8>; 2],
     /// The two inverse masses together, whatever is locked.
-    pub lightness: Eight,
+    pub inv_effective_mass: F32x8,
     /// The trace of each inverse inertia.
-    pub nimbleness: [Eight; 2],
+    pub nimbleness: [F32x8; 2],
 }
 
 /// A row of the Jacobian, with its position and the impulse along it.
 #[derive(Clone, Copy)]
-pub struct Line<D: Dim> {
-    pub direction: D::WideVector<Eight>,
+pub struct ConstraintRow<D: Dim> {
+    pub direction: D::WideVector<F32x8>,
     /// For each body, the torque of a unit impulse.
-    pub levers: [D::WideAngular<Eight>; 2],
+    pub levers: [D::WideAngular<F32x8>; 2],
     /// For each body, the spin that it gives.
-    turns: [D::WideAngular<Eight>; 2],
+    turns: [D::WideAngular<F32x8>; 2],
     /// For a locked line, how far it is out; for a driven one, where it stands.
-    pub position: Eight,
+    pub position: F32x8,
     /// The speed that comes from bodies that the solver does not move.
-    pub drift: Eight,
-    pub mass: Eight,
-    pub lightness: Eight,
-    pub impulse: Eight,
+    pub drift: F32x8,
+    pub mass: F32x8,
+    pub inv_effective_mass: F32x8,
+    pub impulse: F32x8,
 }
 
-impl<D: Dim> Line<D> {
+impl<D: Dim> ConstraintRow<D> {
     pub fn blank() -> Self {
-        let (zero, no_turns) = (Eight::ZERO, [WideCoordinates::zero(); 2]);
+        let (zero, no_turns) = (F32x8::ZERO, [WideCoordinates::zero(); 2]);
         Self {
             direction: WideCoordinates::zero(),
             levers: no_turns,
@@ -47,7 +47,7 @@ impl<D: Dim> Line<D> {
             position: zero,
             drift: zero,
             mass: zero,
-            lightness: zero,
+            inv_effective_mass: zero,
             impulse: zero,
         }
     }
@@ -79,11 +79,12 @@ impl<D: Dim> Line<D> {
     /// weighs the rest. This is modified Gram-Schmidt, in the metric of the inverse masses.
     #[inline(always)]
     pub fn reduce<L: Lanes>(&mut self, locked: &[Self], is_locked: bool, weights: &Weights<D>) {
-        let hefts = [weights.hefts[0].cast::<L>(), weights.hefts[1].cast::<L>()];
-        let inverse_mass = hefts[0].inverse_mass + hefts[1].inverse_mass;
+        let inverse_masses =
+            [weights.inverse_masses[0].cast::<L>(), weights.inverse_masses[1].cast::<L>()];
+        let inverse_mass = inverse_masses[0].inverse_mass + inverse_masses[1].inverse_mass;
         let (mut direction, mut levers) = self.load::<L>();
         let mut position = L::load(self.position);
-        let scale = direction.dot(direction) * L::load(weights.lightness)
+        let scale = direction.dot(direction) * L::load(weights.inv_effective_mass)
             + levers[0].dot(levers[0]) * L::load(weights.nimbleness[0])
             + levers[1].dot(levers[1]) * L::load(weights.nimbleness[1]);
 
@@ -98,13 +99,14 @@ impl<D: Dim> Line<D> {
             position = position - L::load(line.position) * share;
         }
 
-        let turns = [hefts[0].turn(levers[0]), hefts[1].turn(levers[1])];
-        let lightness = direction.times(inverse_mass).dot(direction)
+        let turns = [inverse_masses[0].turn(levers[0]), inverse_masses[1].turn(levers[1])];
+        let inv_effective_mass = direction.times(inverse_mass).dot(direction)
             + levers[0].dot(turns[0])
             + levers[1].dot(turns[1]);
-        let matters = (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).lt(lightness);
-        self.mass = L::select(matters, L::splat(1.0) / lightness, L::splat(0.0)).store();
-        (self.direction, self.lightness) = (direction.store(), lightness.store());
+        let matters =
+            (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).lt(inv_effective_mass);
+        self.mass = L::select(matters, L::splat(1.0) / inv_effective_mass, L::splat(0.0)).store();
+        (self.direction, self.inv_effective_mass) = (direction.store(), inv_effective_mass.store());
         self.levers = [levers[0].store(), levers[1].store()];
         self.turns = [turns[0].store(), turns[1].store()];
         if is_locked {
@@ -131,9 +133,9 @@ impl<D: Dim> Line<D> {
 
     #[inline(always)]
     pub fn apply<L: Lanes>(&self, impulse: L, weights: &Weights<D>, bodies: &mut Pair<D, L>) {
-        let shove = D::WideVector::<L>::load(&self.direction) * impulse;
-        let [first, second] = &weights.hefts;
-        bodies.shove(&[first.inverse_mass, second.inverse_mass], shove);
+        let apply_impulse = D::WideVector::<L>::load(&self.direction) * impulse;
+        let [first, second] = &weights.inverse_masses;
+        bodies.apply_impulse(&[first.inverse_mass, second.inverse_mass], apply_impulse);
         bodies.angular[0] = bodies.angular[0] - D::WideAngular::<L>::load(&self.turns[0]) * impulse;
         bodies.angular[1] = bodies.angular[1] + D::WideAngular::<L>::load(&self.turns[1]) * impulse;
     }
@@ -141,17 +143,19 @@ impl<D: Dim> Line<D> {
 
 impl<D: Dim> Weights<D> {
     #[inline(always)]
-    pub fn new<L: Lanes>(hefts: &[Hefts<D, L>; 2], lightness: L) -> Self {
+    pub fn new<L: Lanes>(inverse_masses: &[InverseMasses<D, L>; 2], inv_effective_mass: L) -> Self {
         let mut nimbleness = [L::splat(0.0); 2];
-        for (trace, heft) in nimbleness.iter_mut().zip(hefts) {
+        for (trace, inverse_mass_of) in nimbleness.iter_mut().zip(inverse_masses) {
             for axis in 0..D::Angular::LEN {
-                *trace =
-                    *trace + heft.turn(WideCoordinates::splat(D::Angular::unit(axis))).axis(axis);
+                *trace = *trace
+                    + inverse_mass_of
+                        .turn(WideCoordinates::splat(D::Angular::unit(axis)))
+                        .axis(axis);
             }
         }
         Self {
-            hefts: [hefts[0].cast(), hefts[1].cast()],
-            lightness: lightness.store(),
+            inverse_masses: [inverse_masses[0].cast(), inverse_masses[1].cast()],
+            inv_effective_mass: inv_effective_mass.store(),
             nimbleness: [nimbleness[0].store(), nimbleness[1].store()],
         }
     }

@@ -2,14 +2,15 @@
 
 use std::f32::consts::PI;
 
-use super::{Anchors, Bearing, Description, JointKind};
+use super::{Anchors, JointAxis, JointDef, JointKind};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 
-impl<D: Dim> Description<D> {
+impl<D: Dim> JointDef<D> {
     /// The joint's frame in each body, once both are known.
     pub fn frames(&self) -> Option<[Pose<D>; 2]> {
-        let (Anchors::Local(anchors), Bearing::Local(turns)) = (self.anchors, self.bearing) else {
+        let (Anchors::Local(anchors), JointAxis::Local(turns)) = (self.anchors, self.bearing)
+        else {
             return None;
         };
         Some([0, 1].map(|side| Pose { position: anchors[side], rotation: turns[side] }))
@@ -31,16 +32,16 @@ impl<D: Dim> Description<D> {
             origins.map(|origin| D::compose(D::inverse(origin.rotation), frame))
         };
         let turns = match (self.bearing, self.kind) {
-            (Bearing::Local(turns), _) => turns,
-            (Bearing::World(axis), _) => facing(axis),
-            (Bearing::Default, JointKind::Ball) => facing(origins[1].position - points[1]),
-            (Bearing::Default, JointKind::Hinge) => facing(D::Vector::unit(D::AXES - 1)),
-            (Bearing::Default, _) => facing(D::Vector::unit(0)),
+            (JointAxis::Local(turns), _) => turns,
+            (JointAxis::World(axis), _) => facing(axis),
+            (JointAxis::Default, JointKind::Ball) => facing(origins[1].position - points[1]),
+            (JointAxis::Default, JointKind::Hinge) => facing(D::Vector::unit(D::AXES - 1)),
+            (JointAxis::Default, _) => facing(D::Vector::unit(0)),
         };
 
         let is_length = self.kind == JointKind::Distance;
         self.rest.get_or_insert(if is_length { (points[1] - points[0]).length() } else { 0.0 });
-        (self.anchors, self.bearing) = (Anchors::Local(anchors), Bearing::Local(turns));
+        (self.anchors, self.bearing) = (Anchors::Local(anchors), JointAxis::Local(turns));
         [0, 1].map(|side| Pose { position: anchors[side], rotation: D::normalize(turns[side]) })
     }
 }

@@ -5,14 +5,14 @@
 //! and solves afresh, which mends the warm start that was made along the old lines.
 
 use super::drive::{Drive, hold};
-use super::layout::Stance;
-use super::line::{Line, Pair, Weights};
-use super::{JointKind, Joints, Reading};
-use crate::math::{Eight, LANES, Lanes, Turns, Wide, WideCoordinates, outlined};
+use super::layout::WorldFrames;
+use super::line::{ConstraintRow, Pair, Weights};
+use super::{JointKind, JointReaction, Joints};
+use crate::math::{F32x8, LANES, Lanes, Turns, Wide, WideCoordinates, outlined};
 use crate::shapes::Dim;
-use crate::solver::block::Sweep;
-use crate::solver::phases::{Seats, States};
-use crate::solver::spring::Step;
+use crate::solver::phases::{BodyAccess, SolverIndices};
+use crate::solver::softness::SubStep;
+use crate::solver::stage::SolverStage;
 
 /// The most error that a joint mends at once, in metres or radians. An end that is teleported far
 /// away draws the other after it at a bounded speed.
@@ -24,7 +24,7 @@ pub(super) type Screw<D, L> =
 
 pub(super) struct Row<D: Dim> {
     pub kind: JointKind,
-    pub seats: [Seats; 2],
+    pub indices: [SolverIndices; 2],
     /// Where the row's lines, and its drives, start in [`JointRows`].
     pub first_line: usize,
     pub first_drive: usize,
@@ -33,16 +33,16 @@ pub(super) struct Row<D: Dim> {
     pub is_carried: bool,
     pub weights: Weights<D>,
     /// What the row has added to each body's velocity in this sub-step.
-    pub given: [Screw<D, Eight>; 2],
+    pub given: [Screw<D, F32x8>; 2],
     /// The impulse on the second body, about its anchor: of the last sub-step, and of them all.
-    pub impulse: Screw<D, Eight>,
-    pub total: Screw<D, Eight>,
+    pub impulse: Screw<D, F32x8>,
+    pub total: Screw<D, F32x8>,
     /// The joints at the start of the pass, and from the first centre of mass to the second.
-    pub start: Stance<D, Eight>,
-    pub apart: D::WideVector<Eight>,
-    pub position: Eight,
+    pub start: WorldFrames<D, F32x8>,
+    pub apart: D::WideVector<F32x8>,
+    pub position: F32x8,
     /// The velocity of each end that the solver does not move; otherwise zero.
-    pub carried: [Screw<D, Eight>; 2],
+    pub carried: [Screw<D, F32x8>; 2],
 }
 
 /// The joint rows of one block. Rows differ in length, so their parts are kept in lists.
@@ -51,7 +51,7 @@ pub struct JointRows<D: Dim> {
     pub(super) lanes: Vec<[u32; LANES]>,
     pub(super) rows: Vec<Row<D>>,
     /// For each row: the locked lines, then the driven ones.
-    pub(super) lines: Vec<Line<D>>,
+    pub(super) lines: Vec<ConstraintRow<D>>,
     pub(super) drives: Vec<Drive>,
     /// The rows of one kind, while they are made.
     pub(super) arranged: Vec<[u32; LANES]>,
@@ -78,20 +78,22 @@ impl<D: Dim> JointRows<D> {
     }
 
     #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, states: &mut States, sweep: Sweep, step: &Step) {
-        if matches!(sweep, Sweep::Bounce { .. }) {
+    pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
+        if matches!(stage, SolverStage::Restitution { .. }) {
             return;
         }
         // Joints relax twice: along the old lines, then along the new. With one round, locks this
         // stiff would make a long chain bounce ever higher.
-        let rounds = if matches!(sweep, Sweep::Relax { .. }) { 2 } else { 1 };
+        let rounds = if matches!(stage, SolverStage::Relax { .. }) { 2 } else { 1 };
         for round in 0..rounds {
             for row in &mut self.rows {
                 let lines = &mut self.lines[row.first_line..][..row.kind.locks::<D>() + row.drives];
                 let drives = &mut self.drives[row.first_drive..][..row.drives];
-                match sweep {
-                    Sweep::Push => outlined!(L, row.solve::<L, false>(lines, drives, states, step)),
-                    Sweep::Relax { elapsed } => {
+                match stage {
+                    SolverStage::Push => {
+                        outlined!(L, row.solve::<L, false>(lines, drives, states, step))
+                    }
+                    SolverStage::Relax { elapsed } => {
                         let mut stance = None;
                         if round > 0 {
                             let laid =
@@ -111,7 +113,7 @@ impl<D: Dim> JointRows<D> {
 
     /// Hands each joint its reading, and the loads that the next pass starts from.
     #[inline(always)]
-    pub fn record<L: Lanes>(&self, _: L, joints: &mut Joints<D>, step: &Step) {
+    pub fn record<L: Lanes>(&self, _: L, joints: &mut Joints<D>, step: &SubStep) {
         let (zero, rate) = (L::splat(0.0), L::splat(1.0 / step.seconds));
         for (row, lanes) in self.rows.iter().zip(&self.lanes) {
             let mut driven = [zero; 4];
@@ -121,16 +123,16 @@ impl<D: Dim> JointRows<D> {
             }
             let (last, total) = (load::<D, L>(&row.impulse), load::<D, L>(&row.total));
             let loads = [
-                L::to_quads((last.0 * rate).with_tag(zero)),
-                L::to_quads((last.1 * rate).with_tag(zero)),
+                L::to_quads((last.0 * rate).pack(zero)),
+                L::to_quads((last.1 * rate).pack(zero)),
                 L::to_quads(driven),
             ];
-            let forces = L::to_quads((total.0 * L::splat(1.0 / step.pass)).with_tag(zero));
-            let torques = L::to_quads((total.1 * L::splat(1.0 / step.pass)).with_tag(zero));
+            let forces = L::to_quads((total.0 * L::splat(1.0 / step.pass)).pack(zero));
+            let torques = L::to_quads((total.1 * L::splat(1.0 / step.pass)).pack(zero));
             for (lane, &joint) in lanes.iter().enumerate() {
                 let Some(link) = joints.links.get_mut(joint as usize) else { break };
                 let (force, torque) = (forces[lane].get(), torques[lane].get());
-                let reading = Reading { force, torque, position: row.position.0[lane] };
+                let reading = JointReaction { force, torque, position: row.position.0[lane] };
                 link.record(reading, [loads[0][lane], loads[1][lane], loads[2][lane]]);
             }
         }
@@ -140,28 +142,29 @@ impl<D: Dim> JointRows<D> {
 impl<D: Dim> Row<D> {
     /// Applies the impulse that the last pass ended with, at the anchors as they now stand.
     #[inline(always)]
-    fn warm_start<L: Lanes>(&mut self, states: &mut States) {
-        let (shove, twist) = load::<D, L>(&self.impulse);
-        let mut bodies = Pair::<D, L>::velocities(states, &self.seats);
+    fn warm_start<L: Lanes>(&mut self, states: &mut BodyAccess) {
+        let (apply_impulse, twist) = load::<D, L>(&self.impulse);
+        let mut bodies = Pair::<D, L>::velocities(states, &self.indices);
         for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
             let mut arm = D::WideVector::<L>::load(&self.start.arms[side]);
             if side == 0 && matches!(self.kind, JointKind::Slider) {
                 arm = arm + WideCoordinates::load(&self.start.gap);
             }
-            let heft = self.weights.hefts[side].cast::<L>();
-            let linear = shove.times(heft.inverse_mass) * L::splat(sign);
-            let angular = heft.turn(D::wide_cross::<L>(arm, shove) + twist) * L::splat(sign);
+            let inverse_mass_of = self.weights.inverse_masses[side].cast::<L>();
+            let linear = apply_impulse.times(inverse_mass_of.inverse_mass) * L::splat(sign);
+            let angular = inverse_mass_of.turn(D::wide_cross::<L>(arm, apply_impulse) + twist)
+                * L::splat(sign);
             bodies.linear[side] = bodies.linear[side] + linear;
             bodies.angular[side] = bodies.angular[side] + angular;
             self.given[side] = (linear.store(), angular.store());
         }
-        bodies.write(states, &self.seats);
+        bodies.write(states, &self.indices);
     }
 
     /// The joints after `elapsed` seconds of the pass.
     #[inline(always)]
-    fn stance<L: Lanes>(&self, states: &States, elapsed: f32) -> Stance<D, L> {
-        let mut moves = Pair::<D, L>::moves(states, &self.seats);
+    fn stance<L: Lanes>(&self, states: &BodyAccess, elapsed: f32) -> WorldFrames<D, L> {
+        let mut moves = Pair::<D, L>::moves(states, &self.indices);
         let mut arms = [WideCoordinates::zero(); 2];
         let mut frames = [Wide([L::splat(0.0); 4]); 2];
         for side in 0..2 {
@@ -175,11 +178,16 @@ impl<D: Dim> Row<D> {
             frames[side] = D::wide_compose(turn, cast(self.start.frames[side]));
         }
         let gap = (D::WideVector::<L>::load(&self.apart) + (arms[1] - arms[0])) + moves.relative();
-        Stance { arms, gap, frames }
+        WorldFrames { arms, gap, frames }
     }
 
     #[inline(always)]
-    pub fn lay<L: Lanes>(&mut self, stance: &Stance<D, L>, lines: &mut [Line<D>], step: &Step) {
+    pub fn lay<L: Lanes>(
+        &mut self,
+        stance: &WorldFrames<D, L>,
+        lines: &mut [ConstraintRow<D>],
+        step: &SubStep,
+    ) {
         let locks = self.kind.locks::<D>();
         let (locked, driven) = lines.split_at_mut(locks);
         outlined!(L, stance.lock(self.kind, L::splat(FURTHEST * step.metre), locked));
@@ -211,13 +219,13 @@ impl<D: Dim> Row<D> {
     #[inline(always)]
     fn solve<L: Lanes, const RELAXING: bool>(
         &mut self,
-        lines: &mut [Line<D>],
+        lines: &mut [ConstraintRow<D>],
         drives: &mut [Drive],
-        states: &mut States,
-        step: &Step,
+        states: &mut BodyAccess,
+        step: &SubStep,
     ) {
         let zero = L::splat(0.0);
-        let mut bodies = Pair::<D, L>::velocities(states, &self.seats);
+        let mut bodies = Pair::<D, L>::velocities(states, &self.indices);
         let mut free = (bodies.linear, bodies.angular);
         for side in 0..2 {
             let (linear, angular) = load::<D, L>(&self.given[side]);
@@ -244,7 +252,7 @@ impl<D: Dim> Row<D> {
         let furthest = L::splat(if self.kind.turns() { FURTHEST } else { FURTHEST * step.metre });
         for (nth, (line, drive)) in driven.iter_mut().zip(drives).enumerate() {
             let old = if nth == 0 && !RELAXING { zero } else { L::load(line.impulse) };
-            let weight = [L::load(line.mass), L::load(line.lightness)];
+            let weight = [L::load(line.mass), L::load(line.inv_effective_mass)];
             let speed = line.speed(&bodies) + L::load(line.drift) - old * weight[1];
             let new = drive.impulse::<L, RELAXING>(
                 [L::load(line.position), speed],
@@ -261,24 +269,31 @@ impl<D: Dim> Row<D> {
                 (bodies.linear[side] - free.0[side], bodies.angular[side] - free.1[side]);
             self.given[side] = (linear.store(), angular.store());
         }
-        bodies.write(states, &self.seats);
+        bodies.write(states, &self.indices);
     }
 
     /// Sums up a sub-step's impulses and, after the `last`, sees that the position is known.
     #[inline(always)]
-    fn tally<L: Lanes>(&mut self, stance: &Stance<D, L>, lines: &[Line<D>], last: bool) {
-        let (mut shove, mut twist) = (D::WideVector::<L>::zero(), D::WideAngular::<L>::zero());
+    fn tally<L: Lanes>(
+        &mut self,
+        stance: &WorldFrames<D, L>,
+        lines: &[ConstraintRow<D>],
+        last: bool,
+    ) {
+        let (mut apply_impulse, mut twist) =
+            (D::WideVector::<L>::zero(), D::WideAngular::<L>::zero());
         for line in lines {
-            shove = shove + D::WideVector::<L>::load(&line.direction) * L::load(line.impulse);
+            apply_impulse =
+                apply_impulse + D::WideVector::<L>::load(&line.direction) * L::load(line.impulse);
             twist = twist + D::WideAngular::<L>::load(&line.levers[1]) * L::load(line.impulse);
         }
-        twist = twist - D::wide_cross::<L>(stance.arms[1], shove);
+        twist = twist - D::wide_cross::<L>(stance.arms[1], apply_impulse);
         let total = load::<D, L>(&self.total);
-        self.impulse = (shove.store(), twist.store());
-        self.total = ((total.0 + shove).store(), (total.1 + twist).store());
+        self.impulse = (apply_impulse.store(), twist.store());
+        self.total = ((total.0 + apply_impulse).store(), (total.1 + twist).store());
 
         if last && self.drives == 0 && self.kind != JointKind::Fixed {
-            let mut travel = Line::blank();
+            let mut travel = ConstraintRow::blank();
             stance.travel(self.kind, L::load(self.position), &mut travel);
             self.position = travel.position;
         }
@@ -286,7 +301,7 @@ impl<D: Dim> Row<D> {
 }
 
 #[inline(always)]
-fn load<D: Dim, L: Lanes>((linear, angular): &Screw<D, Eight>) -> Screw<D, L> {
+fn load<D: Dim, L: Lanes>((linear, angular): &Screw<D, F32x8>) -> Screw<D, L> {
     (WideCoordinates::load(linear), WideCoordinates::load(angular))
 }
 

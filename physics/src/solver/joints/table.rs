@@ -2,8 +2,8 @@
 
 use hecs::Entity;
 
-use super::{Description, JointKind, Motor, Spring};
-use crate::bodies::{Flags, Geometry, Motion, fold_quad};
+use super::{JointDef, JointKind, Motor, Spring};
+use crate::bodies::{BrokenInvariant, Flags, Geometry, Motion, ensure, fold_quad};
 use crate::math::{Coordinates, Pose, Quad, max, min, mix};
 use crate::shapes::Dim;
 
@@ -14,7 +14,7 @@ const STALLED: f32 = 1e-3;
 
 /// What the last pass found in a joint.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Reading<D: Dim> {
+pub struct JointReaction<D: Dim> {
     /// On the second body, at its anchor; the mean over the pass.
     pub force: D::Vector,
     pub torque: D::Angular,
@@ -38,15 +38,15 @@ pub(super) struct Terms {
 
 /// A joint between two bodies that are both simulated.
 #[derive(Clone, Debug)]
-pub struct Link<D: Dim> {
+pub struct JointSim<D: Dim> {
     /// `DANGLING` if a restored one has lost its entity.
     pub entity: Entity,
     pub bodies: [u32; 2],
     /// Those of the bodies, which tell when an index has passed to another.
     pub serials: [u64; 2],
-    pub description: Description<D>,
+    pub description: JointDef<D>,
     pub digest: u64,
-    pub reading: Reading<D>,
+    pub reading: JointReaction<D>,
     /// It has been overloaded in this tick, and leaves at the end of it.
     pub broken: bool,
     pub(super) terms: Terms,
@@ -54,11 +54,11 @@ pub struct Link<D: Dim> {
     pub loads: [Quad; 3],
 }
 
-impl<D: Dim> Link<D> {
+impl<D: Dim> JointSim<D> {
     /// Joins two bodies as they stand.
     pub fn new(
         entity: Entity,
-        description: Description<D>,
+        description: JointDef<D>,
         bodies: [usize; 2],
         geometry: &Geometry<D>,
     ) -> Self {
@@ -70,7 +70,7 @@ impl<D: Dim> Link<D> {
     /// Joins two bodies as if they stood at `origins`.
     pub fn placed(
         entity: Entity,
-        mut description: Description<D>,
+        mut description: JointDef<D>,
         bodies: [u32; 2],
         serials: [u64; 2],
         origins: [Pose<D>; 2],
@@ -81,7 +81,7 @@ impl<D: Dim> Link<D> {
             bodies,
             serials,
             digest: description.digest(),
-            reading: Reading::default(),
+            reading: JointReaction::default(),
             broken: false,
             terms: Terms::new(&description, frames),
             loads: [Quad::ZERO; 3],
@@ -123,8 +123,8 @@ impl<D: Dim> Link<D> {
 
     /// Takes what a pass found, and breaks if that is too much.
     #[inline]
-    pub(super) fn record(&mut self, reading: Reading<D>, loads: [Quad; 3]) {
-        let Description { break_force, break_torque, .. } = self.description;
+    pub(super) fn record(&mut self, reading: JointReaction<D>, loads: [Quad; 3]) {
+        let JointDef { break_force, break_torque, .. } = self.description;
         (self.reading, self.loads) = (reading, loads);
         self.broken = reading.force.length_squared() > break_force * break_force
             || reading.torque.length_squared() > break_torque * break_torque;
@@ -132,7 +132,7 @@ impl<D: Dim> Link<D> {
 }
 
 impl Terms {
-    fn new<D: Dim>(joint: &Description<D>, frames: [Pose<D>; 2]) -> Self {
+    fn new<D: Dim>(joint: &JointDef<D>, frames: [Pose<D>; 2]) -> Self {
         let (rest, is_length) = (joint.rest.unwrap_or(0.0), joint.kind == JointKind::Distance);
         let [low, high] = match joint.limits {
             None if is_length && !joint.is_driven() => [rest; 2],
@@ -143,7 +143,7 @@ impl Terms {
         };
         let motor = joint.motor.unwrap_or(Motor::friction(0.0));
         Self {
-            anchors: frames.map(|frame| Quad::new(frame.position, 0.0)),
+            anchors: frames.map(|frame| Quad::new(frame.position)),
             frames: frames.map(|frame| Quad(D::rotation_numbers(frame.rotation))),
             range: Quad([low, high, joint.swing_limit.unwrap_or(NO_LIMIT), rest]),
             motor: Quad([motor.speed, motor.max_force, 0.0, 0.0]),
@@ -161,7 +161,7 @@ impl Terms {
 #[derive(Clone, Debug, Default)]
 pub struct Joints<D: Dim> {
     /// In the order of joining; those of one tick by their bodies' serials, then by their digests.
-    pub links: Vec<Link<D>>,
+    pub links: Vec<JointSim<D>>,
     /// The entities whose joints have been reported as wrong, sorted.
     pub faulty: Vec<Entity>,
     /// A place in `links` by `Entity::id`. Only those of the present links mean anything.
@@ -184,7 +184,7 @@ impl<D: Dim> Joints<D> {
             self.by_entity.resize(self.by_entity.len().max(id + 1), 0);
             self.by_entity[id] = index;
         }
-        geometry.tie(
+        geometry.set_no_collide_pairs(
             self.links.iter().filter(|link| !link.description.collide).map(|link| link.bodies),
         );
     }
@@ -196,13 +196,34 @@ impl<D: Dim> Joints<D> {
                 || geometry.awake.contains(body)
                     && (geometry.flags[body].has(Flags::DYNAMIC) || motion.is_moving(body))
         };
-        for Link { bodies: [a, b], .. } in &self.links {
+        for JointSim { bodies: [a, b], .. } in &self.links {
             for (sleeper, other) in [(*a, *b), (*b, *a)] {
                 if geometry.is_asleep(sleeper as usize) && stirs(other as usize) {
                     found.push(sleeper);
                 }
             }
         }
+    }
+
+    pub fn validate(&self, geometry: &Geometry<D>) -> Result<(), BrokenInvariant> {
+        for (index, link) in self.links.iter().enumerate() {
+            let [a, b] = link.bodies;
+            let found =
+                link.entity == Entity::DANGLING || self.index_of(link.entity) == Some(index);
+            ensure(found, index, "an entity finds its joint")?;
+            ensure(
+                a != b && (a.max(b) as usize) < geometry.len(),
+                index,
+                "a joint has two bodies",
+            )?;
+            let listed = geometry.no_collide_pairs.binary_search(&[a.min(b), a.max(b)]).is_ok();
+            ensure(
+                listed || link.description.collide,
+                index,
+                "jointed bodies are kept from colliding",
+            )?;
+        }
+        Ok(())
     }
 
     /// A digest of every link. Entity ids are left out.

@@ -4,14 +4,15 @@ mod row;
 
 use itertools::izip;
 
-use self::row::{Grip, Row};
-use super::block::{Packing, Sweep};
-use super::bounce::Bounce;
+use self::row::{FrictionRow, Row};
 use super::colour::Colouring;
-use super::phases::{Footprint, States};
-use super::spring::{Spring, Step};
-use crate::contacts::{List, Touch};
-use crate::math::{LANES, Lanes, WideCoordinates, prefetch, stream};
+use super::context::PrepareContext;
+use super::phases::{BodyAccess, Footprint};
+use super::restitution::Restitution;
+use super::softness::{Softness, SubStep};
+use super::stage::SolverStage;
+use crate::contacts::{ContactList, SphereContact};
+use crate::math::{LANES, Lanes, WideCoordinates, gather, prefetch, stream};
 use crate::shapes::Dim;
 
 /// How many rows ahead their contacts are asked for.
@@ -26,17 +27,17 @@ pub struct RoundRows<D: Dim, const GROUNDED: bool> {
     /// The contacts of each row.
     lanes: Vec<[u32; LANES]>,
     rows: Vec<Row<D, GROUNDED>>,
-    grips: Vec<Grip<D>>,
+    friction_rows: Vec<FrictionRow<D>>,
     /// By row, up to the last that has a soft contact.
-    springs: Vec<Spring>,
+    springs: Vec<Softness>,
     /// For each row with restitution, its index and its bounce.
-    bounces: Vec<(usize, Bounce)>,
+    bounces: Vec<(usize, Restitution)>,
 }
 
 impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     pub fn clear(&mut self) {
         self.rows.clear();
-        self.grips.clear();
+        self.friction_rows.clear();
         self.springs.clear();
         self.bounces.clear();
     }
@@ -46,94 +47,102 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     }
 
     #[inline(always)]
-    pub fn pack<L: Lanes>(
+    pub fn prepare<L: Lanes>(
         &mut self,
-        list: &List<Touch>,
+        list: &ContactList<SphereContact>,
         colouring: &mut Colouring,
-        empty_seat: u32,
+        dummy_index: u32,
         footprint: &mut Footprint,
-        packing: &Packing<D>,
+        context: &PrepareContext<D>,
     ) {
-        let Packing { movers, motion, step, .. } = *packing;
+        let PrepareContext { solver_bodies, motion, step, .. } = *context;
         let len = list.len();
         let (owners, data) = (&list.owners[..len], &list.data[..len]);
         let others = if GROUNDED { owners } else { &list.others[..len] };
-        let seats = |(&owner, &other)| [movers.seat_of(owner), movers.seat_of(other)];
-        colouring.arrange((0..).zip(owners.iter().zip(others).map(seats)), &mut self.lanes);
+        let indices =
+            |(&owner, &other)| [solver_bodies.index_of(owner), solver_bodies.index_of(other)];
+        colouring.arrange((0..).zip(owners.iter().zip(others).map(indices)), &mut self.lanes);
 
         let zero = L::splat(0.0);
         for (nth, lanes) in self.lanes.iter().enumerate() {
             self.look_ahead(nth, data);
-            let mut touches = [&Touch::NONE; LANES];
-            let (mut bodies, mut seats) = ([[0; LANES]; 2], [[empty_seat; LANES]; 2]);
+            let mut contacts = [&SphereContact::NONE; LANES];
+            let (mut bodies, mut indices) = ([[0; LANES]; 2], [[dummy_index; LANES]; 2]);
             for (lane, &contact) in lanes.iter().enumerate() {
                 let contact = contact as usize;
-                let Some(touch) = data.get(contact) else { break };
-                touches[lane] = touch;
+                let Some(record) = data.get(contact) else { break };
+                contacts[lane] = record;
                 (bodies[0][lane], bodies[1][lane]) = (owners[contact], others[contact]);
-                seats[0][lane] = movers.seat_of(bodies[0][lane]);
-                seats[1][lane] = movers.seat_of(bodies[1][lane]);
+                indices[0][lane] = solver_bodies.index_of(bodies[0][lane]);
+                indices[1][lane] = solver_bodies.index_of(bodies[1][lane]);
             }
-            let first = footprint.claim(seats[0]);
-            let seats = [first, if GROUNDED { first } else { footprint.claim(seats[1]) }];
-            let (normal, gap) = D::WideVector::<L>::untag(L::gather(|lane| touches[lane].normal));
+            let first = footprint.claim(indices[0]);
+            let indices = [first, if GROUNDED { first } else { footprint.claim(indices[1]) }];
+            let (normal, gap) =
+                D::WideVector::<L>::unpack(gather!(L, contacts, SphereContact.normal));
             let (slide, impulse) =
-                D::WideVector::<L>::untag(L::gather(|lane| touches[lane].impulse));
-            let [friction, restitution, softness, _] = L::gather(|lane| touches[lane].material);
+                D::WideVector::<L>::unpack(L::gather(|lane| contacts[lane].impulse));
+            let [friction, restitution, softness, _] = gather!(L, contacts, SphereContact.friction);
 
             if L::bits(zero.lt(restitution)) != 0 {
                 let mut velocities = [D::WideVector::<L>::zero(); 2];
                 let mut drives = velocities;
                 for side in 0..if GROUNDED { 1 } else { 2 } {
                     velocities[side] = D::WideVector::<L>::fetch(&motion.linear, &bodies[side]).0;
-                    drives[side] = D::WideVector::<L>::fetch(&motion.linear_drive, &bodies[side]).0;
+                    drives[side] =
+                        D::WideVector::<L>::fetch(&motion.linear_acceleration, &bodies[side]).0;
                 }
                 let speed = (velocities[1] - velocities[0]).dot(normal);
-                self.bounces.push((nth, Bounce::new(restitution, speed, normal, drives, step)));
+                self.bounces
+                    .push((nth, Restitution::new(restitution, speed, normal, drives, step)));
             }
             if L::bits(zero.lt(softness)) != 0 {
-                self.springs.resize(nth, Spring::new(zero, GROUNDED, step));
-                self.springs.push(Spring::new(softness, GROUNDED, step));
+                self.springs.resize(nth, Softness::new(zero, GROUNDED, step));
+                self.springs.push(Softness::new(softness, GROUNDED, step));
             }
-            self.rows.push(Row::new(seats, normal, gap, impulse));
+            self.rows.push(Row::new(indices, normal, gap, impulse));
             // The normal has turned since this impulse was found.
-            self.grips.push(Grip::new(gap, friction, slide - normal * slide.dot(normal)));
+            self.friction_rows.push(FrictionRow::new(
+                gap,
+                friction,
+                slide - normal * slide.dot(normal),
+            ));
         }
     }
 
     #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, states: &mut States, sweep: Sweep, step: &Step) {
-        let Self { rows, grips, springs, bounces, .. } = self;
+    pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
+        let Self { rows, friction_rows, springs, bounces, .. } = self;
         if rows.is_empty() {
             return;
         }
-        let hard = Spring::new(L::splat(0.0), GROUNDED, step);
+        let hard = Softness::new(L::splat(0.0), GROUNDED, step);
         let spring = |row: usize| springs.get(row).unwrap_or(&hard);
-        match sweep {
-            Sweep::WarmStart => {
-                for (row, grip) in rows.iter().zip(grips) {
+        match stage {
+            SolverStage::WarmStart => {
+                for (row, friction_row) in rows.iter().zip(friction_rows) {
                     row.look_ahead(states);
-                    row.warm_start::<L>(grip, states);
+                    row.warm_start::<L>(friction_row, states);
                 }
             }
-            Sweep::Push => {
+            SolverStage::Push => {
                 for (nth, row) in rows.iter_mut().enumerate() {
                     row.look_ahead(states);
                     stream(row);
                     row.push::<L>(spring(nth), states, step);
                 }
             }
-            Sweep::Relax { .. } => {
-                for (nth, (row, grip)) in rows.iter_mut().zip(grips).enumerate() {
+            SolverStage::Relax { .. } => {
+                for (nth, (row, friction_row)) in rows.iter_mut().zip(friction_rows).enumerate() {
                     row.look_ahead(states);
                     stream(row);
-                    stream(grip);
-                    row.relax::<L>(grip, spring(nth), states, step);
+                    stream(friction_row);
+                    row.relax::<L>(friction_row, spring(nth), states, step);
                 }
             }
-            Sweep::Bounce { first } => {
+            SolverStage::Restitution { first } => {
                 for (nth, bounce) in bounces {
-                    rows[*nth].bounce::<L>(&mut grips[*nth], states, bounce, first, step);
+                    rows[*nth].bounce::<L>(&mut friction_rows[*nth], states, bounce, first, step);
                 }
             }
         }
@@ -141,21 +150,23 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
 
     /// Writes the impulses back to the contacts.
     #[inline(always)]
-    pub fn store_impulses<L: Lanes>(&self, list: &mut List<Touch>) {
-        for (nth, (row, grip, lanes)) in izip!(&self.rows, &self.grips, &self.lanes).enumerate() {
+    pub fn store_impulses<L: Lanes>(&self, list: &mut ContactList<SphereContact>) {
+        for (nth, (row, friction_row, lanes)) in
+            izip!(&self.rows, &self.friction_rows, &self.lanes).enumerate()
+        {
             self.look_ahead(nth, &list.data);
-            let (impulses, totals) = row.impulses::<L>(grip);
+            let (impulses, totals) = row.impulses::<L>(friction_row);
             for (lane, &contact) in lanes.iter().enumerate() {
-                let Some(touch) = list.data.get_mut(contact as usize) else { break };
-                (touch.impulse, touch.material.0[3]) = (impulses[lane], totals.0[lane]);
+                let Some(record) = list.data.get_mut(contact as usize) else { break };
+                (record.impulse, record.total_impulse) = (impulses[lane].to(), totals.0[lane]);
             }
         }
     }
 
     #[inline(always)]
-    fn look_ahead(&self, row: usize, touches: &[Touch]) {
+    fn look_ahead(&self, row: usize, contacts: &[SphereContact]) {
         if let Some(lanes) = self.lanes.get(row + AHEAD) {
-            lanes.iter().for_each(|&contact| prefetch(touches.get(contact as usize)));
+            lanes.iter().for_each(|&contact| prefetch(contacts.get(contact as usize)));
         }
     }
 }

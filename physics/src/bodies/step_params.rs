@@ -1,0 +1,126 @@
+//! The settings, as the kernels want them.
+
+use super::Fault;
+use super::properties::check_rotation;
+use crate::math::{Coordinates, Isa, Lanes, Pose, min};
+use crate::settings::{Layer, Settings};
+use crate::shapes::Dim;
+
+/// How far from a body contacts are looked for, in metres: enough that they never flicker.
+const MARGIN: f32 = 0.01;
+/// The margin of a small body, over its radius: more would make neighbours of its whole pile.
+const MARGIN_OVER_RADIUS: f32 = 0.1;
+/// The fastest that a body may be told to move or turn, in metres or radians a second.
+const FASTEST: f32 = 1e6;
+
+/// Numbers that follow from the settings. Lengths are in world units.
+#[derive(Clone, Debug)]
+pub struct StepParams {
+    pub isa: Isa,
+    /// The length of a pass.
+    pub seconds: f32,
+    /// The solver's sub-steps in a pass.
+    pub sub_steps: u32,
+    /// One metre.
+    pub metre: f32,
+    /// The strength of the directional field.
+    gravity: f32,
+    pub push_out_speed: f32,
+    pub limit: f32,
+    pub cell_width: Option<f32>,
+    pub sleep: bool,
+    pub interpolate: bool,
+    pub show_queries: bool,
+    pub max_bodies: usize,
+    pub seed: u64,
+    /// For each layer, one bit for each layer that it collides with.
+    partners: [u64; 64],
+}
+
+impl StepParams {
+    pub fn new(settings: &Settings, isa: Isa) -> Self {
+        let (time, world) = (&settings.time, &settings.world);
+        let seconds = (time.fixed_delta / f64::from(time.substeps)) as f32;
+        let partners = |layer| settings.layers.partners(Layer::from_index(layer)).bits();
+        Self {
+            isa,
+            seconds,
+            sub_steps: settings.solver.iterations,
+            metre: world.length_unit,
+            gravity: world.gravity.length(),
+            push_out_speed: settings.solver.max_push_out_speed * world.length_unit,
+            limit: world.limit * world.length_unit,
+            cell_width: settings.map.cell_width,
+            sleep: world.sleep,
+            interpolate: time.interpolate,
+            show_queries: settings.debug.show_queries,
+            max_bodies: world.max_bodies,
+            seed: world.seed,
+            partners: std::array::from_fn(partners),
+        }
+    }
+
+    /// The length of one of the solver's sub-steps.
+    #[inline]
+    pub fn sub_step(&self) -> f32 {
+        self.seconds / self.sub_steps as f32
+    }
+
+    /// A body's share of the distance within which a pair at rest has a contact.
+    #[inline(always)]
+    pub fn margin(&self, radius: f32) -> f32 {
+        min(MARGIN * self.metre, MARGIN_OVER_RADIUS * radius)
+    }
+
+    /// [`Self::margin`], eight at a time.
+    #[inline(always)]
+    pub fn wide_margin<L: Lanes>(&self, radius: L) -> L {
+        L::splat(MARGIN * self.metre).min(L::splat(MARGIN_OVER_RADIUS) * radius)
+    }
+
+    /// Whether two layers, given by index, collide.
+    #[inline(always)]
+    pub fn collides(&self, a: usize, b: usize) -> bool {
+        self.partners[a % 64] >> (b % 64) & 1 != 0
+    }
+
+    /// The distance within which any pair at rest has a contact.
+    pub fn widest_margin(&self) -> f32 {
+        2.0 * MARGIN * self.metre
+    }
+
+    /// How far a body falls in a pass from rest, at most, in the directional field.
+    #[inline(always)]
+    pub fn fall(&self) -> f32 {
+        self.gravity * self.seconds * self.seconds
+    }
+
+    /// Whether a position is within the world's limit, which no NaN is.
+    #[inline(always)]
+    pub fn holds(&self, position: impl Coordinates) -> bool {
+        position.numbers().fold(true, |within, along| within & (along.abs() <= self.limit))
+    }
+
+    pub fn check_pose<D: Dim>(&self, pose: &Pose<D>) -> Result<(), Fault> {
+        if !self.holds(pose.position) {
+            return Err(Fault::beyond_the_limit(pose.position, self.limit));
+        }
+        check_rotation::<D>("Transform.rotation", pose.rotation)
+    }
+
+    #[inline]
+    pub fn check_velocity<D: Dim>(
+        &self,
+        linear: D::Vector,
+        angular: D::Angular,
+    ) -> Result<(), Fault> {
+        Fault::unless_within("Velocity.linear", linear, self.fastest())?;
+        Fault::unless_within("Velocity.angular", angular, FASTEST)
+    }
+
+    /// The highest speed along an axis.
+    #[inline]
+    pub fn fastest(&self) -> f32 {
+        FASTEST * self.metre
+    }
+}

@@ -1,0 +1,51 @@
+//! The invariants of the columns.
+
+use super::{BodySet, BrokenInvariant, Flags, Geometry, Motion, ensure};
+use crate::shapes::Dim;
+
+impl<D: Dim> BodySet<D> {
+    pub fn validate(
+        &self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+    ) -> Result<(), BrokenInvariant> {
+        let len = geometry.len();
+        ensure(
+            geometry.flags.len() == len && motion.linear.len() == len,
+            len,
+            "columns have one length",
+        )?;
+        ensure(geometry.bodies().count() == self.count, len, "the bodies are counted")?;
+        ensure(
+            geometry.awake.count() == geometry.awake_count,
+            len,
+            "the awake bodies are counted",
+        )?;
+        let moving = geometry.flags.iter().filter(|flags| flags.has(Flags::MOVING));
+        ensure(moving.count() == self.moving, len, "the moving bodies are counted")?;
+
+        let vacant = self.vacancies.len() + self.spare.len();
+        ensure(self.count + vacant == len, len, "each vacant index is listed once")?;
+        for body in self.vacancies.iter().chain(&self.spare).map(|&body| body as usize) {
+            ensure(geometry.flags[body].is_vacant(), body, "a listed vacancy is vacant")?;
+        }
+        for body in geometry.awake.iter() {
+            ensure(geometry.flags[body].has(Flags::MOVING), body, "only a moving body is awake")?;
+        }
+        for body in geometry.bodies() {
+            let (serial, properties) = (geometry.serials[body], &geometry.properties[body]);
+            ensure(
+                geometry.index_of(geometry.entities[body]) == Some(body),
+                body,
+                "an entity finds its body",
+            )?;
+            ensure((serial == 0) == (body >= self.settled), body, "only a new body has no serial")?;
+            ensure(serial <= self.last_serial, body, "a serial has been handed out")?;
+            let copied = geometry.radius(body) == properties.outer_radius
+                && geometry.materials[body] == properties.material
+                && motion.linear[body].inv_mass == properties.inverse_mass;
+            ensure(copied, body, "the hot columns agree with the properties")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! One block's way from pairs to contacts.
+
+use std::ops::Range;
+
+use super::contact_budget::ContactBudget;
+use super::general::Candidates;
+use super::list::Lists;
+use super::previous::Previous;
+use super::recycle::recycle;
+use super::{CollisionContext, round, sphere_static};
+use crate::bodies::{Flags, Motion};
+use crate::map::{ObbCull, PairSearch, Pairs};
+use crate::math::{Lanes, outlined, with_lanes};
+use crate::shapes::Dim;
+
+/// The path that a pair takes through the narrow phase.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    /// Two round bodies, which need no manifold and are collided eight at a time.
+    Spheres,
+    /// Two other dynamic bodies: culled as boxes, then recycled or collided.
+    Dynamic,
+    /// A pair with a kinematic body or a bullet, which is followed along its path.
+    Swept,
+    /// A pair with a static body. All of a body's are judged together, to find the seams.
+    Static,
+}
+
+impl Route {
+    #[inline(always)]
+    fn of<D: Dim>(flags: [Flags; 2]) -> Self {
+        if (flags[0] & flags[1]).has(Flags::ROUND) {
+            Self::Spheres
+        } else if flags[1].has(Flags::STATIC) {
+            Self::Static
+        } else if PairSearch::<D>::judges(flags) {
+            Self::Dynamic
+        } else {
+            Self::Swept
+        }
+    }
+}
+
+/// What one block keeps between passes, besides its contacts.
+#[derive(Clone, Debug, Default)]
+pub struct ContactBlock<D: Dim> {
+    /// Its entries in the grid.
+    pub ranks: Range<usize>,
+    pub pairs: Pairs,
+    /// The bodies that are pressed deep into something static.
+    pub pressed: Vec<u32>,
+    /// How many contacts it found.
+    pub contacts: usize,
+    round_pairs: Vec<[u32; 2]>,
+    candidates: Candidates<D>,
+}
+
+impl<D: Dim> ContactBlock<D> {
+    pub(super) fn find_pairs(&mut self, context: &CollisionContext<D>, motion: &Motion<D>) {
+        let search = context.pair_search(motion);
+        with_lanes!(context.params.isa, |lanes| search.find(
+            lanes,
+            self.ranks.clone(),
+            &mut self.pairs
+        ));
+    }
+
+    /// Fills `lists` with the contacts among the block's pairs.
+    #[inline(always)]
+    pub(super) fn collide<L: Lanes>(
+        &mut self,
+        lanes: L,
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+        previous: &Previous,
+        lists: &mut Lists,
+    ) {
+        let CollisionContext { map, geometry, params, .. } = *context;
+        let Self { pairs: Pairs { list: pairs, capped }, pressed, round_pairs, candidates, .. } =
+            self;
+        round_pairs.clear();
+        pressed.clear();
+        let (search, searched_short) = (context.pair_search(motion), capped.len());
+        let mut budget = map.lod.has_caps().then(|| ContactBudget::new(&map.lod));
+        let mut cull = ObbCull::default();
+
+        for (nth, &pair @ [owner, other]) in pairs.iter().enumerate() {
+            let route = Route::of::<D>(pair.map(|body| geometry.flags[body as usize]));
+            if route != Route::Static
+                && let Some(budget) = &mut budget
+                && !budget.admits(pair, round_pairs.len() + lists.general.len())
+            {
+                capped.push(owner);
+                continue;
+            }
+            match route {
+                Route::Spheres => {
+                    if geometry.can_collide(owner as usize, other as usize, params) {
+                        round_pairs.push(pair);
+                    }
+                    continue;
+                }
+                Route::Dynamic => {
+                    // A verdict that came with an earlier pair's is free; a new one is not.
+                    if cull.known_apart(nth) {
+                        continue;
+                    }
+                    if recycle::<D, L>(context, motion, pair, &previous.general, lists.general) {
+                        continue;
+                    }
+                    if outlined!(L, cull.judge(lanes, &search, pairs, nth)) {
+                        continue;
+                    }
+                    candidates.add(context, motion, pair);
+                }
+                Route::Swept => {
+                    if recycle::<D, L>(context, motion, pair, &previous.general, lists.general) {
+                        continue;
+                    }
+                    candidates.add(context, motion, pair);
+                }
+                Route::Static => {
+                    let is_last = pairs.get(nth + 1).is_none_or(|next| next[0] != owner);
+                    if is_last
+                        && candidates.is_empty()
+                        && sphere_static::detect::<D, L>(
+                            context, motion, pair, previous, lists, pressed,
+                        )
+                    {
+                        continue;
+                    }
+                    candidates.add(context, motion, pair);
+                    if !is_last {
+                        continue;
+                    }
+                }
+            }
+            candidates.finish(lanes, context, previous, lists, pressed);
+        }
+        if capped.len() > searched_short {
+            capped.sort_unstable();
+            capped.dedup();
+        }
+        round::detect(lanes, context, motion, round_pairs, &previous.round, lists.round);
+        self.contacts = lists.seal();
+    }
+}

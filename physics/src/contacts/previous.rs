@@ -1,0 +1,122 @@
+//! Looking up the contacts of a finished pass.
+
+use super::list::{Bookmark, ContactList, SLEEPING};
+use super::{ContactManifold, SphereContact, SphereImpulse};
+use crate::math::{LANES, Lanes, Xyz, set_bits};
+use crate::shapes::Dim;
+
+/// The contacts of a finished pass, by pair.
+pub struct PreviousContacts<'a, P> {
+    pub(super) lists: &'a [ContactList<P>],
+    pub(super) sleeping: &'a ContactList<P>,
+    pub(super) bookmarks: &'a [Bookmark],
+}
+
+/// The contacts of the last pass, of each kind.
+pub struct Previous<'a> {
+    pub round: PreviousContacts<'a, SphereContact>,
+    pub sphere_static: PreviousContacts<'a, SphereContact>,
+    pub general: PreviousContacts<'a, ContactManifold>,
+}
+
+/// Where one contact is.
+struct Place<'a, P> {
+    list: &'a ContactList<P>,
+    at: usize,
+    is_sleeping: bool,
+}
+
+impl<'a, P> PreviousContacts<'a, P> {
+    /// The first contact that `owner` had with `other` whose key is `wanted`.
+    #[inline(always)]
+    pub fn find<L: Lanes>(
+        &self,
+        owner: u32,
+        other: u32,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<&'a P> {
+        let Place { list, at, .. } = self.locate::<L>(owner, other, wanted)?;
+        list.data.get(at)
+    }
+
+    /// The same, whichever of the two bodies owned the pair.
+    #[inline(always)]
+    pub fn find_pair<L: Lanes>(&self, [a, b]: [u32; 2], key: u32) -> Option<&'a P> {
+        match self.find::<L>(a, b, |found| found == key) {
+            None => self.find::<L>(b, a, |found| found == key),
+            found => found,
+        }
+    }
+
+    pub fn reader(&self) -> Reader<'_, 'a, P> {
+        Reader { previous: self, owners: &[], others: &[], data: &[], next: 0 }
+    }
+
+    #[inline(always)]
+    fn locate<L: Lanes>(
+        &self,
+        owner: u32,
+        other: u32,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<Place<'a, P>> {
+        let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
+        let is_sleeping = name == SLEEPING;
+        let list = if is_sleeping { self.sleeping } else { self.lists.get(name as usize)? };
+        loop {
+            let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);
+            for lane in set_bits(owned & L::find(list.others.get(first..)?.first_chunk()?, other)) {
+                if wanted(list.keys[first + lane]) {
+                    return Some(Place { list, at: first + lane, is_sleeping });
+                }
+            }
+            if owned >> (LANES - 1) == 0 {
+                return None;
+            }
+            first += LANES;
+        }
+    }
+}
+
+/// Looks up pairs that have one contact each. A crowd that has hardly moved finds its pairs in the
+/// same order as before, so this first tries the contact after the last that it gave.
+pub struct Reader<'m, 'a, P> {
+    previous: &'m PreviousContacts<'a, P>,
+    /// The columns of the list that it is in, all of one length.
+    owners: &'a [u32],
+    others: &'a [u32],
+    data: &'a [P],
+    next: usize,
+}
+
+impl<'a, P> Reader<'_, 'a, P> {
+    #[inline(always)]
+    pub fn find<L: Lanes>(&mut self, owner: u32, other: u32) -> Option<&'a P> {
+        let next = self.next;
+        if self.others.get(next) == Some(&other) && self.owners[next] == owner {
+            self.next += 1;
+            return Some(&self.data[next]);
+        }
+        let Place { list, at, is_sleeping } = self.previous.locate::<L>(owner, other, |_| true)?;
+        if !is_sleeping {
+            let len = list.data.len();
+            (self.owners, self.others) = (&list.owners[..len], &list.others[..len]);
+            (self.data, self.next) = (&list.data, at + 1);
+        }
+        list.data.get(at)
+    }
+}
+
+impl Reader<'_, '_, SphereContact> {
+    /// The impulses of two round bodies in the last pass, in which either may have owned the pair.
+    #[inline(always)]
+    pub fn cached_impulse<D: Dim, L: Lanes>(&mut self, owner: u32, other: u32) -> SphereImpulse {
+        if let Some(contact) = self.find::<L>(owner, other) {
+            return contact.impulse;
+        }
+        let Some(SphereContact { impulse, .. }) = self.previous.find::<L>(other, owner, |_| true)
+        else {
+            return SphereImpulse::default();
+        };
+        SphereImpulse { friction: Xyz::new(-impulse.friction.get::<D::Vector>()), ..*impulse }
+    }
+}

@@ -1,0 +1,109 @@
+//! The pairs of one kind that have entered and not yet left.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::pairs::{Finding, Pair};
+use crate::bodies::Geometry;
+use crate::shapes::Dim;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Enter,
+    Exit,
+}
+
+/// A pair joins only with an enter and leaves only with an exit, so the two always match.
+#[derive(Clone, Debug)]
+pub struct PairSet<P> {
+    /// In the order of their keys.
+    pairs: Vec<P>,
+    /// The serial of each pair's second body, and the pair's position, in order.
+    by_second: Vec<(u64, u32)>,
+    spare: Vec<P>,
+    entering: Vec<Finding<P>>,
+}
+
+impl<P> Default for PairSet<P> {
+    fn default() -> Self {
+        Self { pairs: Vec::new(), by_second: Vec::new(), spare: Vec::new(), entering: Vec::new() }
+    }
+}
+
+impl<P: Pair> PairSet<P> {
+    pub fn pairs(&self) -> &[P] {
+        &self.pairs
+    }
+
+    /// The pairs of the body with this serial, each with the side that the body is on.
+    pub fn of(&self, serial: u64) -> impl Iterator<Item = (&P, usize)> {
+        let first_serial = |pair: &P| pair.parties()[0].serial;
+        let firsts = &self.pairs[self.pairs.partition_point(|pair| first_serial(pair) < serial)..];
+        let firsts = firsts.iter().take_while(move |pair| first_serial(pair) == serial);
+        let seconds = &self.by_second[self.by_second.partition_point(|entry| entry.0 < serial)..];
+        let seconds = seconds.iter().take_while(move |entry| entry.0 == serial);
+        let seconds = seconds.filter_map(|entry| self.pairs.get(entry.1 as usize));
+        firsts.map(|pair| (pair, 0)).chain(seconds.map(|pair| (pair, 1)))
+    }
+
+    /// Takes over the pairs of a snapshot, and tells nobody.
+    pub fn reinstate(&mut self, pairs: &[P]) {
+        pairs.clone_into(&mut self.pairs);
+        self.index();
+    }
+
+    /// Ends the pairs that have lost a body, or the part by which it met the other.
+    pub fn prune<D: Dim>(&mut self, geometry: &Geometry<D>, mut tell: impl FnMut(Change, &P)) {
+        let before = self.pairs.len();
+        self.pairs.retain(|pair| {
+            let remains = pair.remains(geometry);
+            if !remains {
+                tell(Change::Exit, pair);
+            }
+            remains
+        });
+        if self.pairs.len() != before {
+            self.index();
+        }
+    }
+
+    /// Takes over what a pass has found, given once each in the order of the keys. A pair that
+    /// was not found ends, unless it is one that the pass `overlooked`.
+    ///
+    /// The exits of standing pairs are told first, and then the enters.
+    pub fn renew(
+        &mut self,
+        found: impl Iterator<Item = Finding<P>>,
+        overlooked: impl Fn(&P) -> bool,
+        mut tell: impl FnMut(Change, &P),
+    ) {
+        std::mem::swap(&mut self.pairs, &mut self.spare);
+        let before = self.spare.len();
+        for entry in self.spare.drain(..).merge_join_by(found, |a, b| a.key().cmp(&b.pair.key())) {
+            match entry {
+                EitherOrBoth::Both(_, new) if new.lasts => self.pairs.push(new.pair),
+                EitherOrBoth::Left(old) if overlooked(&old) => self.pairs.push(old),
+                EitherOrBoth::Both(old, _) | EitherOrBoth::Left(old) => tell(Change::Exit, &old),
+                EitherOrBoth::Right(new) if new.begins => {
+                    self.pairs.extend(new.lasts.then_some(new.pair));
+                    self.entering.push(new);
+                }
+                EitherOrBoth::Right(_) => {}
+            }
+        }
+        if self.pairs.len() != before || !self.entering.is_empty() {
+            self.index();
+        }
+        for new in self.entering.drain(..) {
+            tell(Change::Enter, &new.pair);
+            if !new.lasts {
+                tell(Change::Exit, &new.pair);
+            }
+        }
+    }
+
+    fn index(&mut self) {
+        self.by_second.clear();
+        self.by_second.extend(self.pairs.iter().map(|pair| pair.parties()[1].serial).zip(0..));
+        self.by_second.sort_unstable();
+    }
+}

@@ -1,0 +1,173 @@
+//! Where each body is kept: in the grid, in a tree, or among the surfaces.
+
+use scree_scheduler::Pool;
+
+use super::forest::{Forest, Leaf};
+use super::{Grid, Lod};
+use crate::bodies::{Flags, Geometry, Motion, StepParams};
+use crate::math::{Aabb, Lanes};
+use crate::shapes::{BoxTree, Dim};
+
+/// A body that moves further than this many times its radius in a pass has left its grid entry.
+pub const ESCAPE_RADII: f32 = 2.0;
+
+/// The kinds of body that are kept in trees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum TreeKind {
+    Statics,
+    Sleepers,
+    /// Awake bodies that the grid does not cover, until it is next built.
+    Escaped,
+}
+
+/// Where a body is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum ProxyLocation {
+    #[default]
+    Nowhere,
+    Grid,
+    Surfaces,
+    /// About to be built into a tree.
+    Pending,
+    Tree(TreeKind, Leaf),
+}
+
+/// Every body that has a shape, by place.
+#[derive(Clone, Debug, Default)]
+pub struct Map<D: Dim> {
+    pub grid: Grid<D>,
+    pub lod: Lod<D>,
+    pub(super) forests: [Forest<D>; 3],
+    /// The surfaces, lowest index first.
+    pub surfaces: Vec<u32>,
+    /// A few boxes that hold all static colliders.
+    pub(super) static_tops: Vec<Aabb<D>>,
+    pub(super) locations: Vec<ProxyLocation>,
+    escaped: Vec<u32>,
+    /// How far bodies have moved from their grid entries, over their radii, at most.
+    pub drift: f32,
+}
+
+impl<D: Dim> Map<D> {
+    /// Updates the proxy of each of `moved`, as it now is, so that queries find it.
+    pub fn update_proxies(
+        &mut self,
+        moved: &mut Vec<u32>,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        if moved.is_empty() {
+            return;
+        }
+        // Past this share of the crowd, sorting all of it is cheaper than a tree of those that escaped.
+        let many = 64 + geometry.awake_count / 16;
+        let awake = moved.iter().filter(|&&body| geometry.awake.contains(body as usize));
+        if self.escaped.len() + awake.count() > many {
+            self.rebuild(moved, geometry, motion, params, pool);
+        } else {
+            self.file(moved, geometry, false);
+        }
+    }
+
+    /// Updates the proxy of each of `moved`, and sorts every awake body into the grid.
+    pub fn rebuild(
+        &mut self,
+        moved: &mut Vec<u32>,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        moved.append(&mut self.escaped);
+        self.file(moved, geometry, true);
+        self.grid.rebuild(geometry, motion, params, geometry.crew(pool));
+        self.drift = 0.0;
+    }
+
+    /// Updates the proxies of the statics and sleepers among `moved`, for a pass that is about to rebuild the
+    /// grid. Until it has, the awake bodies cannot be looked up.
+    pub fn update_resting_proxies(&mut self, moved: &mut Vec<u32>, geometry: &Geometry<D>) {
+        self.file(moved, geometry, true);
+    }
+
+    /// Updates the proxies of a few bodies, leaving the grid as it is.
+    pub fn update_proxies_only(&mut self, moved: &mut Vec<u32>, geometry: &Geometry<D>) {
+        self.file(moved, geometry, false);
+    }
+
+    fn file(&mut self, moved: &mut Vec<u32>, geometry: &Geometry<D>, into_grid: bool) {
+        if moved.is_empty() {
+            return;
+        }
+        self.locations.resize(self.locations.len().max(geometry.len()), ProxyLocation::Nowhere);
+        for body in moved.drain(..) {
+            let index = body as usize;
+            let Some(home) = self.locations.get_mut(index) else { continue };
+            let was_escaped = matches!(*home, ProxyLocation::Tree(TreeKind::Escaped, _));
+            match *home {
+                ProxyLocation::Pending => continue,
+                ProxyLocation::Tree(kind, leaf) => self.forests[kind as usize].remove(leaf),
+                ProxyLocation::Surfaces => self.surfaces.retain(|&surface| surface != body),
+                ProxyLocation::Nowhere | ProxyLocation::Grid => {}
+            }
+            let flags = geometry.flags.get(index).copied().unwrap_or_default();
+            let mut build = |kind: TreeKind| {
+                self.forests[kind as usize].stage(geometry.aabb(index), body);
+                ProxyLocation::Pending
+            };
+            *home = if !flags.has(Flags::SOLID | Flags::SENSOR) {
+                ProxyLocation::Nowhere
+            } else if flags.has(Flags::BOUNDARY) {
+                self.surfaces.insert(self.surfaces.partition_point(|&other| other < body), body);
+                ProxyLocation::Surfaces
+            } else if flags.has(Flags::STATIC) {
+                build(TreeKind::Statics)
+            } else if !geometry.awake.contains(index) {
+                build(TreeKind::Sleepers)
+            } else if into_grid {
+                ProxyLocation::Grid
+            } else {
+                self.escaped.extend((!was_escaped).then_some(body));
+                build(TreeKind::Escaped)
+            };
+        }
+        for kind in [TreeKind::Statics, TreeKind::Sleepers, TreeKind::Escaped] {
+            let locations = &mut self.locations;
+            self.forests[kind as usize]
+                .build(|body, leaf| locations[body as usize] = ProxyLocation::Tree(kind, leaf));
+        }
+        self.static_tops.clear();
+        self.static_tops
+            .extend(self.forests[TreeKind::Statics as usize].trees().flat_map(BoxTree::tops));
+    }
+
+    pub fn has_sleepers(&self) -> bool {
+        !self.forests[TreeKind::Sleepers as usize].is_empty()
+    }
+
+    /// Visits the static colliders whose boxes meet `aabb`, in no order. Surfaces are not among
+    /// them.
+    #[inline(always)]
+    pub fn statics<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, visit: impl FnMut(u32)) {
+        self.forests[TreeKind::Statics as usize].overlapping(lanes, aabb, visit);
+    }
+
+    /// Visits the sleepers whose boxes meet `aabb`, in no order.
+    #[inline(always)]
+    pub fn sleepers<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, visit: impl FnMut(u32)) {
+        self.forests[TreeKind::Sleepers as usize].overlapping(lanes, aabb, visit);
+    }
+
+    /// Visits, once each and in no order, every awake body that meets `aabb`, and some near it.
+    #[inline(always)]
+    pub fn awake<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {
+        self.forests[TreeKind::Escaped as usize].overlapping(lanes, aabb, &mut visit);
+        self.grid.overlapping(lanes, aabb, self.drift, |body| {
+            if self.locations[body as usize] == ProxyLocation::Grid {
+                visit(body);
+            }
+        });
+    }
+}

@@ -1,0 +1,91 @@
+//! How far from its centre each awake body can touch something in this pass.
+
+use scree_scheduler::Pool;
+
+use super::groups::group_len;
+use super::sizes::{BINS, Histogram, bin};
+use crate::bodies::{Flags, Geometry, Motion, StepParams};
+use crate::math::{F32x8, LANES, Lanes, WideCoordinates, set_bits, with_lanes};
+use crate::shapes::Dim;
+
+/// How far ahead a body looks for other moving bodies, in its own radii. Only bullets and
+/// kinematic bodies look further.
+const LOOK_AHEAD_RADII: f32 = 1.0;
+/// Neighbours are counted in different histograms, so that no count waits for the one before.
+const TALLIES: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct SearchRadii {
+    /// By eight bodies. Negative where a body moves more than [`LOOK_AHEAD_RADII`].
+    eights: Vec<F32x8>,
+    /// By piece of parallel work.
+    histograms: Vec<Histogram>,
+}
+
+impl SearchRadii {
+    /// The signed search radii of the eight bodies from `first`, a multiple of eight.
+    #[inline(always)]
+    pub fn eight(&self, first: usize) -> &[f32; LANES] {
+        &self.eights[first / LANES].0
+    }
+
+    /// Works out each awake body's search radius, and counts the bodies of each size.
+    pub fn measure<D: Dim>(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) -> Histogram {
+        let len = group_len(geometry.len());
+        self.eights.resize(geometry.len().div_ceil(LANES), F32x8::ZERO);
+        self.histograms.resize(geometry.len().div_ceil(len), [0; BINS]);
+        let groups = self.eights.chunks_mut(len / LANES).zip(&mut self.histograms).enumerate();
+        pool.for_each(groups, |(nth, (eights, histogram))| {
+            *histogram = with_lanes!(params.isa, |lanes| {
+                measure(lanes, nth * len, eights, geometry, motion, params)
+            });
+        });
+        sum(&self.histograms)
+    }
+}
+
+#[inline(always)]
+fn measure<D: Dim, L: Lanes>(
+    _: L,
+    start: usize,
+    eights: &mut [F32x8],
+    geometry: &Geometry<D>,
+    motion: &Motion<D>,
+    params: &StepParams,
+) -> Histogram {
+    let mut tallies = [[0; BINS]; TALLIES];
+    for (first, awake) in geometry.awake.eights(start..start + eights.len() * LANES) {
+        let radius = L::read_records(&geometry.bounding_spheres, first)[3];
+        let velocity = D::WideVector::<L>::unpack(L::read_records(&motion.linear, first)).0;
+        let travel = velocity.dot(velocity).sqrt() * L::splat(params.seconds);
+        let still = radius + params.wide_margin(radius);
+        let furthest = L::splat(LOOK_AHEAD_RADII) * radius;
+        let search_radii = &mut eights[(first - start) / LANES];
+        *search_radii = (still + travel.min(furthest)).store();
+        for lane in set_bits(awake & L::bits(furthest.lt(travel))) {
+            let unlimited = geometry.flags[first + lane].has(Flags::BULLET | Flags::KINEMATIC);
+            let search_radius =
+                if unlimited { (still + travel).store().0[lane] } else { search_radii.0[lane] };
+            search_radii.0[lane] = -search_radius;
+        }
+        for (lane, search_radius) in search_radii.0.into_iter().enumerate() {
+            tallies[lane % TALLIES][bin(search_radius.abs())] += awake >> lane & 1;
+        }
+    }
+    sum(&tallies)
+}
+
+#[inline(always)]
+fn sum(histograms: &[Histogram]) -> Histogram {
+    let mut total = [0; BINS];
+    for histogram in histograms {
+        total.iter_mut().zip(histogram).for_each(|(total, count)| *total += count);
+    }
+    total
+}

@@ -1,0 +1,63 @@
+//! The groups of resources that several internal systems take.
+
+use hecs::World;
+use scree_scheduler::{Pool, Res, ResMut, SystemParam};
+
+use crate::bodies::{BodySet, Geometry, Motion, StepParams};
+use crate::contacts::{CollisionContext, ContactFilter};
+use crate::map::Map;
+use crate::shapes::Dim;
+use crate::sync::{LastSynced, Syncing};
+
+/// The bodies and their map, to change in any way.
+#[derive(SystemParam)]
+pub struct Store<'a, D: Dim> {
+    pub geometry: ResMut<'a, Geometry<D>>,
+    pub motion: ResMut<'a, Motion<D>>,
+    pub body_set: ResMut<'a, BodySet<D>>,
+    pub map: ResMut<'a, Map<D>>,
+    pub params: ResMut<'a, StepParams>,
+    pub pool: Pool<'a>,
+}
+
+impl<D: Dim> Store<'_, D> {
+    pub fn syncing<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        last_synced: &'a mut LastSynced<D>,
+    ) -> Syncing<'a, D> {
+        let Self { geometry, motion, body_set, params, pool, .. } = self;
+        Syncing { world, last_synced, geometry, motion, body_set, params, pool: *pool }
+    }
+
+    /// Brings the map up to date for queries.
+    pub fn update_proxies(&mut self) {
+        self.map.update_proxies(
+            &mut self.body_set.moved,
+            &self.geometry,
+            &self.motion,
+            &self.params,
+            self.pool,
+        );
+    }
+}
+
+/// What the narrow phase reads.
+#[derive(SystemParam)]
+pub struct ContextParam<'a, D: Dim> {
+    geometry: Res<'a, Geometry<D>>,
+    map: Res<'a, Map<D>>,
+    params: Res<'a, StepParams>,
+    filter: Res<'a, ContactFilter<D>>,
+}
+
+impl<D: Dim> ContextParam<'_, D> {
+    pub fn context(&self) -> CollisionContext<'_, D> {
+        CollisionContext {
+            geometry: &self.geometry,
+            map: &self.map,
+            params: &self.params,
+            filter: &self.filter,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The two searches that answer every query.
+
+use super::hit::Nearest;
+use super::{QueryFilter, QueryHit};
+use crate::bodies::{BoundingSphere, Geometry, Part, StepParams};
+use crate::contacts::LANDING_COSINE;
+use crate::map::{Beam, Map};
+use crate::math::{Aabb, Coordinates, Pose, max, min, with_lanes};
+use crate::shapes::{Dim, Hit, Placed, Shape, Start, cast, raycast, separation, split};
+
+/// No ray or cast goes further, in world units: the square of a length must fit an `f32`.
+const FURTHEST: f32 = 1e15;
+/// What the map's search is widened by, as a share of a length. The exact tests round otherwise
+/// than the map's do, and which of two equal hits wins must not depend on that.
+const SLACK: f32 = 1e-4;
+
+/// The shape that a query asks with.
+#[derive(Clone, Copy)]
+pub enum Probe<'a, D: Dim> {
+    Point,
+    Shape(&'a Shape<D>),
+    Parts(&'a [Part<D>]),
+}
+
+/// One query.
+#[derive(Clone, Copy)]
+pub struct Question<'a, D: Dim> {
+    pub probe: Probe<'a, D>,
+    pub pose: Pose<D>,
+    /// The direction and the distance as they were given, unless this is an overlap.
+    pub motion: Option<(D::Vector, f32)>,
+    pub filter: QueryFilter,
+    /// Whether hits beyond those that fit the buffer are counted.
+    pub counts: bool,
+}
+
+/// The world that queries search.
+#[derive(Clone, Copy)]
+pub struct Search<'a, D: Dim> {
+    pub geometry: &'a Geometry<D>,
+    pub map: &'a Map<D>,
+    pub params: &'a StepParams,
+}
+
+impl<'a, D: Dim> Question<'a, D> {
+    /// Visits each shape of the probe, where it starts.
+    #[inline]
+    pub fn shapes(&self, mut visit: impl FnMut(Placed<D>)) {
+        let pose = self.pose;
+        match self.probe {
+            Probe::Point => visit(Placed { shape: &Shape::Ball { radius: 0.0 }, pose }),
+            Probe::Shape(shape) => visit(Placed { shape, pose }),
+            Probe::Parts(parts) => parts.iter().for_each(|part| visit(part.placed(&pose))),
+        }
+    }
+
+    /// The unit direction and the length of a ray or cast that goes somewhere.
+    #[inline]
+    pub fn line(&self) -> Option<(D::Vector, f32)> {
+        let (direction, distance) = self.motion.filter(|&(_, distance)| distance > 0.0)?;
+        Some((split(direction)?.0, min(distance, FURTHEST)))
+    }
+
+    /// The box round the probe, unless it is not convex or has an impossible size or pose.
+    #[inline]
+    pub fn bounds(&self) -> Option<Aabb<D>> {
+        let position = Some(self.pose.position).filter(|position| position.is_finite())?;
+        if let Probe::Point = self.probe {
+            return Some(Aabb::of_ball(position, 0.0));
+        }
+        let (mut bounds, mut sound) = (Aabb::empty(), true);
+        self.shapes(|Placed { shape, pose }| {
+            if !shape.is_convex() {
+                tracing::warn!("a query with a mesh, height field or chain finds nothing");
+            }
+            let turn: f32 = D::rotation_numbers(pose.rotation).iter().map(|x| x * x).sum();
+            sound &= shape.is_convex() && shape.check().is_ok();
+            sound &= pose.position.is_finite() && (0.9..=1.1).contains(&turn);
+            bounds = bounds.union(&shape.aabb(&pose));
+        });
+        sound.then_some(bounds)
+    }
+
+    /// The radius of a ball about `centre` that holds the probe.
+    #[inline]
+    fn radius(&self, centre: D::Vector) -> f32 {
+        let mut radius = 0.0;
+        if !matches!(self.probe, Probe::Point) {
+            self.shapes(|Placed { shape, pose }| {
+                radius = max(shape.outer_radius(pose.local_point(centre)), radius);
+            });
+        }
+        radius
+    }
+
+    /// Where the moving probe first meets a part.
+    #[inline]
+    fn meet(&self, travel: D::Vector, part: &Part<D>, other: Placed<D>) -> Option<Hit<D>> {
+        let start = if self.filter.hit_from_inside { Start::Hit } else { Start::Ignore };
+        let counts = |hit: &Hit<D>| {
+            !part.one_way
+                || self.filter.one_way_from_any_side
+                || D::unrotate(other.pose.rotation, hit.normal).axis(1) > LANDING_COSINE
+        };
+        if let Probe::Point = self.probe {
+            return raycast(self.pose.position, travel, other, start).filter(counts);
+        }
+        let mut first: Option<Hit<D>> = None;
+        self.shapes(|shape| {
+            let sooner = |hit: &Hit<D>| first.is_none_or(|first| hit.fraction < first.fraction);
+            first = cast(shape, travel, other, 0.0, start).filter(counts).filter(sooner).or(first);
+        });
+        first
+    }
+}
+
+impl<D: Dim> Search<'_, D> {
+    /// Fills `hits` with the nearest, in order, and tells how many were found.
+    pub fn answer(&self, question: &Question<D>, hits: &mut [QueryHit<D>]) -> usize {
+        let Some(bounds) = question.bounds() else { return 0 };
+        let mut nearest = Nearest::new(self.geometry, hits);
+        if question.motion.is_none() {
+            self.overlap(question, &bounds, &mut nearest);
+        } else if let Some((direction, length)) = question.line() {
+            let (origin, half_size) = (bounds.centre(), bounds.half_size());
+            let radius = question.radius(origin);
+            let beam = Beam { origin, direction, length, half_size, radius };
+            self.sweep(question, &beam.padded(SLACK * (radius + self.params.metre)), &mut nearest);
+        }
+        nearest.finish()
+    }
+
+    fn sweep(&self, question: &Question<D>, beam: &Beam<D>, nearest: &mut Nearest<D>) {
+        let travel = beam.direction * beam.length;
+        let visit: &mut dyn FnMut(u32) -> f32 = &mut |body| {
+            let body = body as usize;
+            let passes =
+                |ball: &BoundingSphere| beam.enters(ball.centre.get(), ball.radius).is_none();
+            if !self.geometry.bounding_spheres.get(body).is_some_and(passes) {
+                self.parts(body, &question.filter, nearest, |part, placed| {
+                    let hit = question.meet(travel, part, placed)?;
+                    Some((hit.point, hit.normal, hit.fraction * beam.length))
+                });
+            }
+            if question.counts {
+                return f32::MAX;
+            }
+            nearest.horizon() * (1.0 + SLACK) + SLACK * self.params.metre
+        };
+        with_lanes!(self.params.isa, |lanes| self.map.along(lanes, beam, &mut *visit));
+    }
+
+    fn overlap(&self, question: &Question<D>, bounds: &Aabb<D>, nearest: &mut Nearest<D>) {
+        let position = question.pose.position;
+        let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(position) };
+        let reach = question.radius(position) * (1.0 + SLACK);
+        let visit: &mut dyn FnMut(u32) = &mut |body| {
+            self.parts(body as usize, &question.filter, nearest, |_, placed| {
+                let gap = match question.probe {
+                    Probe::Point => separation(point, placed, 0.0)?,
+                    Probe::Shape(&Shape::Ball { radius }) => separation(point, placed, radius)?,
+                    _ => {
+                        let mut touch = None;
+                        question.shapes(|shape| {
+                            touch = touch.or_else(|| separation(shape, placed, 0.0));
+                        });
+                        let touch = touch?;
+                        separation(point, placed, reach).unwrap_or(touch)
+                    }
+                };
+                Some((gap.point, -gap.normal, gap.distance))
+            });
+        };
+        self.map.surfaces.iter().for_each(|&surface| visit(surface));
+        let bounds = bounds.grown(SLACK * self.params.metre);
+        with_lanes!(self.params.isa, |lanes| {
+            self.map.statics(lanes, &bounds, &mut *visit);
+            self.map.sleepers(lanes, &bounds, &mut *visit);
+            self.map.awake(lanes, &bounds, &mut *visit);
+        });
+    }
+
+    /// Offers the point, normal and distance that `test` finds for each part that `filter` sees.
+    #[inline]
+    fn parts(
+        &self,
+        body: usize,
+        filter: &QueryFilter,
+        nearest: &mut Nearest<D>,
+        test: impl Fn(&Part<D>, Placed<D>) -> Option<(D::Vector, D::Vector, f32)>,
+    ) {
+        let entity = self.geometry.entities.get(body);
+        let Some(&entity) = entity.filter(|&&entity| Some(entity) != filter.skip) else { return };
+        let origin = self.geometry.origin(body);
+        for (index, part) in (0..).zip(self.geometry.properties[body].parts()) {
+            if filter.sees(part)
+                && let Some((point, normal, distance)) = test(part, part.placed(&origin))
+            {
+                let distance = max(distance, 0.0);
+                nearest.offer(QueryHit { entity, part: index, point, normal, distance });
+            }
+        }
+    }
+}

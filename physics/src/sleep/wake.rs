@@ -1,0 +1,112 @@
+//! Everything that wakes a sleeper.
+
+use scree_scheduler::Pool;
+
+use super::Islands;
+use crate::bodies::{CHUNK, Flags, Geometry, Motion, StepParams, ones};
+use crate::contacts::CollisionContext;
+use crate::map::Map;
+use crate::math::{Aabb, Coordinates, F32x8, max, with_lanes};
+use crate::shapes::{Dim, separation};
+use crate::solver::Joints;
+
+/// Collects the sleepers that must wake, in no order and with repeats, and wakes their islands.
+#[derive(Debug, Default)]
+pub struct Waker {
+    sleepers: Vec<u32>,
+    /// By chunk of awake bodies: the sleepers that they touch.
+    touched: Vec<Vec<u32>>,
+}
+
+impl Waker {
+    /// Finds the sleepers that the game has written, and those whose joint's other end has stirred.
+    pub fn find_written<D: Dim>(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        map: &Map<D>,
+        joints: &Joints<D>,
+    ) {
+        self.sleepers.extend(motion.written.without(&geometry.awake).map(|body| body as u32));
+        if map.has_sleepers() {
+            joints.disturbed(geometry, motion, &mut self.sleepers);
+        }
+    }
+
+    /// Finds the sleepers next to the `places` where something solid came, changed or went.
+    pub fn find_around<D: Dim>(
+        &mut self,
+        places: impl Iterator<Item = Aabb<D>>,
+        map: &Map<D>,
+        params: &StepParams,
+    ) {
+        for place in places {
+            let near = place.grown(params.widest_margin());
+            map.sleepers(F32x8::ZERO, &near, |body| self.sleepers.push(body));
+        }
+    }
+
+    /// Finds the sleepers that an awake body touches, or is about to.
+    pub fn find_touched<D: Dim>(
+        &mut self,
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+        pool: Pool,
+    ) {
+        let CollisionContext { geometry, map, params, .. } = *context;
+        if !map.has_sleepers() || geometry.awake_count == 0 {
+            return;
+        }
+        self.touched.resize_with(geometry.len().div_ceil(CHUNK), Vec::new);
+        let chunks = geometry.awake.chunks().zip(&mut self.touched).enumerate();
+        geometry.crew(pool).for_each(chunks, |(chunk, (awake, touched))| {
+            with_lanes!(params.isa, |lanes| {
+                for body in ones(awake).map(|at| chunk * CHUNK + at) {
+                    if !geometry.flags[body].has(Flags::DYNAMIC) && !motion.is_moving(body) {
+                        continue;
+                    }
+                    let radius = geometry.radius(body);
+                    let path = Aabb::of_ball(geometry.centre(body), radius + params.margin(radius))
+                        .swept(motion.free_travel(body, params.seconds));
+                    map.sleepers(lanes, &path, |sleeper| {
+                        if touches(context, motion, body, sleeper as usize) {
+                            touched.push(sleeper);
+                        }
+                    });
+                }
+            });
+        });
+        self.touched.iter_mut().for_each(|touched| self.sleepers.append(touched));
+    }
+
+    /// Wakes the island of each sleeper that was found.
+    pub fn wake<D: Dim>(
+        &mut self,
+        islands: &mut Islands,
+        geometry: &mut Geometry<D>,
+        motion: &mut Motion<D>,
+    ) {
+        self.sleepers.drain(..).for_each(|body| islands.wake(geometry, motion, body as usize));
+    }
+}
+
+/// Whether an awake body touches a sleeper, or will within this pass.
+fn touches<D: Dim>(
+    context: &CollisionContext<D>,
+    motion: &Motion<D>,
+    awake: usize,
+    sleeper: usize,
+) -> bool {
+    let travel = motion.free_travel(awake, context.params.seconds);
+    let near = context.slop(awake, sleeper) + context.swing(motion, awake);
+    let within = near + travel.length();
+    let mut touches = false;
+    context.part_pairs([awake, sleeper], &context.geometry.origin(awake), within, |a, b| {
+        touches = touches
+            || separation(a.placed, b.placed, within).is_some_and(|gap| {
+                gap.distance < near + max(travel.dot(gap.normal), 0.0)
+                    && context.material(&a, &b, gap.normal, gap.point).is_some()
+            });
+    });
+    touches
+}

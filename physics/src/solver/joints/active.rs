@@ -1,0 +1,64 @@
+//! Which joints a pass solves, and in which block.
+
+use super::{JointKind, Joints};
+use crate::bodies::Geometry;
+use crate::shapes::Dim;
+use crate::solver::solver_bodies::SolverBodies;
+
+/// A joint, and the seats that it moves: one twice, if the other end cannot be moved.
+pub type Due = (u32, [u32; 2]);
+
+#[derive(Debug, Default)]
+pub struct ActiveJoints {
+    /// The joints that have a body to move.
+    joints: Vec<(u32, JointKind)>,
+    /// For each of them, those bodies.
+    bodies: Vec<[u32; 2]>,
+    /// By block, then by kind.
+    blocks: Vec<[Vec<Due>; JointKind::ALL.len()]>,
+}
+
+impl ActiveJoints {
+    pub fn draw_up<D: Dim>(&mut self, joints: &Joints<D>, geometry: &Geometry<D>) {
+        self.joints.clear();
+        self.bodies.clear();
+        for (index, link) in (0..).zip(&joints.links).filter(|(_, link)| !link.broken) {
+            let [a, b] = link.bodies;
+            self.bodies.push(match link.bodies.map(|body| geometry.is_awake_dynamic(body)) {
+                [true, true] => [a, b],
+                [true, false] => [a, a],
+                [false, true] => [b, b],
+                [false, false] => continue,
+            });
+            self.joints.push((index, link.description.kind));
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.joints.len()
+    }
+
+    /// The bodies that need a seat, with repeats.
+    pub fn bodies(&self) -> &[u32] {
+        self.bodies.as_flattened()
+    }
+
+    /// Gives each joint to the first block that seats one of its bodies.
+    pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize) {
+        self.blocks.iter_mut().flatten().for_each(Vec::clear);
+        if !self.joints.is_empty() {
+            self.blocks.resize_with(blocks.max(self.blocks.len()), Default::default);
+        }
+        for (&(joint, kind), bodies) in self.joints.iter().zip(&self.bodies) {
+            let indices = bodies.map(|body| solver_bodies.index_of(body));
+            let block = solver_bodies.block_of(indices[0].min(indices[1]), blocks);
+            self.blocks[block][kind as usize].push((joint, indices));
+        }
+    }
+
+    /// The joints of one block, kind by kind.
+    pub(super) fn of_block(&self, block: usize) -> impl Iterator<Item = (JointKind, &[Due])> {
+        let lists = self.blocks.get(block).into_iter().flatten();
+        JointKind::ALL.into_iter().zip(lists.map(Vec::as_slice))
+    }
+}

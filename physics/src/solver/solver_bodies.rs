@@ -1,0 +1,273 @@
+//! The bodies that the solver works on, copied into the order of the grid.
+//!
+//! Only bodies with a contact or a joint are copied, so neighbours in space are neighbours in
+//! memory however the game spawned them. The others fly free.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::integration::{
+    ExternalForces, Unconstrained, axes, integrate_positions, integrate_velocities, on_axes,
+};
+use super::inverse_mass::InverseMass;
+use super::phases::{GRANULE, SolverBody};
+use crate::bodies::{CHUNK, Flags, Geometry, Motion, MotionChunk, StepParams, ones};
+use crate::contacts::{CollisionContext, Contacts};
+use crate::math::{Lanes, Quad, prefetch, with_lanes};
+use crate::shapes::Dim;
+
+/// How many bodies ahead their columns are asked for, where they are read out of order.
+const AHEAD: usize = 8;
+
+/// The solver bodies of one block.
+#[derive(Debug, Default)]
+struct Members {
+    /// The solver index of the block's dummy body, which its bodies follow.
+    first: u32,
+    bodies: Vec<u32>,
+}
+
+impl Members {
+    /// How many solver indices the block takes.
+    fn room(&self) -> usize {
+        (self.bodies.len() + 1).next_multiple_of(GRANULE)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct SolverBodies {
+    /// By solver index.
+    pub states: Vec<SolverBody>,
+    /// By solver index; empty while all contacts are round and no joint is awake.
+    pub inverse_masses: Vec<InverseMass>,
+    /// By solver index.
+    unconstrained: Vec<Unconstrained>,
+    /// By body: whether it has a solver index. Tasks mark bodies of other blocks too.
+    constrained: Vec<AtomicBool>,
+    /// By constrained body: its solver index. Each task writes only those of its own block.
+    indices: Vec<AtomicU32>,
+    blocks: Vec<Members>,
+}
+
+impl SolverBodies {
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, body: u32) -> u32 {
+        self.indices[body as usize].load(Relaxed)
+    }
+
+    /// A solver body that is all zeroes and belongs to this block alone, for lanes not in use.
+    pub fn dummy_index(&self, block: usize) -> u32 {
+        self.blocks[block].first
+    }
+
+    /// Which of the first `blocks` blocks a solver index is in.
+    #[inline]
+    pub fn block_of(&self, index: u32, blocks: usize) -> usize {
+        self.blocks[..blocks].partition_point(|block| block.first <= index) - 1
+    }
+
+    /// Copies in each dynamic body that has a contact, and those that are `jointed`, and starts
+    /// their first sub-step.
+    pub fn gather<D: Dim>(
+        &mut self,
+        contacts: &Contacts<D>,
+        jointed: &[u32],
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+        pool: Pool,
+    ) {
+        let CollisionContext { geometry, map, params, .. } = *context;
+        self.constrained.resize_with(geometry.len(), AtomicBool::default);
+        self.indices.resize_with(geometry.len(), AtomicU32::default);
+        jointed.iter().for_each(|&body| *self.constrained[body as usize].get_mut() = true);
+        let count = contacts.blocks().len();
+        pool.for_each_index(count, |block| self.mark(contacts, block, geometry));
+
+        self.blocks.resize_with(count.max(self.blocks.len()), Members::default);
+        pool.for_each(self.blocks.iter_mut().zip(contacts.blocks()), |(members, block)| {
+            let (bodies, constrained) =
+                (&map.grid.entries.bodies[block.ranks.clone()], &self.constrained[..]);
+            members.bodies.clear();
+            members
+                .bodies
+                .extend(bodies.iter().filter(|&&it| constrained[it as usize].load(Relaxed)));
+        });
+
+        let mut len = 0;
+        for members in &mut self.blocks[..count] {
+            members.first = len as u32;
+            len += members.room();
+        }
+        self.states.resize(len, SolverBody::default());
+        self.unconstrained.resize(len, Unconstrained::default());
+        let general = contacts.general.count() > 0 || !jointed.is_empty();
+        self.inverse_masses.resize(if general { len } else { 0 }, InverseMass::default());
+
+        let (mut states, mut unconstrained, mut masses) =
+            (&mut self.states[..], &mut self.unconstrained[..], &mut self.inverse_masses[..]);
+        let tasks = self.blocks[..count].iter().map(move |members| {
+            let room = ..members.room();
+            let states = states.split_off_mut(room).unwrap_or_default();
+            let unconstrained = unconstrained.split_off_mut(room).unwrap_or_default();
+            (members, states, unconstrained, masses.split_off_mut(room).unwrap_or_default())
+        });
+        pool.for_each(tasks, |(Members { first, bodies }, states, unconstrained, masses)| {
+            for unused in [0].into_iter().chain(bodies.len() + 1..states.len()) {
+                (states[unused], unconstrained[unused]) = Default::default();
+            }
+            for (index, &body) in (first + 1..).zip(bodies) {
+                self.indices[body as usize].store(index, Relaxed);
+            }
+            with_lanes!(params.isa, |lanes| {
+                copy_in(lanes, &mut states[1..], &mut unconstrained[1..], bodies, context, motion);
+            });
+            if let Some((dummy, masses)) = masses.split_first_mut() {
+                *dummy = InverseMass::default();
+                for (mass, &body) in masses.iter_mut().zip(bodies) {
+                    *mass = InverseMass::of(geometry, body as usize);
+                }
+            }
+        });
+    }
+
+    fn mark<D: Dim>(&self, contacts: &Contacts<D>, block: usize, geometry: &Geometry<D>) {
+        let mark = |&body: &u32| self.constrained[body as usize].store(true, Relaxed);
+        let (round, fixed) =
+            (&contacts.round.lists()[block], &contacts.sphere_static.lists()[block]);
+        round.owners[..round.len()].iter().for_each(mark);
+        round.others[..round.len()].iter().for_each(mark);
+        fixed.owners[..fixed.len()].iter().for_each(mark);
+        let manifolds = contacts.general.lists()[block].data.iter().filter(|it| it.is_solid());
+        let bodies = manifolds.flat_map(|manifold| &manifold.bodies);
+        bodies.filter(|&&body| geometry.flags[body as usize].has(Flags::DYNAMIC)).for_each(mark);
+    }
+
+    pub fn integrate_velocities(&mut self, params: &StepParams, pool: Pool) {
+        let (size, seconds) = (self.chunk_len(), params.sub_step());
+        let chunks = self.states.chunks_mut(size).zip(self.unconstrained.chunks_mut(size));
+        pool.for_each(chunks, |(states, unconstrained)| {
+            with_lanes!(params.isa, |lanes| integrate_velocities(
+                lanes,
+                states,
+                unconstrained,
+                seconds
+            ));
+        });
+    }
+
+    pub fn integrate_positions(&mut self, params: &StepParams, pool: Pool) {
+        let (size, seconds) = (self.chunk_len(), params.sub_step());
+        pool.for_each(self.states.chunks_mut(size), |states| {
+            with_lanes!(params.isa, |lanes| integrate_positions(lanes, states, seconds));
+        });
+    }
+
+    fn chunk_len(&self) -> usize {
+        self.len().div_ceil(16).clamp(128, 4 * CHUNK)
+    }
+
+    /// Hands each solver body's result back, and flies each other awake body through the pass.
+    pub fn scatter<D: Dim>(
+        &mut self,
+        motion: &mut Motion<D>,
+        geometry: &Geometry<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        self.constrained.resize_with(geometry.len(), AtomicBool::default);
+        let (states, indices) = (&self.states[..], &self.indices[..]);
+        let chunks =
+            izip!(motion.chunks_mut(), geometry.awake.chunks(), self.constrained.chunks_mut(CHUNK));
+        pool.for_each(chunks, |(chunk, awake, constrained)| {
+            with_lanes!(params.isa, |lanes| copy_out(
+                lanes,
+                states,
+                indices,
+                chunk,
+                awake,
+                constrained,
+                params
+            ));
+        });
+    }
+}
+
+#[inline(always)]
+fn copy_in<D: Dim, L: Lanes>(
+    _: L,
+    states: &mut [SolverBody],
+    unconstrained: &mut [Unconstrained],
+    bodies: &[u32],
+    context: &CollisionContext<D>,
+    motion: &Motion<D>,
+) {
+    let Motion { linear, angular, linear_acceleration, angular_acceleration, .. } = motion;
+    let (spheres, seconds) = (&context.geometry.bounding_spheres, context.params.sub_step());
+    for (nth, (state, unconstrained, &body)) in izip!(states, unconstrained, bodies).enumerate() {
+        if let Some(soon) = bodies.get(nth + AHEAD).map(|&soon| soon as usize) {
+            prefetch(linear.get(soon));
+            prefetch(angular.get(soon));
+            prefetch(linear_acceleration.get(soon));
+            prefetch(angular_acceleration.get(soon));
+            prefetch(spheres.get(soon));
+        }
+        let (body, radius) = (body as usize, spheres[body as usize].radius);
+        let accelerations =
+            L::join(Quad::of(linear_acceleration[body]), Quad::of(angular_acceleration[body]));
+        // The inverse inertia becomes `spin_per_impulse`.
+        let scale = L::join(Quad([1.0; 4]), Quad([1.0, 1.0, 1.0, radius]));
+        let velocities = L::join(Quad::of(linear[body]), Quad::of(angular[body])) * scale;
+        let velocities = ExternalForces::new(accelerations, seconds).apply(velocities);
+        *state = SolverBody { radius, ..SolverBody::default() };
+        let [linear, angular, ..] = state.quads();
+        [*linear, *angular] = velocities.split();
+        *unconstrained =
+            Unconstrained { accelerations: accelerations.store(), velocities: velocities.store() };
+    }
+}
+
+/// Gives the awake bodies of one chunk their velocities and changes of pose.
+#[inline(always)]
+fn copy_out<L: Lanes>(
+    _: L,
+    states: &[SolverBody],
+    indices: &[AtomicU32],
+    chunk: MotionChunk,
+    awake: &[u64],
+    constrained: &mut [AtomicBool],
+    params: &StepParams,
+) {
+    let (len, count, seconds) = (constrained.len(), params.sub_steps, params.sub_step());
+    // With one length for all, one check of an index serves.
+    let (linear, angular) = (&mut chunk.linear[..len], &mut chunk.angular[..len]);
+    let (shift, turn) = (&mut chunk.delta_position[..len], &mut chunk.delta_rotation[..len]);
+    let accelerations = [&chunk.linear_acceleration[..len], &chunk.angular_acceleration[..len]];
+    let state = |body: usize| states.get(indices.get(body)?.load(Relaxed) as usize);
+    for at in ones(awake) {
+        let old = L::join(Quad::of(linear[at]), Quad::of(angular[at]));
+        let (velocities, moves) = if *constrained[at].get_mut()
+            && let Some(mut solved) = state(chunk.first + at).copied()
+        {
+            *constrained[at].get_mut() = false;
+            prefetch(state(chunk.first + at + AHEAD));
+            let [linear, angular, shift, turn] = *solved.quads();
+            (
+                L::select(axes::<L>(), L::join(linear, angular), old),
+                L::join(shift, turn) * on_axes(1.0),
+            )
+        } else {
+            let accelerations =
+                L::join(Quad::of(accelerations[0][at]), Quad::of(accelerations[1][at]));
+            ExternalForces::new(accelerations, seconds).fly(old, count)
+        };
+        let [new_linear, new_angular] = velocities.split();
+        (linear[at], angular[at]) = (new_linear.to(), new_angular.to());
+        [shift[at], turn[at]] = moves.split();
+    }
+}
