@@ -37,7 +37,7 @@ impl Integrator {
     ) {
         self.chunks.resize_with(geometry.len().div_ceil(CHUNK), Findings::default);
         motion.unexported.add_all(&geometry.awake);
-        let pool = geometry.crew(pool);
+        let pool = geometry.select_pool(pool);
         let chunks =
             izip!(geometry.chunks_mut(params.interpolate), motion.chunks_mut(), &mut self.chunks);
         pool.for_each(chunks, |(poses, motion, findings)| {

@@ -70,7 +70,7 @@ impl<D: Dim> Game<D> {
     /// Runs one frame, and checks the invariants of all that physics keeps.
     pub fn frame(&mut self, seconds: f64) {
         self.schedule.update(&mut self.world, seconds).unwrap_or_else(|error| panic!("{error}"));
-scree_physics::validate(&self.schedule).unwrap_or_else(|error| panic!("{error}"));
+        scree_physics::validate(&self.schedule).unwrap_or_else(|error| panic!("{error}"));
     }
 
     /// Runs `count` frames at `rate` frames a second.

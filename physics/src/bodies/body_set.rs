@@ -7,8 +7,8 @@ use hecs::Entity;
 
 use super::column::NO_BODY;
 use super::hash::hash_body;
-use super::{BodyProperties, Flags, Geometry, Motion};
-use crate::math::{Aabb, Coordinates, Pose};
+use super::{BodyProperties, Changes, Flags, Geometry, Motion};
+use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 
 /// Where a body is and how it moves, as its components have it.
@@ -27,7 +27,7 @@ pub struct BodyState<D: Dim> {
 #[derive(Clone, Debug)]
 pub struct BodySet<D: Dim> {
     /// The bodies below this index have been through a tick.
-    pub settled: usize,
+    pub committed: usize,
     /// The vacant indices among the settled.
     pub vacancies: Vec<u32>,
     /// The vacant indices among the newcomers.
@@ -38,16 +38,7 @@ pub struct BodySet<D: Dim> {
     pub moving: usize,
     /// The serial of the last body to join.
     pub last_serial: u64,
-    /// The bodies whose entry in the map is out of date.
-    pub moved: Vec<u32>,
-    /// The bodies that have a [`Flags::TRANSIENT`] flag.
-    pub flagged: Vec<u32>,
-    /// The places where something solid came, changed or went: sleepers there must wake.
-    pub disturbed: Vec<Aabb<D>>,
-    /// The sleepers that left, whose islands must wake.
-    pub departed_sleepers: Vec<u32>,
-    /// Whether a [`Flags::WATCHING`] body has come, changed or gone since the events last looked.
-    pub watchers_changed: bool,
+    pub changes: Changes<D>,
     pub(super) vacant: Arc<BodyProperties<D>>,
     order: Vec<u32>,
 }
@@ -55,17 +46,13 @@ pub struct BodySet<D: Dim> {
 impl<D: Dim> Default for BodySet<D> {
     fn default() -> Self {
         Self {
-            settled: 0,
+            committed: 0,
             vacancies: Vec::new(),
             spare: Vec::new(),
             count: 0,
             moving: 0,
             last_serial: 0,
-            moved: Vec::new(),
-            flagged: Vec::new(),
-            disturbed: Vec::new(),
-            departed_sleepers: Vec::new(),
-            watchers_changed: true,
+            changes: Changes::default(),
             vacant: Arc::new(BodyProperties::vacant()),
             order: Vec::new(),
         }
@@ -75,8 +62,6 @@ impl<D: Dim> Default for BodySet<D> {
 /// More bodies than this joining at once are a level that is loaded, and not a game that is played:
 /// the buffers that they needed are not kept.
 pub const A_LEVEL: usize = 1 << 16;
-/// With more disturbed places than this, which a long pause can gather, every sleeper wakes.
-const MOST_DISTURBED: usize = 1 << 16;
 
 impl<D: Dim> BodySet<D> {
     /// Adds a newcomer, and returns the index that it has until it settles.
@@ -93,11 +78,11 @@ impl<D: Dim> BodySet<D> {
         motion.set_velocity(body, &properties, state.linear, state.angular);
         self.count += 1;
         self.moving += usize::from(properties.flags.has(Flags::MOVING));
-        self.watchers_changed |= properties.flags.has(Flags::WATCHING);
+        self.changes.event_sources |= properties.flags.has(Flags::RAISES_EVENTS);
         let dropping = properties.body_def.ignore_one_way;
         geometry.put(body, entity, properties, state.origin);
         geometry.flags[body].set(Flags::DROPPING, dropping);
-        self.moved.push(body as u32);
+        self.changes.moved.push(body as u32);
         body
     }
 
@@ -105,18 +90,18 @@ impl<D: Dim> BodySet<D> {
     pub fn remove(&mut self, geometry: &mut Geometry<D>, motion: &mut Motion<D>, body: usize) {
         self.disturb(geometry, body);
         if geometry.is_asleep(body) {
-            self.departed_sleepers.push(body as u32);
+            self.changes.removed_sleepers.push(body as u32);
         }
-        self.watchers_changed |= geometry.flags[body].has(Flags::WATCHING);
+        self.changes.event_sources |= geometry.flags[body].has(Flags::RAISES_EVENTS);
         self.count -= 1;
         self.moving -= usize::from(geometry.flags[body].has(Flags::MOVING));
         let entity = geometry.entities[body];
         geometry.put(body, entity, self.vacant.clone(), Pose::IDENTITY);
         geometry.link(entity, NO_BODY);
         motion.put(body);
-        let vacant = if body < self.settled { &mut self.vacancies } else { &mut self.spare };
+        let vacant = if body < self.committed { &mut self.vacancies } else { &mut self.spare };
         vacant.push(body as u32);
-        self.moved.push(body as u32);
+        self.changes.moved.push(body as u32);
     }
 
     /// Gives a body another profile, where it stands.
@@ -128,7 +113,7 @@ impl<D: Dim> BodySet<D> {
         properties: Arc<BodyProperties<D>>,
     ) {
         let old = geometry.flags[body];
-        self.watchers_changed |= (old | properties.flags).has(Flags::WATCHING);
+        self.changes.event_sources |= (old | properties.flags).has(Flags::RAISES_EVENTS);
         if properties.differs_only_in_reporting(&geometry.properties[body]) {
             geometry.flags[body] =
                 properties.flags | (old & (Flags::TRANSIENT | Flags::NO_COLLIDE_JOINT));
@@ -143,11 +128,11 @@ impl<D: Dim> BodySet<D> {
         }
         if properties.body_def.kind != geometry.properties[body].body_def.kind {
             if geometry.is_asleep(body) {
-                self.departed_sleepers.push(body as u32);
+                self.changes.removed_sleepers.push(body as u32);
             }
             geometry.set_awake(body, properties.flags.has(Flags::MOVING));
             motion.targeted.set(body, false);
-            motion.steered.set(body, false);
+            motion.target_driven.set(body, false);
         }
         self.moving += usize::from(properties.flags.has(Flags::MOVING));
         self.moving -= usize::from(old.has(Flags::MOVING));
@@ -160,7 +145,7 @@ impl<D: Dim> BodySet<D> {
         }
         motion.set_velocity(body, &properties, motion.velocity(body), motion.spin(body));
         // A newcomer is marked when it settles.
-        motion.stale_accelerations.set(body, body < self.settled);
+        motion.stale_accelerations.set(body, body < self.committed);
         geometry.properties[body] = properties;
         self.arrive(geometry, motion, body);
     }
@@ -175,7 +160,7 @@ impl<D: Dim> BodySet<D> {
     ) {
         self.disturb(geometry, body);
         let flags = geometry.flags[body];
-        self.watchers_changed |= flags.has(Flags::SENSOR) && flags.has(Flags::STATIC);
+        self.changes.event_sources |= flags.has(Flags::SENSOR) && flags.has(Flags::STATIC);
         let only_turned = origin.position == geometry.origin(body).position;
         let pose = geometry.properties[body].centred(origin);
         let swing = pose.position - geometry.centre(body);
@@ -193,7 +178,7 @@ impl<D: Dim> BodySet<D> {
 
     /// The indices of the newcomers.
     pub fn newcomers(&self, geometry: &Geometry<D>) -> Range<usize> {
-        self.settled..geometry.len()
+        self.committed..geometry.len()
     }
 
     /// Gives each newcomer its serial and its lasting index, in the order of their states.
@@ -218,34 +203,28 @@ impl<D: Dim> BodySet<D> {
             {
                 body = vacancy as usize;
                 swap(geometry, motion, from, body);
-                self.moved.push(vacancy);
+                self.changes.moved.push(vacancy);
             }
             self.last_serial += 1;
             geometry.serials[body] = self.last_serial;
             geometry.link(geometry.entities[body], body as u32);
             geometry.flags[body].set(Flags::FRESH, true);
-            self.flagged.push(body as u32);
+            self.changes.flagged.push(body as u32);
             motion.stale_accelerations.set(body, true);
             if !geometry.flags[body].has(Flags::DYNAMIC) {
                 self.disturb_around(geometry, body);
             }
         }
-        self.moved.extend(newcomers.map(|body| body as u32));
-        self.settled += staying;
+        self.changes.moved.extend(newcomers.map(|body| body as u32));
+        self.committed += staying;
         for column in geometry.columns().into_iter().chain(motion.columns()) {
-            column.truncate(self.settled);
+            column.truncate(self.committed);
         }
-    }
-
-    /// Has every sleeper wake.
-    pub fn disturb_everywhere(&mut self) {
-        self.disturbed.clear();
-        self.disturbed.push(Aabb::of_ball(D::Vector::ZERO, 1e30));
     }
 
     /// Clears the flags that last for one pass.
     pub fn end_pass(&mut self, geometry: &mut Geometry<D>) {
-        for body in self.flagged.drain(..) {
+        for body in self.changes.flagged.drain(..) {
             geometry.flags[body as usize].set(Flags::TRANSIENT, false);
         }
     }
@@ -286,8 +265,8 @@ impl<D: Dim> BodySet<D> {
 
     fn flag(&mut self, geometry: &mut Geometry<D>, body: usize, flag: Flags) {
         // A newcomer is listed when it settles.
-        if body < self.settled && !geometry.flags[body].has(Flags::TRANSIENT) {
-            self.flagged.push(body as u32);
+        if body < self.committed && !geometry.flags[body].has(Flags::TRANSIENT) {
+            self.changes.flagged.push(body as u32);
         }
         geometry.flags[body].set(flag, true);
     }
@@ -295,13 +274,13 @@ impl<D: Dim> BodySet<D> {
     fn arrive(&mut self, geometry: &mut Geometry<D>, motion: &mut Motion<D>, body: usize) {
         self.flag(geometry, body, Flags::EDITED);
         self.disturb(geometry, body);
-        motion.touch(body);
-        self.moved.push(body as u32);
+        motion.mark_written(body);
+        self.changes.moved.push(body as u32);
     }
 
     fn disturb(&mut self, geometry: &Geometry<D>, body: usize) {
         // What rests on a dynamic body is in its island, and wakes with it.
-        if body < self.settled && !geometry.flags[body].has(Flags::DYNAMIC) {
+        if body < self.committed && !geometry.flags[body].has(Flags::DYNAMIC) {
             self.disturb_around(geometry, body);
         }
     }
@@ -310,10 +289,7 @@ impl<D: Dim> BodySet<D> {
         if self.moving == geometry.awake_count || !geometry.flags[body].has(Flags::SOLID) {
             return;
         }
-        self.disturbed.push(geometry.aabb(body));
-        if self.disturbed.len() > MOST_DISTURBED {
-            self.disturb_everywhere();
-        }
+        self.changes.wake_around(geometry.aabb(body));
     }
 }
 

@@ -5,21 +5,21 @@ use std::cmp::Ordering;
 use hecs::Entity;
 use scree_scheduler::Pool;
 
-use super::{BitSet, Flags, Geometry, Hold, Motion, MotionChunk, StepParams, ones};
+use super::{BitSet, Flags, ForceDuration, Geometry, Motion, MotionChunk, StepParams, ones};
 use crate::math::{Coordinates, max, mix};
 use crate::settings::WorldSettings;
 use crate::shapes::Dim;
 
 /// A radial source of gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Source<D: Dim> {
+pub struct RadialSource<D: Dim> {
     pub entity: Entity,
     pub position: D::Vector,
     pub radius: f32,
     pub surface_gravity: f32,
 }
 
-impl<D: Dim> Source<D> {
+impl<D: Dim> RadialSource<D> {
     #[inline(always)]
     fn pull(&self, at: D::Vector) -> D::Vector {
         let towards = self.position - at;
@@ -47,19 +47,19 @@ fn sampled_at(params: &StepParams) -> f32 {
 
 /// The directional field, the radial sources and the air.
 #[derive(Clone, Debug, Default)]
-pub struct Fields<D: Dim> {
+pub struct ForceFields<D: Dim> {
     gravity: D::Vector,
     air_friction: f32,
     air_angular_friction: f32,
     /// The sources as import last saw them, in no order.
-    pub imported: Vec<Source<D>>,
+    pub imported: Vec<RadialSource<D>>,
     /// The sources of the last pass, in an order of their own values, which fixes that of the sum.
-    pub sources: Vec<Source<D>>,
+    pub sources: Vec<RadialSource<D>>,
     /// The sources that import left out, and has reported.
     pub faulty: Vec<Entity>,
 }
 
-impl<D: Dim> Fields<D> {
+impl<D: Dim> ForceFields<D> {
     pub fn configure(&mut self, world: &WorldSettings) {
         self.gravity = D::Vector::from_fn(|axis| world.gravity[axis]);
         self.air_friction = world.air_friction;
@@ -68,7 +68,7 @@ impl<D: Dim> Fields<D> {
 
     /// A digest of the sources of the last pass.
     pub fn digest(&self) -> u64 {
-        self.sources.iter().flat_map(Source::numbers).map(u64::from).fold(0, mix)
+        self.sources.iter().flat_map(RadialSource::numbers).map(u64::from).fold(0, mix)
     }
 
     /// The acceleration of gravity at a point.
@@ -90,7 +90,7 @@ impl<D: Dim> Fields<D> {
                     geometry.origin(body).position + motion.velocity(body) * sampled_at(params);
             }
         }
-        self.imported.sort_unstable_by(Source::order);
+        self.imported.sort_unstable_by(RadialSource::order);
         let same = self.imported.len() == self.sources.len()
             && self.imported.iter().zip(&self.sources).all(|(new, old)| new.order(old).is_eq());
         self.sources.clone_from(&self.imported);
@@ -133,7 +133,9 @@ impl<D: Dim> Fields<D> {
                 linear = others.fold(linear, |sum, source| sum + source.pull(at));
             }
             linear *= properties.body_def.gravity_scale;
-            for hold in [Hold::Pass, Hold::Tick, Hold::Frame].map(|hold| hold as usize) {
+            for hold in [ForceDuration::Pass, ForceDuration::Tick, ForceDuration::Frame]
+                .map(|hold| hold as usize)
+            {
                 if BitSet::read(chunk.loaded[hold], at) {
                     let [force, torque] = chunk.loads[hold][at];
                     linear += force.get::<D::Vector>() * properties.inverse_mass;
@@ -210,7 +212,7 @@ fn drive<D: Dim>(
     }
     let stale_accelerations = std::mem::take(&mut motion.stale_accelerations);
     let bodies = if all { &geometry.awake } else { &stale_accelerations };
-    geometry.crew(pool).for_each(
+    geometry.select_pool(pool).for_each(
         motion.chunks_mut().zip(bodies.chunks()),
         |(mut chunk, bodies)| {
             ones(bodies).for_each(|at| set(&mut chunk, at));

@@ -48,9 +48,9 @@ impl Flags {
     /// The flags that belong to the moment rather than to the profile.
     pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0 | Self::EDITED.0);
 
-    pub const WATCHING: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);
+    pub const RAISES_EVENTS: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);
     /// The bodies whose pairs level of detail never caps.
-    pub const UNCAPPED: Self = Self(Self::KINEMATIC.0 | Self::BULLET.0 | Self::WATCHING.0);
+    pub const UNCAPPED: Self = Self(Self::KINEMATIC.0 | Self::BULLET.0 | Self::RAISES_EVENTS.0);
     pub const MOVING: Self = Self(Self::DYNAMIC.0 | Self::KINEMATIC.0);
 
     pub fn of_layer(layer: Layer) -> Self {

@@ -246,7 +246,7 @@ impl<D: Dim> Geometry<D> {
     }
 
     /// `pool`, or the calling thread alone if few bodies are awake.
-    pub fn crew<'a>(&self, pool: Pool<'a>) -> Pool<'a> {
+    pub fn select_pool<'a>(&self, pool: Pool<'a>) -> Pool<'a> {
         if self.awake_count < PARALLEL_BODIES { Pool::serial() } else { pool }
     }
 

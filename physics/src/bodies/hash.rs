@@ -83,8 +83,10 @@ impl BodyDigests {
     fn of<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> Self {
         let (serial, flags) = (geometry.serials[body], geometry.flags[body]);
         let bits = |high: bool, low: u32| u64::from(high) << 32 | u64::from(low);
-        let mut forces =
-            mix(serial, bits(flags.has(Flags::DROPPING), motion.steered.contains(body).into()));
+        let mut forces = mix(
+            serial,
+            bits(flags.has(Flags::DROPPING), motion.target_driven.contains(body).into()),
+        );
         for (hold, held) in (0..).zip(&motion.forces).filter(|(_, it)| it.loaded.contains(body)) {
             forces = held.loads[body].into_iter().fold(mix(forces, hold), fold_quad);
         }

@@ -14,11 +14,11 @@ impl<D: Dim> Motion<D> {
 
     /// Gives each body with a target the velocity that takes it there in `seconds`, and stops
     /// those that had one in the last tick and have none now.
-    pub fn steer(&mut self, geometry: &Geometry<D>, seconds: f32) {
+    pub fn drive_to_targets(&mut self, geometry: &Geometry<D>, seconds: f32) {
         if self.targets.is_empty() {
             return;
         }
-        for body in self.steered.iter() {
+        for body in self.target_driven.iter() {
             self.linear[body] = Default::default();
             self.angular[body] = Default::default();
         }
@@ -27,7 +27,7 @@ impl<D: Dim> Motion<D> {
             self.linear[body].velocity.set((to.position - from.position) / seconds);
             self.angular[body].velocity.set(D::turn_between(from.rotation, to.rotation) / seconds);
         }
-        self.steered.clone_from(&self.targeted);
+        self.target_driven.clone_from(&self.targeted);
     }
 
     /// Puts each body with a target exactly on it, which rounding would miss.

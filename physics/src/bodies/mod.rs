@@ -5,11 +5,12 @@
 //! so anything that walks the columns is deterministic without further care. A bit set says which
 //! bodies are awake, so sleeping and waking move nothing.
 
+mod bad_value;
 mod bit_set;
 mod body_set;
+mod changes;
 mod column;
 mod defs;
-mod fault;
 mod fields;
 mod flags;
 mod geometry;
@@ -24,17 +25,18 @@ mod slot;
 mod step_params;
 mod validate;
 
+pub use bad_value::BadValue;
 pub use bit_set::{BitSet, ones};
 pub use body_set::{A_LEVEL, BodySet, BodyState};
+pub use changes::Changes;
 pub use column::{CHUNK, NO_BODY};
 pub use defs::{BodyDef, BodyKind, ColliderDef, Locks, Part};
-pub use fault::Fault;
-pub use fields::{Fields, Source};
+pub use fields::{ForceFields, RadialSource};
 pub use flags::Flags;
 pub use geometry::{Geometry, GeometryChunk};
 pub use hash::{BodyDigests, fold_quad, hash_body};
 pub use invariant::{BrokenInvariant, ensure};
-pub use motion::{Hold, Motion, MotionChunk};
+pub use motion::{ForceDuration, Motion, MotionChunk};
 pub use properties::{BodyProperties, check_rotation};
 pub use records::{Acceleration, AngularVelocity, BoundingSphere, LinearVelocity, Material, Obb};
 pub use slot::Slot;

@@ -5,13 +5,13 @@ use itertools::izip;
 use parking_lot::Mutex;
 
 use super::column::{CHUNK, Column, put};
-use super::{Acceleration, AngularVelocity, BitSet, BodyProperties, Fault, LinearVelocity};
+use super::{Acceleration, AngularVelocity, BadValue, BitSet, BodyProperties, LinearVelocity};
 use crate::math::{Coordinates, Pose, Quad, Xyz};
 use crate::shapes::Dim;
 
 /// How long a force lasts: until its caller's next turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hold {
+pub enum ForceDuration {
     Pass,
     Tick,
     Frame,
@@ -41,14 +41,14 @@ pub struct Motion<D: Dim> {
     pub sleep_time: Vec<f32>,
     /// How many numbers the body has drawn from its random stream.
     pub draws: Vec<u32>,
-    /// By [`Hold`].
+    /// By [`ForceDuration`].
     pub forces: [Forces; 3],
     /// The poses that kinematic bodies are to reach. Empty until the first is given.
     pub targets: Vec<Pose<D>>,
     /// The bodies that have a target for the coming tick.
     pub targeted: BitSet,
     /// The bodies whose velocity came from a target, and so lasts for one tick.
-    pub steered: BitSet,
+    pub target_driven: BitSet,
     /// The bodies that a game has written since the last pass, and that must therefore wake.
     pub written: BitSet,
     /// The bodies whose components are behind.
@@ -60,7 +60,7 @@ pub struct Motion<D: Dim> {
     /// The bodies whose acceleration and damping are out of date, even if the others' are not.
     pub stale_accelerations: BitSet,
     /// The bodies to set aside before the next tick. Shared by parallel jobs, in no order.
-    pub faults: Mutex<Vec<(Entity, Fault)>>,
+    pub faults: Mutex<Vec<(Entity, BadValue)>>,
 }
 
 /// The motion of one [`CHUNK`] of bodies, to write.
@@ -75,13 +75,13 @@ pub struct MotionChunk<'a> {
     pub delta_rotation: &'a mut [Quad],
     pub sleep_time: &'a mut [f32],
     pub draws: &'a mut [u32],
-    /// By [`Hold`]; empty where [`Motion::allow_forces`] has not been called.
+    /// By [`ForceDuration`]; empty where [`Motion::allow_forces`] has not been called.
     pub loads: [&'a mut [[Quad; 2]]; 3],
     pub loaded: [&'a mut [u64]; 3],
-    pub steered: &'a mut [u64],
+    pub target_driven: &'a mut [u64],
     pub written: &'a mut [u64],
     pub unexported: &'a mut [u64],
-    pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
+    pub faults: &'a Mutex<Vec<(Entity, BadValue)>>,
 }
 
 impl<D: Dim> Default for Motion<D> {
@@ -98,7 +98,7 @@ impl<D: Dim> Default for Motion<D> {
             forces: Default::default(),
             targets: Vec::new(),
             targeted: BitSet::default(),
-            steered: BitSet::default(),
+            target_driven: BitSet::default(),
             written: BitSet::default(),
             unexported: BitSet::default(),
             acceleration_stale: true,
@@ -155,19 +155,19 @@ impl<D: Dim> Motion<D> {
     }
 
     /// Has a body wake, stay awake and be exported.
-    pub fn touch(&mut self, body: usize) {
+    pub fn mark_written(&mut self, body: usize) {
         self.sleep_time[body] = 0.0;
         self.written.set(body, true);
         self.unexported.set(body, true);
     }
 
     /// Cancels what is left of a body's change of pose in this pass.
-    pub fn halt_move(&mut self, body: usize) {
+    pub fn clear_delta_pose(&mut self, body: usize) {
         (self.delta_position[body], self.delta_rotation[body]) = (Quad::ZERO, Quad::ZERO);
     }
 
     /// Makes room for forces that are held this long.
-    pub fn allow_forces(&mut self, hold: Hold) {
+    pub fn allow_forces(&mut self, hold: ForceDuration) {
         self.forces[hold as usize].loads.resize(self.linear.len(), [Quad::ZERO; 2]);
     }
 
@@ -176,7 +176,7 @@ impl<D: Dim> Motion<D> {
     }
 
     /// Ends the forces that were held this long.
-    pub fn release_forces(&mut self, hold: Hold) {
+    pub fn release_forces(&mut self, hold: ForceDuration) {
         let Forces { loads, loaded } = &mut self.forces[hold as usize];
         if loads.is_empty() {
             return;
@@ -210,7 +210,7 @@ impl<D: Dim> Motion<D> {
             self.draws.chunks_mut(CHUNK),
             self.written.chunks_mut(),
             self.unexported.chunks_mut(),
-            self.steered.chunks_mut(),
+            self.target_driven.chunks_mut(),
         )
         .enumerate()
         .map(move |(chunk, columns)| MotionChunk {
@@ -225,7 +225,7 @@ impl<D: Dim> Motion<D> {
             draws: columns.7,
             written: columns.8,
             unexported: columns.9,
-            steered: columns.10,
+            target_driven: columns.10,
             loads: forces.each_mut().map(|(loads, _)| loads.next().unwrap_or_default()),
             loaded: forces.each_mut().map(|(_, loaded)| loaded.next().unwrap_or_default()),
             faults,
@@ -251,7 +251,8 @@ impl<D: Dim> Motion<D> {
         if !self.targets.is_empty() {
             put(&mut self.targets, body, Pose::IDENTITY);
         }
-        for bits in [&mut self.targeted, &mut self.steered, &mut self.written, &mut self.unexported]
+        for bits in
+            [&mut self.targeted, &mut self.target_driven, &mut self.written, &mut self.unexported]
         {
             bits.set(body, false);
         }
@@ -276,7 +277,7 @@ impl<D: Dim> Motion<D> {
             &mut frame.loaded,
             &mut self.targets,
             &mut self.targeted,
-            &mut self.steered,
+            &mut self.target_driven,
             &mut self.written,
             &mut self.unexported,
         ]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hash::hash_properties;
-use super::{BodyDef, BodyKind, ColliderDef, Fault, Flags, Locks, Material, Obb, Part};
+use super::{BadValue, BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part};
 use crate::math::{Aabb, Coordinates, Pose, Xyz, max, min};
 use crate::shapes::{Dim, Shape};
 
@@ -38,16 +38,16 @@ pub struct BodyProperties<D: Dim> {
 }
 
 impl<D: Dim> BodyProperties<D> {
-    pub fn new(body_def: BodyDef, collider_def: Arc<ColliderDef<D>>) -> Result<Self, Fault> {
+    pub fn new(body_def: BodyDef, collider_def: Arc<ColliderDef<D>>) -> Result<Self, BadValue> {
         check_dynamics(&body_def)?;
         for part in &collider_def.parts {
             check_part(part, body_def.kind)?;
         }
         if collider_def.boundary && body_def.kind != BodyKind::Static {
-            return Err(Fault::new("RigidBody.kind", "must be static on a Surface"));
+            return Err(BadValue::new("RigidBody.kind", "must be static on a Surface"));
         }
         if collider_def.sense_interval == 0 {
-            return Err(Fault::new("Collider.sense_interval", "is 0; it must be at least 1"));
+            return Err(BadValue::new("Collider.sense_interval", "is 0; it must be at least 1"));
         }
         let mut properties = Self::massless(body_def, collider_def);
         if body_def.kind == BodyKind::Dynamic {
@@ -168,7 +168,7 @@ impl<D: Dim> BodyProperties<D> {
         }
     }
 
-    fn weigh(&mut self) -> Result<(), Fault> {
+    fn weigh(&mut self) -> Result<(), BadValue> {
         let parts = &self.collider_def.parts;
         let only_sensors = parts.iter().all(|part| part.sensor);
         let pieces = parts.iter().filter(|part| only_sensors || !part.sensor).map(|part| {
@@ -182,7 +182,7 @@ impl<D: Dim> BodyProperties<D> {
             // A body with no shape turns like a unit mass a unit away.
             (mass, self.inertia) = (1.0, D::diagonal_inertia(D::Angular::splat(1.0)));
         }
-        Fault::unless_in("the mass of Collider", mass, MASSES)?;
+        BadValue::unless_in("the mass of Collider", mass, MASSES)?;
         for (piece, centre, _) in pieces.clone() {
             self.centre += centre * (piece / mass);
         }
@@ -269,43 +269,43 @@ impl<D: Dim> BodyProperties<D> {
     }
 }
 
-fn check_dynamics(body_def: &BodyDef) -> Result<(), Fault> {
+fn check_dynamics(body_def: &BodyDef) -> Result<(), BadValue> {
     let factors = || 0.0..=LARGEST_FACTOR;
-    Fault::unless_in("RigidBody.mass", body_def.mass.unwrap_or(1.0), MASSES)?;
-    Fault::unless_in("RigidBody.linear_damping", body_def.linear_damping, factors())?;
-    Fault::unless_in("RigidBody.angular_damping", body_def.angular_damping, factors())?;
-    Fault::unless_within("RigidBody.gravity_scale", body_def.gravity_scale, LARGEST_FACTOR)?;
-    Fault::unless_in("RigidBody.softness", body_def.softness, 0.0..=1.0)?;
-    Fault::unless_in(
+    BadValue::unless_in("RigidBody.mass", body_def.mass.unwrap_or(1.0), MASSES)?;
+    BadValue::unless_in("RigidBody.linear_damping", body_def.linear_damping, factors())?;
+    BadValue::unless_in("RigidBody.angular_damping", body_def.angular_damping, factors())?;
+    BadValue::unless_within("RigidBody.gravity_scale", body_def.gravity_scale, LARGEST_FACTOR)?;
+    BadValue::unless_in("RigidBody.softness", body_def.softness, 0.0..=1.0)?;
+    BadValue::unless_in(
         "RigidBody.pinned_tier",
         body_def.pinned_tier.map_or(0.0, f32::from),
         0.0..=3.0,
     )
 }
 
-fn check_part<D: Dim>(part: &Part<D>, kind: BodyKind) -> Result<(), Fault> {
+fn check_part<D: Dim>(part: &Part<D>, kind: BodyKind) -> Result<(), BadValue> {
     let factors = || 0.0..=LARGEST_FACTOR;
     part.shape
         .check()
-        .map_err(|error| Fault::new("Collider.shape", format!("is wrong: {error}")))?;
+        .map_err(|error| BadValue::new("Collider.shape", format!("is wrong: {error}")))?;
     if kind != BodyKind::Static && matches!(part.shape, Shape::Mesh(_)) {
         let problem = "is a mesh, height field or chain, which only a static body can have";
-        return Err(Fault::new("Collider.shape", problem));
+        return Err(BadValue::new("Collider.shape", problem));
     }
-    Fault::unless_within("Collider.offset", part.offset.position, LARGEST_FACTOR)?;
+    BadValue::unless_within("Collider.offset", part.offset.position, LARGEST_FACTOR)?;
     check_rotation::<D>("Collider.offset", part.offset.rotation)?;
-    Fault::unless_in("Collider.density", part.density, MASSES)?;
-    Fault::unless_in("Collider.friction", part.friction, factors())?;
-    Fault::unless_in("Collider.restitution", part.restitution, 0.0..=1.0)?;
-    Fault::unless_in("Collider.rolling_resistance", part.rolling_resistance, factors())?;
-    Fault::unless_within("Collider.surface_velocity", part.surface_velocity, LARGEST_FACTOR)
+    BadValue::unless_in("Collider.density", part.density, MASSES)?;
+    BadValue::unless_in("Collider.friction", part.friction, factors())?;
+    BadValue::unless_in("Collider.restitution", part.restitution, 0.0..=1.0)?;
+    BadValue::unless_in("Collider.rolling_resistance", part.rolling_resistance, factors())?;
+    BadValue::unless_within("Collider.surface_velocity", part.surface_velocity, LARGEST_FACTOR)
 }
 
 /// Checks that a rotation has unit length, give or take what a game's own arithmetic loses.
-pub fn check_rotation<D: Dim>(field: &'static str, rotation: D::Rotation) -> Result<(), Fault> {
+pub fn check_rotation<D: Dim>(field: &'static str, rotation: D::Rotation) -> Result<(), BadValue> {
     let squared: f32 = D::rotation_numbers(rotation).iter().map(|number| number * number).sum();
     if (0.9..=1.1).contains(&squared) {
         return Ok(());
     }
-    Err(Fault::new(field, format!("holds {rotation:?}; a rotation must have length 1")))
+    Err(BadValue::new(field, format!("holds {rotation:?}; a rotation must have length 1")))
 }

@@ -19,7 +19,7 @@ impl<D: Dim> BodySet<D> {
         len: usize,
         interpolate: bool,
     ) {
-        self.moved.extend(len as u32..geometry.len() as u32);
+        self.changes.moved.extend(len as u32..geometry.len() as u32);
         for column in geometry.columns().into_iter().chain(motion.columns()) {
             column.truncate(len);
         }
@@ -28,8 +28,10 @@ impl<D: Dim> BodySet<D> {
         geometry.no_collide_pairs.clear();
         geometry.awake_count = geometry.awake.count();
         motion.invalidate_accelerations();
-        (self.count, self.moving, self.watchers_changed) = (0, 0, true);
-        [&mut self.vacancies, &mut self.spare, &mut self.flagged].into_iter().for_each(Vec::clear);
+        (self.count, self.moving, self.changes.event_sources) = (0, 0, true);
+        [&mut self.vacancies, &mut self.spare, &mut self.changes.flagged]
+            .into_iter()
+            .for_each(Vec::clear);
     }
 
     /// Gives an index to a body at rest, and has `finish` write its state.
@@ -49,8 +51,8 @@ impl<D: Dim> BodySet<D> {
         finish(geometry, motion);
         self.count += 1;
         self.moving += usize::from(properties.flags.has(Flags::MOVING));
-        if body < self.settled && geometry.flags[body].has(Flags::TRANSIENT) {
-            self.flagged.push(body as u32);
+        if body < self.committed && geometry.flags[body].has(Flags::TRANSIENT) {
+            self.changes.flagged.push(body as u32);
         }
     }
 
@@ -66,9 +68,9 @@ impl<D: Dim> BodySet<D> {
         motion.put(body);
         geometry.put(body, stand_in, self.vacant.clone(), Pose::IDENTITY);
         geometry.link(stand_in, linked.unwrap_or(NO_BODY));
-        let vacant = if body < self.settled { &mut self.vacancies } else { &mut self.spare };
+        let vacant = if body < self.committed { &mut self.vacancies } else { &mut self.spare };
         vacant.push(body as u32);
-        self.moved.push(body as u32);
+        self.changes.moved.push(body as u32);
     }
 }
 

@@ -3,7 +3,7 @@
 use hecs::Entity;
 use parking_lot::Mutex;
 
-use super::{AngularVelocity, Fault, Hold, LinearVelocity, Motion, MotionChunk};
+use super::{AngularVelocity, BadValue, ForceDuration, LinearVelocity, Motion, MotionChunk};
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
@@ -14,14 +14,14 @@ pub struct Slot<'a> {
     pub delta_position: &'a mut Quad,
     pub delta_rotation: &'a mut Quad,
     pub draws: &'a mut u32,
-    /// The force and the torque of one [`Hold`].
+    /// The force and the torque of one [`ForceDuration`].
     pub load: &'a mut [Quad; 2],
-    pub faults: &'a Mutex<Vec<(Entity, Fault)>>,
+    pub faults: &'a Mutex<Vec<(Entity, BadValue)>>,
     sleep_time: &'a mut f32,
     /// The body's bit in each of the words that follow.
     bit: u64,
     loaded: &'a mut u64,
-    steered: &'a mut u64,
+    target_driven: &'a mut u64,
     written: &'a mut u64,
     unexported: &'a mut u64,
 }
@@ -29,7 +29,7 @@ pub struct Slot<'a> {
 impl Slot<'_> {
     /// Has the body wake, stay awake and be exported.
     #[inline]
-    pub fn touch(&mut self) {
+    pub fn mark_written(&mut self) {
         *self.sleep_time = 0.0;
         *self.written |= self.bit;
         *self.unexported |= self.bit;
@@ -40,8 +40,8 @@ impl Slot<'_> {
     pub fn set_velocity(&mut self, linear: impl Coordinates, angular: impl Coordinates) {
         self.linear.velocity.set(linear);
         self.angular.velocity.set(angular);
-        *self.steered &= !self.bit;
-        self.touch();
+        *self.target_driven &= !self.bit;
+        self.mark_written();
     }
 
     #[inline]
@@ -53,14 +53,14 @@ impl Slot<'_> {
     pub fn hold(&mut self, load: [Quad; 2]) {
         *self.load = load;
         *self.loaded |= self.bit;
-        self.touch();
+        self.mark_written();
     }
 }
 
 impl MotionChunk<'_> {
     /// The body `at` in this chunk. [`Motion::allow_forces`] must have been called for `hold`.
     #[inline]
-    pub fn slot(&mut self, at: usize, hold: Hold) -> Slot<'_> {
+    pub fn slot(&mut self, at: usize, hold: ForceDuration) -> Slot<'_> {
         Slot {
             linear: &mut self.linear[at],
             angular: &mut self.angular[at],
@@ -72,7 +72,7 @@ impl MotionChunk<'_> {
             sleep_time: &mut self.sleep_time[at],
             bit: 1 << (at % 64),
             loaded: &mut self.loaded[hold as usize][at / 64],
-            steered: &mut self.steered[at / 64],
+            target_driven: &mut self.target_driven[at / 64],
             written: &mut self.written[at / 64],
             unexported: &mut self.unexported[at / 64],
         }
@@ -81,7 +81,7 @@ impl MotionChunk<'_> {
 
 impl<D: Dim> Motion<D> {
     #[inline]
-    pub fn slot(&mut self, body: usize, hold: Hold) -> Slot<'_> {
+    pub fn slot(&mut self, body: usize, hold: ForceDuration) -> Slot<'_> {
         self.allow_forces(hold);
         let forces = &mut self.forces[hold as usize];
         Slot {
@@ -95,7 +95,7 @@ impl<D: Dim> Motion<D> {
             sleep_time: &mut self.sleep_time[body],
             bit: 1 << (body % 64),
             loaded: forces.loaded.word_of(body),
-            steered: self.steered.word_of(body),
+            target_driven: self.target_driven.word_of(body),
             written: self.written.word_of(body),
             unexported: self.unexported.word_of(body),
         }

@@ -1,6 +1,6 @@
 //! The settings, as the kernels want them.
 
-use super::Fault;
+use super::BadValue;
 use super::properties::check_rotation;
 use crate::math::{Coordinates, Isa, Lanes, Pose, min};
 use crate::settings::{Layer, Settings};
@@ -101,9 +101,9 @@ impl StepParams {
         position.numbers().fold(true, |within, along| within & (along.abs() <= self.limit))
     }
 
-    pub fn check_pose<D: Dim>(&self, pose: &Pose<D>) -> Result<(), Fault> {
+    pub fn check_pose<D: Dim>(&self, pose: &Pose<D>) -> Result<(), BadValue> {
         if !self.holds(pose.position) {
-            return Err(Fault::beyond_the_limit(pose.position, self.limit));
+            return Err(BadValue::beyond_the_limit(pose.position, self.limit));
         }
         check_rotation::<D>("Transform.rotation", pose.rotation)
     }
@@ -113,9 +113,9 @@ impl StepParams {
         &self,
         linear: D::Vector,
         angular: D::Angular,
-    ) -> Result<(), Fault> {
-        Fault::unless_within("Velocity.linear", linear, self.fastest())?;
-        Fault::unless_within("Velocity.angular", angular, FASTEST)
+    ) -> Result<(), BadValue> {
+        BadValue::unless_within("Velocity.linear", linear, self.fastest())?;
+        BadValue::unless_within("Velocity.angular", angular, FASTEST)
     }
 
     /// The highest speed along an axis.

@@ -39,7 +39,11 @@ impl<D: Dim> BodySet<D> {
                 body,
                 "an entity finds its body",
             )?;
-            ensure((serial == 0) == (body >= self.settled), body, "only a new body has no serial")?;
+            ensure(
+                (serial == 0) == (body >= self.committed),
+                body,
+                "only a new body has no serial",
+            )?;
             ensure(serial <= self.last_serial, body, "a serial has been handed out")?;
             let copied = geometry.radius(body) == properties.outer_radius
                 && geometry.materials[body] == properties.material

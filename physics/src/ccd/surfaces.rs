@@ -44,7 +44,7 @@ pub fn confine<D: Dim>(
     }
     touches.resize_with(touches.len().max(context.geometry.len().div_ceil(CHUNK)), Vec::new);
     let chunks = izip!(motion.chunks_mut(), context.geometry.awake.chunks(), touches);
-    context.geometry.crew(pool).for_each(chunks, |(mut chunk, awake, touches)| {
+    context.geometry.select_pool(pool).for_each(chunks, |(mut chunk, awake, touches)| {
         for at in ones(awake) {
             confine_body(context, &mut chunk, at, |touch| touches.push(touch));
         }

@@ -74,7 +74,7 @@ impl Ccd {
             self.pressed.set(body as usize, true);
         }
         let sweep = StaticSweep { contacts };
-        geometry.crew(pool).for_each(
+        geometry.select_pool(pool).for_each(
             motion.chunks_mut().zip(self.pressed.chunks()),
             |(mut chunk, pressed)| {
                 let bodies = chunk.first..chunk.first + chunk.delta_position.len();

@@ -19,7 +19,7 @@ use scree_scheduler::{Pool, Query};
 pub use self::digest::CharacterDigest;
 use self::obstacles::Level;
 use self::pass::{Push, Scratch};
-use crate::bodies::{Fields, Flags, Geometry, Motion};
+use crate::bodies::{Flags, ForceFields, Geometry, Motion};
 use crate::components::Character;
 use crate::contacts::CollisionContext;
 use crate::events::ActivePairs;
@@ -51,7 +51,7 @@ impl<D: Dim> Controller<D> {
     pub fn run(
         &mut self,
         characters: &mut Query<(Entity, &mut Character<D>)>,
-        (context, motion, fields): (CollisionContext<D>, &mut Motion<D>, &Fields<D>),
+        (context, motion, fields): (CollisionContext<D>, &mut Motion<D>, &ForceFields<D>),
         active_pairs: &mut ActivePairs<D>,
         pool: Pool,
     ) -> CharacterDigest {
@@ -118,6 +118,6 @@ fn push<D: Dim>(geometry: &Geometry<D>, motion: &mut Motion<D>, body: usize, pus
     let impulse = min(lag / response.length(), push.most_impulse);
     let velocity = motion.velocity(body) + response * impulse;
     motion.linear[body].velocity.set(velocity);
-    motion.touch(body);
+    motion.mark_written(body);
     impulse
 }

@@ -3,7 +3,7 @@
 use super::moves::Stance;
 use super::obstacles::{Level, Obstacle, Outlook, Sort};
 use super::walker::{CastHit, Limits, STOP, TOO_NEAR, TOUCHING, Walker};
-use crate::bodies::{Fields, Flags};
+use crate::bodies::{Flags, ForceFields};
 use crate::components::{Character, Ground};
 use crate::math::{Aabb, Coordinates, max};
 use crate::shapes::Dim;
@@ -65,7 +65,7 @@ impl<D: Dim> Level<'_, D> {
         &self,
         body: usize,
         character: &mut Character<D>,
-        fields: &Fields<D>,
+        fields: &ForceFields<D>,
         scratch: &mut Scratch<D>,
     ) -> (D::Vector, D::Angular) {
         let (geometry, seconds) = (self.context.geometry, self.context.params.seconds);

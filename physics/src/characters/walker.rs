@@ -103,9 +103,9 @@ impl<'a, D: Dim> Walker<'a, D> {
         &self,
         position: D::Vector,
         obstacle: &Obstacle<D>,
-        materials: f32,
+        skins: f32,
     ) -> Option<Separation<D>> {
-        let within = materials * self.limits.skin;
+        let within = skins * self.limits.skin;
         if !obstacle.aabb.meets(&self.surroundings(position, within)) {
             return None;
         }

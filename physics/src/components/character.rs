@@ -4,7 +4,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::property::properties;
-use crate::bodies::{Fault, StepParams};
+use crate::bodies::{BadValue, StepParams};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -156,23 +156,23 @@ impl<D: Dim> Character<D> {
         push_force, set_push_force, with_push_force: f32;
     }
 
-    pub(crate) fn check(&self, params: &StepParams) -> Result<(), Fault> {
-        Fault::unless_within(
+    pub(crate) fn check(&self, params: &StepParams) -> Result<(), BadValue> {
+        BadValue::unless_within(
             "Character.desired_velocity",
             self.desired_velocity,
             params.fastest(),
         )?;
         if self.up.direction().is_none() {
             let problem = format!("is {:?}; it must be a direction", self.up);
-            return Err(Fault::new("Character.up", problem));
+            return Err(BadValue::new("Character.up", problem));
         }
-        Fault::unless_within("Character.momentum", self.momentum, params.fastest())?;
-        Fault::unless_within("Character.move_by", self.nudge, params.limit)?;
-        Fault::unless_in("Character.slope_limit", self.slope_limit, 0.0..=STEEPEST)?;
-        Fault::unless_in("Character.step_height", self.step_height, 0.0..=LONGEST)?;
-        Fault::unless_in("Character.snap_distance", self.snap_distance, 0.0..=LONGEST)?;
-        Fault::unless_in("Character.skin", self.skin, SKINS)?;
-        Fault::unless_in("Character.push_force", self.push_force, 0.0..=STRONGEST)
+        BadValue::unless_within("Character.momentum", self.momentum, params.fastest())?;
+        BadValue::unless_within("Character.move_by", self.nudge, params.limit)?;
+        BadValue::unless_in("Character.slope_limit", self.slope_limit, 0.0..=STEEPEST)?;
+        BadValue::unless_in("Character.step_height", self.step_height, 0.0..=LONGEST)?;
+        BadValue::unless_in("Character.snap_distance", self.snap_distance, 0.0..=LONGEST)?;
+        BadValue::unless_in("Character.skin", self.skin, SKINS)?;
+        BadValue::unless_in("Character.push_force", self.push_force, 0.0..=STRONGEST)
     }
 }
 

@@ -95,10 +95,10 @@ impl Collider<D2> {
 
 impl<D: Dim> Collider<D> {
     pub(crate) fn of(shape: Shape<D>) -> Self {
-        Self::of_form(Arc::new(ColliderDef::new([Part::new(shape)])))
+        Self::from_def(Arc::new(ColliderDef::new([Part::new(shape)])))
     }
 
-    pub(crate) fn of_form(collider_def: Arc<ColliderDef<D>>) -> Self {
+    pub(crate) fn from_def(collider_def: Arc<ColliderDef<D>>) -> Self {
         Self { stamp: Stamp::default(), collider_def }
     }
 
@@ -123,7 +123,7 @@ impl<D: Dim> Collider<D> {
         if collider_def.parts.is_empty() {
             return Err(ShapeError::EmptyCompound);
         }
-        Ok(Self::of_form(Arc::new(collider_def)))
+        Ok(Self::from_def(Arc::new(collider_def)))
     }
 
     /// Moved and turned by `offset`, away from the entity's own `Transform`.

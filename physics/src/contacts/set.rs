@@ -65,7 +65,7 @@ impl<D: Dim> Contacts<D> {
         let previous =
             Previous { round: old_round, sphere_static: old_sphere_static, general: old_general };
         let tasks = izip!(0.., &mut self.blocks[..count], round, sphere_static, general);
-        context.geometry.crew(pool).for_each(
+        context.geometry.select_pool(pool).for_each(
             tasks,
             |(nth, block, round, sphere_static, general)| {
                 block.ranks = nth * size..entries.min((nth + 1) * size);

@@ -34,7 +34,7 @@ impl<D: Dim> EventDetector<D> {
         self.has_reporters = false;
         self.sensors.clear();
         let flags = geometry.flags.iter().enumerate();
-        for (body, flags) in flags.filter(|(_, flags)| flags.has(Flags::WATCHING)) {
+        for (body, flags) in flags.filter(|(_, flags)| flags.has(Flags::RAISES_EVENTS)) {
             if flags.has(Flags::SENSOR) {
                 self.sensors.add(geometry, body);
             }

@@ -122,7 +122,7 @@ impl<D: Dim> Sensors<D> {
         let CollisionContext { geometry, map, params, .. } = *context;
         self.traffic.resize_with(geometry.len().div_ceil(CHUNK), Traffic::default);
         let chunks = self.movers.chunks().zip(&mut self.traffic).enumerate();
-        geometry.crew(pool).for_each(chunks, |(chunk, (movers, traffic))| {
+        geometry.select_pool(pool).for_each(chunks, |(chunk, (movers, traffic))| {
             with_lanes!(params.isa, |lanes| {
                 for body in ones(movers).map(|at| chunk * CHUNK + at) {
                     let (shift, radius) =

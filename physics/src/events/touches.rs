@@ -38,10 +38,14 @@ impl<D: Dim> Touches<D> {
         let Contacts { round, sphere_static, general, .. } = contacts;
         self.blocks.resize_with(self.blocks.len().max(round.lists().len()), Vec::new);
         let blocks = izip!(&mut self.blocks, round.lists(), sphere_static.lists(), general.lists());
-        context.geometry.crew(pool).for_each(blocks, |(found, round, sphere_static, general)| {
-            judge
-                .all(round.iter().chain(sphere_static.iter()), general.iter(), |it| found.push(it));
-        });
+        context.geometry.select_pool(pool).for_each(
+            blocks,
+            |(found, round, sphere_static, general)| {
+                judge.all(round.iter().chain(sphere_static.iter()), general.iter(), |it| {
+                    found.push(it)
+                });
+            },
+        );
         for found in self.blocks.iter_mut().flat_map(|block| block.drain(..)) {
             self.all.push((found, self.all.len()));
         }

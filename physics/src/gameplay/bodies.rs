@@ -4,7 +4,7 @@ use hecs::Entity;
 use scree_scheduler::{Pool, Query, Res, ResMut, SystemParam, Time};
 
 use super::{Body, BodyMut, PhysicsTime, is_only_a_sync};
-use crate::bodies::{BodySet, Fields, Geometry, Hold, Motion, Slot, StepParams};
+use crate::bodies::{BodySet, ForceDuration, ForceFields, Geometry, Motion, Slot, StepParams};
 use crate::contacts::Contacts;
 use crate::jobs::{BodyJob, Columns, JoinedJob, Outlet, Scratch, Streams};
 use crate::shapes::Dim;
@@ -23,7 +23,7 @@ pub struct Bodies<'a, D: Dim> {
     pub(crate) contacts: Res<'a, Contacts<D>>,
     pub(crate) time: Res<'a, PhysicsTime>,
     pub(crate) body_set: Res<'a, BodySet<D>>,
-    pub(crate) fields: Res<'a, Fields<D>>,
+    pub(crate) fields: Res<'a, ForceFields<D>>,
     pub(crate) joints: Res<'a, Joints<D>>,
     pub(crate) islands: Res<'a, Islands>,
     pub(crate) characters: Res<'a, crate::characters::CharacterDigest>,
@@ -177,11 +177,11 @@ impl<'a, D: Dim> BodiesMut<'a, D> {
     }
 
     /// How long it is until the running system's next turn.
-    fn hold(&self) -> Hold {
+    fn hold(&self) -> ForceDuration {
         match (self.physics_time.in_pass(), self.time.in_tick()) {
-            (true, _) => Hold::Pass,
-            (false, true) => Hold::Tick,
-            (false, false) => Hold::Frame,
+            (true, _) => ForceDuration::Pass,
+            (false, true) => ForceDuration::Tick,
+            (false, false) => ForceDuration::Frame,
         }
     }
 }
@@ -189,7 +189,7 @@ impl<'a, D: Dim> BodiesMut<'a, D> {
 /// All that a [`BodyMut`] needs besides its own [`Slot`].
 pub(crate) struct Lender<'a, D: Dim> {
     pub geometry: &'a Geometry<D>,
-    pub hold: Hold,
+    pub hold: ForceDuration,
     params: &'a StepParams,
     pass_seconds: f32,
     holds_forces: bool,

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::body::body_getters;
-use crate::bodies::{Fault, Flags, Geometry, Slot, StepParams};
+use crate::bodies::{BadValue, Flags, Geometry, Slot, StepParams};
 use crate::jobs::Streams;
 use crate::math::{Coordinates, Quad, Random, mix};
 use crate::shapes::Dim;
@@ -51,7 +51,7 @@ impl<D: Dim> BodyMut<'_, D> {
     /// Wakes the body and its island.
     #[inline]
     pub fn wake(&mut self) {
-        self.slot.touch();
+        self.slot.mark_written();
     }
 
     /// Fresh random numbers from the body's own stream, which `world.seed` seeds.
@@ -165,8 +165,9 @@ impl<D: Dim> BodyMut<'_, D> {
         let [held_force, held_torque] = *self.slot.load;
         let (force, torque) = (force + held_force.get(), torque + held_torque.get());
         let largest = self.params.fastest() * self.mass() / self.params.seconds;
-        let checked = Fault::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
-            .and_then(|()| self.check_torque(field, torque));
+        let checked =
+            BadValue::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
+                .and_then(|()| self.check_torque(field, torque));
         match checked {
             Ok(()) => self.slot.hold([Quad::new(force), Quad::new(torque)]),
             Err(fault) => self.refuse(fault),
@@ -175,11 +176,11 @@ impl<D: Dim> BodyMut<'_, D> {
 
     /// Refuses a torque that would give an impossible spin within one pass.
     #[inline]
-    fn check_torque(&self, field: &'static str, torque: D::Angular) -> Result<(), Fault> {
+    fn check_torque(&self, field: &'static str, torque: D::Angular) -> Result<(), BadValue> {
         if torque == D::Angular::ZERO {
             return Ok(());
         }
-        Fault::unless_within(field, torque, LARGEST_LOAD)?;
+        BadValue::unless_within(field, torque, LARGEST_LOAD)?;
         let spin = self.spin_from(torque * self.params.seconds);
         let checked = self.params.check_velocity::<D>(D::Vector::ZERO, spin);
         checked.map_err(|fault| fault.caused_by(field))
@@ -193,7 +194,7 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     #[cold]
-    fn refuse(&self, fault: Fault) {
+    fn refuse(&self, fault: BadValue) {
         self.slot.faults.lock().push((self.entity(), fault));
     }
 }

@@ -37,8 +37,8 @@ impl<D: Dim> Teleports<'_, D> {
         let origin =
             Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
         self.body_set.teleport(&mut self.geometry, &mut self.motion, body, origin);
-        self.motion.halt_move(body);
-        self.map.update_proxies_only(&mut self.body_set.moved, &self.geometry);
+        self.motion.clear_delta_pose(body);
+        self.map.update_proxies_only(&mut self.body_set.changes.moved, &self.geometry);
         true
     }
 }

@@ -102,7 +102,7 @@ impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
     ) {
         let pool = self.bodies.pool;
         let (lender, motion) = self.bodies.split();
-        let pool = if self.sleepers { pool } else { lender.geometry.crew(pool) };
+        let pool = if self.sleepers { pool } else { lender.geometry.select_pool(pool) };
         motion.allow_forces(lender.hold);
         let chunks = izip!(motion.chunks_mut(), lender.geometry.awake.chunks(), extras);
         pool.for_each(chunks, |(motion, awake, extra)| {

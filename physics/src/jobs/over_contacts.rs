@@ -94,8 +94,13 @@ impl<D: Dim> Source<'_, D> {
         visit: impl Fn(PassContact<'_, D>, &mut E) + Sync,
     ) {
         let (contacts, geometry, params) = (&*self.contacts, &*self.geometry, &*self.params);
-        geometry.crew(self.pool).for_each((0..self.blocks()).zip(extras), |(block, mut extra)| {
-            visit_block(contacts, geometry, params, block, |contact| visit(contact, &mut extra));
-        });
+        geometry.select_pool(self.pool).for_each(
+            (0..self.blocks()).zip(extras),
+            |(block, mut extra)| {
+                visit_block(contacts, geometry, params, block, |contact| {
+                    visit(contact, &mut extra)
+                });
+            },
+        );
     }
 }

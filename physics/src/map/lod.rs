@@ -97,7 +97,7 @@ impl<D: Dim> Lod<D> {
         });
         self.lowest = precedence_of.into_iter().fold(0, u8::max);
 
-        let (len, pool) = (geometry.len(), geometry.crew(pool));
+        let (len, pool) = (geometry.len(), geometry.select_pool(pool));
         geometry.tiers.resize(len, 0);
         self.precedences.resize(len, 0);
         self.counts.resize(len.div_ceil(CHUNK), [0; 4]);

@@ -82,7 +82,7 @@ impl<D: Dim> Map<D> {
     ) {
         moved.append(&mut self.escaped);
         self.file(moved, geometry, true);
-        self.grid.rebuild(geometry, motion, params, geometry.crew(pool));
+        self.grid.rebuild(geometry, motion, params, geometry.select_pool(pool));
         self.drift = 0.0;
     }
 

@@ -3,7 +3,7 @@
 use scree_scheduler::{Initialization, ResMut, Resources, Time, system};
 
 use super::PhysicsReady;
-use crate::bodies::{BodySet, Fields, Motion, StepParams};
+use crate::bodies::{BodySet, ForceFields, Motion, StepParams};
 use crate::gameplay::PhysicsTime;
 use crate::settings::{ConfigError, Settings};
 use crate::shapes::Dim;
@@ -69,13 +69,13 @@ pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure
     physics_time.substeps = new.time.substeps;
 
     *params = StepParams::new(&new, params.isa);
-    ours::<Fields<D>>(resources)?.configure(&new.world);
+    ours::<ForceFields<D>>(resources)?.configure(&new.world);
     ours::<Motion<D>>(resources)?.invalidate_accelerations();
     let unsettles = new.world.gravity != old.world.gravity
         || new.world.sleep != old.world.sleep
         || new.layers != old.layers;
     if unsettles && !first {
-        ours::<BodySet<D>>(resources)?.disturb_everywhere();
+        ours::<BodySet<D>>(resources)?.changes.wake_everywhere();
     }
     active.0 = new;
     Ok(())

@@ -5,10 +5,10 @@ use scree_scheduler::{Local, Query, Res, ResMut, SystemBundle, system};
 
 use super::friction::friction;
 use super::gravity::gravity;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::tick::begin_tick;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::Fields;
+use crate::bodies::ForceFields;
 use crate::characters::{CharacterDigest, Controller};
 use crate::components::Character;
 use crate::contacts::{CollisionContext, ContactFilter};
@@ -25,18 +25,18 @@ pub fn bundle<D: Dim>() -> impl SystemBundle {
 #[system(name = "CheckCharacters", just_before = begin_tick::<D>, requires = PhysicsReady)]
 pub fn check_characters<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     (mut last_synced, mut faulty): (ResMut<LastSynced<D>>, ResMut<FaultyCharacters>),
 ) {
-    store.syncing(world, &mut last_synced).import_characters(&mut faulty);
+    bodies.syncing(world, &mut last_synced).import_characters(&mut faulty);
 }
 
 /// Gives each character the velocity that takes it where it can go in this pass.
 #[system(name = "MoveCharacters", group = InternalStepGroup, after = gravity::<D>, before = friction::<D>, requires = PhysicsReady)]
 pub fn move_characters<D: Dim>(
     mut characters: Query<(Entity, &mut Character<D>)>,
-    mut store: Store<D>,
-    (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
+    mut bodies: BodyResources<D>,
+    (fields, filter): (Res<ForceFields<D>>, Res<ContactFilter<D>>),
     (mut active_pairs, mut digest): (ResMut<ActivePairs<D>>, ResMut<CharacterDigest>),
     mut controller: Local<Controller<D>>,
     mut frame_stats: ResMut<FrameStats>,
@@ -47,8 +47,8 @@ pub fn move_characters<D: Dim>(
         return;
     }
     frame_stats.time(Stage::Characters, || {
-        store.update_proxies();
-        let Store { geometry, motion, map, params, pool, .. } = &mut store;
+        bodies.update_proxies();
+        let BodyResources { geometry, motion, map, params, pool, .. } = &mut bodies;
         let context = CollisionContext { geometry, map, params, filter: &filter };
         *digest =
             controller.run(&mut characters, (context, motion, &fields), &mut active_pairs, *pool);

@@ -3,7 +3,7 @@
 use scree_scheduler::{Res, ResMut, system};
 
 use super::collision_velocity::collision_velocity;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, Stage};
@@ -14,13 +14,13 @@ use crate::sleep::Islands;
 /// Finds the pairs in the map and the contacts among them, those with surfaces included.
 #[system(name = "CollisionDetection", group = InternalStepGroup, before = collision_velocity::<D>, requires = PhysicsReady)]
 pub fn collision_detection<D: Dim>(
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     mut contacts: ResMut<Contacts<D>>,
     mut islands: ResMut<Islands>,
     filter: Res<ContactFilter<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    let Store { geometry, motion, body_set, map, params, pool } = &mut store;
+    let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
     frame_stats.time(Stage::Detection, || {
         contacts.detect(
             &CollisionContext { geometry, map, params, filter: &filter },

@@ -4,9 +4,9 @@ use scree_scheduler::{Local, Res, ResMut, system};
 
 use super::bootstrap::Active;
 use super::collision_detection::collision_detection;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::{Fields, Hold};
+use crate::bodies::{ForceDuration, ForceFields};
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
@@ -18,18 +18,18 @@ use crate::solver::Joints;
 /// whole pile has its contacts in this same pass. Then rebuilds the grid.
 #[system(name = "CollisionMapUpdate", group = InternalStepGroup, before = collision_detection::<D>, requires = PhysicsReady)]
 pub fn collision_map_update<D: Dim>(
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
-    (fields, filter): (Res<Fields<D>>, Res<ContactFilter<D>>),
+    (fields, filter): (Res<ForceFields<D>>, Res<ContactFilter<D>>),
     (settings, time): (Res<Active>, Res<PhysicsTime>),
     mut waker: Local<Waker>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
     frame_stats.time(Stage::Map, || {
-        let Store { geometry, motion, body_set, map, params, pool } = &mut store;
-        map.update_resting_proxies(&mut body_set.moved, geometry);
+        let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
+        map.update_resting_proxies(&mut body_set.changes.moved, geometry);
         waker.find_written(geometry, motion, map, &joints);
-        waker.find_around(body_set.disturbed.drain(..), map, params);
+        waker.find_around(body_set.changes.wake_regions.drain(..), map, params);
         waker.wake(&mut islands, geometry, motion);
         fields.catch_up(motion, geometry, params, *pool);
         // Those just woken may touch further sleepers.
@@ -41,9 +41,9 @@ pub fn collision_map_update<D: Dim>(
         waker.wake(&mut islands, geometry, motion);
         fields.catch_up(motion, geometry, params, *pool);
         motion.written.clear();
-        motion.release_forces(Hold::Pass);
-        body_set.moved.extend(&islands.woken);
+        motion.release_forces(ForceDuration::Pass);
+        body_set.changes.moved.extend(&islands.woken);
         map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
-        map.rebuild(&mut body_set.moved, geometry, motion, params, *pool);
+        map.rebuild(&mut body_set.changes.moved, geometry, motion, params, *pool);
     });
 }

@@ -52,7 +52,7 @@ pub fn report_contacts<D: Dim>(
 ) {
     let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
     let context = context.context();
-    if std::mem::take(&mut body_set.watchers_changed) {
+    if std::mem::take(&mut body_set.changes.event_sources) {
         frame_stats.time(Stage::Events, || detector.survey(context.geometry));
     }
     if !detector.is_idle(active_pairs) {

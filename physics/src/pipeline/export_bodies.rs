@@ -4,10 +4,10 @@ use hecs::{Entity, World};
 use scree_scheduler::{Local, Presentation, Res, ResMut, Time, system};
 
 use super::contact_handlers::ContactHandlerGroup;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::tick::end_tick;
 use super::{InternalExportGroup, PhysicsExportGroup, PhysicsReady, PhysicsStepGroup};
-use crate::bodies::{Hold, Motion, StepParams};
+use crate::bodies::{ForceDuration, Motion, StepParams};
 use crate::gameplay::{FrameStats, PhysicsStats, Stage, is_only_a_sync};
 use crate::shapes::Dim;
 use crate::sync::{LastSynced, furnish_drawn};
@@ -16,7 +16,7 @@ use crate::sync::{LastSynced, furnish_drawn};
 #[system(name = "ReleaseForces", group = PhysicsExportGroup, first, before = InternalExportGroup, requires = PhysicsReady)]
 pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Time>) {
     if !is_only_a_sync(&time) {
-        motion.release_forces(Hold::Frame);
+        motion.release_forces(ForceDuration::Frame);
     }
 }
 
@@ -24,41 +24,42 @@ pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Tim
 #[system(name = "ExportBodies", group = InternalExportGroup, requires = PhysicsReady)]
 pub fn export_bodies<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     mut last_synced: ResMut<LastSynced<D>>,
     time: Res<Time>,
     mut frame_stats: ResMut<FrameStats>,
     mut stats: ResMut<PhysicsStats>,
 ) {
-    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(time.blend()));
+    frame_stats
+        .time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(time.blend()));
     *stats = frame_stats.finish();
-    stats.bodies = store.body_set.count;
-    stats.awake = store.geometry.awake_count;
-    stats.asleep = store.body_set.moving - store.geometry.awake_count;
+    stats.bodies = bodies.body_set.count;
+    stats.awake = bodies.geometry.awake_count;
+    stats.asleep = bodies.body_set.moving - bodies.geometry.awake_count;
     stats.waiting = last_synced.waiting();
-    stats.simd = store.params.isa.name();
+    stats.simd = bodies.params.isa.name();
 }
 
 /// The same in every tick, for games whose tick systems use components.
 #[system(name = "ExportBodies", just_after = PhysicsStepGroup, after = end_tick::<D>, requires = PhysicsReady)]
 pub fn export_after_step<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     mut last_synced: ResMut<LastSynced<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(1.0));
+    frame_stats.time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(1.0));
 }
 
 /// The same before the contact handlers.
 #[system(name = "ExportBodies", group = ContactHandlerGroup, first)]
 pub fn export_before_handlers<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     mut last_synced: ResMut<LastSynced<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    frame_stats.time(Stage::Export, || store.syncing(world, &mut last_synced).export(1.0));
+    frame_stats.time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(1.0));
 }
 
 /// Gives what was spawned since the import a pose to be drawn at.

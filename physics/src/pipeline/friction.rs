@@ -4,7 +4,7 @@ use scree_scheduler::{Pool, Res, ResMut, system};
 
 use super::collision_map_update::collision_map_update;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::{Fields, Geometry, Motion, StepParams};
+use crate::bodies::{ForceFields, Geometry, Motion, StepParams};
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
@@ -13,7 +13,7 @@ use crate::shapes::Dim;
 pub fn friction<D: Dim>(
     mut motion: ResMut<Motion<D>>,
     geometry: Res<Geometry<D>>,
-    fields: Res<Fields<D>>,
+    fields: Res<ForceFields<D>>,
     params: Res<StepParams>,
     pool: Pool,
     mut frame_stats: ResMut<FrameStats>,

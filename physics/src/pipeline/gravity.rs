@@ -3,9 +3,9 @@
 use scree_scheduler::{ResMut, system};
 
 use super::friction::friction;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::Fields;
+use crate::bodies::ForceFields;
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
@@ -13,14 +13,14 @@ use crate::shapes::Dim;
 /// forces that are held.
 #[system(name = "Gravity", group = InternalStepGroup, before = friction::<D>, requires = PhysicsReady)]
 pub fn gravity<D: Dim>(
-    mut store: Store<D>,
-    mut fields: ResMut<Fields<D>>,
+    mut bodies: BodyResources<D>,
+    mut fields: ResMut<ForceFields<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
     frame_stats.time(Stage::Gravity, || {
-        if fields.follow_sources(&store.geometry, &store.motion, &store.params) {
-            store.body_set.disturb_everywhere();
+        if fields.follow_sources(&bodies.geometry, &bodies.motion, &bodies.params) {
+            bodies.body_set.changes.wake_everywhere();
         }
-        fields.accelerate(&mut store.motion, &store.geometry, &store.params, store.pool);
+        fields.accelerate(&mut bodies.motion, &bodies.geometry, &bodies.params, bodies.pool);
     });
 }

@@ -4,10 +4,10 @@ use hecs::World;
 use scree_scheduler::{EventWriter, ResMut, SystemParam, system};
 
 use super::contact_handlers::HandlerImportGroup;
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::tick::begin_tick;
 use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
-use crate::bodies::Fields;
+use crate::bodies::ForceFields;
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 use crate::sync::{LastSynced, SetAside, import_sources};
@@ -15,19 +15,19 @@ use crate::sync::{LastSynced, SetAside, import_sources};
 /// All that an import changes.
 #[derive(SystemParam)]
 pub struct Import<'a, D: Dim> {
-    store: Store<'a, D>,
+    bodies: BodyResources<'a, D>,
     last_synced: ResMut<'a, LastSynced<D>>,
-    fields: ResMut<'a, Fields<D>>,
+    fields: ResMut<'a, ForceFields<D>>,
     set_aside: EventWriter<'a, SetAside>,
 }
 
 impl<D: Dim> Import<'_, D> {
     fn run(&mut self, world: &mut World) {
-        self.store.syncing(world, &mut self.last_synced).import();
+        self.bodies.syncing(world, &mut self.last_synced).import();
         import_sources(
             world,
             &mut self.fields,
-            &self.store.params,
+            &self.bodies.params,
             &mut self.last_synced.set_aside,
         );
         self.set_aside.extend(self.last_synced.set_aside.drain(..));
@@ -36,7 +36,7 @@ impl<D: Dim> Import<'_, D> {
     /// Imports, and shows the result to queries.
     pub fn show(&mut self, world: &mut World) {
         self.run(world);
-        self.store.update_proxies();
+        self.bodies.update_proxies();
     }
 }
 
@@ -59,7 +59,7 @@ pub fn import_after_handlers<D: Dim>(
 ) {
     frame_stats.time(Stage::Import, || {
         import.run(world);
-        import.store.update_proxies();
+        import.bodies.update_proxies();
     });
 }
 

@@ -18,7 +18,7 @@ use super::integrate_velocity::integrate_velocity;
 use super::lod_cameras::{lod_cameras, lod_cameras_before_step};
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
-use crate::bodies::{BodySet, Fields, Geometry, Motion, StepParams};
+use crate::bodies::{BodySet, ForceFields, Geometry, Motion, StepParams};
 use crate::ccd::SurfaceTouches;
 use crate::components::{
     Collider, GravitySource, Joint, LodCamera, RigidBody, Surface, Transform, Velocity,
@@ -99,7 +99,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Geometry::<D>::default())
         .insert_resource(Motion::<D>::default())
         .insert_resource(Joints::<D>::default())
-        .insert_resource(Fields::<D>::default())
+        .insert_resource(ForceFields::<D>::default())
         .insert_resource(Map::<D>::default())
         .insert_resource(crate::events::ActivePairs::<D>::default())
         .insert_resource(crate::events::EventDetector::<D>::default())

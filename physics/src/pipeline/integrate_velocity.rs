@@ -2,9 +2,9 @@
 
 use scree_scheduler::{Local, Res, ResMut, system};
 
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::{LateStepGroup, PhysicsReady};
-use crate::bodies::Fault;
+use crate::bodies::BadValue;
 use crate::ccd::Ccd;
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
@@ -20,7 +20,7 @@ const PASSES_BETWEEN_ISLANDS: u64 = 8;
 /// covering the final poses.
 #[system(name = "IntegrateVelocity", group = LateStepGroup, requires = PhysicsReady)]
 pub fn integrate_velocity<D: Dim>(
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     (mut contacts, filter): (ResMut<Contacts<D>>, Res<ContactFilter<D>>),
     (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
     (mut ccd, mut integrator): (Local<Ccd>, Local<Integrator>),
@@ -28,7 +28,7 @@ pub fn integrate_velocity<D: Dim>(
     mut frame_stats: ResMut<FrameStats>,
 ) {
     frame_stats.time(Stage::Integrate, || {
-        let Store { geometry, motion, body_set, map, params, pool } = &mut store;
+        let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
         ccd.sweep(
             &CollisionContext { geometry, map, params, filter: &filter },
             &contacts,
@@ -38,14 +38,20 @@ pub fn integrate_velocity<D: Dim>(
         integrator.integrate(geometry, motion, params, *pool);
 
         for body in integrator.out_of_bounds().map(|body| body as usize) {
-            let fault = Fault::beyond_the_limit(geometry.centre(body), params.limit);
+            let fault = BadValue::beyond_the_limit(geometry.centre(body), params.limit);
             motion.faults.get_mut().push((geometry.entities[body], fault));
         }
         if integrator.any_drowsy() && time.passes().is_multiple_of(PASSES_BETWEEN_ISLANDS) {
-            islands.fall_asleep(geometry, motion, &mut contacts, &joints, &mut body_set.moved);
+            islands.fall_asleep(
+                geometry,
+                motion,
+                &mut contacts,
+                &joints,
+                &mut body_set.changes.moved,
+            );
         }
         map.drift = integrator.drift();
-        body_set.moved.extend(integrator.escaped());
-        store.update_proxies();
+        body_set.changes.moved.extend(integrator.escaped());
+        bodies.update_proxies();
     });
 }

@@ -11,7 +11,7 @@ use crate::sync::{LastSynced, Syncing};
 
 /// The bodies and their map, to change in any way.
 #[derive(SystemParam)]
-pub struct Store<'a, D: Dim> {
+pub struct BodyResources<'a, D: Dim> {
     pub geometry: ResMut<'a, Geometry<D>>,
     pub motion: ResMut<'a, Motion<D>>,
     pub body_set: ResMut<'a, BodySet<D>>,
@@ -20,7 +20,7 @@ pub struct Store<'a, D: Dim> {
     pub pool: Pool<'a>,
 }
 
-impl<D: Dim> Store<'_, D> {
+impl<D: Dim> BodyResources<'_, D> {
     pub fn syncing<'a>(
         &'a mut self,
         world: &'a mut World,
@@ -33,7 +33,7 @@ impl<D: Dim> Store<'_, D> {
     /// Brings the map up to date for queries.
     pub fn update_proxies(&mut self) {
         self.map.update_proxies(
-            &mut self.body_set.moved,
+            &mut self.body_set.changes.moved,
             &self.geometry,
             &self.motion,
             &self.params,

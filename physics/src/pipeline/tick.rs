@@ -3,9 +3,9 @@
 use hecs::World;
 use scree_scheduler::{EventWriter, Local, Res, ResMut, Time, system};
 
-use super::system_params::Store;
+use super::system_params::BodyResources;
 use super::{PhysicsReady, PhysicsStepGroup};
-use crate::bodies::Hold;
+use crate::bodies::ForceDuration;
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 use crate::sleep::Islands;
@@ -16,7 +16,7 @@ use crate::sync::{JointBroken, JointScan, JointSync, LastSynced, SetAside};
 #[system(name = "BeginTick", just_before = PhysicsStepGroup, requires = PhysicsReady)]
 pub fn begin_tick<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     (mut last_synced, mut islands): (ResMut<LastSynced<D>>, ResMut<Islands>),
     (time, mut physics_time): (Res<Time>, ResMut<PhysicsTime>),
     (mut joints, mut scan): (ResMut<Joints<D>>, Local<JointScan<D>>),
@@ -25,27 +25,27 @@ pub fn begin_tick<D: Dim>(
 ) {
     frame_stats.time(Stage::Import, || {
         let seconds = physics_time.begin_tick(time.delta_f64());
-        if std::mem::replace(&mut store.params.seconds, seconds) != seconds {
-            store.motion.invalidate_accelerations();
+        if std::mem::replace(&mut bodies.params.seconds, seconds) != seconds {
+            bodies.motion.invalidate_accelerations();
         }
-        store.syncing(world, &mut last_synced).set_aside_the_faulty();
+        bodies.syncing(world, &mut last_synced).set_aside_the_faulty();
         set_aside.extend(last_synced.set_aside.drain(..));
 
-        let Store { geometry, motion, body_set, params, .. } = &mut store;
+        let BodyResources { geometry, motion, body_set, params, .. } = &mut bodies;
         motion.unexported.add_all(&geometry.blending);
         geometry.blending.clear();
         if physics_time.planned() == 0 {
-            return store.update_proxies();
+            return bodies.update_proxies();
         }
         // Before a newcomer can take the index that their island's ring goes through.
-        for body in body_set.departed_sleepers.drain(..) {
+        for body in body_set.changes.removed_sleepers.drain(..) {
             islands.wake(geometry, motion, body as usize);
         }
         body_set.commit_new(geometry, motion);
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
         sync.import(&mut scan, params, &mut last_synced.set_aside);
         set_aside.extend(last_synced.set_aside.drain(..));
-        motion.steer(geometry, seconds * physics_time.planned() as f32);
+        motion.drive_to_targets(geometry, seconds * physics_time.planned() as f32);
     });
 }
 
@@ -53,15 +53,15 @@ pub fn begin_tick<D: Dim>(
 #[system(name = "EndTick", just_after = PhysicsStepGroup, requires = PhysicsReady)]
 pub fn end_tick<D: Dim>(
     world: &mut World,
-    mut store: Store<D>,
+    mut bodies: BodyResources<D>,
     (clock, time): (Res<Time>, Res<PhysicsTime>),
     mut joints: ResMut<Joints<D>>,
     mut broken: EventWriter<JointBroken<D>>,
 ) {
-    store.motion.release_forces(Hold::Tick);
+    bodies.motion.release_forces(ForceDuration::Tick);
     if time.planned() > 0 {
-        store.motion.reach_targets(&mut store.geometry);
-        let Store { geometry, motion, .. } = &mut store;
+        bodies.motion.reach_targets(&mut bodies.geometry);
+        let BodyResources { geometry, motion, .. } = &mut bodies;
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
         sync.export(clock.tick(), |event| broken.send(event));
     }

@@ -25,10 +25,10 @@ fn validate_in<D: Dim>(schedule: &Schedule) -> Result<(), BrokenInvariant> {
     let Some(geometry) = schedule.resources().get::<Geometry<D>>() else { return Ok(()) };
     let body_set = schedule.resource::<BodySet<D>>();
     body_set.validate(&geometry, &schedule.resource::<Motion<D>>())?;
-    if body_set.moved.is_empty() {
+    if body_set.changes.moved.is_empty() {
         schedule.resource::<Map<D>>().validate(&geometry)?;
     }
-    schedule.resource::<Islands>().validate(&geometry, &body_set.departed_sleepers)?;
+    schedule.resource::<Islands>().validate(&geometry, &body_set.changes.removed_sleepers)?;
     schedule.resource::<Contacts<D>>().validate(&geometry)?;
     schedule.resource::<Joints<D>>().validate(&geometry)
 }

@@ -59,7 +59,7 @@ impl Waker {
         }
         self.touched.resize_with(geometry.len().div_ceil(CHUNK), Vec::new);
         let chunks = geometry.awake.chunks().zip(&mut self.touched).enumerate();
-        geometry.crew(pool).for_each(chunks, |(chunk, (awake, touched))| {
+        geometry.select_pool(pool).for_each(chunks, |(chunk, (awake, touched))| {
             with_lanes!(params.isa, |lanes| {
                 for body in ones(awake).map(|at| chunk * CHUNK + at) {
                     if !geometry.flags[body].has(Flags::DYNAMIC) && !motion.is_moving(body) {

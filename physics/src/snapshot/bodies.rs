@@ -35,7 +35,7 @@ impl<D: Dim> Section for SavedBodies<D> {
         self.components.save(from);
         let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
         let body_set = from.get::<BodySet<D>>();
-        (self.settled, self.last_serial) = (body_set.settled as u32, body_set.last_serial);
+        (self.settled, self.last_serial) = (body_set.committed as u32, body_set.last_serial);
         self.properties.clear();
         self.bodies.clear();
         self.bodies.extend((0..geometry.len()).map(|body| {
@@ -54,7 +54,7 @@ impl<D: Dim> Section for SavedBodies<D> {
         let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
         let body_set = &mut *installed::<BodySet<D>>(resources);
         body_set.start_over(geometry, motion, self.bodies.len(), params.interpolate);
-        (body_set.settled, body_set.last_serial) = (self.settled as usize, self.last_serial);
+        (body_set.committed, body_set.last_serial) = (self.settled as usize, self.last_serial);
         for (index, body) in self.bodies.iter().enumerate() {
             let Some(body) = body else {
                 body_set.reinstate_vacancy(geometry, motion, index);
@@ -66,7 +66,7 @@ impl<D: Dim> Section for SavedBodies<D> {
                 && geometry.properties.get(index).is_some_and(|now| Arc::ptr_eq(now, properties))
                 && !geometry.awake.contains(index)
                 && geometry.pose(index) == body.pose;
-            body_set.moved.extend((!filed).then_some(index as u32));
+            body_set.changes.moved.extend((!filed).then_some(index as u32));
             body_set.reinstate(
                 geometry,
                 motion,
@@ -79,7 +79,13 @@ impl<D: Dim> Section for SavedBodies<D> {
             );
         }
         let mut map = installed::<Map<D>>(resources);
-        map.update_proxies(&mut body_set.moved, geometry, motion, &params, resources.pool());
+        map.update_proxies(
+            &mut body_set.changes.moved,
+            geometry,
+            motion,
+            &params,
+            resources.pool(),
+        );
     }
 }
 

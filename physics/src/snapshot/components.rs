@@ -15,7 +15,7 @@ use crate::components::{
 };
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
-use crate::sync::{ComponentMask, LastSynced, Record, SyncStatus, generation};
+use crate::sync::{ComponentMask, LastSynced, SyncRecord, SyncStatus, generation};
 
 /// How many of the last `Dynamics` are searched for one that is the same.
 const RECENT_DYNAMICS: usize = 8;
@@ -71,16 +71,16 @@ impl<D: Dim> Row<D> {
         ComponentMask { body, collider, surface }
     }
 
-    fn record(&self, entity: Entity, ticket: u32) -> Record<D> {
+    fn record(&self, entity: Entity, ticket: u32) -> SyncRecord<D> {
         let Transform { position, rotation } = self.transform.unwrap_or_default();
-        Record {
+        SyncRecord {
             position,
             rotation,
             velocity: self.velocity.filter(|_| self.body.is_some()).unwrap_or_default(),
             ticket,
             generation: generation(entity),
-            makeup: self.makeup(),
-            standing: self.standing,
+            components: self.makeup(),
+            status: self.standing,
         }
     }
 }
@@ -103,7 +103,7 @@ impl<D: Dim> SavedComponents<D> {
                 body: body.map(|body| self.place(body.body_def)),
                 collider: collider.map(|collider| self.forms.place(&collider.collider_def)),
                 surface: surface.map(|surface| self.forms.place(&surface.0.collider_def)),
-                standing: record.map_or(SyncStatus::Unused, |record| record.standing),
+                standing: record.map_or(SyncStatus::Unused, |record| record.status),
             };
             self.rows.push(row);
         }
@@ -160,7 +160,7 @@ impl<D: Dim> SavedComponents<D> {
         let last_synced = &mut *installed::<LastSynced<D>>(resources);
         let draws = installed::<StepParams>(resources).interpolate;
         last_synced.records.clear();
-        last_synced.records.resize(entities.id_count(), Record::UNUSED);
+        last_synced.records.resize(entities.id_count(), SyncRecord::UNUSED);
         (last_synced.known, last_synced.waiting) = (0, 0);
         last_synced.queue.clear();
         last_synced.queue.extend(&self.queue);
@@ -245,7 +245,7 @@ impl<D: Dim> SavedComponents<D> {
         draws: bool,
         gains: &mut EntityBuilder,
     ) {
-        let collider = |place: u32| Collider::of_form(self.forms.values[place as usize].clone());
+        let collider = |place: u32| Collider::from_def(self.forms.values[place as usize].clone());
         let drawn = draws && row.makeup().is_physical();
         let mut refit = Refit { world, entity, gains };
         refit.set(row.body.map(|_| RigidBody::dynamic()));

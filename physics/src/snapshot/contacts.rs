@@ -214,7 +214,7 @@ impl<D: Dim> Section for SavedContacts<D> {
     }
 
     fn restore(&self, to: &mut Restoring) {
-        let (mut contacts, bodies) = (to.get::<Contacts<D>>(), to.get::<BodySet<D>>().settled);
+        let (mut contacts, bodies) = (to.get::<Contacts<D>>(), to.get::<BodySet<D>>().committed);
         contacts.forget_blocks();
         self.round.restore(&mut contacts.round, bodies);
         self.sphere_static.restore(&mut contacts.sphere_static, bodies);

@@ -34,7 +34,7 @@ impl<D: Dim> Section for SavedEvents<D> {
         let mut handlers = from.world.query::<(Entity, &ContactHandler<D>)>();
         self.handled.extend(handlers.iter().map(|(entity, handler)| (entity, handler.serial())));
         self.handled.extend(&watch.resumed);
-        self.watchers_changed = body_set.watchers_changed;
+        self.watchers_changed = body_set.changes.event_sources;
         (self.recalls_sleepers, self.sensors_stale) = (watch.recalls_sleepers, watch.sensors.stale);
         self.stored = !watch.resumed.is_empty();
     }
@@ -53,9 +53,9 @@ impl<D: Dim> Section for SavedEvents<D> {
         watch.survey(&geometry);
         (watch.recalls_sleepers, watch.sensors.stale) = (self.recalls_sleepers, self.sensors_stale);
         // A new body changes its index in its first tick, whatever a damaged snapshot says.
-        let new = &geometry.flags[body_set.settled..];
-        body_set.watchers_changed =
-            self.watchers_changed || new.iter().any(|it| it.has(Flags::WATCHING));
+        let new = &geometry.flags[body_set.committed..];
+        body_set.changes.event_sources =
+            self.watchers_changed || new.iter().any(|it| it.has(Flags::RAISES_EVENTS));
         watch.resumed.clear();
         if self.stored {
             watch.resumed.extend(&self.handled);

@@ -5,11 +5,13 @@ use hecs::Entity;
 use super::encoding::{Encode, record};
 use super::slot::{check_pose, is_sane};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
-use crate::bodies::{BodyKind, Fault, Fields, Geometry, Hold, Motion, Source};
+use crate::bodies::{
+    BadValue, BodyKind, ForceDuration, ForceFields, Geometry, Motion, RadialSource,
+};
 use crate::math::{Pose, Quad};
 use crate::shapes::Dim;
 
-const HOLDS: [Hold; 3] = [Hold::Pass, Hold::Tick, Hold::Frame];
+const HOLDS: [ForceDuration; 3] = [ForceDuration::Pass, ForceDuration::Tick, ForceDuration::Frame];
 
 /// The fields in which a fault can be found between two imports.
 const FAULTY_FIELDS: [&str; 9] = [
@@ -72,11 +74,11 @@ impl<D: Dim> Section for Pending<D> {
         self.targets.clear();
         self.targets.extend(motion.targeted.iter().map(|body| (body as u32, motion.targets[body])));
         self.sources.clear();
-        self.sources.extend(from.get::<Fields<D>>().sources.iter().map(|source| {
-            let Source { position, radius, surface_gravity, .. } = *source;
+        self.sources.extend(from.get::<ForceFields<D>>().sources.iter().map(|source| {
+            let RadialSource { position, radius, surface_gravity, .. } = *source;
             Pull { position, radius, surface_gravity }
         }));
-        self.reported.clone_from(&from.get::<Fields<D>>().faulty);
+        self.reported.clone_from(&from.get::<ForceFields<D>>().faulty);
         self.faults.clear();
         self.faults.extend(motion.faults.lock().iter().filter_map(|(entity, fault)| {
             let body = geometry.index_of(*entity)? as u32;
@@ -94,7 +96,7 @@ impl<D: Dim> Section for Pending<D> {
                 held.loaded.set(body as usize, true);
             }
         }
-        if !motion.steered.is_empty() {
+        if !motion.target_driven.is_empty() {
             // Without this column, nothing is steered, nor stopped after it was.
             motion.targets.resize(geometry.len(), Pose::IDENTITY);
         }
@@ -104,15 +106,15 @@ impl<D: Dim> Section for Pending<D> {
         faults.clear();
         faults.extend(self.faults.iter().map(|Doomed { body, field, problem }| {
             let field = FAULTY_FIELDS.into_iter().find(|known| known == field).unwrap_or("a value");
-            (geometry.entities[*body as usize], Fault::new(field, problem))
+            (geometry.entities[*body as usize], BadValue::new(field, problem))
         }));
 
-        let mut fields = to.get::<Fields<D>>();
+        let mut fields = to.get::<ForceFields<D>>();
         fields.faulty.clone_from(&self.reported);
         fields.sources.clear();
         fields.sources.extend(self.sources.iter().map(|pull| {
             let Pull { position, radius, surface_gravity } = *pull;
-            Source { entity: Entity::DANGLING, position, radius, surface_gravity }
+            RadialSource { entity: Entity::DANGLING, position, radius, surface_gravity }
         }));
     }
 }

@@ -26,21 +26,21 @@ impl<D: Dim> Section for Sleep<D> {
         let links = (0..).zip(&islands.next).filter(|(_, next)| **next != NO_BODY);
         self.rings.clear();
         self.rings.extend(links.map(|(body, &next)| [body, next]));
-        self.departed.clone_from(&body_set.departed_sleepers);
+        self.departed.clone_from(&body_set.changes.removed_sleepers);
         self.woken.clone_from(&islands.woken);
-        self.disturbed.clone_from(&body_set.disturbed);
+        self.disturbed.clone_from(&body_set.changes.wake_regions);
     }
 
     fn restore(&self, to: &mut Restoring) {
         let (mut islands, mut body_set) = (to.get::<Islands>(), to.get::<BodySet<D>>());
         islands.next.clear();
         if !self.rings.is_empty() {
-            islands.next.resize(body_set.settled, NO_BODY);
+            islands.next.resize(body_set.committed, NO_BODY);
         }
         self.rings.iter().for_each(|&[body, next]| islands.next[body as usize] = next);
-        body_set.departed_sleepers.clone_from(&self.departed);
+        body_set.changes.removed_sleepers.clone_from(&self.departed);
         islands.woken.clone_from(&self.woken);
-        body_set.disturbed.clone_from(&self.disturbed);
+        body_set.changes.wake_regions.clone_from(&self.disturbed);
     }
 }
 

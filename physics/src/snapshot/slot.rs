@@ -73,7 +73,7 @@ impl<D: Dim> SavedBody<D> {
             fresh: geometry.flags[body].has(Flags::FRESH),
             dropping: geometry.flags[body].has(Flags::DROPPING),
             edited: geometry.flags[body].has(Flags::EDITED),
-            steered: motion.steered.contains(body),
+            steered: motion.target_driven.contains(body),
             written: motion.written.contains(body),
             unexported: motion.unexported.contains(body),
         }
@@ -95,7 +95,7 @@ impl<D: Dim> SavedBody<D> {
         motion.linear[body].velocity.set(self.velocity);
         motion.angular[body].velocity.set(self.spin);
         (motion.sleep_time[body], motion.draws[body]) = (self.rest, self.draws);
-        motion.steered.set(body, self.steered);
+        motion.target_driven.set(body, self.steered);
         motion.written.set(body, self.written);
         motion.unexported.set(body, self.unexported);
     }

@@ -68,7 +68,7 @@ impl<D: Dim> Solver<D> {
         pool: Pool,
     ) {
         let CollisionContext { geometry, map, params, .. } = *context;
-        let pool = geometry.crew(pool);
+        let pool = geometry.select_pool(pool);
         let count =
             contacts.round.count() + contacts.sphere_static.count() + contacts.general.count();
         self.active.draw_up(joints, geometry);

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::Syncing;
-use super::last_synced::{Record, SyncStatus};
+use super::last_synced::{SyncRecord, SyncStatus};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -12,7 +12,7 @@ impl<D: Dim> Syncing<'_, D> {
     pub(super) fn admit(&mut self, arrivals: &mut Vec<Entity>) {
         let last_synced = &mut *self.last_synced;
         let place = |entity: &Entity| {
-            let Record { position, velocity, .. } = last_synced.records[entity.id() as usize];
+            let SyncRecord { position, velocity, .. } = last_synced.records[entity.id() as usize];
             position.numbers().chain(velocity.linear.numbers())
         };
         arrivals.sort_unstable_by(|a, b| {
@@ -21,9 +21,9 @@ impl<D: Dim> Syncing<'_, D> {
         });
         last_synced.queue.extend(arrivals.drain(..));
 
-        let waits = |records: &[Record<D>], entity: Entity| {
+        let waits = |records: &[SyncRecord<D>], entity: Entity| {
             let record = &records[entity.id() as usize];
-            record.is_for(entity) && record.standing == SyncStatus::Waiting
+            record.is_for(entity) && record.status == SyncStatus::Waiting
         };
         while self.body_set.count < self.params.max_bodies
             && let Some(entity) = self.last_synced.queue.pop_front()

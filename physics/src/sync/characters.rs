@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::Syncing;
-use crate::bodies::{BodyKind, Fault, Flags, StepParams};
+use crate::bodies::{BadValue, BodyKind, Flags, StepParams};
 use crate::components::{Character, RigidBody};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
@@ -62,10 +62,10 @@ fn check<D: Dim>(
     character: &Character<D>,
     kind: Option<BodyKind>,
     params: &StepParams,
-) -> Result<(), Fault> {
+) -> Result<(), BadValue> {
     character.check(params)?;
     if kind != Some(BodyKind::Kinematic) {
-        return Err(Fault::new("RigidBody.kind", "must be kinematic on a Character"));
+        return Err(BadValue::new("RigidBody.kind", "must be kinematic on a Character"));
     }
     Ok(())
 }

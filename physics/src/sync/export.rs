@@ -3,7 +3,7 @@
 use itertools::izip;
 
 use super::Syncing;
-use super::last_synced::{ComponentMask, Record};
+use super::last_synced::{ComponentMask, SyncRecord};
 use super::rows::{ROWS, Records, Rows};
 use crate::bodies::{Geometry, Motion};
 use crate::components::{
@@ -20,7 +20,7 @@ const AHEAD: usize = 12;
 
 /// One entity's components, and its record of them.
 struct Target<'a, D: Dim> {
-    record: &'a mut Record<D>,
+    record: &'a mut SyncRecord<D>,
     transform: &'a mut Transform<D>,
     velocity: Option<&'a mut Velocity<D>>,
     drawn: Option<&'a mut RenderTransform<D>>,
@@ -131,7 +131,7 @@ fn is_in_order<D: Dim>(geometry: &Geometry<D>, ids: &[u32]) -> bool {
 fn look_ahead<D: Dim>(
     geometry: &Geometry<D>,
     motion: &Motion<D>,
-    records: &mut Records<Record<D>>,
+    records: &mut Records<SyncRecord<D>>,
     row: usize,
 ) {
     let Some(&[soon, .., later]) = records.ids().get(row + AHEAD..row + 2 * AHEAD) else { return };
@@ -155,7 +155,7 @@ fn chunks_or_empty<T>(column: Option<&mut [T]>) -> impl Iterator<Item = &mut [T]
 /// Whether these components are those of the record, and not of an entity spawned since.
 #[inline(always)]
 fn is_same_entity<D: Dim>(
-    record: &Record<D>,
+    record: &SyncRecord<D>,
     body: Option<&RigidBody>,
     collider: Option<&Collider<D>>,
     surface: Option<&Surface<D>>,
@@ -179,7 +179,7 @@ impl<D: Dim> Target<'_, D> {
                 (origin, origin.position, origin.rotation);
         }
         if let Some(velocity) = velocity
-            && record.makeup.body
+            && record.components.body
             && record.velocity_differences(velocity) == 0
         {
             let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::last_synced::{ComponentMask, Record, SyncStatus, generation};
-use crate::bodies::{A_LEVEL, BodyDef, BodyKind, BodyProperties, BodyState, Fault, Flags};
+use super::last_synced::{ComponentMask, SyncRecord, SyncStatus, generation};
+use crate::bodies::{A_LEVEL, BadValue, BodyDef, BodyKind, BodyProperties, BodyState, Flags};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -26,16 +26,16 @@ type Components<'a, D> = (
 /// An entity's components, read and stamped.
 pub(super) struct Reading<D: Dim> {
     /// `None` if the body is disabled.
-    pub properties: Result<Option<Arc<BodyProperties<D>>>, Fault>,
+    pub properties: Result<Option<Arc<BodyProperties<D>>>, BadValue>,
     /// Whether a component that the last sync stamped is still there. If none is, this is another
     /// entity under the same id.
     continues: bool,
-    pub record: Record<D>,
+    pub record: SyncRecord<D>,
 }
 
 impl<D: Dim> Reading<D> {
     pub fn state(&self) -> BodyState<D> {
-        let Record { position, rotation, velocity, .. } = self.record;
+        let SyncRecord { position, rotation, velocity, .. } = self.record;
         let origin = Pose { position, rotation: D::normalize(rotation) };
         BodyState { origin, linear: velocity.linear, angular: velocity.angular }
     }
@@ -62,8 +62,7 @@ impl<D: Dim> Syncing<'_, D> {
     pub(super) fn reconsider(&mut self, mut entities: Vec<Entity>) {
         entities.retain(|&entity| {
             let record = self.last_synced.records.get(entity.id() as usize);
-            record
-                .is_some_and(|record| record.is_for(entity) && record.standing == SyncStatus::Idle)
+            record.is_some_and(|record| record.is_for(entity) && record.status == SyncStatus::Idle)
         });
         if !entities.is_empty() {
             self.import_entities(&mut entities);
@@ -94,18 +93,18 @@ impl<D: Dim> Syncing<'_, D> {
     /// Ends whichever entity has the record at this one's id.
     fn forget(&mut self, entity: Entity) {
         self.withdraw(entity, SyncStatus::Unused);
-        *self.last_synced.record(entity) = Record::UNUSED;
+        *self.last_synced.record(entity) = SyncRecord::UNUSED;
     }
 
     /// Takes the body at an entity's id out of the simulation, if there is one.
-    pub(super) fn withdraw(&mut self, entity: Entity, standing: SyncStatus) {
+    pub(super) fn withdraw(&mut self, entity: Entity, status: SyncStatus) {
         if let Some(body) = self.geometry.index_of_id(entity.id()) {
             if !self.motion.faults.get_mut().is_empty() {
                 self.last_synced.withdrawn.push(self.geometry.entities[body]);
             }
             self.body_set.remove(self.geometry, self.motion, body);
         }
-        self.last_synced.set_standing(entity, standing);
+        self.last_synced.set_status(entity, status);
     }
 
     /// Imports one new or changed entity. Tells whether it has begun to wait for room, as all
@@ -122,8 +121,8 @@ impl<D: Dim> Syncing<'_, D> {
         if !reading.continues {
             self.forget(entity);
         }
-        let standing = self.last_synced.record(entity).standing;
-        *self.last_synced.record(entity) = Record { standing, ..reading.record };
+        let status = self.last_synced.record(entity).status;
+        *self.last_synced.record(entity) = SyncRecord { status, ..reading.record };
 
         match std::mem::replace(&mut reading.properties, Ok(None)) {
             Err(fault) => self.set_aside(entity, fault),
@@ -131,8 +130,8 @@ impl<D: Dim> Syncing<'_, D> {
             Ok(Some(properties)) => match self.geometry.index_of(entity) {
                 Some(body) => self.update(body, properties, &old, &reading),
                 None if crowded => {
-                    self.last_synced.set_standing(entity, SyncStatus::Waiting);
-                    return standing != SyncStatus::Waiting;
+                    self.last_synced.set_status(entity, SyncStatus::Waiting);
+                    return status != SyncStatus::Waiting;
                 }
                 None => self.join(entity, properties, reading.state()),
             },
@@ -147,7 +146,7 @@ impl<D: Dim> Syncing<'_, D> {
         state: BodyState<D>,
     ) {
         self.body_set.insert(self.geometry, self.motion, entity, properties, state);
-        self.last_synced.set_standing(entity, SyncStatus::Simulated);
+        self.last_synced.set_status(entity, SyncStatus::Simulated);
     }
 
     /// Applies what differs between the `old` record and the `reading`.
@@ -155,7 +154,7 @@ impl<D: Dim> Syncing<'_, D> {
         &mut self,
         body: usize,
         properties: Arc<BodyProperties<D>>,
-        old: &Record<D>,
+        old: &SyncRecord<D>,
         reading: &Reading<D>,
     ) {
         let Self { geometry, motion, body_set, .. } = self;
@@ -173,8 +172,8 @@ impl<D: Dim> Syncing<'_, D> {
         }
         if reading.record.velocity != old.velocity {
             motion.set_velocity(body, &geometry.properties[body], state.linear, state.angular);
-            motion.steered.set(body, false);
-            motion.touch(body);
+            motion.target_driven.set(body, false);
+            motion.mark_written(body);
         }
     }
 
@@ -185,20 +184,20 @@ impl<D: Dim> Syncing<'_, D> {
         let (mut body, mut collider, surface, transform, velocity, drawn) =
             self.world.query_one_mut::<Components<D>>(entity).ok()?;
         let mut surface = surface.map(|surface| &mut surface.0);
-        let makeup = ComponentMask {
+        let components = ComponentMask {
             body: body.is_some(),
             collider: collider.is_some(),
             surface: surface.is_some(),
         };
         let Transform { position, rotation } = transform.copied().unwrap_or_default();
-        let record = Record {
+        let record = SyncRecord {
             position,
             rotation,
-            velocity: velocity.copied().filter(|_| makeup.body).unwrap_or_default(),
+            velocity: velocity.copied().filter(|_| components.body).unwrap_or_default(),
             ticket,
             generation: generation(entity),
-            makeup,
-            standing: old.standing,
+            components,
+            status: old.status,
         };
 
         let mut continues = false;
@@ -215,8 +214,8 @@ impl<D: Dim> Syncing<'_, D> {
             if !body_def.enabled {
                 return Ok(None);
             }
-            if makeup.collider && makeup.surface {
-                return Err(Fault::new(
+            if components.collider && components.surface {
+                return Err(BadValue::new(
                     "Surface",
                     "is on an entity with a Collider; it can have one of the two",
                 ));
@@ -236,11 +235,11 @@ impl<D: Dim> Syncing<'_, D> {
 
         let lacks = Lacks {
             transform: transform.is_none(),
-            velocity: makeup.body && velocity.is_none(),
+            velocity: components.body && velocity.is_none(),
             drawn: params.interpolate && drawn.is_none(),
         };
         let simulated =
-            continues && old.standing == SyncStatus::Simulated && matches!(properties, Ok(Some(_)));
+            continues && old.status == SyncStatus::Simulated && matches!(properties, Ok(Some(_)));
         match drawn {
             Some(_) if !params.interpolate => {
                 drop(self.world.remove_one::<RenderTransform<D>>(entity))

@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 
 use super::SetAside;
 use super::last_synced::Physical;
-use crate::bodies::{Fault, Geometry, Motion, StepParams};
+use crate::bodies::{BadValue, Geometry, Motion, StepParams};
 use crate::components::Joint;
 use crate::shapes::Dim;
 use crate::solver::{JointDef, JointReaction, JointSim, Joints};
@@ -122,7 +122,7 @@ impl<D: Dim> JointSync<'_, D> {
         entity: Entity,
         joint: JointDef<D>,
         params: &StepParams,
-    ) -> Result<Option<JointSim<D>>, Fault> {
+    ) -> Result<Option<JointSim<D>>, BadValue> {
         if !joint.enabled {
             return Ok(None);
         }
@@ -133,7 +133,7 @@ impl<D: Dim> JointSync<'_, D> {
         match joint.ends.into_iter().find(|&end| !self.world.satisfies::<Physical<D>>(end)) {
             Some(end) => {
                 let problem = format!("name {end:?}, which has no RigidBody, Collider or Surface");
-                Err(Fault::new("Joint.ends", problem))
+                Err(BadValue::new("Joint.ends", problem))
             }
             None => Ok(None),
         }

@@ -9,7 +9,7 @@ use hecs::{Archetype, Entity, Or};
 
 use super::SetAside;
 use super::scan::Findings;
-use crate::bodies::{BodyDef, BodyProperties, ColliderDef, Fault};
+use crate::bodies::{BadValue, BodyDef, BodyProperties, ColliderDef};
 use crate::components::{Collider, RigidBody, Stamp, Surface, Transform, Velocity};
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
@@ -59,7 +59,7 @@ pub enum SyncStatus {
 /// One entity as it was last synced. In 3D, one cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Record<D: Dim> {
+pub struct SyncRecord<D: Dim> {
     /// The two halves of the `Transform`, which is padded.
     pub rotation: D::Rotation,
     pub position: D::Vector,
@@ -68,19 +68,19 @@ pub struct Record<D: Dim> {
     pub ticket: u32,
     /// The half of the `Entity` that the record's index does not give.
     pub generation: u32,
-    pub makeup: ComponentMask,
-    pub standing: SyncStatus,
+    pub components: ComponentMask,
+    pub status: SyncStatus,
 }
 
-impl<D: Dim> Record<D> {
+impl<D: Dim> SyncRecord<D> {
     pub const UNUSED: Self = Self {
         position: D::Vector::ZERO,
         rotation: D::NO_ROTATION,
         velocity: Velocity::ZERO,
         ticket: u32::MAX,
         generation: 0,
-        makeup: ComponentMask { body: false, collider: false, surface: false },
-        standing: SyncStatus::Unused,
+        components: ComponentMask { body: false, collider: false, surface: false },
+        status: SyncStatus::Unused,
     };
 
     #[inline(always)]
@@ -146,7 +146,7 @@ pub const fn generation(entity: Entity) -> u32 {
 #[derive(Debug)]
 pub struct LastSynced<D: Dim> {
     /// By `Entity::id`.
-    pub records: Vec<Record<D>>,
+    pub records: Vec<SyncRecord<D>>,
     /// How many records are in use.
     pub known: usize,
     /// The entities that wait for room, longest first, among some that no longer do.
@@ -199,24 +199,21 @@ impl<D: Dim> LastSynced<D> {
     }
 
     /// The record at an entity's id, which may be unused or another entity's.
-    pub(super) fn record(&mut self, entity: Entity) -> &mut Record<D> {
+    pub(super) fn record(&mut self, entity: Entity) -> &mut SyncRecord<D> {
         let id = entity.id() as usize;
         if self.records.len() <= id {
-            self.records.resize(id + 1, Record::UNUSED);
+            self.records.resize(id + 1, SyncRecord::UNUSED);
         }
         &mut self.records[id]
     }
 
-    pub(super) fn set_standing(&mut self, entity: Entity, standing: SyncStatus) {
-        let old = std::mem::replace(&mut self.record(entity).standing, standing);
+    pub(super) fn set_status(&mut self, entity: Entity, status: SyncStatus) {
+        let old = std::mem::replace(&mut self.record(entity).status, status);
         for (count, counts) in [
-            (
-                &mut self.known,
-                (|standing| standing != SyncStatus::Unused) as fn(SyncStatus) -> bool,
-            ),
-            (&mut self.waiting, |standing| standing == SyncStatus::Waiting),
+            (&mut self.known, (|status| status != SyncStatus::Unused) as fn(SyncStatus) -> bool),
+            (&mut self.waiting, |status| status == SyncStatus::Waiting),
         ] {
-            *count = *count + usize::from(counts(standing)) - usize::from(counts(old));
+            *count = *count + usize::from(counts(status)) - usize::from(counts(old));
         }
     }
 
@@ -225,7 +222,7 @@ impl<D: Dim> LastSynced<D> {
         &mut self,
         body_def: BodyDef,
         collider_def: Option<&Arc<ColliderDef<D>>>,
-    ) -> Result<Arc<BodyProperties<D>>, Fault> {
+    ) -> Result<Arc<BodyProperties<D>>, BadValue> {
         let collider_def = collider_def.unwrap_or(&self.shapeless);
         if let Some(properties) =
             self.properties.iter().find(|properties| properties.describes(&body_def, collider_def))

@@ -22,7 +22,9 @@ use scree_scheduler::Pool;
 pub use self::characters::FaultyCharacters;
 pub use self::drawn::furnish_drawn;
 pub use self::joints::{JointBroken, JointScan, JointSync};
-pub use self::last_synced::{ComponentMask, LastSynced, Record, SyncStatus, entity, generation};
+pub use self::last_synced::{
+    ComponentMask, LastSynced, SyncRecord, SyncStatus, entity, generation,
+};
 pub use self::rows::Rows;
 pub use self::set_aside::SetAside;
 pub use self::sources::import_sources;

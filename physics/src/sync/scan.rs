@@ -3,7 +3,7 @@
 use hecs::{Entity, Query, Satisfies, With, Without, World};
 use scree_scheduler::Pool;
 
-use super::last_synced::{ComponentMask, LastSynced, Physical, Record, SyncStatus};
+use super::last_synced::{ComponentMask, LastSynced, Physical, SyncRecord, SyncStatus};
 use super::rows::ROWS;
 use crate::components::{Collider, RenderTransform, RigidBody, Surface, Transform, Velocity};
 use crate::shapes::Dim;
@@ -47,7 +47,7 @@ impl<D: Dim> LastSynced<D> {
                     body.stamp.is_current(record.ticket) & collider.stamp.is_current(record.ticket);
                 let differences =
                     record.pose_differences(transform) | record.velocity_differences(velocity);
-                stamps && differences == 0 && record.makeup == ComponentMask::BODY
+                stamps && differences == 0 && record.components == ComponentMask::BODY
             },
         );
         let unusual =
@@ -58,7 +58,7 @@ impl<D: Dim> LastSynced<D> {
                     collider.map(|it| &it.stamp),
                     surface.map(|it| &it.0.stamp),
                 ];
-                let ComponentMask { body, collider, surface } = record.makeup;
+                let ComponentMask { body, collider, surface } = record.components;
                 stamps.map(|stamp| stamp.is_some()) == [body, collider, surface]
                     && stamps.into_iter().flatten().all(|stamp| stamp.is_current(record.ticket))
                     && transform.is_some_and(|now| record.pose_differences(now) == 0)
@@ -74,7 +74,7 @@ impl<D: Dim> LastSynced<D> {
         world: &World,
         interpolate: bool,
         pool: Pool,
-        unchanged: impl Fn(Q::Item<'_>, &Record<D>) -> bool + Sync,
+        unchanged: impl Fn(Q::Item<'_>, &SyncRecord<D>) -> bool + Sync,
     ) -> usize
     where
         for<'a> Q::Item<'a>: Send,
@@ -91,13 +91,12 @@ impl<D: Dim> LastSynced<D> {
             for (entity, is_drawn, components) in batch {
                 let record = records.get(entity.id() as usize);
                 let is_same =
-                    |record: &Record<D>| record.is_for(entity) && unchanged(components, record);
+                    |record: &SyncRecord<D>| record.is_for(entity) && unchanged(components, record);
                 if is_drawn == interpolate && record.is_some_and(is_same) {
                     known += 1;
                 } else {
                     findings.changed.push(entity);
-                    known +=
-                        usize::from(record.is_some_and(|it| it.standing != SyncStatus::Unused));
+                    known += usize::from(record.is_some_and(|it| it.status != SyncStatus::Unused));
                 }
             }
             findings.known = known;

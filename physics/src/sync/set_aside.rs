@@ -6,7 +6,7 @@ use hecs::{Entity, World};
 
 use super::Syncing;
 use super::last_synced::SyncStatus;
-use crate::bodies::Fault;
+use crate::bodies::BadValue;
 use crate::components::Name;
 use crate::shapes::Dim;
 
@@ -20,12 +20,12 @@ use crate::shapes::Dim;
 pub struct SetAside {
     entity: Entity,
     name: Option<Name>,
-    fault: Fault,
+    fault: BadValue,
 }
 
 impl SetAside {
     /// Warns of a fault, and gives its event.
-    pub(super) fn report(world: &World, entity: Entity, fault: Fault) -> Self {
+    pub(super) fn report(world: &World, entity: Entity, fault: BadValue) -> Self {
         let name = world.get::<&Name>(entity).ok().map(|name| Name::clone(&name));
         let event = Self { entity, name, fault };
         tracing::warn!("{event}");
@@ -54,7 +54,7 @@ impl fmt::Display for SetAside {
 }
 
 impl<D: Dim> Syncing<'_, D> {
-    pub(super) fn set_aside(&mut self, entity: Entity, fault: Fault) {
+    pub(super) fn set_aside(&mut self, entity: Entity, fault: BadValue) {
         self.withdraw(entity, SyncStatus::Idle);
         self.last_synced.set_aside.push(SetAside::report(self.world, entity, fault));
     }

@@ -3,7 +3,7 @@
 use hecs::{Entity, World};
 
 use super::SetAside;
-use crate::bodies::{Fault, Fields, Source, StepParams};
+use crate::bodies::{BadValue, ForceFields, RadialSource, StepParams};
 use crate::components::{GravitySource, Transform};
 use crate::shapes::Dim;
 
@@ -14,7 +14,7 @@ const STRONGEST: f32 = 1e9;
 /// Reads every source. One with a bad value is left out, and added to `events` when first seen.
 pub fn import_sources<D: Dim>(
     world: &mut World,
-    fields: &mut Fields<D>,
+    fields: &mut ForceFields<D>,
     params: &StepParams,
     events: &mut Vec<SetAside>,
 ) {
@@ -25,15 +25,17 @@ pub fn import_sources<D: Dim>(
     {
         let position = transform.copied().unwrap_or_default().position;
         let GravitySource { radius, surface_gravity } = *source;
-        let checked = Fault::unless_in("GravitySource.radius", radius, RADII)
+        let checked = BadValue::unless_in("GravitySource.radius", radius, RADII)
             .and_then(|()| {
-                Fault::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST)
+                BadValue::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST)
             })
             .and_then(|()| {
-                Fault::unless_within("Transform.position", position, RADII.end() + params.limit)
+                BadValue::unless_within("Transform.position", position, RADII.end() + params.limit)
             });
         match checked {
-            Ok(()) => fields.imported.push(Source { entity, position, radius, surface_gravity }),
+            Ok(()) => {
+                fields.imported.push(RadialSource { entity, position, radius, surface_gravity })
+            }
             Err(fault) => {
                 if !fields.faulty[..known].contains(&entity) {
                     events.push(SetAside::report(world, entity, fault));

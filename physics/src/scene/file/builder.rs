@@ -150,7 +150,7 @@ pub(super) fn collider<D: Dim>(
     BodyProperties::new(body_def, Arc::clone(&collider_def)).map_err(|fault| {
         Fault::says(format_args!("cannot be simulated: {} {}", fault.field, fault.problem))
     })?;
-    Ok(Collider::of_form(collider_def))
+    Ok(Collider::from_def(collider_def))
 }
 
 /// A vector or a spin, which is zero if it is left out.

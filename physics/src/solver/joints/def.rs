@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::bodies::{Fault, check_rotation};
+use crate::bodies::{BadValue, check_rotation};
 use crate::math::{Coordinates, mix};
 use crate::shapes::Dim;
 
@@ -163,22 +163,22 @@ impl<D: Dim> JointDef<D> {
     }
 
     /// `limit` is how far from the origin the world reaches.
-    pub fn check(&self, limit: f32) -> Result<(), Fault> {
+    pub fn check(&self, limit: f32) -> Result<(), BadValue> {
         let limit = limit + LARGEST;
         if self.ends[0] == self.ends[1] {
-            return Err(Fault::new("Joint.ends", "are one entity; they must be two"));
+            return Err(BadValue::new("Joint.ends", "are one entity; they must be two"));
         }
         if self.kind == JointKind::Ball && D::AXES == 2 {
-            return Err(Fault::new("Joint.kind", "is ball, which exists only in 3D"));
+            return Err(BadValue::new("Joint.kind", "is ball, which exists only in 3D"));
         }
         if let Anchors::World(anchors) | Anchors::Local(anchors) = self.anchors {
             anchors
                 .into_iter()
-                .try_for_each(|at| Fault::unless_within("Joint.anchors", at, limit))?;
+                .try_for_each(|at| BadValue::unless_within("Joint.anchors", at, limit))?;
         }
         match self.bearing {
             JointAxis::World(axis) if axis.direction().is_none() => {
-                return Err(Fault::new(
+                return Err(BadValue::new(
                     "Joint.axis",
                     format!("is {axis:?}; it must be a direction"),
                 ));
@@ -188,44 +188,47 @@ impl<D: Dim> JointDef<D> {
             }
             _ => {}
         }
-        Fault::unless_in("Joint.break_force", self.break_force, 0.0..=f32::INFINITY)?;
-        Fault::unless_in("Joint.break_torque", self.break_torque, 0.0..=f32::INFINITY)?;
+        BadValue::unless_in("Joint.break_force", self.break_force, 0.0..=f32::INFINITY)?;
+        BadValue::unless_in("Joint.break_torque", self.break_torque, 0.0..=f32::INFINITY)?;
         self.check_drive(limit)
     }
 
-    fn check_drive(&self, limit: f32) -> Result<(), Fault> {
+    fn check_drive(&self, limit: f32) -> Result<(), BadValue> {
         if self.kind == JointKind::Fixed && self.is_driven() {
-            return Err(Fault::new(
+            return Err(BadValue::new(
                 "Joint.kind",
                 "is fixed, which takes no limits, motor or spring",
             ));
         }
         if self.kind != JointKind::Ball && self.swing_limit.is_some() {
-            return Err(Fault::new("Joint.swing_limit", "is set, which only a ball joint takes"));
+            return Err(BadValue::new(
+                "Joint.swing_limit",
+                "is set, which only a ball joint takes",
+            ));
         }
-        Fault::unless_in("Joint.swing_limit", self.swing_limit.unwrap_or(0.0), 0.0..=PI)?;
+        BadValue::unless_in("Joint.swing_limit", self.swing_limit.unwrap_or(0.0), 0.0..=PI)?;
         let least = if self.kind == JointKind::Distance { 0.0 } else { -limit };
-        Fault::unless_in("Joint.rest", self.rest.unwrap_or(0.0), least..=limit)?;
+        BadValue::unless_in("Joint.rest", self.rest.unwrap_or(0.0), least..=limit)?;
         if let Some([low, high]) = self.limits {
-            Fault::unless_in("Joint.limits", low, f32::NEG_INFINITY..=limit)?;
-            Fault::unless_in("Joint.limits", high, least..=f32::INFINITY)?;
+            BadValue::unless_in("Joint.limits", low, f32::NEG_INFINITY..=limit)?;
+            BadValue::unless_in("Joint.limits", high, least..=f32::INFINITY)?;
             if low > high {
                 let problem = format!("are {low} and {high}; the lower must come first");
-                return Err(Fault::new("Joint.limits", problem));
+                return Err(BadValue::new("Joint.limits", problem));
             }
         }
         if let Some(Motor { speed, max_force }) = self.motor {
-            Fault::unless_within("Joint.motor.speed", speed, LARGEST)?;
-            Fault::unless_in("Joint.motor.max_force", max_force, 0.0..=f32::INFINITY)?;
+            BadValue::unless_within("Joint.motor.speed", speed, LARGEST)?;
+            BadValue::unless_in("Joint.motor.max_force", max_force, 0.0..=f32::INFINITY)?;
         }
         match self.spring {
             Some(Spring::Tuned { frequency, damping_ratio }) => {
-                Fault::unless_in("Joint.spring.frequency", frequency, 0.0..=LARGEST)?;
-                Fault::unless_in("Joint.spring.damping_ratio", damping_ratio, 0.0..=LARGEST)
+                BadValue::unless_in("Joint.spring.frequency", frequency, 0.0..=LARGEST)?;
+                BadValue::unless_in("Joint.spring.damping_ratio", damping_ratio, 0.0..=LARGEST)
             }
             Some(Spring::Linear { stiffness, damping }) => {
-                Fault::unless_in("Joint.spring.stiffness", stiffness, 0.0..=STIFFEST)?;
-                Fault::unless_in("Joint.spring.damping", damping, 0.0..=STIFFEST)
+                BadValue::unless_in("Joint.spring.stiffness", stiffness, 0.0..=STIFFEST)?;
+                BadValue::unless_in("Joint.spring.damping", damping, 0.0..=STIFFEST)
             }
             None => Ok(()),
         }

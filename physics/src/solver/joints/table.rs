@@ -107,7 +107,7 @@ impl<D: Dim> JointSim<D> {
             if geometry.serials.get(body) == Some(&serial)
                 && geometry.flags[body].has(Flags::DYNAMIC)
             {
-                motion.touch(body);
+                motion.mark_written(body);
             }
         }
     }

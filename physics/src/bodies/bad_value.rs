@@ -7,13 +7,13 @@ use crate::math::Coordinates;
 
 /// A bad value, and the field that holds it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub struct BadValue {
     pub field: &'static str,
     /// What was found and what is allowed, as the rest of a sentence that starts with the field.
     pub problem: String,
 }
 
-impl Fault {
+impl BadValue {
     #[cold]
     pub fn new(field: &'static str, problem: impl Into<String>) -> Self {
         Self { field, problem: problem.into() }

@@ -1,0 +1,50 @@
+//! What has happened to bodies that other layers have yet to act on.
+
+use crate::math::{Aabb, Coordinates};
+use crate::shapes::Dim;
+
+/// With more regions than this, which a long pause can gather, every sleeper wakes.
+const MOST_WAKE_REGIONS: usize = 1 << 16;
+
+/// Changes to bodies, each kept until the layer that it concerns takes it.
+#[derive(Clone, Debug)]
+pub struct Changes<D: Dim> {
+    /// For the map: the bodies whose proxies are out of date.
+    pub moved: Vec<u32>,
+    /// For the narrow phase: the bodies that have a transient flag.
+    pub flagged: Vec<u32>,
+    /// For sleep: where something solid came, changed or went.
+    pub wake_regions: Vec<Aabb<D>>,
+    /// For sleep: the sleepers that were removed, whose islands must wake.
+    pub removed_sleepers: Vec<u32>,
+    /// For events: whether a body that raises them has come, changed or gone.
+    pub event_sources: bool,
+}
+
+impl<D: Dim> Default for Changes<D> {
+    fn default() -> Self {
+        Self {
+            moved: Vec::new(),
+            flagged: Vec::new(),
+            wake_regions: Vec::new(),
+            removed_sleepers: Vec::new(),
+            event_sources: true,
+        }
+    }
+}
+
+impl<D: Dim> Changes<D> {
+    /// Wakes the sleepers next to `region` in the next pass.
+    pub fn wake_around(&mut self, region: Aabb<D>) {
+        self.wake_regions.push(region);
+        if self.wake_regions.len() > MOST_WAKE_REGIONS {
+            self.wake_everywhere();
+        }
+    }
+
+    /// Wakes every sleeper in the next pass.
+    pub fn wake_everywhere(&mut self) {
+        self.wake_regions.clear();
+        self.wake_regions.push(Aabb::of_ball(D::Vector::ZERO, 1e30));
+    }
+}
