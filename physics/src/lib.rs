@@ -33,6 +33,7 @@ mod bundle;
 mod ccd;
 mod characters;
 mod components;
+mod config;
 mod contacts;
 mod debug;
 mod events;
@@ -56,6 +57,7 @@ pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks};
 pub use bundle::Simd;
 pub use components::{GravitySource, Name, RigidBody};
+pub use config::ConfigError;
 pub use debug::DebugView;
 pub use events::{Trigger, TriggerEnter, TriggerExit};
 pub use gameplay::{PhysicsStats, PhysicsTime, StateHashes, StatePart};
@@ -76,7 +78,7 @@ pub use scene::{FileWatch, SettingsReloadFailed, SettingsReloaded, SettingsWatch
 #[cfg(feature = "schema")]
 pub use scene::{scene_schema, settings_schema};
 pub use settings::{
-    ConfigError, DebugSettings, Layer, LayerMask, Layers, LodTier, MapSettings, Settings,
+    DebugSettings, GameTable, Layer, LayerMask, Layers, LodTier, MapSettings, Settings,
     SolverSettings, TimeScale, TimeSettings, WorldSettings,
 };
 pub use shapes::{Dim, ShapeError};

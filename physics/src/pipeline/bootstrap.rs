@@ -4,8 +4,9 @@ use scree_scheduler::{Initialization, ResMut, Resources, Time, system};
 
 use super::PhysicsReady;
 use crate::bodies::{BodySet, ForceFields, Motion, StepParams};
+use crate::config::ConfigError;
 use crate::gameplay::PhysicsTime;
-use crate::settings::{ConfigError, Settings};
+use crate::settings::Settings;
 use crate::shapes::Dim;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;

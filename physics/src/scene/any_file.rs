@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Scene;
-use super::file::{Dimension, SCENE_KEYS};
+use super::contents::Scene;
+use super::file::{Dimension, is_scene, read_scene};
+use crate::config::{ConfigError, Document};
 use crate::math::{D2, D3};
-use crate::settings::reading::{Document, with_text};
-use crate::settings::{ConfigError, Settings};
+use crate::settings::Settings;
 
 /// Whatever a file turned out to hold, for tools that open any. Its `dimension` key tells.
 #[derive(Clone, Debug)]
@@ -23,19 +23,20 @@ pub enum ConfigFile {
 impl ConfigFile {
     /// Reads a file. If it is a scene, its `[settings]` are laid over `base`.
     pub fn load(path: impl AsRef<Path>, base: &Settings) -> Result<Self, ConfigError> {
-        with_text(path.as_ref(), |text| Self::from_toml(text, base))
+        Document::load(path.as_ref(), |document| Self::read(document, base))
     }
 
     /// Reads the text of a file. If it is a scene, its `[settings]` are laid over `base`.
     pub fn from_toml(text: &str, base: &Settings) -> Result<Self, ConfigError> {
-        let document = Document::parse(text)?;
-        match document.peek("dimension")? {
-            Some(Dimension(2)) => Scene::read(&document, base).map(Self::Scene2d),
+        Document::parse(text, None, |document| Self::read(document, base))
+    }
+
+    fn read(document: &Document<'_>, base: &Settings) -> Option<Self> {
+        match document.read_key("dimension")? {
+            Some(Dimension(2)) => read_scene(document, base).map(Self::Scene2d),
             // A scene that lacks its dimension is told so, and not that settings have no bodies.
-            _ if SCENE_KEYS.iter().any(|key| document.has(key)) => {
-                Scene::read(&document, base).map(Self::Scene3d)
-            }
-            _ => Settings::read(&document).map(Self::Settings),
+            _ if is_scene(document) => read_scene(document, base).map(Self::Scene3d),
+            _ => Settings::read(document).map(Self::Settings),
         }
     }
 }

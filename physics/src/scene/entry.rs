@@ -4,36 +4,38 @@ use std::sync::Arc;
 
 use hecs::{Entity, EntityBuilder, World};
 
-use super::lattice::Lattice;
-use super::{Extra, SceneId};
+use super::components::{Extra, SceneId};
+use super::lattice::Places;
 use crate::components::{
     Collider, GravitySource, LodCamera, Name, RenderTransform, RigidBody, Surface, Transform,
     Velocity,
 };
 use crate::shapes::Dim;
 
-/// What one table makes: one entity, or the bodies or joints of a lattice.
+/// What one table makes: one entity, or the bodies or joints of a lattice. A file may hold ten
+/// million, so it is kept small.
 #[derive(Clone)]
 pub(super) struct Entry<D: Dim> {
     pub name: Name,
     pub extra: Option<Extra>,
-    pub role: Role<D>,
-    pub places: Lattice<D>,
+    pub template: Arc<Template<D>>,
+    pub places: Places<D>,
 }
 
-#[derive(Clone)]
-pub(super) enum Role<D: Dim> {
+/// The components that tell what an entity is. Tables that are alike share one.
+#[derive(PartialEq)]
+pub(super) enum Template<D: Dim> {
     Body(RigidBody, Collider<D>),
     Surface(Surface<D>),
     GravitySource(GravitySource),
     Camera(LodCamera<D>),
-    /// It has no place, and gets its component from a [`Link`].
+    /// It has no place, and gets its component from a [`DeferredStep`].
     Joint,
 }
 
 /// Work that must wait until the entities exist, because it names them. It is given them by
 /// [`SceneId`], with `None` for each that a hook left out.
-pub(super) type Link = Arc<dyn Fn(&mut World, &[Option<Entity>]) + Send + Sync>;
+pub(super) type DeferredStep = Arc<dyn Fn(&mut World, &[Option<Entity>]) + Send + Sync>;
 
 impl<D: Dim> Entry<D> {
     pub fn count(&self) -> usize {
@@ -41,11 +43,11 @@ impl<D: Dim> Entry<D> {
     }
 
     pub fn is_body(&self) -> bool {
-        matches!(self.role, Role::Body(..))
+        matches!(*self.template, Template::Body(..))
     }
 
-    /// Gathers the components of one of its entities.
-    pub fn gather(
+    /// Adds the components of one of its entities.
+    pub fn add_components(
         &self,
         components: &mut EntityBuilder,
         id: SceneId,
@@ -53,19 +55,19 @@ impl<D: Dim> Entry<D> {
         interpolate: bool,
     ) {
         components.add_bundle((id, self.name.clone()));
-        if !matches!(self.role, Role::Joint) {
+        if !matches!(*self.template, Template::Joint) {
             components.add(transform);
         }
-        match &self.role {
-            Role::Body(body, collider) => {
+        match &*self.template {
+            Template::Body(body, collider) => {
                 components.add_bundle((body.clone(), collider.clone(), velocity))
             }
-            Role::Surface(surface) => components.add(surface.clone()),
-            Role::GravitySource(source) => components.add(*source),
-            Role::Camera(camera) => components.add(*camera),
-            Role::Joint => components,
+            Template::Surface(surface) => components.add(surface.clone()),
+            Template::GravitySource(source) => components.add(*source),
+            Template::Camera(camera) => components.add(*camera),
+            Template::Joint => components,
         };
-        if interpolate && matches!(self.role, Role::Body(..) | Role::Surface(_)) {
+        if interpolate && matches!(*self.template, Template::Body(..) | Template::Surface(_)) {
             components.add(RenderTransform(transform));
         }
         if let Some(extra) = &self.extra {

@@ -2,9 +2,11 @@
 
 use hecs::{Component, EntityBuilder};
 
-use super::{Extra, Scene, SceneId, Session};
+use super::components::{Extra, SceneId};
+use super::contents::Scene;
+use super::session::Session;
 use crate::components::Name;
-use crate::settings::ConfigError;
+use crate::config::ConfigError;
 use crate::shapes::Dim;
 
 pub(super) type HookResult = Result<(), Box<dyn std::error::Error + Send + Sync>>;
@@ -12,7 +14,7 @@ pub(super) type Hook = Box<dyn FnMut(&mut SceneEntity<'_>) -> HookResult + Send 
 
 /// What the hook wants for one entity.
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct HookEdits {
     pub components: EntityBuilder,
     pub left_out: bool,
 }
@@ -24,7 +26,7 @@ pub struct SceneEntity<'a> {
     name: &'a Name,
     extra: &'a Extra,
     session: &'a Session,
-    plan: Plan,
+    edits: HookEdits,
 }
 
 impl<'a> SceneEntity<'a> {
@@ -50,36 +52,37 @@ impl<'a> SceneEntity<'a> {
 
     /// Adds a component, in place of the scene's if it has one of that type.
     pub fn insert(&mut self, component: impl Component) {
-        self.plan.components.add(component);
+        self.edits.components.add(component);
     }
 
     /// Spawns nothing for it. The ids of the others stay as they are.
     pub fn leave_out(&mut self) {
-        self.plan.left_out = true;
+        self.edits.left_out = true;
     }
 }
 
 impl<D: Dim> Scene<D> {
     /// Asks the hook about every entity before any is spawned, so that it can still refuse.
-    pub(super) fn plan(
+    pub(super) fn run_hook(
         &self,
         hook: &mut Hook,
         session: &Session,
-    ) -> Result<Vec<Plan>, ConfigError> {
-        let mut plans = Vec::new();
+    ) -> Result<Vec<HookEdits>, ConfigError> {
+        let mut edits = Vec::new();
         let mut next = 0;
         for entry in &self.entries {
             let ids = next..next + entry.count();
             next = ids.end;
             let (name, Some(extra)) = (&entry.name, &entry.extra) else { continue };
             for id in ids.map(SceneId::new) {
-                let mut entity = SceneEntity { id, name, extra, session, plan: Plan::default() };
+                let mut entity =
+                    SceneEntity { id, name, extra, session, edits: HookEdits::default() };
                 hook(&mut entity).map_err(|error| {
                     ConfigError::new(format!("the hook refused \"{name}\" (id {id}): {error}"))
                 })?;
-                plans.push(entity.plan);
+                edits.push(entity.edits);
             }
         }
-        Ok(plans)
+        Ok(edits)
     }
 }

@@ -4,6 +4,30 @@ use crate::components::{Transform, Velocity};
 use crate::math::{Coordinates, Random};
 use crate::shapes::Dim;
 
+/// Where the entities of one table start. Most tables make one, and need no room for a lattice.
+#[derive(Clone)]
+pub(super) enum Places<D: Dim> {
+    One(Transform<D>, Velocity<D>),
+    Many(Box<Lattice<D>>),
+}
+
+impl<D: Dim> Places<D> {
+    pub fn at(transform: Transform<D>) -> Self {
+        Self::One(transform, Velocity::ZERO)
+    }
+
+    pub fn len(&self) -> usize {
+        self.lattice().len()
+    }
+
+    pub fn lattice(&self) -> Lattice<D> {
+        match *self {
+            Self::One(corner, velocity) => Lattice { velocity, ..Lattice::single(corner) },
+            Self::Many(ref lattice) => Lattice::clone(lattice),
+        }
+    }
+}
+
 /// A grid of starting places. A single entity is a lattice of one.
 #[derive(Clone)]
 pub(super) struct Lattice<D: Dim> {

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use hecs::{Entity, World};
 use scree_scheduler::{EventWriter, Presentation, Res, ResMut, ScheduleBuilder, system};
 
-use super::hook::{Hook, HookResult};
+use super::contents::Scene;
+use super::file::read_scene;
+use super::hook::{Hook, HookResult, SceneEntity};
+use super::session::Session;
 use super::spawning::despawn_scene;
-use super::{Scene, SceneEntity, Session};
+use crate::config::{At, ConfigError, Document};
 use crate::pipeline::PhysicsReady;
-use crate::settings::reading::with_text;
-use crate::settings::{ConfigError, Settings};
+use crate::settings::Settings;
 use crate::shapes::Dim;
 
 /// The resource that swaps one scene for another, at the end of the frame.
@@ -110,19 +112,24 @@ impl SceneLoader {
             Some((before, overlaid)) => before.with_changes(overlaid, settings),
             None => settings.clone(),
         };
-        let mut prepare = |text: &str| {
-            let scene = Scene::<D>::read_for_running(text, &base, settings)?;
-            let plans = self.hook.as_mut().map(|hook| scene.plan(hook, session)).transpose()?;
-            Ok::<_, ConfigError>((scene, plans))
+        let read = |document: &Document<'_>| {
+            let scene: Scene<D> = read_scene(document, &base)?;
+            document.check(settings.check_change(&scene.settings).at("settings"));
+            Some(scene)
         };
-        let (scene, plans) = match request {
-            Request::File(path) => with_text(path, prepare),
-            Request::Text(text) => prepare(text),
+        let scene = match request {
+            Request::File(path) => Document::load(path, read),
+            Request::Text(text) => Document::parse(text, None, read),
         }?;
+        let edits = self.hook.as_mut().map(|hook| scene.run_hook(hook, session)).transpose();
+        let edits = edits.map_err(|error| match request {
+            Request::File(path) => error.in_file(path),
+            Request::Text(_) => error,
+        })?;
 
         // Nothing below can fail.
         despawn_scene(world);
-        let entities = scene.spawn_as_planned(world, plans.into_iter().flatten());
+        let entities = scene.spawn_with_edits(world, edits.into_iter().flatten());
         settings.clone_from(&scene.settings);
         self.overlay = Some((base, scene.settings));
         Ok(entities)

@@ -2,37 +2,49 @@
 
 use hecs::{Entity, EntityBuilder, World};
 
-use super::entry::{Entry, Role};
-use super::hook::Plan;
-use super::{Scene, SceneId};
+use super::components::SceneId;
+use super::contents::Scene;
+use super::entry::{Entry, Template};
+use super::hook::HookEdits;
 use crate::components::RenderTransform;
 use crate::shapes::Dim;
 
 impl<D: Dim> Scene<D> {
-    /// `plans` has one item for each entity with extra data, or none at all.
-    pub(super) fn spawn_as_planned(
+    /// Adds the scene's entities to `world`, and returns them in creation order. Each has a
+    /// [`Name`](crate::Name) and a [`SceneId`], and an [`Extra`] if the file gives it one.
+    pub fn spawn(&self, world: &mut World) -> Vec<Entity> {
+        self.spawn_with_edits(world, std::iter::empty())
+    }
+
+    /// `edits` has one item for each entity with extra data, or none at all.
+    pub(super) fn spawn_with_edits(
         &self,
         world: &mut World,
-        mut plans: impl Iterator<Item = Plan>,
+        mut edits: impl Iterator<Item = HookEdits>,
     ) -> Vec<Entity> {
         let interpolate = self.settings.time.interpolate;
         let mut spawned = Vec::with_capacity(self.entity_count());
         let mut components = EntityBuilder::new();
         for entry in &self.entries {
-            if spawn_crowd(entry, interpolate, world, &mut spawned) {
+            if spawn_batch(entry, interpolate, world, &mut spawned) {
                 continue;
             }
-            for place in entry.places.iter() {
-                let plan = entry.extra.as_ref().and_then(|_| plans.next()).unwrap_or_default();
-                let Plan { left_out: false, components: mut added } = plan else {
+            for place in entry.places.lattice().iter() {
+                let edit = entry.extra.as_ref().and_then(|_| edits.next()).unwrap_or_default();
+                let HookEdits { left_out: false, components: mut added } = edit else {
                     spawned.push(None);
                     continue;
                 };
-                entry.gather(&mut components, SceneId::new(spawned.len()), place, interpolate);
+                entry.add_components(
+                    &mut components,
+                    SceneId::new(spawned.len()),
+                    place,
+                    interpolate,
+                );
                 spawned.push(Some(world.spawn(components.add_bundle(added.build()).build())));
             }
         }
-        self.links.iter().for_each(|link| link(world, &spawned));
+        self.deferred.iter().for_each(|step| step(world, &spawned));
         // Unlike `flatten`, this collects in place.
         #[expect(clippy::filter_map_identity)]
         spawned.into_iter().filter_map(|entity| entity).collect()
@@ -40,16 +52,16 @@ impl<D: Dim> Scene<D> {
 }
 
 /// Spawns plain bodies as one batch, which sizes their columns once. False for anything else.
-fn spawn_crowd<D: Dim>(
+fn spawn_batch<D: Dim>(
     entry: &Entry<D>,
     interpolate: bool,
     world: &mut World,
     spawned: &mut Vec<Option<Entity>>,
 ) -> bool {
-    let Entry { name, extra: None, role: Role::Body(body, collider), places } = entry else {
+    let (Template::Body(body, collider), None) = (&*entry.template, &entry.extra) else {
         return false;
     };
-    let first = spawned.len();
+    let (name, places, first) = (&entry.name, entry.places.lattice(), spawned.len());
     let bodies = places.iter().enumerate().map(|(index, (transform, velocity))| {
         let id = SceneId::new(first + index);
         (id, name.clone(), transform, velocity, body.clone(), collider.clone())
@@ -69,7 +81,7 @@ fn spawn_crowd<D: Dim>(
 pub(super) fn despawn_scene(world: &mut World) {
     let marked = world.query_mut::<hecs::With<Entity, &SceneId>>();
     for entity in marked.into_iter().collect::<Vec<_>>() {
-        // It was alive a moment ago.
+        // Cannot fail: the entity came from the query above.
         let _ = world.despawn(entity);
     }
 }

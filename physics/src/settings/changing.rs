@@ -1,11 +1,11 @@
 //! Changing the settings of a simulation that is running.
 
-use super::Settings;
-use super::reading::{At, Fault};
+use super::tables::Settings;
+use crate::config::{At, Mistake};
 
 impl Settings {
     /// Refuses `next` if it differs from these in a way that needs a new start.
-    pub(crate) fn check_change(&self, next: &Self) -> Result<(), Fault> {
+    pub(crate) fn check_change(&self, next: &Self) -> Result<(), Mistake> {
         fixed(self.world.threads, next.world.threads).at("threads").at("world")?;
         fixed(self.world.length_unit, next.world.length_unit).at("length_unit").at("world")?;
         // Colliders and masks hold a layer by its place.
@@ -14,8 +14,8 @@ impl Settings {
             if layer.index() != index {
                 let allowed =
                     format!("at place {}: a layer cannot move while running", layer.index());
-                let fault = Fault::must_be(allowed).found(format_args!("{name:?}"));
-                return Err(fault.at(index).at("names").at("layers"));
+                let mistake = Mistake::must_be(allowed).found(format_args!("{name:?}"));
+                return Err(mistake.at(index).at("names").at("layers"));
             }
         }
         Ok(())
@@ -36,13 +36,17 @@ impl Settings {
         carry!(world.max_bodies, world.length_unit, world.limit, world.sleep, world.seed);
         carry!(world.threads, solver.iterations, solver.max_push_out_speed, map.cell_width);
         carry!(layers, lod, debug.show_queries);
+        // An equal table may have moved within its file.
+        if from.game != to.game || self.game == to.game {
+            changed.game.clone_from(&to.game);
+        }
         changed
     }
 }
 
-fn fixed<T: PartialEq + std::fmt::Display>(running: T, next: T) -> Result<(), Fault> {
+fn fixed<T: PartialEq + std::fmt::Display>(running: T, next: T) -> Result<(), Mistake> {
     if running == next {
         return Ok(());
     }
-    Err(Fault::must_be(format_args!("{running}, as it cannot change while running")).found(next))
+    Err(Mistake::must_be(format_args!("{running}, as it cannot change while running")).found(next))
 }

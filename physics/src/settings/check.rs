@@ -1,7 +1,7 @@
 //! The range of each setting.
 
-use super::reading::{Acceleration, At, Fault, NonNegative, Positive, bounded};
-use super::{LodTier, Settings, TimeSettings, WorldSettings};
+use super::tables::{LodTier, Settings, TimeSettings, WorldSettings};
+use crate::config::{Acceleration, At, ConfigError, Mistake, NonNegative, Positive, bounded};
 
 const MAX_TIERS: usize = 4;
 
@@ -20,7 +20,14 @@ bounded! {
     Cap(whole u32) = 0, u32::MAX, "a whole number, 0 or more";
 }
 
-pub(super) fn check(settings: &Settings) -> Result<(), Fault> {
+impl Settings {
+    /// Holds values set from code to the ranges that a file must keep.
+    pub fn check(&self) -> Result<(), ConfigError> {
+        Ok(check(self)?)
+    }
+}
+
+pub(super) fn check(settings: &Settings) -> Result<(), Mistake> {
     let Settings { time, world, solver, map, lod, .. } = settings;
     check_time(time).at("time")?;
     check_world(world).at("world")?;
@@ -28,20 +35,20 @@ pub(super) fn check(settings: &Settings) -> Result<(), Fault> {
     Positive::check(solver.max_push_out_speed).at("max_push_out_speed").at("solver")?;
     map.cell_width.map(Positive::check).transpose().at("cell_width").at("map")?;
     if lod.len() > MAX_TIERS {
-        let fault = Fault::says(format_args!("is one tier too many; there may be {MAX_TIERS}"));
-        return Err(fault.at(MAX_TIERS).at("lod"));
+        let mistake = Mistake::says(format_args!("is one tier too many; there may be {MAX_TIERS}"));
+        return Err(mistake.at(MAX_TIERS).at("lod"));
     }
     lod.iter().enumerate().try_for_each(|(index, tier)| check_tier(tier).at(index)).at("lod")
 }
 
-fn check_time(time: &TimeSettings) -> Result<(), Fault> {
+fn check_time(time: &TimeSettings) -> Result<(), Mistake> {
     FixedDelta::check(time.fixed_delta).at("fixed_delta")?;
     FrameDelta::check(time.max_frame_delta).at("max_frame_delta")?;
     Substeps::check(time.substeps).at("substeps")?;
     Ok(())
 }
 
-fn check_world(world: &WorldSettings) -> Result<(), Fault> {
+fn check_world(world: &WorldSettings) -> Result<(), Mistake> {
     for (axis, pull) in world.gravity.to_array().into_iter().enumerate() {
         Acceleration::check(pull).at(axis).at("gravity")?;
     }
@@ -54,7 +61,7 @@ fn check_world(world: &WorldSettings) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_tier(tier: &LodTier) -> Result<(), Fault> {
+fn check_tier(tier: &LodTier) -> Result<(), Mistake> {
     tier.range.map(Positive::check).transpose().at("range")?;
     tier.view_angle_degrees.map(ViewAngle::check).transpose().at("view_angle_degrees")?;
     Ok(())

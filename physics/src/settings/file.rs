@@ -12,11 +12,12 @@ use super::check::{
     Cap, FixedDelta, FrameDelta, Iterations, LengthUnit, Limit, MaxBodies, Seed, Substeps, Threads,
     TickRate, ViewAngle, check,
 };
-use super::reading::{
-    Acceleration, At, Fault, NonNegative, Number, OneOrMany, Positive, Version, schema, set, table,
+use super::layers::Layers;
+use super::tables::{EARTH_GRAVITY, LodTier, Settings, TimeScale, TimeSettings, WorldSettings};
+use crate::config::{
+    Acceleration, At, Mistake, NonNegative, Number, OneOrMany, Positive, TableText, Version,
+    not_allowed, schema, set, table,
 };
-use super::tables::EARTH_GRAVITY;
-use super::{Layers, LodTier, Settings, TimeScale, TimeSettings, WorldSettings};
 
 table! {
     /// The settings of a Scree simulation.
@@ -24,18 +25,20 @@ table! {
         /// The version of this format.
         #[serde(rename = "version")]
         _version: Option<Version>,
-        time: Option<Time>,
-        world: Option<World>,
-        solver: Option<Solver>,
-        map: Option<Map>,
-        layers: Option<LayerTable>,
+        time: Option<TimeTable>,
+        world: Option<WorldTable>,
+        solver: Option<SolverTable>,
+        map: Option<MapTable>,
+        layers: Option<LayersTable>,
         /// Up to four levels of detail, nearest first. The last takes every other body.
-        lod: Option<Vec<Tier>>,
-        debug: Option<Debug>,
+        lod: Option<Vec<TierTable>>,
+        debug: Option<DebugTable>,
+        /// The game's own values. Not in a scene.
+        pub(super) game: Option<TableText>,
     }
 
     /// How time is cut into ticks and passes.
-    struct Time {
+    struct TimeTable {
         /// The length of a tick, in seconds.
         fixed_delta: Option<FixedDelta>,
         /// Ticks a second, in place of fixed_delta.
@@ -43,7 +46,7 @@ table! {
         /// The longest frame that is simulated in full, in seconds.
         max_frame_delta: Option<FrameDelta>,
         /// How many times a tick runs the simulation.
-        time_scale: Option<Scale>,
+        time_scale: Option<TimeScaleFactor>,
         /// Whole passes in a tick.
         substeps: Option<Substeps>,
         /// Whether entities get a RenderTransform.
@@ -51,7 +54,7 @@ table! {
     }
 
     /// Gravity, air, and the size of things.
-    struct World {
+    struct WorldTable {
         /// Two or three numbers, in world units a second squared.
         gravity: Option<Vec<Acceleration>>,
         /// Damping of every body's velocity, per second.
@@ -73,7 +76,7 @@ table! {
     }
 
     /// How hard contacts and joints are solved.
-    struct Solver {
+    struct SolverTable {
         /// Sub-steps in a pass. Tall stacks need more.
         iterations: Option<Iterations>,
         /// The fastest that overlapping bodies are pushed apart, in metres a second.
@@ -81,13 +84,13 @@ table! {
     }
 
     /// The spatial map.
-    struct Map {
+    struct MapTable {
         /// The width of the finest cells, or "auto" to choose it from the bodies.
         cell_width: Option<CellWidth>,
     }
 
     /// The named layers, and which of them collide.
-    struct LayerTable {
+    struct LayersTable {
         /// Up to 64 names. The first is the layer of a collider that names none.
         names: Option<Vec<String>>,
         /// Pairs of layers that pass through each other.
@@ -95,7 +98,7 @@ table! {
     }
 
     /// A level of detail. A cap is one number, or one each for time scale 1, 2 and 4.
-    struct Tier {
+    struct TierTable {
         /// How far from a camera the tier reaches.
         range: Option<Positive>,
         /// The full angle of the cone, about a camera's forward, that the tier covers.
@@ -111,7 +114,7 @@ table! {
     }
 
     /// Aids to debugging.
-    struct Debug {
+    struct DebugTable {
         /// Whether each query of a frame is recorded, with its hit.
         show_queries: Option<bool>,
     }
@@ -119,7 +122,11 @@ table! {
 
 impl SettingsFile {
     /// `base`, with each key that is written here replaced.
-    pub(crate) fn laid_over(self, base: &Settings) -> Result<Settings, Fault> {
+    pub(crate) fn laid_over(self, base: &Settings) -> Result<Settings, Mistake> {
+        if self.game.is_some() {
+            let reason = "is for the settings file only; a scene keeps the game's data in extra";
+            return Err(Mistake::says(reason).at("game"));
+        }
         let mut settings = base.clone();
         if let Some(time) = self.time {
             time.apply(&mut settings.time).at("time")?;
@@ -147,10 +154,10 @@ impl SettingsFile {
     }
 }
 
-impl Time {
-    fn apply(self, time: &mut TimeSettings) -> Result<(), Fault> {
+impl TimeTable {
+    fn apply(self, time: &mut TimeSettings) -> Result<(), Mistake> {
         if self.fixed_delta.is_some() && self.tick_rate.is_some() {
-            return Err(Fault::says("is given with fixed_delta; give only one").at("tick_rate"));
+            return Err(Mistake::says("is given with fixed_delta; give only one").at("tick_rate"));
         }
         set(&mut time.fixed_delta, self.fixed_delta);
         set(&mut time.fixed_delta, self.tick_rate.map(|rate| 1.0 / rate.0));
@@ -162,14 +169,14 @@ impl Time {
     }
 }
 
-impl World {
-    fn apply(self, world: &mut WorldSettings) -> Result<(), Fault> {
+impl WorldTable {
+    fn apply(self, world: &mut WorldSettings) -> Result<(), Mistake> {
         let on_earth = world.gravity == EARTH_GRAVITY * world.length_unit;
         set(&mut world.length_unit, self.length_unit);
         world.gravity = match self.gravity.as_deref() {
             Some([x, y]) => Vec3::new(x.0, y.0, 0.0),
             Some([x, y, z]) => Vec3::new(x.0, y.0, z.0),
-            Some(_) => return Err(Fault::must_be("a list of 2 or 3 numbers").at("gravity")),
+            Some(_) => return Err(Mistake::must_be("a list of 2 or 3 numbers").at("gravity")),
             None if on_earth => EARTH_GRAVITY * world.length_unit,
             None => world.gravity,
         };
@@ -184,8 +191,8 @@ impl World {
     }
 }
 
-impl LayerTable {
-    fn laid_over(self, base: &Layers) -> Result<Layers, Fault> {
+impl LayersTable {
+    fn laid_over(self, base: &Layers) -> Result<Layers, Mistake> {
         let names = self.names.unwrap_or_else(|| base.names().map(str::to_owned).collect());
         let mut layers = Layers::named(names).at("names")?;
         let Some(pairs) = self.ignore else {
@@ -197,7 +204,10 @@ impl LayerTable {
             return Ok(layers);
         };
         for (index, pair) in pairs.iter().enumerate() {
-            let find = |side: usize| layers.find(&pair[side]).at(side).at(index).at("ignore");
+            let find = |side: usize| {
+                let layer = layers.find(&pair[side]).map_err(|mistake| mistake.assuming("names"));
+                layer.at(side).at(index).at("ignore")
+            };
             let (a, b) = (find(0)?, find(1)?);
             layers.ignore(a, b);
         }
@@ -205,8 +215,8 @@ impl LayerTable {
     }
 }
 
-impl Tier {
-    fn build(&self) -> Result<LodTier, Fault> {
+impl TierTable {
+    fn build(&self) -> Result<LodTier, Mistake> {
         let caps = |written: &Option<OneOrMany<Cap>>| {
             let Some(written) = written else { return Ok(None) };
             written.spread(3).map(|cap| Some(std::array::from_fn(|scale| cap(scale).0)))
@@ -222,15 +232,15 @@ impl Tier {
     }
 }
 
-struct Scale(TimeScale);
+struct TimeScaleFactor(TimeScale);
 
-schema!(Scale, { "enum": [0, 1, 2, 4] });
+schema!(TimeScaleFactor, { "enum": [0, 1, 2, 4] });
 
-impl<'de> Deserialize<'de> for Scale {
+impl<'de> Deserialize<'de> for TimeScaleFactor {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         const ALLOWED: &str = "0, 1, 2 or 4";
         let scale = Number::read(from, ALLOWED)?.whole().and_then(TimeScale::from_factor);
-        scale.map(Self).ok_or_else(|| de::Error::custom(ALLOWED))
+        scale.map(Self).ok_or_else(|| not_allowed(ALLOWED))
     }
 }
 
@@ -241,8 +251,8 @@ schema!(CellWidth, { "anyOf": [{ "const": "auto" }, { "type": "number", "exclusi
 
 impl<'de> Deserialize<'de> for CellWidth {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let any_fault = |_| de::Error::custom("\"auto\", or a length above 0");
-        from.deserialize_any(Self(None)).map_err(any_fault)
+        let any_mistake = |_| not_allowed("\"auto\", or a length above 0");
+        from.deserialize_any(Self(None)).map_err(any_mistake)
     }
 }
 

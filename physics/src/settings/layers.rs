@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
 use serde::{Deserialize, Serialize};
 
-use super::reading::{At, ConfigError, Fault};
+use crate::config::{At, ConfigError, Mistake};
 
 /// One bit of a mask for each.
 const MAX_LAYERS: usize = u64::BITS as usize;
@@ -39,7 +39,7 @@ impl TryFrom<u8> for Layer {
         if usize::from(index) < MAX_LAYERS {
             return Ok(Self(index));
         }
-        Err(Fault::must_be(format_args!("below {MAX_LAYERS}")).found(index).at("layer").into())
+        Err(Mistake::must_be(format_args!("below {MAX_LAYERS}")).found(index).at("layer").into())
     }
 }
 
@@ -129,7 +129,7 @@ impl Not for LayerMask {
 /// # Ok::<(), scree_physics::ConfigError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "StoredLayers", into = "StoredLayers")]
 pub struct Layers {
     names: Vec<String>,
     /// Only ever written a pair at a time, which keeps it symmetric.
@@ -190,25 +190,27 @@ impl Layers {
         self.partners[layer.index() % MAX_LAYERS]
     }
 
-    pub(super) fn named(names: Vec<String>) -> Result<Self, Fault> {
+    pub(super) fn named(names: Vec<String>) -> Result<Self, Mistake> {
         if !(1..=MAX_LAYERS).contains(&names.len()) {
             let count = names.len();
-            return Err(Fault::says(format_args!(
+            return Err(Mistake::says(format_args!(
                 "has {count} names; it must have 1 to {MAX_LAYERS}"
             )));
         }
         for (index, name) in names.iter().enumerate() {
             if name.is_empty() || names[..index].iter().any(|other| same_name(name, other)) {
-                let fault = Fault::must_be("a name that no other layer has, in any letter case");
-                return Err(fault.found(format_args!("{name:?}")).at(index));
+                let mistake =
+                    Mistake::must_be("a name that no other layer has, in any letter case");
+                return Err(mistake.found(format_args!("{name:?}")).at(index));
             }
         }
         Ok(Self { names, ..Self::default() })
     }
 
-    pub(crate) fn find(&self, name: &str) -> Result<Layer, Fault> {
+    pub(crate) fn find(&self, name: &str) -> Result<Layer, Mistake> {
         let index = self.names().position(|other| same_name(name, other));
-        index.map(Layer::from_index).ok_or_else(|| Fault::not_among(name, &self.names))
+        let unknown = || Mistake::not_among(name, &self.names).assuming("layers");
+        index.map(Layer::from_index).ok_or_else(unknown)
     }
 
     /// Each ignored pair, once.
@@ -235,21 +237,21 @@ fn same_name(a: &str, b: &str) -> bool {
 
 /// The serialised form: pairs, so that no damage can make the matrix lopsided.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredLayers {
     names: Vec<String>,
     ignore: Vec<[Layer; 2]>,
 }
 
-impl From<Layers> for Stored {
+impl From<Layers> for StoredLayers {
     fn from(layers: Layers) -> Self {
         Self { ignore: layers.ignored().collect(), names: layers.names }
     }
 }
 
-impl TryFrom<Stored> for Layers {
+impl TryFrom<StoredLayers> for Layers {
     type Error = ConfigError;
 
-    fn try_from(stored: Stored) -> Result<Self, ConfigError> {
+    fn try_from(stored: StoredLayers) -> Result<Self, ConfigError> {
         let mut layers = Self::new(stored.names)?;
         stored.ignore.into_iter().for_each(|[a, b]| layers.ignore(a, b));
         Ok(layers)

@@ -3,8 +3,42 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::game::GameTable;
+use super::layers::Layers;
+
 /// Gravity at the Earth's surface, in metres a second squared.
 pub(super) const EARTH_GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+/// Everything that `physics.toml` holds; the fields are named as its keys.
+///
+/// ```
+/// # use scree_physics::Settings;
+/// let mut settings = Settings::from_toml("time.tick_rate = 60")?;
+/// settings.world.sleep = false;
+/// assert_eq!(settings.time.fixed_delta, 1.0 / 60.0);
+/// # Ok::<(), scree_physics::ConfigError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How time is cut into ticks and passes.
+    pub time: TimeSettings,
+    /// Gravity, air, and the size of things.
+    pub world: WorldSettings,
+    /// How hard contacts and joints are solved.
+    pub solver: SolverSettings,
+    /// The spatial map.
+    pub map: MapSettings,
+    /// The named layers, and which of them collide.
+    pub layers: Layers,
+    /// Up to four levels of detail, nearest first. With none, every body has full detail.
+    pub lod: Vec<LodTier>,
+    /// Aids to debugging.
+    pub debug: DebugSettings,
+    /// The game's own table. Physics never reads it, and `serde` and snapshots leave it out.
+    #[serde(skip)]
+    pub game: GameTable,
+}
 
 /// How many times a tick runs the simulation. Each pass is as long at any scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

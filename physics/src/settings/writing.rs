@@ -2,14 +2,27 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{LodTier, Settings, TimeSettings, WorldSettings};
+use super::tables::{LodTier, Settings, TimeSettings, WorldSettings};
+
+impl Settings {
+    /// Writes every key, as a file that reads back equal.
+    pub fn to_toml(&self) -> String {
+        let mut text = self.to_toml_without_game();
+        text.extend(self.game.lines().into_iter().flat_map(|lines| ["\n[game]\n", lines]));
+        text
+    }
+
+    pub(crate) fn to_toml_without_game(&self) -> String {
+        AsToml(self).to_string()
+    }
+}
 
 /// Reals are written with `{:?}`, which is valid TOML and reads back to the same bits.
-pub(super) struct AsToml<'a>(pub &'a Settings);
+struct AsToml<'a>(&'a Settings);
 
 impl Display for AsToml<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Settings { time, world, solver, map, layers, lod, debug } = self.0;
+        let Settings { time, world, solver, map, layers, lod, debug, game: _ } = self.0;
         writeln!(f, "version = 1")?;
         write_time(f, time)?;
         write_world(f, world)?;

@@ -19,7 +19,7 @@ pub struct SavedSettings<D: Dim> {
 /// As the text of `physics.toml`, which has a version and checks of its own.
 impl Encode for Settings {
     fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
-        self.to_toml().encode(out)
+        self.to_toml_without_game().encode(out)
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
@@ -34,6 +34,7 @@ fn localised(saved: &Settings, running: &Settings) -> Settings {
     settings.time.interpolate = running.time.interpolate;
     settings.time.max_frame_delta = running.time.max_frame_delta;
     settings.debug = running.debug.clone();
+    settings.game = running.game.clone();
     settings
 }
 

@@ -109,7 +109,7 @@ fn a_load_that_fails_changes_nothing() {
         (FIELD.replace("[1, 1]", "[1, -1]"), "body[0].shape.box.size[1] is -1"),
         (FIELD.replace("= 2", "= 3"), "dimension is 3"),
         (format!("{FIELD}\nsettings.world.length_unit = 100"), "cannot change while running"),
-        (CAVE.replace("worth = 10", "worth = 'ten'"), "\"coin\" (id 0): extra.worth is \"ten\""),
+        (CAVE.replace("worth = 10", "worth = 'ten'"), "\"coin\" (id 0): extra.worth is 'ten'"),
     ] {
         game.load(&text);
         assert!(game.failure().contains(cause), "{}", game.failure());

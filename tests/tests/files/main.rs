@@ -1,14 +1,19 @@
 //! Settings and scenes: reading them, spawning them, and changing them while the game runs.
 
+mod game;
 mod joints;
 mod loading;
 mod manual;
+mod many_mistakes;
+mod memory;
 mod mistakes;
 mod mutation;
 mod reloading;
 mod scenes;
 mod settings;
+mod syntax;
 mod variations;
+mod watching;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -74,3 +74,12 @@ fn the_toml_in_the_manual_is_valid() {
         }
     }
 }
+
+/// A game's own lock file decides the version, so the requirement must rule the wrong one out.
+#[test]
+fn wide_is_required_past_the_version_with_a_wrong_to_bitmask() {
+    let manifest: scree_physics::toml::Table = read("physics/Cargo.toml").parse().unwrap();
+    let least = manifest["dependencies"]["wide"]["version"].as_str().unwrap();
+    let least: Vec<u32> = least.split('.').map(|number| number.parse().unwrap()).collect();
+    assert!(least[..] >= [1, 7, 1][..], "{least:?}");
+}

@@ -12,7 +12,7 @@ use crate::scratch_file;
 const START: &str = "layers.names = ['Default', 'Player']\n";
 
 /// Runs frames until the watch has something to say.
-fn outcome(schedule: &mut Schedule, world: &mut World) -> Result<(), String> {
+pub fn outcome(schedule: &mut Schedule, world: &mut World) -> Result<(), String> {
     let start = Instant::now();
     while start.elapsed() < Duration::from_secs(30) {
         schedule.update(world, 0.0).unwrap();

@@ -9,11 +9,10 @@ use crate::{SCENE_3D, SETTINGS, component, named, scratch_file};
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
     for lines in [text.to_owned(), text.replace('\n', "\r\n"), text.trim_end().to_owned()] {
-        for text in [format!("\u{feff}{lines}"), lines] {
-            all.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            all.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-            all.push(text.into_bytes());
-        }
+        let marked = format!("\u{feff}{lines}");
+        all.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        all.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        all.extend([marked, lines].map(String::into_bytes));
     }
     all
 }
@@ -23,6 +22,17 @@ fn every_encoding_and_line_end_gives_the_same_settings() {
     let expected = Settings::from_toml(SETTINGS).unwrap();
     for bytes in encodings(SETTINGS) {
         assert_eq!(Settings::load(scratch_file("encoded.toml", bytes)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn utf_16_without_its_mark_is_refused_with_the_cure() {
+    for text in ["version = 1", "# é\nversion = 1"] {
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
+            let error = Settings::load(scratch_file("unmarked.toml", bytes)).unwrap_err();
+            assert!(error.message().contains("byte-order mark"), "{error}");
+        }
     }
 }
 

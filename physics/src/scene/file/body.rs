@@ -1,34 +1,33 @@
 //! The `[[body]]` table.
 
-use std::sync::Arc;
-
-use super::builder::{Builder, ExtraTable, collider, or_zero, transform};
-use super::character::Character;
+use super::builder::{SceneBuilder, collider};
+use super::character::{self, CharacterTable};
 use super::material::{Factor, Fraction, Mass, table_with_material};
-use super::repeat::Repeat;
-use super::shape::{BodyShape, Parts};
+use super::placement::{or_zero, transform};
+use super::repeat::RepeatTable;
+use super::shape::{BodyShape, PartsBuilder};
 use crate::bodies::{BodyKind, ColliderDef, Locks, Part};
-use crate::components::{Collider, RigidBody, Velocity};
+use crate::components::{RigidBody, Velocity};
+use crate::config::{At, Mistake, Numbers, TableText, bounded, set, table};
 use crate::math::Coordinates;
-use crate::scene::entry::Role;
-use crate::scene::lattice::Lattice;
-use crate::settings::Layers;
-use crate::settings::reading::{At, Fault, Numbers, bounded, set, table};
+use crate::scene::entry::Template;
+use crate::scene::lattice::{Lattice, Places};
 use crate::shapes::{Dim, Shape};
 
 bounded! {
     GravityScale(real f32) = -1e6, 1e6, "a number from -1000000 to 1000000";
-    Tier(whole u8) = 0, 3, "0, 1, 2 or 3";
+    TierIndex(whole u8) = 0, 3, "0, 1, 2 or 3";
     Interval(whole u32) = 1, u32::MAX, "a whole number of ticks, 1 or more";
 }
 
 table_with_material! {
     /// A body, or a lattice of them.
-    pub(super) struct Body {
+    pub(super) struct BodyTable {
         /// It need not be unique.
         name: Option<String>,
-        kind: Option<Kind>,
-        shape: BodyShape,
+        kind: Option<BodyKindName>,
+        #[cfg_attr(feature = "schema", schemars(with = "BodyShape"))]
+        shape: Option<BodyShape>,
         /// Where the body's origin is.
         position: Option<Numbers>,
         /// About the world's x, then y, then z; one number in 2D.
@@ -37,8 +36,8 @@ table_with_material! {
         velocity: Option<Numbers>,
         /// In radians a second; one number in 2D.
         angular_velocity: Option<Numbers>,
-        offset: Option<Offset>,
-        repeat: Option<Repeat>,
+        offset: Option<OffsetTable>,
+        repeat: Option<RepeatTable>,
         /// Kilograms in a cubic unit of length; in 2D, a square one.
         density: Option<Mass>,
         /// In kilograms, in place of density.
@@ -52,7 +51,7 @@ table_with_material! {
         /// Whether the body cannot turn at all.
         lock_rotation: Option<bool>,
         /// The world's axes along or about which the body cannot move.
-        locks: Option<Vec<Lock>>,
+        locks: Option<Vec<LockName>>,
         /// How far other dynamic bodies may squeeze into this one.
         softness: Option<Fraction>,
         /// Whether the body is kept from passing through moving bodies at any speed.
@@ -62,12 +61,13 @@ table_with_material! {
         /// Whether the body is simulated.
         enabled: Option<bool>,
         /// The level-of-detail tier that the body keeps wherever the cameras are.
-        pinned_tier: Option<Tier>,
+        pinned_tier: Option<TierIndex>,
         /// Whether the shape is solid only from its own +y.
         one_way: Option<bool>,
         /// Whether the body drops through one-way platforms.
         ignore_one_way: Option<bool>,
         /// The names of bodies that this one never touches or senses.
+        #[expect(dead_code, reason = "`IgnoreKey` reads it again, once every body has its name")]
         ignore: Option<Vec<String>>,
         /// Whether solid contacts raise events.
         report_contacts: Option<bool>,
@@ -82,22 +82,22 @@ table_with_material! {
         /// A sensor tests once in this many ticks.
         sense_interval: Option<Interval>,
         /// The game's own data, kept on the entity.
-        extra: Option<ExtraTable>,
-        character: Option<Character>,
+        extra: Option<TableText>,
+        character: Option<CharacterTable>,
     }
 }
 
 table! {
     /// What moves the body.
     #[derive(Clone, Copy)]
-    enum Kind {
+    enum BodyKindName {
         Dynamic,
         Kinematic,
         Static,
     }
 
     #[derive(Clone, Copy)]
-    enum Lock {
+    enum LockName {
         X,
         Y,
         Z,
@@ -107,7 +107,7 @@ table! {
     }
 
     /// Moves the shape away from the body's origin.
-    struct Offset {
+    struct OffsetTable {
         /// In the body's frame.
         position: Option<Numbers>,
         /// About the body's x, then y, then z; one number in 2D.
@@ -115,84 +115,57 @@ table! {
     }
 }
 
-impl Body {
-    pub fn build<D: Dim>(&self, scene: &mut Builder<D>) -> Result<(), Fault> {
-        let collider_def = self.collider_def(&scene.settings().layers)?;
-        let mut places = Lattice::single(transform(&self.position, &self.rotation_degrees)?);
-        places.velocity = self.velocity()?;
+impl BodyTable {
+    pub fn build<D: Dim>(self, scene: &mut SceneBuilder<D>) -> Result<(), Mistake> {
+        let corner = transform(&self.position, &self.rotation_degrees)?;
+        let (velocity, body) = (self.velocity()?, self.rigid_body()?);
+        let character = self.character.as_ref().map(CharacterTable::build::<D>);
+        let character = character.transpose().at("character")?;
+        if character.is_some() && self.kind() != BodyKind::Kinematic {
+            return Err(Mistake::must_be("\"kinematic\" for a character, or left out").at("kind"));
+        }
+        let collider_def = self.collider_def(scene)?;
+        let mut places = Places::One(corner, velocity);
         if let Some(repeat) = &self.repeat {
-            repeat.apply(&mut places, &collider_def.parts).at("repeat")?;
-            scene.make_room(places.len()).at("count").at("repeat")?;
+            let mut lattice = Lattice { velocity, ..Lattice::single(corner) };
+            repeat.apply(&mut lattice, &collider_def.parts).at("repeat")?;
+            scene.check_room_for_bodies(lattice.len()).at("count").at("repeat")?;
+            places = Places::Many(Box::new(lattice));
         }
-        let body = self.rigid_body()?;
+        self.shape.as_ref().ok_or_else(|| Mistake::missing("shape"))?;
         let collider = collider(body.body_def, collider_def)?;
-        let role = Role::Body(body, collider);
-        scene.add(self.name.as_deref().unwrap_or("body"), &self.extra, role, places);
-        Ok(())
-    }
-
-    /// Adds `character`, and resolves `ignore` now that every body has its name.
-    ///
-    /// This body is the scene's `entry`.
-    pub fn link<D: Dim>(&self, entry: usize, scene: &mut Builder<D>) -> Result<(), Fault> {
-        if let Some(character) = &self.character {
-            if self.kind() != BodyKind::Kinematic {
-                return Err(Fault::must_be("\"kinematic\" for a character, or left out").at("kind"));
-            }
-            character.link(entry, scene).at("character")?;
-        }
-        let Some(names) = &self.ignore else { return Ok(()) };
-        let ignored =
-            names.iter().enumerate().map(|(index, name)| scene.body_named(name).at(index));
-        let ignored: Vec<usize> = ignored.collect::<Result<_, _>>().at("ignore")?;
-        let ids = scene.ids(entry);
-        scene.link(move |world, spawned| {
-            // The colliders of a lattice share their data, and must go on sharing it.
-            let mut last: Option<(Collider<D>, Collider<D>)> = None;
-            for &entity in spawned[ids.clone()].iter().flatten() {
-                let Ok(collider) = world.query_one_mut::<&mut Collider<D>>(entity) else {
-                    continue;
-                };
-                last.take_if(|(before, _)| {
-                    !Arc::ptr_eq(&before.collider_def, &collider.collider_def)
-                });
-                let (_, after) = last.get_or_insert_with(|| {
-                    let entities = ignored.iter().filter_map(|&id| spawned[id]);
-                    (collider.clone(), collider.clone().with_ignored(entities))
-                });
-                *collider = after.clone();
-            }
-        });
-        Ok(())
+        let name = self.name.as_deref().unwrap_or("body");
+        let ids = scene.add(name, self.extra, Template::Body(body, collider), places)?;
+        character.map_or(Ok(()), |character| character::attach(character, ids, scene))
     }
 
     fn kind(&self) -> BodyKind {
         match self.kind {
             None if self.character.is_some() => BodyKind::Kinematic,
-            None | Some(Kind::Dynamic) => BodyKind::Dynamic,
-            Some(Kind::Kinematic) => BodyKind::Kinematic,
-            Some(Kind::Static) => BodyKind::Static,
+            None | Some(BodyKindName::Dynamic) => BodyKind::Dynamic,
+            Some(BodyKindName::Kinematic) => BodyKind::Kinematic,
+            Some(BodyKindName::Static) => BodyKind::Static,
         }
     }
 
-    fn velocity<D: Dim>(&self) -> Result<Velocity<D>, Fault> {
+    fn velocity<D: Dim>(&self) -> Result<Velocity<D>, Mistake> {
         Ok(Velocity {
             linear: self.speed(&self.velocity).at("velocity")?,
             angular: self.speed(&self.angular_velocity).at("angular_velocity")?,
         })
     }
 
-    fn speed<C: Coordinates>(&self, written: &Option<Numbers>) -> Result<C, Fault> {
+    fn speed<C: Coordinates>(&self, written: &Option<Numbers>) -> Result<C, Mistake> {
         let speed = or_zero(written)?;
         if self.kind() == BodyKind::Static && speed != C::ZERO {
-            return Err(Fault::must_be("0 for a static body; one that moves is \"kinematic\""));
+            return Err(Mistake::must_be("0 for a static body; one that moves is \"kinematic\""));
         }
         Ok(speed)
     }
 
-    fn rigid_body(&self) -> Result<RigidBody, Fault> {
+    fn rigid_body(&self) -> Result<RigidBody, Mistake> {
         if self.mass.is_some() && self.density.is_some() {
-            return Err(Fault::says("is given with density; give only one").at("mass"));
+            return Err(Mistake::says("is given with density; give only one").at("mass"));
         }
         let mut body = RigidBody::new(self.kind());
         let body_def = &mut body.body_def;
@@ -212,32 +185,33 @@ impl Body {
 
     fn locks(&self) -> Locks {
         let named = self.locks.iter().flatten().map(|lock| match lock {
-            Lock::X => Locks::TRANSLATION_X,
-            Lock::Y => Locks::TRANSLATION_Y,
-            Lock::Z => Locks::TRANSLATION_Z,
-            Lock::RotationX => Locks::ROTATION_X,
-            Lock::RotationY => Locks::ROTATION_Y,
-            Lock::RotationZ => Locks::ROTATION_Z,
+            LockName::X => Locks::TRANSLATION_X,
+            LockName::Y => Locks::TRANSLATION_Y,
+            LockName::Z => Locks::TRANSLATION_Z,
+            LockName::RotationX => Locks::ROTATION_X,
+            LockName::RotationY => Locks::ROTATION_Y,
+            LockName::RotationZ => Locks::ROTATION_Z,
         });
         let upright = if self.lock_rotation == Some(true) { Locks::ROTATION } else { Locks::NONE };
         named.fold(upright, |all, lock| all | lock)
     }
 
-    fn collider_def<D: Dim>(&self, layers: &Layers) -> Result<ColliderDef<D>, Fault> {
+    fn collider_def<D: Dim>(&self, scene: &SceneBuilder<D>) -> Result<ColliderDef<D>, Mistake> {
+        let (layers, budget) = (&scene.settings().layers, scene.budget());
         // Each part takes all but its shape from this one.
-        let mut like = Part::new(Shape::Ball { radius: 0.0 });
-        self.coat(&mut like, layers)?;
-        set(&mut like.density, self.density);
-        set(&mut like.sensor, self.sensor);
-        set(&mut like.one_way, self.one_way);
-        if let Some(Offset { position, rotation_degrees }) = &self.offset {
-            like.offset = transform::<D>(position, rotation_degrees).at("offset")?.pose();
+        let mut parent = Part::new(Shape::Ball { radius: 0.0 });
+        self.apply_material(&mut parent, layers)?;
+        set(&mut parent.density, self.density);
+        set(&mut parent.sensor, self.sensor);
+        set(&mut parent.one_way, self.one_way);
+        if let Some(OffsetTable { position, rotation_degrees }) = &self.offset {
+            parent.offset = transform::<D>(position, rotation_degrees).at("offset")?.pose();
         }
         let is_static = self.kind() == BodyKind::Static;
-        let mut parts = Parts { layers, is_static, gathered: Vec::new() };
-        parts.add(&self.shape, &like).at("shape")?;
+        let mut builder = PartsBuilder { layers, budget, is_static, parts: Vec::new() };
+        builder.add(self.shape.as_ref().unwrap_or(&BodyShape::PLACEHOLDER), &parent).at("shape")?;
 
-        let mut collider_def = ColliderDef::new(parts.gathered);
+        let mut collider_def = ColliderDef::new(builder.parts);
         set(&mut collider_def.report_contacts, self.report_contacts);
         set(&mut collider_def.filter_contacts, self.filter_contacts);
         set(&mut collider_def.sense_statics, self.sense_statics);

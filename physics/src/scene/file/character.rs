@@ -1,59 +1,64 @@
 //! The `character` table of a body.
 
-use super::builder::{Builder, or_zero};
-use crate::components;
+use std::ops::Range;
+
+use super::builder::SceneBuilder;
+use super::placement::or_zero;
+use crate::components::Character;
+use crate::config::{At, Mistake, Numbers, bounded, set, table};
 use crate::math::Coordinates;
-use crate::settings::reading::{At, Fault, Numbers, bounded, set, table};
 use crate::shapes::Dim;
 
 bounded! {
-    Slope(real f32) = 0.0, 89.0, "a number of degrees from 0 to 89";
+    SlopeLimit(real f32) = 0.0, 89.0, "a number of degrees from 0 to 89";
     Height(real f32) = 0.0, 1e3, "a number of metres from 0 to 1000";
-    Skin(real f32) = 0.001, 1.0, "a number of metres from 0.001 to 1";
-    Force(real f32) = 0.0, 1e15, "a number of newtons from 0 to 1e15";
+    SkinWidth(real f32) = 0.001, 1.0, "a number of metres from 0.001 to 1";
+    PushForce(real f32) = 0.0, 1e15, "a number of newtons from 0 to 1e15";
 }
 
 table! {
     /// Makes the body a character, which walks, climbs and falls.
-    pub(super) struct Character {
+    pub(super) struct CharacterTable {
         /// How it wants to move, in world units a second.
         desired_velocity: Option<Numbers>,
         /// The way that steps and slopes rise.
         up: Option<Numbers>,
         /// The steepest slope that is ground.
-        slope_limit_degrees: Option<Slope>,
+        slope_limit_degrees: Option<SlopeLimit>,
         /// The highest step that is climbed.
         step_height: Option<Height>,
         /// The furthest drop that is walked down rather than fallen.
         snap_distance: Option<Height>,
         /// About how far the shape keeps from everything.
-        skin: Option<Skin>,
+        skin: Option<SkinWidth>,
         /// The most force with which it pushes a dynamic body.
-        push_force: Option<Force>,
+        push_force: Option<PushForce>,
     }
 }
 
-impl Character {
-    /// Gives the component to each body of the scene's `entry`, unless a hook has given it one.
-    pub fn link<D: Dim>(&self, entry: usize, scene: &mut Builder<D>) -> Result<(), Fault> {
-        let (character, ids) = (self.component::<D>()?, scene.ids(entry));
-        scene.link(move |world, spawned| {
-            for &entity in spawned[ids.clone()].iter().flatten() {
-                if !world.satisfies::<&components::Character<D>>(entity) {
-                    // It has just been spawned, so this cannot fail.
-                    let _ = world.insert_one(entity, character.clone());
-                }
+/// Gives the component to each of these bodies, unless a hook has given it one.
+pub(super) fn attach<D: Dim>(
+    character: Character<D>,
+    ids: Range<usize>,
+    scene: &mut SceneBuilder<D>,
+) -> Result<(), Mistake> {
+    scene.defer(move |world, spawned| {
+        for &entity in spawned[ids.clone()].iter().flatten() {
+            if !world.satisfies::<&Character<D>>(entity) {
+                // Cannot fail: the entity has just been spawned.
+                let _ = world.insert_one(entity, character.clone());
             }
-        });
-        Ok(())
-    }
+        }
+    })
+}
 
-    fn component<D: Dim>(&self) -> Result<components::Character<D>, Fault> {
-        let mut character = components::Character::<D>::new();
+impl CharacterTable {
+    pub fn build<D: Dim>(&self) -> Result<Character<D>, Mistake> {
+        let mut character = Character::<D>::new();
         character.desired_velocity = or_zero(&self.desired_velocity).at("desired_velocity")?;
         if let Some(up) = &self.up {
             let up = up.coordinates::<D::Vector>().at("up")?.direction();
-            character.up = up.ok_or_else(|| Fault::must_be("a direction, not zero").at("up"))?;
+            character.up = up.ok_or_else(|| Mistake::must_be("a direction, not zero").at("up"))?;
         }
         set(
             &mut character.slope_limit,

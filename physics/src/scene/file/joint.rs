@@ -2,13 +2,13 @@
 
 use hecs::{Entity, World};
 
-use super::builder::{Builder, ExtraTable};
-use super::pairing::Pairing;
-use crate::components::{self, Transform};
+use super::builder::SceneBuilder;
+use super::pairing::BodyPairs;
+use crate::components::{Joint, Transform};
+use crate::config::{At, Mistake, Numbers, TableText, bounded, set, table};
 use crate::math::Coordinates;
-use crate::settings::reading::{At, Fault, Numbers, bounded, set, table};
 use crate::shapes::Dim;
-use crate::solver::{self, Anchors, JointAxis, JointDef, JointKind};
+use crate::solver::{Anchors, JointAxis, JointDef, JointKind, Motor, Spring};
 
 bounded! {
     Signed(real f32) = -1e6, 1e6, "a number from -1000000 to 1000000";
@@ -19,10 +19,10 @@ bounded! {
 
 table! {
     /// A joint, or one for each of many pairs.
-    pub(super) struct Joint {
+    pub(super) struct JointTable {
         /// It need not be unique.
         name: Option<String>,
-        kind: Kind,
+        kind: JointKindName,
         /// The names of the two bodies. Each must fit exactly one.
         bodies: Option<[String; 2]>,
         /// In place of bodies: a lattice, each body of which is joined to the next along each axis.
@@ -46,8 +46,8 @@ table! {
         rest: Option<Signed>,
         /// The angle that a spring pulls to.
         rest_degrees: Option<Signed>,
-        motor: Option<Motor>,
-        spring: Option<Spring>,
+        motor: Option<MotorTable>,
+        spring: Option<SpringTable>,
         /// The force beyond which the joint breaks.
         break_force: Option<Strength>,
         /// The torque beyond which the joint breaks.
@@ -57,13 +57,12 @@ table! {
         /// Whether the joint acts.
         enabled: Option<bool>,
         /// The game's own data, kept on the entity.
-        extra: Option<ExtraTable>,
+        extra: Option<TableText>,
     }
 
     /// Which motions the joint leaves free.
     #[derive(Clone, Copy)]
-    #[cfg_attr(feature = "schema", schemars(rename = "JointKind"))]
-    enum Kind {
+    enum JointKindName {
         Fixed,
         Distance,
         Hinge,
@@ -72,7 +71,7 @@ table! {
     }
 
     /// Drives the joint at a speed.
-    struct Motor {
+    struct MotorTable {
         /// In world units or radians a second. At 0, the motor is dry friction.
         speed: Option<Signed>,
         /// The most force that it gives: a torque, if the joint turns.
@@ -80,7 +79,7 @@ table! {
     }
 
     /// Pulls the joint to its rest. Give a frequency or a stiffness.
-    struct Spring {
+    struct SpringTable {
         /// Swings a second, whatever the bodies weigh.
         frequency: Option<Unsigned>,
         /// With a frequency: 0 swings on, and 1 just does not overshoot.
@@ -92,63 +91,64 @@ table! {
     }
 }
 
-impl Joint {
+impl JointTable {
     /// Every body must have been built.
-    pub fn build<D: Dim>(&self, scene: &mut Builder<D>) -> Result<(), Fault> {
-        let pairing = self.pairing(scene)?;
-        let description = self.description::<D>()?;
+    pub fn build<D: Dim>(self, scene: &mut SceneBuilder<D>) -> Result<(), Mistake> {
+        let joint_def = self.joint_def::<D>()?;
         let limit = scene.settings().world.limit;
         let anchors = [
             point::<D>(&self.anchor, limit).at("anchor")?,
             point::<D>(&self.second_anchor, limit).at("second_anchor")?,
         ];
+        let pairing = self.pairing(scene)?;
+        scene.budget().keep(pairing.bytes())?;
         let midway = self.bodies.is_none();
-        let ids = scene.add_joints(self.name.as_deref(), &self.extra, pairing.len());
-        scene.link(move |world, spawned| {
+        let name = self.name.as_deref().unwrap_or("joint");
+        let ids = scene.add_joints(name, self.extra, pairing.lattice_count())?;
+        scene.defer(move |world, spawned| {
             for (id, [first, second]) in ids.clone().zip(pairing.iter()) {
                 // A hook may have left any of them out, or given the joint itself.
                 if let [Some(entity), Some(first), Some(second)] =
                     [id, first, second].map(|id| spawned[id])
-                    && !world.satisfies::<&components::Joint<D>>(entity)
+                    && !world.satisfies::<&Joint<D>>(entity)
                 {
-                    let description = JointDef { ends: [first, second], ..description };
-                    // It has just been spawned, so this cannot fail.
-                    let _ = world.insert_one(entity, placed(world, description, anchors, midway));
+                    let joint_def = JointDef { ends: [first, second], ..joint_def };
+                    // Cannot fail: the entity has just been spawned.
+                    let _ = world.insert_one(entity, placed(world, joint_def, anchors, midway));
                 }
             }
-        });
-        Ok(())
+        })
     }
 
-    fn pairing<D: Dim>(&self, scene: &mut Builder<D>) -> Result<Pairing<D>, Fault> {
+    fn pairing<D: Dim>(&self, scene: &SceneBuilder<D>) -> Result<BodyPairs<D>, Mistake> {
         let (key, pairing) = match (&self.bodies, &self.neighbours, &self.nearest) {
-            (Some(names), None, None) => return Pairing::one(names, scene).at("bodies"),
-            (None, Some(name), None) => ("neighbours", Pairing::neighbours(name, scene)),
-            (None, None, Some(names)) => ("nearest", Pairing::nearest(names, scene)),
-            _ => return Err(Fault::says("needs exactly one of bodies, neighbours and nearest")),
+            (Some(names), None, None) => return BodyPairs::one(names, scene).at("bodies"),
+            (None, Some(name), None) => ("neighbours", BodyPairs::neighbours(name, scene)),
+            (None, None, Some(names)) => ("nearest", BodyPairs::nearest(names, scene)),
+            _ => return Err(Mistake::says("needs exactly one of bodies, neighbours and nearest")),
         };
         let is_anchored = [("anchor", &self.anchor), ("second_anchor", &self.second_anchor)];
         refuse(is_anchored.map(|(key, at)| (key, at.is_some())), "is for one pair of bodies only")?;
         let pairing = pairing.at(key)?;
-        scene.make_room_for_joints(pairing.len()).at(key)?;
+        scene.check_room_for_joints(pairing.lattice_count().unwrap_or(0)).at(key)?;
         Ok(pairing)
     }
 
     /// All but the ends and the anchors.
-    fn description<D: Dim>(&self) -> Result<JointDef<D>, Fault> {
+    fn joint_def<D: Dim>(&self) -> Result<JointDef<D>, Mistake> {
         let kind = match self.kind {
-            Kind::Fixed => JointKind::Fixed,
-            Kind::Distance => JointKind::Distance,
-            Kind::Hinge => JointKind::Hinge,
-            Kind::Slider => JointKind::Slider,
-            Kind::Ball if D::AXES == 3 => JointKind::Ball,
-            Kind::Ball => return Err(Fault::must_be("\"hinge\" in 2D").at("kind")),
+            JointKindName::Fixed => JointKind::Fixed,
+            JointKindName::Distance => JointKind::Distance,
+            JointKindName::Hinge => JointKind::Hinge,
+            JointKindName::Slider => JointKind::Slider,
+            JointKindName::Ball if D::AXES == 3 => JointKind::Ball,
+            JointKindName::Ball => return Err(Mistake::must_be("\"hinge\" in 2D").at("kind")),
         };
         self.check_keys()?;
         let mut joint = JointDef::new(kind, [Entity::DANGLING; 2]);
         if let Some(axis) = &self.axis {
             let axis = axis.coordinates::<D::Vector>().at("axis")?.direction();
-            let axis = axis.ok_or_else(|| Fault::must_be("a direction, not zero").at("axis"))?;
+            let axis = axis.ok_or_else(|| Mistake::must_be("a direction, not zero").at("axis"))?;
             joint.bearing = JointAxis::World(axis);
         }
         let least = if kind == JointKind::Distance { 0.0 } else { f32::NEG_INFINITY };
@@ -156,12 +156,12 @@ impl Joint {
         let degrees = range(self.limits_degrees, least).at("limits_degrees")?;
         joint.limits = lengths.or(degrees.map(|both| both.map(f32::to_radians)));
         if self.rest.is_some_and(|rest| rest.0 < least) {
-            return Err(Fault::must_be("0 or more, as it is a length").at("rest"));
+            return Err(Mistake::must_be("0 or more, as it is a length").at("rest"));
         }
         joint.rest = self.rest.map(f32::from).or(self.rest_degrees.map(|it| it.0.to_radians()));
         joint.swing_limit = self.swing_limit_degrees.map(|it| it.0.to_radians());
-        joint.motor = self.motor.as_ref().map(Motor::build);
-        joint.spring = self.spring.as_ref().map(Spring::build).transpose().at("spring")?;
+        joint.motor = self.motor.as_ref().map(MotorTable::build);
+        joint.spring = self.spring.as_ref().map(SpringTable::build).transpose().at("spring")?;
         set(&mut joint.break_force, self.break_force);
         set(&mut joint.break_torque, self.break_torque);
         set(&mut joint.collide, self.collide);
@@ -170,48 +170,50 @@ impl Joint {
     }
 
     /// Refuses the keys that this kind of joint would ignore.
-    fn check_keys(&self) -> Result<(), Fault> {
+    fn check_keys(&self) -> Result<(), Mistake> {
         let lengths = [("limits", self.limits.is_some()), ("rest", self.rest.is_some())];
         let angles = [
             ("limits_degrees", self.limits_degrees.is_some()),
             ("rest_degrees", self.rest_degrees.is_some()),
         ];
         let drives = [("motor", self.motor.is_some()), ("spring", self.spring.is_some())];
-        if !matches!(self.kind, Kind::Ball) {
+        if !matches!(self.kind, JointKindName::Ball) {
             let swing = [("swing_limit_degrees", self.swing_limit_degrees.is_some())];
             refuse(swing, "is for a ball joint only")?;
         }
         match self.kind {
-            Kind::Fixed => refuse([lengths, angles, drives].concat(), "is not for a fixed joint"),
-            Kind::Distance | Kind::Slider => {
+            JointKindName::Fixed => {
+                refuse([lengths, angles, drives].concat(), "is not for a fixed joint")
+            }
+            JointKindName::Distance | JointKindName::Slider => {
                 refuse(angles, "is for a hinge or a ball; this joint takes limits and rest")
             }
-            Kind::Hinge | Kind::Ball => {
+            JointKindName::Hinge | JointKindName::Ball => {
                 refuse(lengths, "is a length; this joint takes limits_degrees and rest_degrees")
             }
         }
     }
 }
 
-impl Motor {
-    fn build(&self) -> solver::Motor {
-        let mut motor = solver::Motor::new(0.0, f32::INFINITY);
+impl MotorTable {
+    fn build(&self) -> Motor {
+        let mut motor = Motor::new(0.0, f32::INFINITY);
         set(&mut motor.speed, self.speed);
         set(&mut motor.max_force, self.max_force);
         motor
     }
 }
 
-impl Spring {
-    fn build(&self) -> Result<solver::Spring, Fault> {
+impl SpringTable {
+    fn build(&self) -> Result<Spring, Mistake> {
         match *self {
             Self { frequency: Some(frequency), damping_ratio, stiffness: None, damping: None } => {
-                Ok(solver::Spring::tuned(frequency.0, damping_ratio.map_or(0.0, f32::from)))
+                Ok(Spring::tuned(frequency.0, damping_ratio.map_or(0.0, f32::from)))
             }
             Self { stiffness: Some(stiffness), damping, frequency: None, damping_ratio: None } => {
-                Ok(solver::Spring::linear(stiffness.0, damping.map_or(0.0, f32::from)))
+                Ok(Spring::linear(stiffness.0, damping.map_or(0.0, f32::from)))
             }
-            _ => Err(Fault::says(
+            _ => Err(Mistake::says(
                 "needs either a frequency, which may have a damping_ratio, \
                  or a stiffness, which may have a damping",
             )),
@@ -219,24 +221,25 @@ impl Spring {
     }
 }
 
-/// Faults the first of some keys that is given.
-fn refuse(keys: impl IntoIterator<Item = (&'static str, bool)>, why: &str) -> Result<(), Fault> {
+/// Refuses the first of some keys that is given.
+fn refuse(keys: impl IntoIterator<Item = (&'static str, bool)>, why: &str) -> Result<(), Mistake> {
     let given = keys.into_iter().find(|&(_, given)| given);
-    given.map_or(Ok(()), |(key, _)| Err(Fault::says(why).at(key)))
+    given.map_or(Ok(()), |(key, _)| Err(Mistake::says(why).at(key)))
 }
 
-fn range(written: Option<[Signed; 2]>, least: f32) -> Result<Option<[f32; 2]>, Fault> {
+fn range(written: Option<[Signed; 2]>, least: f32) -> Result<Option<[f32; 2]>, Mistake> {
     match written.map(|both| both.map(f32::from)) {
-        Some([low, high]) if low > high => Err(Fault::must_be("two numbers, the lower first")),
-        Some([low, _]) if low < least => Err(Fault::must_be("two lengths, 0 or more")),
+        Some([low, high]) if low > high => Err(Mistake::must_be("two numbers, the lower first")),
+        Some([low, _]) if low < least => Err(Mistake::must_be("two lengths, 0 or more")),
         range => Ok(range),
     }
 }
 
-fn point<D: Dim>(written: &Option<Numbers>, limit: f32) -> Result<Option<D::Vector>, Fault> {
+fn point<D: Dim>(written: &Option<Numbers>, limit: f32) -> Result<Option<D::Vector>, Mistake> {
     match written.as_ref().map(Numbers::coordinates::<D::Vector>).transpose()? {
         Some(point) if point.numbers().any(|number| number.abs() > limit) => {
-            Err(Fault::must_be(format_args!("within {limit} of the origin (world.limit)")))
+            let allowed = format!("within {limit} of the origin (world.limit)");
+            Err(Mistake::must_be(allowed).assuming("limit"))
         }
         point => Ok(point),
     }
@@ -245,19 +248,19 @@ fn point<D: Dim>(written: &Option<Numbers>, limit: f32) -> Result<Option<D::Vect
 /// Sets a joint in its bodies as they were spawned, so that it is the same whenever it joins.
 fn placed<D: Dim>(
     world: &World,
-    mut description: JointDef<D>,
+    mut joint_def: JointDef<D>,
     [anchor, second_anchor]: [Option<D::Vector>; 2],
     midway: bool,
-) -> components::Joint<D> {
+) -> Joint<D> {
     let origin = |end| world.get::<&Transform<D>>(end).map(|it| *it).unwrap_or_default().pose();
-    let origins = description.ends.map(origin);
+    let origins = joint_def.ends.map(origin);
     let [first, second] = origins.map(|origin| origin.position);
-    description.anchors = Anchors::World(if description.kind == JointKind::Distance {
+    joint_def.anchors = Anchors::World(if joint_def.kind == JointKind::Distance {
         [anchor.unwrap_or(first), second_anchor.unwrap_or(second)]
     } else {
         let anchor = anchor.unwrap_or(if midway { (first + second) * 0.5 } else { second });
         [anchor, second_anchor.unwrap_or(anchor)]
     });
-    description.place(origins);
-    components::Joint { description, reading: Default::default() }
+    joint_def.place(origins);
+    Joint { description: joint_def, reading: Default::default() }
 }

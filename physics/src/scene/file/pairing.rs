@@ -1,53 +1,61 @@
 //! Which bodies a `[[joint]]` table joins.
 
-use super::builder::Builder;
+use super::builder::SceneBuilder;
+use crate::config::{At, Mistake};
 use crate::scene::lattice::Lattice;
-use crate::settings::reading::{At, Fault};
 use crate::shapes::Dim;
 
 /// A lattice, and the id of its first body.
-type Crowd<D> = (Lattice<D>, usize);
+type BodyLattice<D> = (Lattice<D>, usize);
 
 /// Pairs of ids, which are worked out as they are wanted.
-pub(super) enum Pairing<D: Dim> {
+pub(super) enum BodyPairs<D: Dim> {
     One([usize; 2]),
-    Neighbours(Crowd<D>),
-    Nearest([Crowd<D>; 2]),
+    Neighbours(Box<BodyLattice<D>>),
+    Nearest(Box<[BodyLattice<D>; 2]>),
 }
 
-impl<D: Dim> Pairing<D> {
-    pub fn one(names: &[String; 2], scene: &Builder<D>) -> Result<Self, Fault> {
+impl<D: Dim> BodyPairs<D> {
+    pub fn one(names: &[String; 2], scene: &SceneBuilder<D>) -> Result<Self, Mistake> {
         both(names, |name| scene.body_named(name)).map(Self::One)
     }
 
-    pub fn neighbours(name: &str, scene: &Builder<D>) -> Result<Self, Fault> {
+    pub fn neighbours(name: &str, scene: &SceneBuilder<D>) -> Result<Self, Mistake> {
         match scene.lattice_named(name)? {
             (lattice, _) if lattice.len() == 1 => {
-                Err(Fault::must_be("the name of a lattice of two bodies or more"))
+                Err(Mistake::must_be("the name of a lattice of two bodies or more"))
             }
-            crowd => Ok(Self::Neighbours(crowd)),
+            lattice => Ok(Self::Neighbours(Box::new(lattice))),
         }
     }
 
-    pub fn nearest(names: &[String; 2], scene: &Builder<D>) -> Result<Self, Fault> {
-        both(names, |name| scene.lattice_named(name)).map(Self::Nearest)
+    pub fn nearest(names: &[String; 2], scene: &SceneBuilder<D>) -> Result<Self, Mistake> {
+        both(names, |name| scene.lattice_named(name)).map(Box::new).map(Self::Nearest)
     }
 
-    pub fn len(&self) -> usize {
+    /// How many joints a lattice gets. `None` for one pair of bodies.
+    pub fn lattice_count(&self) -> Option<usize> {
         match self {
-            Self::One(_) => 1,
-            Self::Neighbours((lattice, _)) => lattice.neighbour_count(),
-            Self::Nearest([(lattice, _), _]) => lattice.len(),
+            Self::One(_) => None,
+            Self::Neighbours(bodies) => Some(bodies.0.neighbour_count()),
+            Self::Nearest(both) => Some(both[0].0.len()),
         }
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.lattice_count().map_or(0, |_| size_of::<[BodyLattice<D>; 2]>())
     }
 
     pub fn iter(&self) -> Box<dyn Iterator<Item = [usize; 2]> + '_> {
         match self {
             Self::One(pair) => Box::new(std::iter::once(*pair)),
-            Self::Neighbours((lattice, first)) => {
+            Self::Neighbours(bodies) => {
+                let (lattice, first) = &**bodies;
                 Box::new(lattice.neighbours().map(move |pair| pair.map(|index| first + index)))
             }
-            Self::Nearest([(each, first), (among, others)]) => {
+            Self::Nearest(both) => {
+                let [(each, first), (among, others)] = &**both;
                 let nearest = each.iter().map(|(place, _)| among.nearest(place.position));
                 Box::new((*first..).zip(nearest).map(move |(id, index)| [id, others + index]))
             }
@@ -55,10 +63,13 @@ impl<D: Dim> Pairing<D> {
     }
 }
 
-fn both<T>(names: &[String; 2], find: impl Fn(&str) -> Result<T, Fault>) -> Result<[T; 2], Fault> {
+fn both<T>(
+    names: &[String; 2],
+    find: impl Fn(&str) -> Result<T, Mistake>,
+) -> Result<[T; 2], Mistake> {
     let found = [find(&names[0]).at(0)?, find(&names[1]).at(1)?];
     if names[0] == names[1] {
-        return Err(Fault::must_be("two different names"));
+        return Err(Mistake::must_be("two different names"));
     }
     Ok(found)
 }

@@ -1,9 +1,9 @@
 //! The `repeat` key of a body.
 
 use crate::bodies::Part;
+use crate::config::{At, Mistake, NonNegative, Numbers, bounded, table};
 use crate::math::{Aabb, Coordinates, Pose};
 use crate::scene::lattice::Lattice;
-use crate::settings::reading::{At, Fault, NonNegative, Numbers, bounded, table};
 use crate::shapes::Dim;
 
 bounded! {
@@ -12,7 +12,7 @@ bounded! {
 
 table! {
     /// Makes the body a lattice, whose lowest corner is its position.
-    pub(super) struct Repeat {
+    pub(super) struct RepeatTable {
         /// How many there are along each axis.
         count: Option<Vec<Count>>,
         /// One number, or one for each axis. By default the bodies' bounds just touch.
@@ -24,13 +24,17 @@ table! {
     }
 }
 
-impl Repeat {
+impl RepeatTable {
     /// Spreads a lattice of one.
-    pub fn apply<D: Dim>(&self, lattice: &mut Lattice<D>, parts: &[Part<D>]) -> Result<(), Fault> {
+    pub fn apply<D: Dim>(
+        &self,
+        lattice: &mut Lattice<D>,
+        parts: &[Part<D>],
+    ) -> Result<(), Mistake> {
         if let Some(counts) = &self.count {
             if counts.len() != D::AXES {
                 let allowed = format!("a list of {0} whole numbers in {0}D", D::AXES);
-                return Err(Fault::must_be(allowed).at("count"));
+                return Err(Mistake::must_be(allowed).at("count"));
             }
             lattice.count = [0, 1, 2].map(|axis| counts.get(axis).map_or(1, |n| n.0 as usize));
         }
@@ -45,7 +49,7 @@ impl Repeat {
     }
 }
 
-fn each_axis<C: Coordinates>(written: &Numbers<NonNegative>) -> Result<C, Fault> {
+fn each_axis<C: Coordinates>(written: &Numbers<NonNegative>) -> Result<C, Mistake> {
     written.spread(C::LEN).map(|along| C::from_fn(|axis| along(axis).0))
 }
 

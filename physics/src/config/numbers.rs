@@ -4,10 +4,10 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 
-use super::{At, Fault};
+use super::macros::bounded;
+use super::mistake::{At, Mistake};
 use crate::math::Coordinates;
 
 /// A whole or real number; a file may write either for the other.
@@ -81,70 +81,6 @@ impl RealFrom for f64 {
     }
 }
 
-/// Gives a type that is read by hand its JSON Schema.
-macro_rules! schema {
-    ($name:ident, $($json:tt)+) => {
-        #[cfg(feature = "schema")]
-        impl schemars::JsonSchema for $name {
-            fn schema_name() -> std::borrow::Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn inline_schema() -> bool {
-                true
-            }
-
-            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                schemars::json_schema!($($json)+)
-            }
-        }
-    };
-}
-pub(crate) use schema;
-
-/// Declares numbers with ranges: `Name(whole u32) = 1, 4, "a whole number from 1 to 4";`.
-macro_rules! bounded {
-    (@type whole) => { "integer" };
-    (@type real) => { "number" };
-    ($($(#[$doc:meta])* $name:ident($kind:ident $type:ty) = $low:expr, $high:expr, $allowed:expr;)+) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub(crate) struct $name(pub $type);
-
-        impl $name {
-            /// Refuses a value outside the range, and NaN.
-            pub(crate) fn check(value: $type) -> Result<Self, $crate::settings::reading::Fault> {
-                if ($low..=$high).contains(&value) {
-                    Ok(Self(value))
-                } else {
-                    Err($crate::settings::reading::Fault::must_be($allowed).found(value))
-                }
-            }
-        }
-
-        impl From<$name> for $type {
-            fn from(value: $name) -> Self {
-                value.0
-            }
-        }
-
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                let value = $crate::settings::reading::Number::read(from, $allowed)?.$kind();
-                let checked = value.and_then(|value| Self::check(value).ok());
-                checked.ok_or_else(|| serde::de::Error::custom($allowed))
-            }
-        }
-
-        $crate::settings::reading::schema!($name, {
-            "type": $crate::settings::reading::bounded!(@type $kind),
-            "minimum": $low,
-            "maximum": $high,
-        });
-    )+};
-}
-pub(crate) use bounded;
-
 // 1e18 leaves room to square a number, or to multiply two, in `f32`.
 bounded! {
     Finite(real f32) = -3e38, 3e38, "a finite number, within ±3e38";
@@ -155,29 +91,42 @@ bounded! {
 }
 
 /// A list of numbers, or one number alone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(untagged, inline))]
 pub(crate) enum OneOrMany<T> {
     One(T),
-    Many(Vec<T>),
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<T>"))]
+    Many(ShortList<T>),
+}
+
+/// A list, of which only the first three items are kept: no key takes more, and a mesh has
+/// millions of these.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShortList<T> {
+    first: Option<[T; 3]>,
+    len: u8,
+}
+
+impl<T: Copy> ShortList<T> {
+    /// The items, if there are exactly `len`.
+    fn exactly(&self, len: usize) -> Option<[T; 3]> {
+        self.first.filter(|_| usize::from(self.len) == len)
+    }
 }
 
 impl<T: Copy> OneOrMany<T> {
     /// The number for each of `len` places, where one alone stands for all.
-    pub(crate) fn spread(&self, len: usize) -> Result<impl Fn(usize) -> T, Fault> {
-        match self {
-            Self::Many(items) if items.len() != len => {
-                Err(Fault::must_be(format_args!("one number, or a list of {len}")))
-            }
-            _ => Ok(move |index: usize| match self {
-                Self::One(value) => *value,
-                Self::Many(items) => items[index],
-            }),
-        }
+    pub(crate) fn spread(&self, len: usize) -> Result<impl Fn(usize) -> T, Mistake> {
+        let items = match self {
+            Self::One(value) => Some([*value; 3]),
+            Self::Many(list) => list.exactly(len),
+        };
+        let wrong = || Mistake::must_be(format_args!("one number, or a list of {len}"));
+        items.map(|items| move |index: usize| items[index]).ok_or_else(wrong)
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+impl<'de, T: Copy + Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         from.deserialize_any(OneOrManyVisitor(PhantomData))
     }
@@ -185,7 +134,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
 
 struct OneOrManyVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
+impl<'de, T: Copy + Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
     type Value = OneOrMany<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -200,8 +149,15 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
         T::deserialize(value.into_deserializer()).map(OneOrMany::One)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::Many)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut list = ShortList { first: None, len: 0 };
+        while let Some(item) = items.next_element()? {
+            if let Some(slot) = list.first.get_or_insert([item; 3]).get_mut(usize::from(list.len)) {
+                *slot = item;
+            }
+            list.len = list.len.saturating_add(1);
+        }
+        Ok(OneOrMany::Many(list))
     }
 }
 
@@ -210,17 +166,20 @@ pub(crate) type Numbers<T = Finite> = OneOrMany<T>;
 
 impl<T: Copy + Into<f32>> OneOrMany<T> {
     /// Exactly one number for each coordinate.
-    pub(crate) fn coordinates<C: Coordinates>(&self) -> Result<C, Fault> {
-        match self {
-            Self::One(value) if C::LEN == 1 => Ok(C::splat((*value).into())),
-            Self::Many(items) if items.len() == C::LEN => Ok(C::from_fn(|axis| items[axis].into())),
-            _ if C::LEN == 1 => Err(Fault::must_be("one number in 2D")),
-            _ => Err(Fault::must_be(format_args!("a list of {0} numbers in {0}D", C::LEN))),
+    pub(crate) fn coordinates<C: Coordinates>(&self) -> Result<C, Mistake> {
+        let items = match self {
+            Self::One(value) => (C::LEN == 1).then_some([*value; 3]),
+            Self::Many(list) => list.exactly(C::LEN),
+        };
+        match items {
+            Some(items) => Ok(C::from_fn(|axis| items[axis].into())),
+            None if C::LEN == 1 => Err(Mistake::must_be("one number in 2D")),
+            None => Err(Mistake::must_be(format_args!("a list of {0} numbers in {0}D", C::LEN))),
         }
     }
 
     /// Each of a list of vectors.
-    pub(crate) fn each<C: Coordinates>(list: &[Self]) -> Result<Vec<C>, Fault> {
+    pub(crate) fn each<C: Coordinates>(list: &[Self]) -> Result<Vec<C>, Mistake> {
         list.iter().enumerate().map(|(index, numbers)| numbers.coordinates().at(index)).collect()
     }
 }
