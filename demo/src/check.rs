@@ -7,7 +7,8 @@ use clap::Args;
 use scree_physics::generic::Scene;
 use scree_physics::{ConfigFile, Dim, Settings};
 
-use crate::{Result, input};
+use crate::error::{self, Result};
+use crate::input;
 
 #[derive(Args)]
 pub struct Options {
@@ -16,13 +17,13 @@ pub struct Options {
     files: Vec<PathBuf>,
 }
 
-/// Goes on past a wrong file, and fails with the mistakes of them all.
+/// Goes on past a wrong file, and fails with every mistake of them all.
 pub fn check(options: &Options, base: &Settings) -> Result {
     let (mut values, mut mistakes) = (Vec::new(), Vec::new());
     for file in &options.files {
         match describe(file, base) {
             Ok(text) => values.push(text),
-            Err(error) => mistakes.push(error.to_string()),
+            Err(error) => mistakes.extend(error::lines(&*error)),
         }
     }
     let printed = io::stdout().write_all(values.join("\n").as_bytes());

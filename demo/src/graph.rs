@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 use scree_physics::d3::prelude::*;
 
-use crate::Result;
+use crate::error::Result;
 
 #[derive(Args)]
 pub struct Options {

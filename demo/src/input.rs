@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scree_physics::{ConfigFile, Settings, d2, d3};
 
-use crate::Result;
+use crate::error::Result;
 use crate::games::{GAMES, Game};
 use crate::samples;
 
@@ -12,8 +12,8 @@ const USUAL_SETTINGS: &str = "config/physics.toml";
 
 /// A scene of either dimension.
 pub enum Playable {
-    Flat(d2::Scene),
-    Solid(d3::Scene),
+    D2(d2::Scene),
+    D3(d3::Scene),
 }
 
 /// The file `named`, or else the usual one if it exists.
@@ -32,8 +32,10 @@ pub fn open(name: &Path, base: &Settings) -> Result<ConfigFile> {
         return Ok(ConfigFile::load(name, base)?);
     }
     match samples::all().find(|sample| name.as_os_str().eq_ignore_ascii_case(sample.name)) {
-        Some(sample) => ConfigFile::from_toml(sample.text, base)
-            .map_err(|error| format!("{}:{error}", sample.name).into()),
+        Some(sample) => ConfigFile::from_toml(sample.text, base).map_err(|error| {
+            let lines = error.mistakes().map(|mistake| format!("{}:{mistake}", sample.name));
+            lines.collect::<Vec<_>>().join("\n").into()
+        }),
         None => {
             let (name, samples) = (name.display(), samples::listing());
             Err(format!("{name}: there is no such file or sample\n{samples}").into())
@@ -47,8 +49,8 @@ pub fn playable(name: &Path, base: &Settings) -> Result<(Playable, Option<Game>)
         |game: &&Game| !is_file(name) && name.as_os_str().eq_ignore_ascii_case(game.name);
     let game = GAMES.iter().find(is_named).copied();
     match open(name, base)? {
-        ConfigFile::Scene2d(scene) => Ok((Playable::Flat(scene), game)),
-        ConfigFile::Scene3d(scene) => Ok((Playable::Solid(scene), game)),
+        ConfigFile::Scene2d(scene) => Ok((Playable::D2(scene), game)),
+        ConfigFile::Scene3d(scene) => Ok((Playable::D3(scene), game)),
         _ => {
             let file = name.display();
             Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())

@@ -1,6 +1,7 @@
 //! The `scree` command.
 
 mod check;
+mod error;
 mod games;
 mod graph;
 mod input;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+use error::Result;
 
 /// Runs, checks and shows Scree scenes.
 #[derive(Parser)]
@@ -58,7 +59,7 @@ fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has all that they wanted.
         Err(error) if is_broken_pipe(&*error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}");
+            eprintln!("{}", error::lines(&*error).join("\n"));
             ExitCode::FAILURE
         }
     }

@@ -321,3 +321,14 @@ fn checking_settings_prints_what_they_set_and_the_defaults_of_the_rest() {
     assert_eq!((status, errors.as_str()), (0, ""));
     assert!(out.contains("iterations = 7\n") && out.contains("substeps = 1\n"), "{out}");
 }
+
+#[test]
+fn check_reports_every_mistake_of_every_file() {
+    let folder = Folder::new("mistakes");
+    folder.write("a.toml", "solver.iterations = 0\ntime.substeps = 2x\nworld.slep = true");
+    folder.write("b.toml", "dimension = 2\n[[body]]\nshape.circle.radius = -1\nlayer = 'no'");
+    let (status, out, errors) = folder.scree("check a.toml b.toml");
+    let places: Vec<_> = errors.lines().filter_map(|line| line.split(' ').next()).collect();
+    let expected = ["a.toml:1:21:", "a.toml:2:17:", "a.toml:3:7:", "b.toml:3:23:", "b.toml:4:9:"];
+    assert_eq!((status, out.as_str(), &places[..]), (1, "", &expected[..]), "{errors}");
+}

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use scree_physics::d3::prelude::*;
 
-use super::{Caption, Game};
+use super::game::{Caption, Game};
 
 pub const GAME: Game = Game {
     name: "casts",

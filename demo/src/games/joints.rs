@@ -2,7 +2,7 @@
 
 use scree_physics::d2::prelude::*;
 
-use super::{Caption, Game};
+use super::game::{Caption, Game};
 
 pub const GAME: Game = Game {
     name: "joints",

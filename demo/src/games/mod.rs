@@ -1,6 +1,7 @@
-//! The samples that have code. Each is a file that uses only the public API, and this module.
+//! The samples that have code. Each is a file that uses only the public API, and `game`.
 
 mod casts;
+mod game;
 mod joints;
 mod pachinko;
 mod platformer;
@@ -8,58 +9,9 @@ mod platformer;
 mod tests;
 mod zones;
 
-use scree_physics::RigidBody;
-use scree_physics::scheduler::prelude::*;
+#[cfg(feature = "window")]
+pub use game::{Caption, Controls, Follow, Tint};
+pub use game::{Game, bodies};
 
 pub const GAMES: &[Game] =
     &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME];
-
-/// What a game adds to the scene that it starts from.
-#[derive(Clone, Copy)]
-pub struct Game {
-    pub name: &'static str,
-    /// A scene file, which may hold no more than settings. Its first comment says what the game is.
-    pub scene: &'static str,
-    /// Adds entities to those of the scene.
-    pub spawn: fn(&mut World),
-    /// Adds its systems and resources.
-    pub install: fn(ScheduleBuilder) -> ScheduleBuilder,
-}
-
-impl SystemBundle for Game {
-    fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
-        (self.install)(builder)
-    }
-}
-
-/// The bodies that there are now, whether the scene or the game made them.
-pub fn bodies(world: &mut World) -> Vec<Entity> {
-    let mut bodies: Vec<_> = world.query_mut::<With<Entity, &RigidBody>>().into_iter().collect();
-    bodies.sort_by_key(|body| body.id());
-    bodies
-}
-
-/// A resource: what the player holds down. The window fills it in, if the game has one.
-#[derive(Clone, Copy, Default)]
-pub struct Controls {
-    /// From -1 (left) to 1.
-    pub run: f32,
-    pub jump: bool,
-    pub drop: bool,
-}
-
-/// A resource: the text that the window writes over the scene.
-#[derive(Default)]
-pub struct Caption(pub String);
-
-/// A component: the colour to draw an entity in, as sRGB and opacity.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
-pub struct Tint(pub [u8; 4]);
-
-/// A component: the window's camera stays on this entity.
-#[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
-pub struct Follow {
-    /// How far the camera starts by seeing above it.
-    pub half_height: f32,
-}

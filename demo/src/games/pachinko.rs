@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use scree_physics::d2::prelude::*;
 
-use super::{Caption, Game};
+use super::game::{Caption, Game};
 
 pub const GAME: Game = Game {
     name: "pachinko",

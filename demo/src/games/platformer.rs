@@ -3,7 +3,7 @@
 use scree_physics::d2::prelude::*;
 use serde::Deserialize;
 
-use super::{Caption, Controls, Follow, Game, Tint};
+use super::game::{Caption, Controls, Follow, Game, Tint};
 
 pub const GAME: Game = Game { name: "platformer", scene: SCENE, spawn, install };
 

@@ -2,7 +2,7 @@
 
 use scree_physics::d2::prelude::*;
 
-use super::{Game, Tint};
+use super::game::{Game, Tint};
 
 pub const GAME: Game = Game { name: "zones", scene: SCENE, spawn, install: |it| it.add(blow) };
 

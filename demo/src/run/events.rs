@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct EventRecord {
     tick: u64,
     #[serde(rename = "type")]
-    kind: Kind,
+    kind: EventKind,
     a: Option<Name>,
     b: Option<Name>,
 }
@@ -18,7 +18,7 @@ pub struct EventRecord {
 /// Enters come first, for a body that crosses a sensor within one tick.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum EventKind {
     CollisionEnter,
     TriggerEnter,
     CollisionExit,
@@ -52,15 +52,15 @@ pub fn log_events<D: Dim>(
         log.0.push(EventRecord { tick, kind, a, b });
     };
     for event in collision_enters.read() {
-        note(Kind::CollisionEnter, event.tick(), event.entities());
+        note(EventKind::CollisionEnter, event.tick(), event.entities());
     }
     for event in collision_exits.read() {
-        note(Kind::CollisionExit, event.tick(), event.entities());
+        note(EventKind::CollisionExit, event.tick(), event.entities());
     }
     for event in trigger_enters.read() {
-        note(Kind::TriggerEnter, event.tick(), [event.sensor(), event.other()]);
+        note(EventKind::TriggerEnter, event.tick(), [event.sensor(), event.other()]);
     }
     for event in trigger_exits.read() {
-        note(Kind::TriggerExit, event.tick(), [event.sensor(), event.other()]);
+        note(EventKind::TriggerExit, event.tick(), [event.sensor(), event.other()]);
     }
 }

@@ -1,7 +1,7 @@
 //! `scree run`.
 
 mod events;
-mod measures;
+mod frame_times;
 mod records;
 mod report;
 
@@ -15,11 +15,11 @@ use scree_physics::hecs::World;
 use scree_physics::scheduler::{Schedule, Time};
 use scree_physics::{PhysicsStats, Settings, Simd};
 
-use crate::Result;
+use crate::error::Result;
 use crate::games::{self, Game};
 use crate::input::{self, Playable};
 use events::EventLog;
-use measures::Measures;
+use frame_times::FrameTimes;
 use records::{Printable, Tracks};
 use report::Report;
 
@@ -79,8 +79,8 @@ fn frame_rate(text: &str) -> std::result::Result<f64, &'static str> {
 
 pub fn run(options: &Options, base: &Settings) -> Result {
     match input::playable(&options.scene, base)? {
-        (Playable::Flat(scene), game) => simulate(&scene, game, options),
-        (Playable::Solid(scene), game) => simulate(&scene, game, options),
+        (Playable::D2(scene), game) => simulate(&scene, game, options),
+        (Playable::D3(scene), game) => simulate(&scene, game, options),
     }
 }
 
@@ -113,7 +113,7 @@ fn simulate<D: Printable>(scene: &Scene<D>, game: Option<Game>, options: &Option
         // A frame of no length, in which a game can load its first level.
         schedule.update(&mut world, 0.0)?;
     }
-    let measures = advance(&mut schedule, &mut world, frame, options.ticks)?;
+    let frame_times = advance(&mut schedule, &mut world, frame, options.ticks)?;
     if game.is_some() {
         bodies = games::bodies(&mut world);
     }
@@ -124,7 +124,7 @@ fn simulate<D: Printable>(scene: &Scene<D>, game: Option<Game>, options: &Option
         ends: ends.transpose()?,
         tracks: schedule.resources_mut().remove::<Tracks<D>>().map(Tracks::into_records),
         events: schedule.resources_mut().remove::<EventLog>().map(EventLog::into_records),
-        ..Report::new(&schedule, bodies.len(), hash, measures)
+        ..Report::new(&schedule, bodies.len(), hash, frame_times)
     };
     Ok(if options.json { report.print_json() } else { report.print_summary() }?)
 }
@@ -135,21 +135,21 @@ fn advance(
     world: &mut World,
     seconds: f64,
     ticks: u64,
-) -> Result<Measures> {
+) -> Result<FrameTimes> {
     // It draws on standard error, and only if that is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left")?;
     let progress = ProgressBar::new(ticks).with_style(style);
-    let mut measures = Measures::default();
+    let mut frame_times = FrameTimes::default();
     schedule.resource_mut::<Time>().set_tick_limit(Some(ticks));
     loop {
         let start = Instant::now();
         schedule.update(world, seconds)?;
-        measures.add_frame(start.elapsed(), &schedule.resource::<PhysicsStats>());
+        frame_times.add_frame(start.elapsed(), &schedule.resource::<PhysicsStats>());
         let tick = schedule.resource::<Time>().tick();
         progress.set_position(tick);
         if tick >= ticks {
             progress.finish_and_clear();
-            return Ok(measures);
+            return Ok(frame_times);
         }
     }
 }

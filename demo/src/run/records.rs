@@ -38,10 +38,10 @@ pub struct Record<D: Printable> {
     asleep: bool,
 }
 
-type Shown<D> = (&'static Name, &'static RigidBody, &'static Transform<D>, &'static Velocity<D>);
+type Recorded<D> = (&'static Name, &'static RigidBody, &'static Transform<D>, &'static Velocity<D>);
 
 impl<D: Printable> Record<D> {
-    fn of(entity: Entity, shown: &Query<Shown<D>>, bodies: &Bodies<D>) -> Option<Self> {
+    fn of(entity: Entity, shown: &Query<Recorded<D>>, bodies: &Bodies<D>) -> Option<Self> {
         let (name, body, transform, velocity) = shown.get(entity)?;
         Some(Self {
             name: name.clone(),
@@ -64,7 +64,7 @@ pub fn of_all<D: Printable>(
     schedule: &mut Schedule,
     world: &mut World,
 ) -> crate::Result<Vec<Record<D>>> {
-    let records = schedule.run(world, |shown: Query<Shown<D>>, bodies: Bodies<D>| {
+    let records = schedule.run(world, |shown: Query<Recorded<D>>, bodies: Bodies<D>| {
         entities.iter().filter_map(|&entity| Record::of(entity, &shown, &bodies)).collect()
     });
     Ok(records?)
@@ -105,7 +105,11 @@ impl<D: Printable> SystemBundle for Tracks<D> {
 }
 
 #[system(group = FixedStep, after = scree_physics::PhysicsStepGroup)]
-fn track<D: Printable>(mut tracks: ResMut<Tracks<D>>, shown: Query<Shown<D>>, bodies: Bodies<D>) {
+fn track<D: Printable>(
+    mut tracks: ResMut<Tracks<D>>,
+    shown: Query<Recorded<D>>,
+    bodies: Bodies<D>,
+) {
     for (entity, records) in tracks.0.values_mut() {
         records.extend(Record::of(*entity, &shown, &bodies));
     }

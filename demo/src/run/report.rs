@@ -8,7 +8,7 @@ use scree_physics::scheduler::{Schedule, Time};
 use serde::{Serialize, Serializer};
 
 use super::events::EventRecord;
-use super::measures::Measures;
+use super::frame_times::FrameTimes;
 use super::records::{Printable, Record};
 
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ fn in_order<S: Serializer>(stages: &[(&str, f64)], to: S) -> Result<S::Ok, S::Er
 
 impl<D: Printable> Report<D> {
     /// The figures alone, with none of the lists.
-    pub fn new(schedule: &Schedule, bodies: usize, hash: u64, measures: Measures) -> Self {
+    pub fn new(schedule: &Schedule, bodies: usize, hash: u64, frame_times: FrameTimes) -> Self {
         let stats = schedule.resource::<PhysicsStats>();
         Self {
             ticks: schedule.resource::<Time>().tick(),
@@ -50,12 +50,12 @@ impl<D: Printable> Report<D> {
             threads: schedule.pool().threads(),
             simd: stats.simd,
             hash: format!("{hash:016x}"),
-            mean_ms: measures.mean_ms(),
-            p99_ms: measures.p99_ms(),
-            stage_ms: measures.stage_ms(),
+            mean_ms: frame_times.mean_ms(),
+            p99_ms: frame_times.p99_ms(),
+            stage_ms: frame_times.stage_ms(),
             pairs: stats.pairs,
             contacts: stats.contacts,
-            capped_bodies: measures.capped_bodies,
+            capped_bodies: frame_times.capped_bodies,
             ends: None,
             tracks: None,
             events: None,

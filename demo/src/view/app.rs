@@ -9,7 +9,7 @@ use super::gpu::Gpu;
 use super::overlay::Overlay;
 use super::show::Show;
 use super::{panels, pointer};
-use crate::Result;
+use crate::error::Result;
 use crate::games::Controls;
 
 /// egui takes a few frames to settle its layout.

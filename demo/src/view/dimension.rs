@@ -5,16 +5,14 @@ use scree_physics::glam::{Quat, Vec2, Vec3};
 use scree_physics::{D2, D3, Dim, QueryFilter, Rot2};
 
 use super::camera::Camera;
-use super::picture::{Picture, Piece, flat, solid};
 
 /// How near the pointer must come to a 2D body, in half heights of the view.
 const POINTER_RADIUS: f32 = 0.015;
 
-pub trait Shown: Dim {
+pub trait ViewDim: Dim {
     fn lift(vector: Self::Vector) -> Vec3;
     fn lower(vector: Vec3) -> Self::Vector;
     fn quat(rotation: Self::Rotation) -> Quat;
-    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera);
 
     /// Fills `hits` with what is seen at `place`, nearest first, and says how many there are.
     fn seen_at(
@@ -25,7 +23,7 @@ pub trait Shown: Dim {
     ) -> usize;
 }
 
-impl Shown for D2 {
+impl ViewDim for D2 {
     fn lift(vector: Vec2) -> Vec3 {
         vector.extend(0.0)
     }
@@ -36,10 +34,6 @@ impl Shown for D2 {
 
     fn quat(rotation: Rot2) -> Quat {
         Quat::from_rotation_arc_2d(Vec2::X, Vec2::new(rotation.cos(), rotation.sin()))
-    }
-
-    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera) {
-        flat::draw(picture, piece, camera);
     }
 
     fn seen_at(
@@ -54,7 +48,7 @@ impl Shown for D2 {
     }
 }
 
-impl Shown for D3 {
+impl ViewDim for D3 {
     fn lift(vector: Vec3) -> Vec3 {
         vector
     }
@@ -65,10 +59,6 @@ impl Shown for D3 {
 
     fn quat(rotation: Quat) -> Quat {
         rotation
-    }
-
-    fn draw(picture: &mut Picture, piece: Piece<Self>, camera: &Camera) {
-        solid::draw(picture, piece, camera);
     }
 
     fn seen_at(

@@ -4,10 +4,10 @@ use scree_physics::generic::{Collider, ColliderPart, PartShape, Surface, Transfo
 use scree_physics::glam::{Mat3, Vec3};
 use scree_physics::hecs::World;
 
-use super::dimension::Shown;
+use super::dimension::ViewDim;
 
 /// The lowest and highest corners of a box round everything.
-pub fn of<D: Shown>(world: &World) -> [Vec3; 2] {
+pub fn of<D: ViewDim>(world: &World) -> [Vec3; 2] {
     let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
     let mut take = |transform: &Transform<D>, part: ColliderPart<D>| {
         let (middle, half) = local_box(part.shape());
@@ -27,7 +27,7 @@ pub fn of<D: Shown>(world: &World) -> [Vec3; 2] {
 }
 
 /// The middle and the half size. A plane counts as its origin.
-fn local_box<D: Shown>(shape: PartShape<D>) -> (Vec3, Vec3) {
+fn local_box<D: ViewDim>(shape: PartShape<D>) -> (Vec3, Vec3) {
     let half = match shape {
         PartShape::Ball { radius } | PartShape::InsideBall { radius } => Vec3::splat(radius),
         PartShape::Cuboid { size } | PartShape::InsideCuboid { size } => D::lift(size) / 2.0,

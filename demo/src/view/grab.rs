@@ -6,7 +6,7 @@ use scree_physics::scheduler::prelude::*;
 use scree_physics::{BodyKind, PhysicsTime, PhysicsUserGroup};
 
 use super::camera::Camera;
-use super::dimension::Shown;
+use super::dimension::ViewDim;
 
 /// How fast a held point closes on the pointer, as a share of the gap each second.
 const PULL: f32 = 12.0;
@@ -28,7 +28,7 @@ pub struct Grab {
 
 impl Grab {
     /// Takes the nearest dynamic body that is seen at `place`, through any wall.
-    pub fn at<D: Shown>(
+    pub fn at<D: ViewDim>(
         place: Vec2,
         camera: &Camera,
         queries: &Queries<D>,
@@ -48,7 +48,7 @@ impl Grab {
 
 /// Pulls the held point towards the pointer.
 #[system(group = PhysicsUserGroup, last, requires = Grab)]
-pub fn drag<D: Shown>(grab: Res<Grab>, time: Res<PhysicsTime>, mut bodies: BodiesMut<D>) {
+pub fn drag<D: ViewDim>(grab: Res<Grab>, time: Res<PhysicsTime>, mut bodies: BodiesMut<D>) {
     let Some(mut body) = bodies.get_mut(grab.entity) else { return };
     let point = body.transform().transform_point(D::lower(grab.handle));
     let wanted = (D::lower(grab.goal) - point) * PULL.min(0.5 / time.delta());

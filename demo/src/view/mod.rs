@@ -18,7 +18,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use eframe::egui::ViewportBuilder;
 
-use crate::{Result, input, run, samples};
+use crate::error::Result;
+use crate::{input, run, samples};
 use app::App;
 use overlay::Overlay;
 use picture::palette::Colouring;

@@ -4,7 +4,7 @@ use scree_physics::DebugView;
 use scree_physics::generic::{DebugDraw, DebugLine};
 use scree_physics::scheduler::{Local, SystemParam};
 
-use super::dimension::Shown;
+use super::dimension::ViewDim;
 use super::picture::Instance;
 use super::picture::palette::Colouring;
 
@@ -17,7 +17,7 @@ pub struct Overlay {
 }
 
 #[derive(SystemParam)]
-pub struct Lines<'a, D: Shown> {
+pub struct Lines<'a, D: ViewDim> {
     debug: DebugDraw<'a, D>,
     buffer: Local<'a, Vec<DebugLine<D>>>,
 }
@@ -30,7 +30,7 @@ impl Overlay {
         Self { colouring, lines, shows_order }
     }
 
-    pub fn draw<D: Shown>(&self, mut lines: Lines<D>, onto: &mut Vec<Instance>) {
+    pub fn draw<D: ViewDim>(&self, mut lines: Lines<D>, onto: &mut Vec<Instance>) {
         lines.debug.lines(self.lines, &mut lines.buffer);
         onto.extend(lines.buffer.iter().map(
             |&DebugLine { from, to, colour: [r, g, b], .. }| {

@@ -4,7 +4,7 @@ use eframe::egui::{self, CursorIcon, PointerButton, Pos2, Response};
 use scree_physics::glam::Vec2;
 
 use super::stage::Stage;
-use crate::Result;
+use crate::error::Result;
 
 /// The points of scrolling that magnify by a factor of e.
 const SCROLL_POINTS: f32 = 300.0;

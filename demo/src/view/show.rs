@@ -7,9 +7,10 @@ use scree_physics::{
     FileWatch, PhysicsStats, SceneLoadFailed, SettingsReloadFailed, SettingsReloaded,
 };
 
-use super::panels::{Order, Plot};
+use super::panels::order::Order;
+use super::panels::plot::Plot;
 use super::stage::Stage;
-use crate::Result;
+use crate::error::Result;
 
 pub struct Show {
     /// The scene file or sample.

@@ -10,12 +10,12 @@ use scree_physics::scheduler::prelude::*;
 use scree_physics::{BodyKind, D2, D3, RigidBody, SettingsWatch};
 
 use super::camera::Camera;
-use super::dimension::Shown;
+use super::dimension::ViewDim;
 use super::extent;
 use super::grab::{Grab, drag};
 use super::overlay::{Lines, Overlay};
-use super::picture::{Look, Picture, Sights};
-use crate::Result;
+use super::picture::{DrawDim, DrawOptions, DrawQueries, Picture};
+use crate::error::Result;
 use crate::games::{Follow, Game};
 use crate::input::{self, Playable};
 
@@ -47,12 +47,12 @@ impl Stage {
         let watch = settings.map(SettingsWatch::new).transpose()?;
         let base = watch.as_ref().map(|watch| watch.settings().clone()).unwrap_or_default();
         match input::playable(name, &base)? {
-            (Playable::Flat(scene), game) => Self::start(&scene, game, watch),
-            (Playable::Solid(scene), game) => Self::start(&scene, game, watch),
+            (Playable::D2(scene), game) => Self::start(&scene, game, watch),
+            (Playable::D3(scene), game) => Self::start(&scene, game, watch),
         }
     }
 
-    fn start<D: Shown>(
+    fn start<D: ViewDim>(
         scene: &Scene<D>,
         game: Option<Game>,
         watch: Option<SettingsWatch>,
@@ -95,7 +95,7 @@ impl Stage {
     }
 
     /// Moves the camera a `share` of the way to what it follows, and tells physics where it is.
-    fn steer<D: Shown>(&mut self, share: f32) {
+    fn steer<D: ViewDim>(&mut self, share: f32) {
         type Followed<'a, D> = (Option<&'a RenderTransform<D>>, &'a Transform<D>);
         let camera = &mut self.camera;
         for (drawn, at) in self.world.query_mut::<With<Followed<D>, &Follow>>() {
@@ -117,11 +117,11 @@ impl Stage {
         in_its_dimension!(self.paint_in(overlay))
     }
 
-    fn paint_in<D: Shown>(&mut self, overlay: &Overlay) -> Result {
+    fn paint_in<D: DrawDim>(&mut self, overlay: &Overlay) -> Result {
         let held = self.schedule.resources().get::<Grab>().map(|grab| grab.entity);
-        let look = Look { camera: &self.camera, colouring: overlay.colouring, held };
-        let paint = |(sights, lines): (Sights<D>, Lines<D>)| {
-            self.picture.paint(&sights, &look);
+        let look = DrawOptions { camera: &self.camera, colouring: overlay.colouring, held };
+        let paint = |(queries, lines): (DrawQueries<D>, Lines<D>)| {
+            self.picture.paint(&queries, &look);
             overlay.draw(lines, &mut self.picture.lines);
         };
         Ok(self.schedule.run(&mut self.world, paint)?)
@@ -132,7 +132,7 @@ impl Stage {
         in_its_dimension!(self.grab_in(place))
     }
 
-    fn grab_in<D: Shown>(&mut self, place: Vec2) -> Result {
+    fn grab_in<D: ViewDim>(&mut self, place: Vec2) -> Result {
         let grab =
             self.schedule.run(&mut self.world, |(queries, bodies): (Queries<D>, Bodies<D>)| {
                 Grab::at(place, &self.camera, &queries, &bodies)

@@ -3,8 +3,8 @@
 use scree_physics::D2;
 use scree_physics::d2::prelude::*;
 
-use super::Play;
-use crate::games::Controls;
+use super::running::RunningSample;
+use crate::games::game::Controls;
 
 const WAIT: Controls = Controls { run: 0.0, jump: false, drop: false };
 const RIGHT: Controls = Controls { run: 1.0, ..WAIT };
@@ -12,7 +12,7 @@ const JUMP: Controls = Controls { jump: true, ..WAIT };
 const LEAP: Controls = Controls { jump: true, ..RIGHT };
 const DROP: Controls = Controls { drop: true, ..WAIT };
 
-impl Play {
+impl RunningSample {
     /// Holds the keys down until something is so, which must be within ten seconds.
     #[track_caller]
     fn hold(&mut self, keys: Controls, until: impl Fn(&Self) -> bool) {
@@ -50,7 +50,7 @@ impl Play {
 
 #[test]
 fn the_platformer_is_played_to_its_end_with_every_coin() {
-    let mut play = Play::new::<D2>("platformer");
+    let mut play = RunningSample::new::<D2>("platformer");
     let sensors = play.sensors();
     play.hold(RIGHT, |play| play.player().x > 10.0);
     for ledge in [2.0, 4.0, 6.0] {

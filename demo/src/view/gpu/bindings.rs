@@ -3,7 +3,7 @@
 use wgpu::{BindingResource, BindingType};
 
 use super::globals::Globals;
-use super::{DEPTH_FORMAT, SHADOW_TEXELS};
+use super::targets::{DEPTH_FORMAT, SHADOW_TEXELS};
 
 pub struct Binding<T> {
     pub resource: T,
@@ -12,7 +12,7 @@ pub struct Binding<T> {
 }
 
 pub fn globals(device: &wgpu::Device) -> Binding<wgpu::Buffer> {
-    let buffer = super::buffer(device, size_of::<Globals>() as u64, wgpu::BufferUsages::UNIFORM);
+    let buffer = buffer(device, size_of::<Globals>() as u64, wgpu::BufferUsages::UNIFORM);
     let uniform = BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
         has_dynamic_offset: false,
@@ -74,4 +74,10 @@ fn bind<T>(
         entries: &resources,
     });
     Binding { resource, layout, group }
+}
+
+pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    let mapped_at_creation = false;
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation })
 }

@@ -5,7 +5,7 @@ use eframe::egui::Rect;
 use scree_physics::glam::Vec3;
 use scree_physics::glam::camera::rh::{proj::directx::orthographic, view::look_to_mat4};
 
-use super::SHADOW_TEXELS;
+use super::targets::SHADOW_TEXELS;
 use crate::view::camera::Camera;
 
 const TO_SUN: Vec3 = Vec3::new(-0.42, 0.8, 0.43);

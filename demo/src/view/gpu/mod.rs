@@ -3,6 +3,7 @@
 mod bindings;
 mod globals;
 mod pipelines;
+mod targets;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,16 +14,10 @@ use wgpu::util::DeviceExt;
 
 use super::camera::Camera;
 use super::picture::{Instance, Model, Picture, Vertex};
-use bindings::Binding;
+use bindings::{Binding, buffer};
 use globals::Globals;
 use pipelines::Pipelines;
-
-/// Samples in a pixel. Every graphics card has four.
-pub const SAMPLES: u16 = 4;
-pub const DEPTH_BITS: u8 = 32;
-const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// The width of the shadow map.
-const SHADOW_TEXELS: u32 = 2048;
+pub use targets::{DEPTH_BITS, SAMPLES};
 
 pub struct Gpu {
     device: wgpu::Device,
@@ -112,12 +107,6 @@ impl Gpu {
             self.vertices.insert(model.id, buffer);
         }
     }
-}
-
-fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    let usage = usage | wgpu::BufferUsages::COPY_DST;
-    let mapped_at_creation = false;
-    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation })
 }
 
 /// The vertices of each instance.

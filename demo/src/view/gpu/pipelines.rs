@@ -2,7 +2,7 @@
 
 use wgpu::{PrimitiveTopology as Topology, vertex_attr_array};
 
-use super::{DEPTH_FORMAT, SAMPLES};
+use super::targets::{DEPTH_FORMAT, SAMPLES};
 use crate::view::picture::{Instance, Vertex};
 
 const BUFFERS: [wgpu::VertexBufferLayout; 2] = [
@@ -22,7 +22,7 @@ const BUFFERS: [wgpu::VertexBufferLayout; 2] = [
 
 /// How a drawing meets what is there already.
 #[derive(Clone, Copy, PartialEq)]
-enum Cover {
+enum BlendMode {
     /// It hides what is behind it.
     Solid,
     /// What is behind it shows through.
@@ -51,8 +51,8 @@ impl Pipelines {
         groups: [&wgpu::BindGroupLayout; 2],
     ) -> Self {
         let module = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
-        let build = |vertex, fragment: Option<&str>, topology, cover| {
-            let on_screen = cover != Cover::Shadow;
+        let build = |vertex, fragment: Option<&str>, topology, mode| {
+            let on_screen = mode != BlendMode::Shadow;
             let has_vertices = topology == Topology::TriangleList;
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &groups[..1 + usize::from(on_screen)],
@@ -60,7 +60,7 @@ impl Pipelines {
             });
             let target = [Some(wgpu::ColorTargetState {
                 format,
-                blend: (cover == Cover::Blended).then_some(wgpu::BlendState::ALPHA_BLENDING),
+                blend: (mode == BlendMode::Blended).then_some(wgpu::BlendState::ALPHA_BLENDING),
                 write_mask: wgpu::ColorWrites::COLOR,
             })];
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -85,7 +85,7 @@ impl Pipelines {
                 },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: cover != Cover::Blended,
+                    depth_write_enabled: mode != BlendMode::Blended,
                     depth_compare: wgpu::CompareFunction::LessEqual,
                     stencil: Default::default(),
                     bias: Default::default(),
@@ -93,7 +93,7 @@ impl Pipelines {
                 multisample: wgpu::MultisampleState {
                     count: if on_screen { SAMPLES.into() } else { 1 },
                     // The edge of a ball is found in the shader, and not by the rasteriser.
-                    alpha_to_coverage_enabled: cover == Cover::Solid && !has_vertices,
+                    alpha_to_coverage_enabled: mode == BlendMode::Solid && !has_vertices,
                     ..Default::default()
                 },
                 multiview: None,
@@ -103,15 +103,20 @@ impl Pipelines {
         let (square, triangles) = (Topology::TriangleStrip, Topology::TriangleList);
         let disc = Some("ball_shadow_fragment");
         Self {
-            sky: build("sky_vertex", Some("sky_fragment"), square, Cover::Blended),
-            ball: build("ball_vertex", Some("ball_fragment"), square, Cover::Solid),
-            ball_shadow: build("ball_shadow_vertex", disc, square, Cover::Shadow),
-            model: build("model_vertex", Some("model_fragment"), triangles, Cover::Solid),
-            model_shadow: build("model_shadow_vertex", None, triangles, Cover::Shadow),
-            glass: build("model_vertex", Some("glass_fragment"), triangles, Cover::Blended),
-            polygon: build("model_vertex", Some("polygon_fragment"), triangles, Cover::Blended),
-            tile: build("tile_vertex", Some("tile_fragment"), square, Cover::Blended),
-            line: build("line_vertex", Some("line_fragment"), Topology::LineList, Cover::Blended),
+            sky: build("sky_vertex", Some("sky_fragment"), square, BlendMode::Blended),
+            ball: build("ball_vertex", Some("ball_fragment"), square, BlendMode::Solid),
+            ball_shadow: build("ball_shadow_vertex", disc, square, BlendMode::Shadow),
+            model: build("model_vertex", Some("model_fragment"), triangles, BlendMode::Solid),
+            model_shadow: build("model_shadow_vertex", None, triangles, BlendMode::Shadow),
+            glass: build("model_vertex", Some("glass_fragment"), triangles, BlendMode::Blended),
+            polygon: build("model_vertex", Some("polygon_fragment"), triangles, BlendMode::Blended),
+            tile: build("tile_vertex", Some("tile_fragment"), square, BlendMode::Blended),
+            line: build(
+                "line_vertex",
+                Some("line_fragment"),
+                Topology::LineList,
+                BlendMode::Blended,
+            ),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
-use super::{FAINT, TEXT};
+use super::style::{FAINT, TEXT};
 use crate::games::Caption;
 use crate::view::show::Show;
 

@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 use scree_physics::scheduler::Schedule;
 
-use super::{ACCENT, FAINT, TEXT};
+use super::style::{ACCENT, FAINT, TEXT};
 
 const ROW_HEIGHT: f32 = 15.0;
 const INDENT: f32 = 12.0;

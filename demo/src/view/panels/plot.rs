@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use eframe::egui::{Align2, Color32, FontId, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
 use scree_physics::PhysicsStats;
 
-use super::{FAINT, WELL, figure};
+use super::style::{FAINT, WELL, figure};
 
 const FRAMES: usize = 113;
 /// The figures are means of this many frames, so that they hold still enough to read.
@@ -17,10 +17,10 @@ const COLOURS: [u32; 11] = [
 
 #[derive(Default)]
 pub struct Plot {
-    stages: Vec<Stage>,
+    stages: Vec<StageTimes>,
 }
 
-struct Stage {
+struct StageTimes {
     name: &'static str,
     /// Newest first.
     milliseconds: VecDeque<f32>,
@@ -29,7 +29,7 @@ struct Stage {
 impl Plot {
     pub fn add(&mut self, stats: &PhysicsStats) {
         if self.stages.is_empty() {
-            let empty = |(name, _)| Stage { name, milliseconds: VecDeque::new() };
+            let empty = |(name, _)| StageTimes { name, milliseconds: VecDeque::new() };
             self.stages.extend(stats.stages().map(empty));
         }
         for (stage, (_, time)) in self.stages.iter_mut().zip(stats.stages()) {
@@ -40,7 +40,7 @@ impl Plot {
 
     pub fn show(&self, ui: &mut Ui) {
         self.bars(ui);
-        let mean = |stage: &Stage| {
+        let mean = |stage: &StageTimes| {
             let recent = stage.milliseconds.iter().take(AVERAGED);
             recent.clone().sum::<f32>() / recent.len() as f32
         };
@@ -50,7 +50,7 @@ impl Plot {
         figure(ui, "all", format!("{:.2}", self.stages.iter().map(mean).fold(0.0, |a, b| a + b)));
     }
 
-    fn coloured(&self) -> impl Iterator<Item = (&Stage, Color32)> {
+    fn coloured(&self) -> impl Iterator<Item = (&StageTimes, Color32)> {
         let colours = COLOURS.map(u32::to_be_bytes).map(|[_, r, g, b]| Color32::from_rgb(r, g, b));
         self.stages.iter().zip(colours.into_iter().cycle())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use eframe::egui::{self, ComboBox, Context, RichText, ScrollArea, SidePanel, Ui};
 use scree_physics::{DebugView, PhysicsStats, PhysicsTime, Settings, TimeScale};
 
-use super::{ACCENT, FAINT, figure};
+use super::style::{ACCENT, FAINT, figure};
 use crate::samples;
 use crate::view::overlay::Overlay;
 use crate::view::picture::palette::{self, Colouring};

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
+use scree_physics::Dim;
 use scree_physics::generic::Collider;
 use scree_physics::glam::Vec3;
 
-use super::Instance;
-use crate::view::dimension::Shown;
+use super::instance::Instance;
 
 /// The facets round a capsule or dome, and from its equator to a pole.
 const FACETS: [u8; 2] = [20, 5];
@@ -38,7 +38,7 @@ pub struct Model {
 
 /// The models that every scene shares. Each reaches from -1 to 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stock {
+pub enum Primitive {
     Cube,
     Capsule,
     /// A cube, seen from within.
@@ -51,7 +51,7 @@ pub enum Stock {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
-    Stock(Stock),
+    Primitive(Primitive),
     /// The address of the vertices of a hull or mesh.
     Own(usize),
 }
@@ -80,12 +80,12 @@ impl Models {
         self.all.values().filter(|model| !model.vertices.is_empty())
     }
 
-    pub fn stock(&mut self, stock: Stock) -> &mut Model {
-        self.get(Key::Stock(stock), || (stock.vertices(), None))
+    pub fn primitive(&mut self, primitive: Primitive) -> &mut Model {
+        self.get(Key::Primitive(primitive), || (primitive.vertices(), None))
     }
 
     /// The model of the hull or mesh of `owner` that has these `corners`.
-    pub fn own<D: Shown>(
+    pub fn own<D: Dim>(
         &mut self,
         owner: &Collider<D>,
         corners: &[D::Vector],
@@ -118,7 +118,7 @@ impl Model {
     }
 }
 
-impl Stock {
+impl Primitive {
     fn vertices(self) -> Vec<Vertex> {
         let square = |centre: Vec3, u: Vec3, v: Vec3| {
             facet(&[centre - u - v, centre + u - v, centre + u + v, centre - u + v])

@@ -2,23 +2,25 @@
 
 use scree_physics::d3::prelude::*;
 
-use super::models::{Stock, Vertex, facet, inside_out};
-use super::{Instance, Marking, Picture, Piece, palette};
+use super::instance::{Instance, Marking};
+use super::lists::{DrawnPart, Picture};
+use super::models::{Primitive, Vertex, facet, inside_out};
+use super::palette;
 use crate::view::camera::Camera;
 
-pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D3>, camera: &Camera) {
-    let base = piece.instance.marked(if piece.moves { Marking::Spin } else { Marking::Grid });
+pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D3>, camera: &Camera) {
+    let base = part.instance.marked(if part.moves { Marking::Spin } else { Marking::Grid });
     let round = |radius, stretch| base.sized(Vec3::splat(radius), stretch);
     let models = &mut picture.models;
-    match piece.shape {
+    match part.shape {
         PartShape::Ball { radius } if base.is_opaque() => picture.balls.push(round(radius, 0.0)),
-        PartShape::Ball { radius } => models.stock(Stock::Capsule).add(round(radius, 0.0)),
+        PartShape::Ball { radius } => models.primitive(Primitive::Capsule).add(round(radius, 0.0)),
         PartShape::Capsule { radius, height } => {
-            models.stock(Stock::Capsule).add(round(radius, height / 2.0 - radius));
+            models.primitive(Primitive::Capsule).add(round(radius, height / 2.0 - radius));
         }
         PartShape::Cuboid { size } => {
-            let (cube, model) = (base.sized(size / 2.0, 0.0), models.stock(Stock::Cube));
-            if piece.moves || !cube.is_opaque() || !is_wall(size, picture.scene_radius) {
+            let (cube, model) = (base.sized(size / 2.0, 0.0), models.primitive(Primitive::Cube));
+            if part.moves || !cube.is_opaque() || !is_wall(size, picture.scene_radius) {
                 model.add(cube);
             } else if is_in_the_way(&base, size, camera) {
                 model.add(cube.coloured(palette::CUT_AWAY));
@@ -27,8 +29,8 @@ pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D3>, camera: &Cam
             }
         }
         PartShape::Hull(faces) | PartShape::Mesh(faces) => {
-            let Some(owner) = piece.owner else { return };
-            let build = || triangles(faces, matches!(piece.shape, PartShape::Mesh(_)));
+            let Some(owner) = part.owner else { return };
+            let build = || triangles(faces, matches!(part.shape, PartShape::Mesh(_)));
             models.own(owner, faces.vertices(), build).add(base);
         }
         PartShape::Plane { normal } => {
@@ -36,13 +38,13 @@ pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D3>, camera: &Cam
             let eye = base.rotation().inverse() * (camera.eye() - base.position());
             let turn = Quat::from_rotation_arc(Vec3::Y, normal);
             let floor = round(4.0 * camera.range, 0.0).offset(eye.reject_from(normal), turn);
-            models.stock(Stock::Floor).backdrop.push(floor.marked(Marking::Ground));
+            models.primitive(Primitive::Floor).backdrop.push(floor.marked(Marking::Ground));
         }
         PartShape::InsideBall { radius } => {
-            models.stock(Stock::Dome).backdrop.push(round(radius, 0.0));
+            models.primitive(Primitive::Dome).backdrop.push(round(radius, 0.0));
         }
         PartShape::InsideCuboid { size } => {
-            models.stock(Stock::Room).backdrop.push(base.sized(size / 2.0, 0.0));
+            models.primitive(Primitive::Room).backdrop.push(base.sized(size / 2.0, 0.0));
         }
         _ => {}
     }

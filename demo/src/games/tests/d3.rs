@@ -3,12 +3,12 @@
 use scree_physics::D3;
 use scree_physics::d3::prelude::*;
 
-use super::Play;
+use super::running::RunningSample;
 use crate::games::casts::{Beams, LAMP, REACH};
 
 #[test]
 fn the_crowd_lands_on_the_planet_and_detail_follows_the_camera() {
-    let mut play = Play::new::<D3>("planet");
+    let mut play = RunningSample::new::<D3>("planet");
     play.run(240);
     let balls = play.positions::<D3>("ball");
     for height in balls.iter().map(|ball| ball.length() - 20.0) {
@@ -33,7 +33,7 @@ fn the_crowd_lands_on_the_planet_and_detail_follows_the_camera() {
 
 #[test]
 fn poured_balls_run_down_each_slab_in_turn() {
-    let mut play = Play::new::<D3>("pour");
+    let mut play = RunningSample::new::<D3>("pour");
     // The low ends of the slabs. The only way down is round each.
     let ends = [Vec2::new(5.2, 17.7), Vec2::new(-5.2, 10.7), Vec2::new(5.2, 3.7)];
     let mut rounded = vec![0; play.named("ball").len()];
@@ -53,8 +53,8 @@ fn poured_balls_run_down_each_slab_in_turn() {
 
 #[test]
 fn lines_end_on_what_they_hit_and_push_it_away() {
-    let mut play = Play::new::<D3>("casts");
-    let nearest_ball = |play: &Play| {
+    let mut play = RunningSample::new::<D3>("casts");
+    let nearest_ball = |play: &RunningSample| {
         let balls = play.positions::<D3>("ball").into_iter();
         balls.map(|ball| ball.with_y(0.0).length()).fold(f32::MAX, f32::min)
     };

@@ -6,7 +6,7 @@ use scree_physics::PhysicsStats;
 
 /// Times leave out the first frame, which loads the scene.
 #[derive(Default)]
-pub struct Measures {
+pub struct FrameTimes {
     started: bool,
     frames: Vec<Duration>,
     /// The total of each stage, in running order.
@@ -15,7 +15,7 @@ pub struct Measures {
     pub capped_bodies: usize,
 }
 
-impl Measures {
+impl FrameTimes {
     pub fn add_frame(&mut self, length: Duration, stats: &PhysicsStats) {
         self.capped_bodies = self.capped_bodies.max(stats.capped_bodies);
         if !std::mem::replace(&mut self.started, true) {

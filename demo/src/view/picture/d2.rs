@@ -3,18 +3,20 @@
 use scree_physics::d2::prelude::*;
 use scree_physics::glam::{Quat, Vec3};
 
-use super::{Instance, Marking, Picture, Piece, models, palette};
+use super::instance::{Instance, Marking};
+use super::lists::{DrawnPart, Picture};
+use super::{models, palette};
 use crate::view::camera::Camera;
 
-pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D2>, camera: &Camera) {
-    let base = piece.instance;
+pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D2>, camera: &Camera) {
+    let base = part.instance;
     // Sensors and rooms go under whatever is in them.
     let layer = if base.is_opaque() { &mut picture.tiles } else { &mut picture.tiles_behind };
     let tile = |half: Vec2, corner| base.sized(half.extend(0.0), corner).marked(Marking::Rim);
     let room = |half, corner| tile(half, corner).coloured(palette::ROOM);
-    match piece.shape {
+    match part.shape {
         PartShape::Ball { radius } => {
-            let marking = if piece.moves { Marking::Spin } else { Marking::Rim };
+            let marking = if part.moves { Marking::Spin } else { Marking::Rim };
             layer.push(tile(Vec2::splat(radius), radius).marked(marking));
         }
         PartShape::Cuboid { size } => layer.push(tile(size / 2.0, 0.0)),
@@ -22,7 +24,7 @@ pub fn draw(picture: &mut Picture, piece: Piece<scree_physics::D2>, camera: &Cam
             layer.push(tile(Vec2::new(radius, height / 2.0), radius));
         }
         PartShape::Hull(faces) => {
-            let Some(owner) = piece.owner else { return };
+            let Some(owner) = part.owner else { return };
             let corners = faces.vertices().iter().map(|corner| corner.extend(0.0));
             let build = || models::polygon(&corners.collect::<Vec<_>>());
             picture.models.own(owner, faces.vertices(), build).add(base);

@@ -3,14 +3,14 @@
 use scree_physics::D2;
 use scree_physics::d2::prelude::*;
 
-use super::Play;
+use super::running::RunningSample;
 use crate::games::joints::{MILL_SPEED, ROPE_LENGTH, STIFFNESS};
 use crate::games::pachinko::Score;
 use crate::games::zones::Wind;
 
 #[test]
 fn pachinko_pays_for_each_ball_that_ends_in_the_middle_slot() {
-    let mut play = Play::new::<D2>("pachinko");
+    let mut play = RunningSample::new::<D2>("pachinko");
     play.run(1500);
     let balls = play.positions::<D2>("ball");
     let winners = balls.iter().filter(|ball| ball.x.abs() < 1.0 && ball.y < 4.9).count();
@@ -21,7 +21,7 @@ fn pachinko_pays_for_each_ball_that_ends_in_the_middle_slot() {
 #[test]
 fn zones_carry_balls_up_the_shaft_and_without_wind_none_rises() {
     let most_at_the_top = |has_wind: bool| {
-        let mut play = Play::new::<D2>("zones");
+        let mut play = RunningSample::new::<D2>("zones");
         for zone in play.named("zone").into_iter().filter(|_| !has_wind) {
             play.world.remove_one::<Wind>(zone).unwrap();
         }
@@ -37,8 +37,8 @@ fn zones_carry_balls_up_the_shaft_and_without_wind_none_rises() {
 
 #[test]
 fn each_joint_of_the_playground_does_its_work() {
-    let mut play = Play::new::<D2>("joints");
-    let at = |play: &Play, name| play.positions::<D2>(name)[0];
+    let mut play = RunningSample::new::<D2>("joints");
+    let at = |play: &RunningSample, name| play.positions::<D2>(name)[0];
     let mut broken = Vec::new();
     for _ in 0..600 {
         play.run(1);
