@@ -59,7 +59,7 @@ fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
         Shape::Capsule { radius, half_segment } => fold(mix(hash, 2), [*radius, *half_segment]),
         Shape::Hull(hull) => points(hull.vertices(), mix(hash, 3)),
         Shape::Mesh(mesh) => {
-            let corners = mesh.pieces().iter().flat_map(AsRef::as_ref).map(|&it| u64::from(it));
+            let corners = mesh.facets().iter().flat_map(AsRef::as_ref).map(|&it| u64::from(it));
             points(mesh.vertices(), corners.fold(mix(hash, 4), mix))
         }
         Shape::Plane { normal } => fold(mix(hash, 5), normal.numbers()),

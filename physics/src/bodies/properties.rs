@@ -204,10 +204,7 @@ impl<D: Dim> BodyProperties<D> {
         let inner = self.solid_parts().map(|(_, part)| part.shape.inner_radius());
         (self.outer_radius, self.inner_radius) = (outer_radius, inner.fold(outer_radius, min));
 
-        let rounding = |part: &Part<D>| match part.shape {
-            Shape::Ball { radius } | Shape::Capsule { radius, .. } => radius,
-            _ => 0.0,
-        };
+        let rounding = |part: &Part<D>| part.shape.rounding();
         let rounding = self.parts().iter().map(rounding).fold(outer_radius, min);
         let boxes = self.parts().iter().map(|part| part.shape.aabb(&part.offset));
         let all = boxes.fold(Aabb::of_ball(self.centre, rounding), |all, one| all.union(&one));

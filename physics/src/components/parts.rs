@@ -136,10 +136,10 @@ impl<'a, D: Dim> Faces<'a, D> {
     /// Each face as indices of [`vertices`](Self::vertices): a convex polygon in 3D, anticlockwise
     /// as seen from outside a hull, and a segment in 2D.
     pub fn iter(&self) -> impl Iterator<Item = &'a [u32]> + use<'a, D> {
-        let (hull, pieces) = match self.0 {
+        let (hull, facets) = match self.0 {
             Source::Hull(hull) => (Some(hull), &[][..]),
-            Source::Mesh(mesh) => (None, mesh.pieces()),
+            Source::Mesh(mesh) => (None, mesh.facets()),
         };
-        hull.into_iter().flat_map(Hull::faces).chain(pieces.iter().map(AsRef::as_ref))
+        hull.into_iter().flat_map(Hull::faces).chain(facets.iter().map(AsRef::as_ref))
     }
 }

@@ -5,7 +5,7 @@ use super::{ContactEdit, ContactFilter};
 use crate::bodies::{Flags, Geometry, Motion, Part, StepParams};
 use crate::map::{Map, PairSearch};
 use crate::math::{Coordinates, Pose, Quad, max, min};
-use crate::shapes::{Dim, Placed, Shape};
+use crate::shapes::{Dim, Placed};
 
 /// What counts as touching, as a share of a pair's margin.
 pub const SLOP_OVER_MARGIN: f32 = 0.25;
@@ -154,10 +154,7 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
 impl<D: Dim> PlacedPart<'_, D> {
     /// The radius that the part rolls on, if it can roll.
     pub fn rolling_radius(&self) -> Option<f32> {
-        match *self.placed.shape {
-            Shape::Ball { radius } | Shape::Capsule { radius, .. } => Some(radius),
-            _ => None,
-        }
+        self.placed.shape.rolling_radius()
     }
 
     /// The part's own +y, in the world.

@@ -2,7 +2,7 @@
 
 use super::Pen;
 use crate::math::{Coordinates, min};
-use crate::queries::Record;
+use crate::queries::QueryLog;
 use crate::shapes::Dim;
 
 const MISSED: [u8; 3] = [255, 255, 255];
@@ -10,7 +10,7 @@ const FOUND: [u8; 3] = [90, 255, 120];
 const HIT: [u8; 3] = [255, 90, 200];
 
 /// A ray or cast ends at its hit, or else where it gave up or at `furthest`.
-pub fn queries<D: Dim>(pen: &mut Pen<D>, record: &Record<D>, furthest: f32) {
+pub fn queries<D: Dim>(pen: &mut Pen<D>, record: &QueryLog<D>, furthest: f32) {
     for query in &record.queries {
         let (start, shapes) = (query.start.position, &record.shapes[query.shapes.clone()]);
         pen.colour(if query.hit.is_some() { FOUND } else { MISSED });

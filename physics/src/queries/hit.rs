@@ -46,13 +46,13 @@ impl<D: Dim> Default for QueryHit<D> {
 }
 
 /// The nearest hits so far. Once the buffer is full it is a heap, with the furthest on top.
-pub struct Nearest<'a, D: Dim> {
+pub struct NearestHits<'a, D: Dim> {
     geometry: &'a Geometry<D>,
     buffer: &'a mut [QueryHit<D>],
     total: usize,
 }
 
-impl<'a, D: Dim> Nearest<'a, D> {
+impl<'a, D: Dim> NearestHits<'a, D> {
     pub fn new(geometry: &'a Geometry<D>, buffer: &'a mut [QueryHit<D>]) -> Self {
         Self { geometry, buffer, total: 0 }
     }
@@ -74,7 +74,7 @@ impl<'a, D: Dim> Nearest<'a, D> {
 
     /// The distance beyond which a hit would not be kept.
     #[inline]
-    pub fn horizon(&self) -> f32 {
+    pub fn max_distance(&self) -> f32 {
         let top = self.buffer.first().filter(|_| self.total >= self.buffer.len());
         top.map_or(f32::MAX, |top| top.distance)
     }

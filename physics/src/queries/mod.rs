@@ -3,7 +3,7 @@
 mod filter;
 mod hit;
 mod lines;
-mod record;
+mod log;
 mod search;
 
 use scree_scheduler::{Pool, Res, SystemParam};
@@ -11,9 +11,9 @@ use scree_scheduler::{Pool, Res, SystemParam};
 pub use self::filter::QueryFilter;
 pub use self::hit::QueryHit;
 pub use self::lines::LineCast;
-pub use self::record::{QueryKind, RecordedQuery};
-pub(crate) use self::record::{QueryRecorder, Record};
-use self::search::{Probe, Question, Search};
+pub use self::log::{QueryKind, RecordedQuery};
+pub(crate) use self::log::{QueryLog, QueryRecorder};
+use self::search::{QueryRequest, QueryShape, QueryWorld};
 use crate::bodies::{Geometry, StepParams};
 use crate::components::{Collider, Transform};
 use crate::map::Map;
@@ -49,7 +49,7 @@ pub struct Queries<'a, D: Dim> {
     geometry: Res<'a, Geometry<D>>,
     map: Res<'a, Map<D>>,
     params: Res<'a, StepParams>,
-    answers: Res<'a, QueryRecorder<D>>,
+    recorder: Res<'a, QueryRecorder<D>>,
     pool: Pool<'a>,
 }
 
@@ -62,7 +62,7 @@ impl<D: Dim> Queries<'_, D> {
         distance: f32,
         filter: QueryFilter,
     ) -> Option<QueryHit<D>> {
-        self.first(Probe::Point, Pose::at(origin), (direction, distance), filter)
+        self.first(QueryShape::Point, Pose::at(origin), (direction, distance), filter)
     }
 
     /// Where a ray first enters each part that it meets within `distance`.
@@ -74,7 +74,7 @@ impl<D: Dim> Queries<'_, D> {
         filter: QueryFilter,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        self.all(Probe::Point, Pose::at(origin), Some((direction, distance)), filter, hits)
+        self.all(QueryShape::Point, Pose::at(origin), Some((direction, distance)), filter, hits)
     }
 
     /// The parts that hold a point. A mesh or chain has no inside.
@@ -84,7 +84,7 @@ impl<D: Dim> Queries<'_, D> {
         filter: QueryFilter,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        self.all(Probe::Point, Pose::at(point), None, filter, hits)
+        self.all(QueryShape::Point, Pose::at(point), None, filter, hits)
     }
 
     /// The parts that reach into a sphere, or in 2D a circle.
@@ -107,7 +107,7 @@ impl<D: Dim> Queries<'_, D> {
         hits: &mut [QueryHit<D>],
     ) -> usize {
         let shape = Shape::Box { half_size: size * 0.5 };
-        self.all(Probe::Shape(&shape), transform.pose(), None, filter, hits)
+        self.all(QueryShape::Shape(&shape), transform.pose(), None, filter, hits)
     }
 
     /// The parts that reach into a convex collider, or a compound of them. Only its shapes and
@@ -119,7 +119,13 @@ impl<D: Dim> Queries<'_, D> {
         filter: QueryFilter,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        self.all(Probe::Parts(&collider.collider_def.parts), transform.pose(), None, filter, hits)
+        self.all(
+            QueryShape::Parts(&collider.collider_def.parts),
+            transform.pose(),
+            None,
+            filter,
+            hits,
+        )
     }
 
     /// The first thing that a moving sphere, or in 2D a circle, meets within `distance`.
@@ -144,46 +150,50 @@ impl<D: Dim> Queries<'_, D> {
         distance: f32,
         filter: QueryFilter,
     ) -> Option<QueryHit<D>> {
-        let probe = Probe::Parts(&collider.collider_def.parts);
-        self.first(probe, transform.pose(), (direction, distance), filter)
+        let shape = QueryShape::Parts(&collider.collider_def.parts);
+        self.first(shape, transform.pose(), (direction, distance), filter)
     }
 
     /// A copy of the record of this frame's queries so far, which is empty unless
     /// `debug.show_queries` is set. Those made on different threads are in no order.
     pub fn recorded(&self) -> Vec<RecordedQuery<D>> {
-        self.answers.record.lock().queries.clone()
+        self.recorder.record.lock().queries.clone()
     }
 
     fn first(
         &self,
-        probe: Probe<D>,
+        shape: QueryShape<D>,
         pose: Pose<D>,
         motion: (D::Vector, f32),
         filter: QueryFilter,
     ) -> Option<QueryHit<D>> {
         let mut hit = [QueryHit::BLANK];
-        let question = Question { probe, pose, motion: Some(motion), filter, counts: false };
-        (self.ask(&question, &mut hit) > 0).then_some(hit[0])
+        let request = QueryRequest { shape, pose, motion: Some(motion), filter, counts: false };
+        (self.ask(&request, &mut hit) > 0).then_some(hit[0])
     }
 
     fn all(
         &self,
-        probe: Probe<D>,
+        shape: QueryShape<D>,
         pose: Pose<D>,
         motion: Option<(D::Vector, f32)>,
         filter: QueryFilter,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        self.ask(&Question { probe, pose, motion, filter, counts: true }, hits)
+        self.ask(&QueryRequest { shape, pose, motion, filter, counts: true }, hits)
     }
 
-    fn ask(&self, question: &Question<D>, hits: &mut [QueryHit<D>]) -> usize {
-        let search = Search { geometry: &self.geometry, map: &self.map, params: &self.params };
-        self.answers.ask(&search, question, hits)
+    fn ask(&self, request: &QueryRequest<D>, hits: &mut [QueryHit<D>]) -> usize {
+        let search = QueryWorld { geometry: &self.geometry, map: &self.map, params: &self.params };
+        self.recorder.ask(&search, request, hits)
     }
 }
 
 /// A ball of no size is a point.
-fn ball<D: Dim>(shape: &Shape<D>) -> Probe<'_, D> {
-    if let Shape::Ball { radius: 0.0 } = shape { Probe::Point } else { Probe::Shape(shape) }
+fn ball<D: Dim>(shape: &Shape<D>) -> QueryShape<'_, D> {
+    if let Shape::Ball { radius: 0.0 } = shape {
+        QueryShape::Point
+    } else {
+        QueryShape::Shape(shape)
+    }
 }

@@ -1,6 +1,6 @@
 //! The two searches that answer every query.
 
-use super::hit::Nearest;
+use super::hit::NearestHits;
 use super::{QueryFilter, QueryHit};
 use crate::bodies::{BoundingSphere, Geometry, Part, StepParams};
 use crate::contacts::LANDING_COSINE;
@@ -16,7 +16,7 @@ const SLACK: f32 = 1e-4;
 
 /// The shape that a query asks with.
 #[derive(Clone, Copy)]
-pub enum Probe<'a, D: Dim> {
+pub enum QueryShape<'a, D: Dim> {
     Point,
     Shape(&'a Shape<D>),
     Parts(&'a [Part<D>]),
@@ -24,8 +24,8 @@ pub enum Probe<'a, D: Dim> {
 
 /// One query.
 #[derive(Clone, Copy)]
-pub struct Question<'a, D: Dim> {
-    pub probe: Probe<'a, D>,
+pub struct QueryRequest<'a, D: Dim> {
+    pub shape: QueryShape<'a, D>,
     pub pose: Pose<D>,
     /// The direction and the distance as they were given, unless this is an overlap.
     pub motion: Option<(D::Vector, f32)>,
@@ -36,21 +36,21 @@ pub struct Question<'a, D: Dim> {
 
 /// The world that queries search.
 #[derive(Clone, Copy)]
-pub struct Search<'a, D: Dim> {
+pub struct QueryWorld<'a, D: Dim> {
     pub geometry: &'a Geometry<D>,
     pub map: &'a Map<D>,
     pub params: &'a StepParams,
 }
 
-impl<'a, D: Dim> Question<'a, D> {
-    /// Visits each shape of the probe, where it starts.
+impl<'a, D: Dim> QueryRequest<'a, D> {
+    /// Visits each convex part of the query, where it starts.
     #[inline]
     pub fn shapes(&self, mut visit: impl FnMut(Placed<D>)) {
         let pose = self.pose;
-        match self.probe {
-            Probe::Point => visit(Placed { shape: &Shape::Ball { radius: 0.0 }, pose }),
-            Probe::Shape(shape) => visit(Placed { shape, pose }),
-            Probe::Parts(parts) => parts.iter().for_each(|part| visit(part.placed(&pose))),
+        match self.shape {
+            QueryShape::Point => visit(Placed { shape: &Shape::Ball { radius: 0.0 }, pose }),
+            QueryShape::Shape(shape) => visit(Placed { shape, pose }),
+            QueryShape::Parts(parts) => parts.iter().for_each(|part| visit(part.placed(&pose))),
         }
     }
 
@@ -61,31 +61,31 @@ impl<'a, D: Dim> Question<'a, D> {
         Some((split(direction)?.0, min(distance, FURTHEST)))
     }
 
-    /// The box round the probe, unless it is not convex or has an impossible size or pose.
+    /// The box round the shape, unless it is not convex or has an impossible size or pose.
     #[inline]
     pub fn bounds(&self) -> Option<Aabb<D>> {
         let position = Some(self.pose.position).filter(|position| position.is_finite())?;
-        if let Probe::Point = self.probe {
+        if let QueryShape::Point = self.shape {
             return Some(Aabb::of_ball(position, 0.0));
         }
-        let (mut bounds, mut sound) = (Aabb::empty(), true);
+        let (mut bounds, mut valid) = (Aabb::empty(), true);
         self.shapes(|Placed { shape, pose }| {
             if !shape.is_convex() {
                 tracing::warn!("a query with a mesh, height field or chain finds nothing");
             }
             let turn: f32 = D::rotation_numbers(pose.rotation).iter().map(|x| x * x).sum();
-            sound &= shape.is_convex() && shape.check().is_ok();
-            sound &= pose.position.is_finite() && (0.9..=1.1).contains(&turn);
+            valid &= shape.is_convex() && shape.check().is_ok();
+            valid &= pose.position.is_finite() && (0.9..=1.1).contains(&turn);
             bounds = bounds.union(&shape.aabb(&pose));
         });
-        sound.then_some(bounds)
+        valid.then_some(bounds)
     }
 
-    /// The radius of a ball about `centre` that holds the probe.
+    /// The radius of a ball about `centre` that holds the shape.
     #[inline]
     fn radius(&self, centre: D::Vector) -> f32 {
         let mut radius = 0.0;
-        if !matches!(self.probe, Probe::Point) {
+        if !matches!(self.shape, QueryShape::Point) {
             self.shapes(|Placed { shape, pose }| {
                 radius = max(shape.outer_radius(pose.local_point(centre)), radius);
             });
@@ -93,16 +93,16 @@ impl<'a, D: Dim> Question<'a, D> {
         radius
     }
 
-    /// Where the moving probe first meets a part.
+    /// Where the moving shape first meets a part.
     #[inline]
-    fn meet(&self, travel: D::Vector, part: &Part<D>, other: Placed<D>) -> Option<Hit<D>> {
+    fn first_hit(&self, travel: D::Vector, part: &Part<D>, other: Placed<D>) -> Option<Hit<D>> {
         let start = if self.filter.hit_from_inside { Start::Hit } else { Start::Ignore };
         let counts = |hit: &Hit<D>| {
             !part.one_way
                 || self.filter.one_way_from_any_side
                 || D::unrotate(other.pose.rotation, hit.normal).axis(1) > LANDING_COSINE
         };
-        if let Probe::Point = self.probe {
+        if let QueryShape::Point = self.shape {
             return raycast(self.pose.position, travel, other, start).filter(counts);
         }
         let mut first: Option<Hit<D>> = None;
@@ -114,54 +114,56 @@ impl<'a, D: Dim> Question<'a, D> {
     }
 }
 
-impl<D: Dim> Search<'_, D> {
+impl<D: Dim> QueryWorld<'_, D> {
     /// Fills `hits` with the nearest, in order, and tells how many were found.
-    pub fn answer(&self, question: &Question<D>, hits: &mut [QueryHit<D>]) -> usize {
-        let Some(bounds) = question.bounds() else { return 0 };
-        let mut nearest = Nearest::new(self.geometry, hits);
-        if question.motion.is_none() {
-            self.overlap(question, &bounds, &mut nearest);
-        } else if let Some((direction, length)) = question.line() {
+    pub fn answer(&self, request: &QueryRequest<D>, hits: &mut [QueryHit<D>]) -> usize {
+        let Some(bounds) = request.bounds() else { return 0 };
+        let mut nearest = NearestHits::new(self.geometry, hits);
+        if request.motion.is_none() {
+            self.overlap(request, &bounds, &mut nearest);
+        } else if let Some((direction, length)) = request.line() {
             let (origin, half_size) = (bounds.centre(), bounds.half_size());
-            let radius = question.radius(origin);
+            let radius = request.radius(origin);
             let beam = Beam { origin, direction, length, half_size, radius };
-            self.sweep(question, &beam.padded(SLACK * (radius + self.params.metre)), &mut nearest);
+            self.cast(request, &beam.padded(SLACK * (radius + self.params.metre)), &mut nearest);
         }
         nearest.finish()
     }
 
-    fn sweep(&self, question: &Question<D>, beam: &Beam<D>, nearest: &mut Nearest<D>) {
+    fn cast(&self, request: &QueryRequest<D>, beam: &Beam<D>, nearest: &mut NearestHits<D>) {
         let travel = beam.direction * beam.length;
         let visit: &mut dyn FnMut(u32) -> f32 = &mut |body| {
             let body = body as usize;
             let passes =
                 |ball: &BoundingSphere| beam.enters(ball.centre.get(), ball.radius).is_none();
             if !self.geometry.bounding_spheres.get(body).is_some_and(passes) {
-                self.parts(body, &question.filter, nearest, |part, placed| {
-                    let hit = question.meet(travel, part, placed)?;
+                self.parts(body, &request.filter, nearest, |part, placed| {
+                    let hit = request.first_hit(travel, part, placed)?;
                     Some((hit.point, hit.normal, hit.fraction * beam.length))
                 });
             }
-            if question.counts {
+            if request.counts {
                 return f32::MAX;
             }
-            nearest.horizon() * (1.0 + SLACK) + SLACK * self.params.metre
+            nearest.max_distance() * (1.0 + SLACK) + SLACK * self.params.metre
         };
         with_lanes!(self.params.isa, |lanes| self.map.along(lanes, beam, &mut *visit));
     }
 
-    fn overlap(&self, question: &Question<D>, bounds: &Aabb<D>, nearest: &mut Nearest<D>) {
-        let position = question.pose.position;
+    fn overlap(&self, request: &QueryRequest<D>, bounds: &Aabb<D>, nearest: &mut NearestHits<D>) {
+        let position = request.pose.position;
         let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(position) };
-        let reach = question.radius(position) * (1.0 + SLACK);
+        let reach = request.radius(position) * (1.0 + SLACK);
         let visit: &mut dyn FnMut(u32) = &mut |body| {
-            self.parts(body as usize, &question.filter, nearest, |_, placed| {
-                let gap = match question.probe {
-                    Probe::Point => separation(point, placed, 0.0)?,
-                    Probe::Shape(&Shape::Ball { radius }) => separation(point, placed, radius)?,
+            self.parts(body as usize, &request.filter, nearest, |_, placed| {
+                let gap = match request.shape {
+                    QueryShape::Point => separation(point, placed, 0.0)?,
+                    QueryShape::Shape(&Shape::Ball { radius }) => {
+                        separation(point, placed, radius)?
+                    }
                     _ => {
                         let mut touch = None;
-                        question.shapes(|shape| {
+                        request.shapes(|shape| {
                             touch = touch.or_else(|| separation(shape, placed, 0.0));
                         });
                         let touch = touch?;
@@ -186,7 +188,7 @@ impl<D: Dim> Search<'_, D> {
         &self,
         body: usize,
         filter: &QueryFilter,
-        nearest: &mut Nearest<D>,
+        nearest: &mut NearestHits<D>,
         test: impl Fn(&Part<D>, Placed<D>) -> Option<(D::Vector, D::Vector, f32)>,
     ) {
         let entity = self.geometry.entities.get(body);

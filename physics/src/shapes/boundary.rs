@@ -1,15 +1,14 @@
 //! A convex shape against a plane, or the inside of a box or ball, in the boundary's frame.
 
-use super::convex::{Core, Frame, Plane, Store, largest, sign};
-use super::list::List;
-use super::reduce::reduce;
-use super::{Dim, Hit, Manifold, ManifoldPoint, Separation, Shape, Start};
+use super::convex::{CoreBuffer, Frame, Plane, largest};
+use super::fixed_vec::FixedVec;
+use super::primitives::{Convex, PlaneContact};
+use super::shape::{concave, match_shape};
+use super::{Dim, Hit, Manifold, Separation, Shape, Start};
 use crate::math::{Coordinates, Pose, max};
 
 /// The most vertices that are held inside a ball at once: all those of a box.
 const MAX_CORNERS: usize = 8;
-/// The most corners of a hull's face that are tried against a wall, besides the deepest.
-const MAX_FACE: usize = 16;
 
 /// The planes that bound a `Plane` or an `InsideBox`, facing the free side.
 #[inline(always)]
@@ -46,55 +45,8 @@ pub(super) fn wall_manifold<D: Dim>(
     slop: f32,
 ) -> Manifold<D> {
     let (normal, height) = (-wall.normal, wall.height(pose.position));
-    let frame = Frame::new(pose);
-    // Measured from the shape's own origin, so that distance along the wall adds no rounding.
-    let point = |arm: D::Vector, radius: f32| {
-        let gap = height - normal.dot(arm);
-        let point = ManifoldPoint {
-            position: pose.position + (arm + normal * gap),
-            separation: gap - radius,
-        };
-        (point.separation <= margin).then_some(point)
-    };
-    let mut manifold = Manifold::along(normal);
-    let mut add =
-        |arm, radius| point(arm, radius).into_iter().for_each(|point| manifold.push(point));
-    match *shape {
-        Shape::Box { half_size } => {
-            let down = frame.local_vector(normal);
-            let (axis, _) = largest(down.numbers().map(f32::abs));
-            let arm = |step: usize| {
-                let axis = (axis + step) % D::AXES;
-                frame.axes[axis] * half_size.axis(axis)
-            };
-            let middle = arm(0) * sign(down.axis(axis));
-            for side in [middle - arm(1), middle + arm(1)] {
-                if D::AXES == 2 {
-                    add(side, 0.0);
-                } else {
-                    add(side - arm(2), 0.0);
-                    add(side + arm(2), 0.0);
-                }
-            }
-        }
-        Shape::Capsule { radius, half_segment } if half_segment > 0.0 => {
-            add(frame.axes[1] * -half_segment, radius);
-            add(frame.axes[1] * half_segment, radius);
-        }
-        Shape::Hull(ref hull) => {
-            let (core, down) = (hull.core(), frame.local_vector(normal));
-            let corners = core.links.face(core.support_face(down).unwrap_or(0));
-            let (lowest, _) = largest(corners.iter().map(|&corner| core.vertex(corner).dot(down)));
-            let step = corners.len().div_ceil(MAX_FACE);
-            let tried = corners.iter().skip(lowest % step).step_by(step);
-            let mut points = List::<_, MAX_FACE>::default();
-            points
-                .extend(tried.filter_map(|&corner| point(frame.vector(core.vertex(corner)), 0.0)));
-            return reduce(normal, &points, slop);
-        }
-        _ => add(D::Vector::ZERO, shape.inner_radius()),
-    }
-    manifold
+    let plane = PlaneContact { frame: Frame::new(pose), normal, height, margin, slop };
+    match_shape!(shape, convex => convex.plane_manifold(&plane), concave!() => Manifold::along(normal))
 }
 
 /// The separation of each vertex of the shape's core from the inside of a ball.
@@ -105,8 +57,8 @@ fn within_ball<D: Dim>(
     radius: f32,
     mut visit: impl FnMut(u32, Separation<D>),
 ) {
-    let mut store = Store::default();
-    let (core, frame) = (Core::of(shape, &mut store), Frame::new(pose));
+    let mut buffer = CoreBuffer::default();
+    let (core, frame) = (shape.core(&mut buffer), Frame::new(pose));
     for (index, &vertex) in (0..).zip(core.vertices) {
         let centre = frame.point(vertex);
         let normal = centre.direction().unwrap_or(-D::Vector::unit(1));
@@ -123,7 +75,7 @@ pub(super) fn ball_contacts<D: Dim>(
     margin: f32,
     mut emit: impl FnMut(u32, Manifold<D>),
 ) {
-    let mut nearest = List::<(u32, Separation<D>), MAX_CORNERS>::default();
+    let mut nearest = FixedVec::<(u32, Separation<D>), MAX_CORNERS>::default();
     within_ball(shape, pose, radius, |index, separation| {
         if separation.distance <= margin && !nearest.is_full() {
             nearest.push((index, separation));
@@ -161,8 +113,8 @@ pub(super) fn ball_cast<D: Dim>(
         return nearest.hit_at(0.0).filter(|_| start == Start::Hit);
     }
     let (direction, length) = super::ray::split(travel)?;
-    let mut store = Store::default();
-    let (core, frame) = (Core::of(shape, &mut store), Frame::new(pose));
+    let mut buffer = CoreBuffer::default();
+    let (core, frame) = (shape.core(&mut buffer), Frame::new(pose));
     let room = max(radius - core.radius - target, 0.0);
     // A vertex that starts too far out is stopped once it heads further out, or at the far side.
     let leaves_after = |vertex: D::Vector| {

@@ -1,6 +1,5 @@
 //! Where a shape that moves in a straight line first meets another.
 
-use super::convex::should_swap;
 use super::separation::convex_separation;
 use super::{Dim, Hit, Placed, Separation, Shape, Start, boundary};
 use crate::math::{Coordinates, max, min};
@@ -14,7 +13,7 @@ const GRAZING: f32 = 1e-6;
 
 /// The first time at which convex `a`, moved by up to `travel`, comes within `target` of `b`.
 ///
-/// `start` says what becomes of a piece of `b` that is that close already: the whole of a convex
+/// `start` says what becomes of a feature of `b` that is that close already: the whole of a convex
 /// shape, one wall of the inside of a box, or one triangle or segment of a mesh.
 pub(crate) fn cast<D: Dim>(
     a: Placed<D>,
@@ -26,8 +25,8 @@ pub(crate) fn cast<D: Dim>(
     if !travel.is_finite() {
         return None;
     }
-    if b.shape.is_convex() && should_swap(a.shape, b.shape) {
-        let sweep = Sweep::new(
+    if b.shape.is_convex() && Shape::should_swap(a.shape, b.shape) {
+        let cast = LinearCast::new(
             D::unrotate(a.pose.rotation, -travel),
             target,
             start,
@@ -35,29 +34,29 @@ pub(crate) fn cast<D: Dim>(
             a.shape.reach(),
         );
         let pose = a.pose.local_pose(&b.pose);
-        let (fraction, nearest) = sweep.run(1.0, |offset, within| {
+        let (fraction, nearest) = cast.run(1.0, |offset, within| {
             convex_separation(b.shape, &pose.shifted(offset), a.shape, within)
         })?;
         return nearest.flipped().hit_at(fraction)?.placed(&a.pose.shifted(travel * fraction));
     }
     let (pose, travel) = (b.pose.local_pose(&a.pose), D::unrotate(b.pose.rotation, travel));
-    let sweep = Sweep::new(travel, target, start, a.shape, b.shape.reach());
+    let cast = LinearCast::new(travel, target, start, a.shape, b.shape.reach());
     let mut first = None;
     match *b.shape {
-        Shape::Mesh(ref mesh) => first = mesh.cast(a.shape, &pose, &sweep),
+        Shape::Mesh(ref mesh) => first = mesh.cast(a.shape, &pose, &cast),
         Shape::InsideBall { radius } => {
             first = boundary::ball_cast(a.shape, &pose, travel, radius, target, start);
         }
         Shape::Plane { .. } | Shape::InsideBox { .. } => {
             for wall in boundary::walls(b.shape) {
-                let hit = sweep.hit(1.0, |offset, _| {
+                let hit = cast.hit(1.0, |offset, _| {
                     Some(boundary::wall_separation(a.shape, &pose.shifted(offset), &wall))
                 });
                 hit.into_iter().for_each(|hit| hit.keep_if_sooner(&mut first));
             }
         }
         _ => {
-            first = sweep.hit(1.0, |offset, within| {
+            first = cast.hit(1.0, |offset, within| {
                 convex_separation(a.shape, &pose.shifted(offset), b.shape, within)
             });
         }
@@ -66,7 +65,7 @@ pub(crate) fn cast<D: Dim>(
 }
 
 /// One cast, in the frame of the shape that stands still.
-pub(super) struct Sweep<D: Dim> {
+pub(super) struct LinearCast<D: Dim> {
     pub travel: D::Vector,
     pub target: f32,
     pub start: Start,
@@ -75,7 +74,7 @@ pub(super) struct Sweep<D: Dim> {
     radius: f32,
 }
 
-impl<D: Dim> Sweep<D> {
+impl<D: Dim> LinearCast<D> {
     fn new(
         travel: D::Vector,
         target: f32,
@@ -97,7 +96,7 @@ impl<D: Dim> Sweep<D> {
         self.travel.dot(normal) > GRAZING * self.length
     }
 
-    /// The hit on one convex piece, if it is no later than the fraction `limit`.
+    /// The hit on one convex feature, if it is no later than the fraction `limit`.
     pub fn hit(
         &self,
         limit: f32,

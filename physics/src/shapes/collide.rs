@@ -1,8 +1,8 @@
 //! The manifolds of a pair of shapes.
 
 use super::convex::boxes::Boxes;
-use super::convex::round::{Rod, RoundBox};
-use super::convex::{Core, Frame, Pair, Store, should_swap};
+use super::convex::round::Segment;
+use super::convex::{ConvexPair, Core, CoreBuffer, Frame};
 use super::separation::convex_separation;
 use super::{Dim, Manifold, Placed, Shape, boundary};
 use crate::math::Pose;
@@ -30,7 +30,7 @@ fn concave_manifolds<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32,
     let pose = b.pose.local_pose(&a.pose);
     let mut emit = |key, local: Manifold<D>| {
         let manifold = local.placed(&Frame::new(&b.pose), false);
-        if manifold.is_sound() {
+        if manifold.is_valid() {
             emit(key, &manifold);
         }
     };
@@ -53,23 +53,23 @@ fn concave_manifolds<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32,
 /// The closed forms and the boxes each have a function, so that none pays for another's registers.
 #[inline(always)]
 fn convex_manifold<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32, emit: Emit<D>) {
-    let flip = should_swap(a.shape, b.shape);
+    let flip = Shape::should_swap(a.shape, b.shape);
     let (a, b) = if flip { (&b, &a) } else { (&a, &b) };
-    let job = Job { a, b, margin, slop, flip };
+    let pair = OrderedPair { a, b, margin, slop, flip };
     match (a.shape, b.shape) {
-        (Shape::Ball { .. }, _) => job.ball(emit),
+        (Shape::Ball { .. }, _) => pair.ball(emit),
         (&Shape::Box { half_size: half_a }, &Shape::Box { half_size: half_b }) => {
-            job.boxes(half_a, half_b, emit)
+            pair.boxes(half_a, half_b, emit)
         }
-        (&Shape::Capsule { radius, half_segment }, _) => job.capsule(radius, half_segment, emit),
-        _ => job.general(emit),
+        (&Shape::Capsule { radius, half_segment }, _) => pair.capsule(radius, half_segment, emit),
+        _ => pair.general(emit),
     };
 }
 
 type Emit<'a, D> = &'a mut dyn FnMut(u32, &Manifold<D>);
 
 /// Two convex shapes in working order. The methods return an `Option` only so as to use `?`.
-struct Job<'a, D: Dim> {
+struct OrderedPair<'a, D: Dim> {
     a: &'a Placed<'a, D>,
     b: &'a Placed<'a, D>,
     margin: f32,
@@ -78,23 +78,23 @@ struct Job<'a, D: Dim> {
     flip: bool,
 }
 
-impl<D: Dim> Job<'_, D> {
+impl<D: Dim> OrderedPair<'_, D> {
     #[inline(never)]
     fn ball(&self, emit: Emit<D>) -> Option<()> {
         let Self { a, b, margin, flip, .. } = *self;
         let centre = Pose::at(b.pose.local_point(a.pose.position));
         let nearest = convex_separation(a.shape, &centre, b.shape, margin)?;
         let nearest = if flip { nearest.flipped() } else { nearest }.placed(&b.pose);
-        nearest.is_sound().then(|| emit(0, &nearest.into()))
+        nearest.is_valid().then(|| emit(0, &nearest.into()))
     }
 
     #[inline(never)]
     fn capsule(&self, radius: f32, half_segment: f32, emit: Emit<D>) -> Option<()> {
         let Self { a, b, margin, slop, flip } = *self;
-        let Some(other) = RoundBox::of(b.shape) else { return self.general(emit) };
-        let rod = Rod::new(radius, half_segment, &b.pose.local_pose(&a.pose));
-        let Some(nearest) = other.to_rod(&rod) else { return self.general(emit) };
-        let local = other.rod_manifold(&rod, &nearest.within(margin)?, margin, slop);
+        let Some(other) = b.shape.round_box() else { return self.general(emit) };
+        let segment = Segment::new(radius, half_segment, &b.pose.local_pose(&a.pose));
+        let Some(nearest) = other.to_segment(&segment) else { return self.general(emit) };
+        let local = other.segment_manifold(&segment, &nearest.within(margin)?, margin, slop);
         finish(&local, &Frame::new(&b.pose), flip, emit)
     }
 
@@ -110,9 +110,9 @@ impl<D: Dim> Job<'_, D> {
                 finish(manifold, frame, flip != exchanged, emit);
             },
         )?;
-        let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
-        let (a, b) = (Core::of_box(half_a, store_a), Core::of_box(half_b, store_b));
-        let pair = Pair { a, b, frame: boxes.a_in_b };
+        let [buffer_a, buffer_b] = &mut <[CoreBuffer<D>; 2]>::default();
+        let (a, b) = (Core::of_box(half_a, buffer_a), Core::of_box(half_b, buffer_b));
+        let pair = ConvexPair { a, b, frame: boxes.a_in_b };
         let nearest = unsettled.nearest.or_else(|| pair.closest(margin))?.within(margin)?;
         finish(&pair.manifold_about(&nearest, margin, slop), &boxes.b, flip, emit)
     }
@@ -121,8 +121,8 @@ impl<D: Dim> Job<'_, D> {
     fn general(&self, emit: Emit<D>) -> Option<()> {
         let Self { a, b, margin, slop, flip } = *self;
         let frame = Frame::new(&b.pose.local_pose(&a.pose));
-        let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
-        let pair = Pair { a: Core::of(a.shape, store_a), b: Core::of(b.shape, store_b), frame };
+        let [buffer_a, buffer_b] = &mut <[CoreBuffer<D>; 2]>::default();
+        let pair = ConvexPair { a: a.shape.core(buffer_a), b: b.shape.core(buffer_b), frame };
         finish(&pair.manifold(margin, slop)?, &Frame::new(&b.pose), flip, emit)
     }
 }
@@ -130,5 +130,5 @@ impl<D: Dim> Job<'_, D> {
 #[inline(always)]
 fn finish<D: Dim>(local: &Manifold<D>, frame: &Frame<D>, flip: bool, emit: Emit<D>) -> Option<()> {
     let manifold = local.placed(frame, flip);
-    manifold.is_sound().then(|| emit(0, &manifold))
+    manifold.is_valid().then(|| emit(0, &manifold))
 }

@@ -1,15 +1,8 @@
-//! What goes into a geometric question, and what comes out.
+//! The results of geometric queries: manifolds, separations and hits.
 
+use super::Dim;
 use super::convex::Frame;
-use super::{Dim, Shape};
 use crate::math::{Coordinates, Pose, Space, min};
-
-/// A shape somewhere in the world.
-#[derive(Clone, Copy, Debug)]
-pub struct Placed<'a, D: Dim> {
-    pub shape: &'a Shape<D>,
-    pub pose: Pose<D>,
-}
 
 /// Where two shapes touch, or soon may, along one normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -112,7 +105,7 @@ impl<D: Space> Manifold<D> {
 
     /// Whether there are points, and no number is infinite or NaN.
     #[inline(always)]
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let sum = |sum, p: &ManifoldPoint<D>| sum + p.position + D::Vector::splat(p.separation);
         let all = self.points[..Self::MAX_POINTS].iter().fold(self.normal, sum);
         self.len > 0 && all.dot(D::Vector::ZERO) == 0.0
@@ -177,7 +170,7 @@ impl<D: Space> Separation<D> {
 
     /// Whether no number is infinite or NaN.
     #[inline(always)]
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         (self.point + self.normal * self.distance).is_finite()
     }
 }

@@ -52,7 +52,7 @@ pub enum ShapeError {
     /// A hull's points enclose nothing.
     #[error("the points are flat: they lie on one line or, in 3D, one plane, and enclose nothing")]
     Flat,
-    /// A piece of a mesh names a vertex that does not exist.
+    /// A triangle or segment of a mesh names a vertex that does not exist.
     #[error("piece {piece} names vertex {index}; it must be less than {vertices}, their number")]
     Index {
         /// The position of the triangle or segment in its list.

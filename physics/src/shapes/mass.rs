@@ -1,6 +1,5 @@
 //! Mass, centre of mass and inertia.
 
-use super::{Dim, Shape};
 use crate::math::{Coordinates, Space};
 
 /// How a shape's mass is spread, at a density of 1.
@@ -54,18 +53,5 @@ impl<D: Space> MassProperties<D> {
             }
         }
         Self { mass, centre, inertia }
-    }
-}
-
-impl<D: Dim> Shape<D> {
-    /// The mass properties at a density of 1; all zero unless the shape is convex.
-    pub fn mass(&self) -> MassProperties<D> {
-        match *self {
-            Self::Ball { radius } => D::capsule_mass(radius, 0.0),
-            Self::Box { half_size } => D::box_mass(half_size),
-            Self::Capsule { radius, half_segment } => D::capsule_mass(radius, half_segment),
-            Self::Hull(ref hull) => *hull.mass(),
-            _ => MassProperties::centred(0.0, D::Angular::ZERO),
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Geometry: what shapes there are, and how they meet.
+//! DimGeometry: what shapes there are, and how they meet.
 //!
 //! Nothing here allocates once a shape is built. Each pair is worked out in a frame close to one
 //! of its shapes, so precision does not depend on where in the world they are.
@@ -10,30 +10,36 @@ mod contact;
 mod convex;
 mod d2;
 mod d3;
+mod dimension;
 mod error;
-mod geometry;
+
+mod fixed_vec;
 mod hull;
-mod list;
 mod mass;
 mod mesh;
 mod outline;
+mod primitives;
 mod ray;
+mod raycast;
 mod reduce;
 mod separation;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod wireframe;
 
 pub(crate) use cast::cast;
 pub(crate) use collide::collide;
-pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Placed, Separation, Start};
+pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Separation, Start};
 pub use error::ShapeError;
 pub use hull::Hull;
 pub use mass::MassProperties;
 pub use mesh::Mesh;
-pub(crate) use ray::{raycast, split};
+pub(crate) use ray::split;
+pub(crate) use raycast::raycast;
 pub(crate) use separation::separation;
+pub(crate) use shape::Placed;
 pub use shape::Shape;
 pub(crate) use tree::BoxTree;
 
@@ -42,7 +48,7 @@ use crate::math::{D2, D3, Space};
 /// A dimension: [`D2`] or [`D3`]. Sealed; the names in `d2` and `d3` spare a game from writing it.
 ///
 /// Of what its supertraits hold, only `AXES`, `Vector`, `Angular` and `Rotation` are stable.
-pub trait Dim: Space + geometry::Geometry {}
+pub trait Dim: Space + dimension::DimGeometry {}
 
 impl Dim for D2 {}
 impl Dim for D3 {}

@@ -3,7 +3,7 @@
 use super::convex::{TIE, largest};
 use super::{Dim, Manifold, ManifoldPoint};
 use crate::math::{Coordinates, min};
-use crate::shapes::list::Each;
+use crate::shapes::fixed_vec::Each;
 
 /// A later point must beat an earlier one by this factor, or rounding would choose between the
 /// equal corners of a regular face afresh each tick.
@@ -59,11 +59,11 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
     };
     let Some(second) = add(tie * tie, &|offset| offset.length_squared()) else { return };
     if D::AXES == 2 {
-        return keep_the_pivot(manifold, points, tie);
+        return keep_pivot(manifold, points, tie);
     }
     let (across, sliver) = (D::beside(second, normal), tie * second.length());
     let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else {
-        return keep_the_pivot(manifold, points, tie);
+        return keep_pivot(manifold, points, tie);
     };
     let (second, third) = if across.dot(third) < 0.0 { (second, third) } else { (third, second) };
     let outward = [second, third - second, -third].each(|side| D::beside(side, normal));
@@ -73,9 +73,9 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
 }
 
 /// Adds to the two ends of a line of contact the point that sags furthest between them, in place of
-/// the shallower end if need be. Without it, a rod on a ridge would drop onto the ridge again and
+/// the shallower end if need be. Without it, a segment on a ridge would drop onto the ridge again and
 /// again.
-fn keep_the_pivot<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32) {
+fn keep_pivot<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32) {
     let [from, to, ..] = manifold.points;
     let line = to.position - from.position;
     let sags = points.iter().map(|point| {

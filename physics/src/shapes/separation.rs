@@ -1,15 +1,15 @@
 //! The distance between a pair of shapes.
 
-use super::convex::round::{Rod, RoundBox};
-use super::convex::{Core, Frame, Pair, Store, should_swap};
+use super::convex::round::Segment;
+use super::convex::{ConvexPair, CoreBuffer, Frame};
 use super::{Dim, Placed, Separation, Shape, boundary};
 use crate::math::Pose;
 
 /// The closest points of convex `a` and any `b`, or their deepest overlap; `None` if they are
-/// further apart than `within`. A mesh or the inside of a box answers with its nearest piece.
+/// further apart than `within`. A mesh or the inside of a box answers with its nearest facet or wall.
 pub(crate) fn separation<D: Dim>(a: Placed<D>, b: Placed<D>, within: f32) -> Option<Separation<D>> {
-    if b.shape.is_convex() && should_swap(a.shape, b.shape) {
-        return separation(b, a, within).map(Separation::flipped).filter(Separation::is_sound);
+    if b.shape.is_convex() && Shape::should_swap(a.shape, b.shape) {
+        return separation(b, a, within).map(Separation::flipped).filter(Separation::is_valid);
     }
     let pose = b.pose.local_pose(&a.pose);
     let mut nearest = None;
@@ -23,7 +23,7 @@ pub(crate) fn separation<D: Dim>(a: Placed<D>, b: Placed<D>, within: f32) -> Opt
         }
         _ => nearest = convex_separation(a.shape, &pose, b.shape, within),
     }
-    Some(nearest?.within(within)?.placed(&b.pose)).filter(Separation::is_sound)
+    Some(nearest?.within(within)?.placed(&b.pose)).filter(Separation::is_valid)
 }
 
 /// The separation of two convex shapes in `b`'s frame, where `a` is at `pose`.
@@ -34,13 +34,13 @@ pub(super) fn convex_separation<D: Dim>(
     b: &Shape<D>,
     within: f32,
 ) -> Option<Separation<D>> {
-    let closed_form = match (a, b, RoundBox::of(b)) {
+    let closed_form = match (a, b, b.round_box()) {
         (&Shape::Ball { radius }, _, Some(b)) => Some(b.to_ball(pose.position, radius)),
         (&Shape::Ball { radius }, Shape::Hull(hull), _) => {
-            hull.core().to_point(pose.position).map(|nearest| nearest.rounded(radius, 0.0))
+            hull.polytope().to_point(pose.position).map(|nearest| nearest.rounded(radius, 0.0))
         }
         (&Shape::Capsule { radius, half_segment }, _, Some(b)) => {
-            b.to_rod(&Rod::new(radius, half_segment, pose))
+            b.to_segment(&Segment::new(radius, half_segment, pose))
         }
         _ => None,
     };
@@ -57,7 +57,6 @@ fn general_separation<D: Dim>(
     b: &Shape<D>,
     within: f32,
 ) -> Option<Separation<D>> {
-    let [store_a, store_b] = &mut <[Store<D>; 2]>::default();
-    Pair { a: Core::of(a, store_a), b: Core::of(b, store_b), frame: Frame::new(pose) }
-        .closest(within)
+    let [buffer_a, buffer_b] = &mut <[CoreBuffer<D>; 2]>::default();
+    ConvexPair { a: a.core(buffer_a), b: b.core(buffer_b), frame: Frame::new(pose) }.closest(within)
 }

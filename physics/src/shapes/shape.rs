@@ -1,16 +1,19 @@
-//! The kinds of shape, and their extents.
+//! The kinds of shape, and the dispatch to each.
+//!
+//! No `match` here has a wildcard, so the compiler asks for each arm that a new shape needs.
 
 use std::sync::Arc;
 
-use super::convex::{Frame, sign};
-use super::error::{check_capsule_length, check_size};
-use super::{Dim, Hull, Mesh, ShapeError};
-use crate::math::{Aabb, Coordinates, Pose, max, min};
+use super::convex::round::RoundBox;
+use super::convex::{Core, CoreBuffer, Frame};
+use super::primitives::{Ball, Complexity, Convex, Cuboid};
+use super::{Dim, Hull, MassProperties, Mesh, ShapeError};
+use crate::math::{Aabb, Coordinates, Pose};
 
 /// How far the length of a plane's normal may be from 1: a few roundings.
 const UNIT_TOLERANCE: f32 = 1e-4;
 
-/// One piece of geometry, in its own frame.
+/// DimGeometry, in its own frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape<D: Dim> {
     /// A sphere or circle. In a query, a radius of 0 makes it a point.
@@ -31,128 +34,175 @@ pub enum Shape<D: Dim> {
     InsideBox { half_size: D::Vector },
 }
 
+/// A shape somewhere in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed<'a, D: Dim> {
+    pub shape: &'a Shape<D>,
+    pub pose: Pose<D>,
+}
+
+/// A `match` on a `&Shape` whose first arm takes every convex shape, as a [`Convex`].
+macro_rules! match_shape {
+    ($shape:expr, $convex:ident => $body:expr, $($other:pat => $otherwise:expr),+ $(,)?) => {{
+        use $crate::shapes::{Shape, primitives};
+        match *$shape {
+            Shape::Ball { radius } => {
+                let $convex = primitives::Ball { radius };
+                $body
+            }
+            Shape::Box { half_size } => {
+                let $convex = primitives::Cuboid::<D> { half_size };
+                $body
+            }
+            Shape::Capsule { radius, half_segment } => {
+                let $convex = primitives::Capsule { radius, half_segment };
+                $body
+            }
+            Shape::Hull(ref hull) => {
+                let $convex = &**hull;
+                $body
+            }
+            $($other => $otherwise,)+
+        }
+    }};
+}
+pub(super) use match_shape;
+
+/// The pattern of the shapes that have no bounds.
+macro_rules! unbounded {
+    () => {
+        Shape::Plane { .. } | Shape::InsideBall { .. } | Shape::InsideBox { .. }
+    };
+}
+
+/// The pattern of all shapes that are not convex.
+macro_rules! concave {
+    () => {
+        Shape::Mesh(_) | Shape::Plane { .. } | Shape::InsideBall { .. } | Shape::InsideBox { .. }
+    };
+}
+pub(super) use concave;
+
 impl<D: Dim> Shape<D> {
     /// Refuses impossible sizes. Hulls and meshes were checked as they were built.
     pub fn check(&self) -> Result<(), ShapeError> {
-        match *self {
-            Self::Ball { radius } | Self::InsideBall { radius } => check_size("radius", radius),
-            Self::Box { half_size } | Self::InsideBox { half_size } => {
-                let names = ["size along x", "size along y", "size along z"];
-                half_size.numbers().zip(names).try_for_each(|(x, name)| check_size(name, 2.0 * x))
-            }
-            Self::Capsule { radius, half_segment } => {
-                check_size("radius", radius)?;
-                check_capsule_length(2.0 * half_segment)
-            }
-            Self::Plane { normal } => match normal.length() {
+        match_shape!(self,
+            convex => Convex::<D>::check(&convex),
+            Shape::Mesh(_) => Ok(()),
+            Shape::Plane { normal } => match normal.length() {
                 length if (length - 1.0).abs() <= UNIT_TOLERANCE => Ok(()),
                 length => Err(ShapeError::Normal { length }),
             },
-            Self::Hull(_) | Self::Mesh(_) => Ok(()),
-        }
+            Shape::InsideBall { radius } => Convex::<D>::check(&Ball { radius }),
+            Shape::InsideBox { half_size } => Cuboid::<D> { half_size }.check(),
+        )
     }
 
-    /// Whether this is a ball, box, capsule or hull: a shape that can move.
+    /// Whether the shape is convex, as that of a dynamic body must be.
     #[inline]
     pub fn is_convex(&self) -> bool {
-        matches!(self, Self::Ball { .. } | Self::Box { .. } | Self::Capsule { .. } | Self::Hull(_))
+        match_shape!(self, _convex => true, concave!() => false)
+    }
+
+    /// Whether spin about the shape's own y leaves it as it is. In 2D, whether any spin does.
+    #[inline]
+    pub fn is_round_about_y(&self) -> bool {
+        match_shape!(self, convex => Convex::<D>::is_round_about_y(&convex), concave!() => false)
+    }
+
+    /// The mass properties at a density of 1; all zero unless the shape is convex.
+    pub fn mass(&self) -> MassProperties<D> {
+        match_shape!(self,
+            convex => convex.mass(),
+            concave!() => MassProperties::centred(0.0, D::Angular::ZERO),
+        )
     }
 
     /// The box that holds the shape at `pose`: all of space, if the shape is not bounded.
     #[inline]
     pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
-        match *self {
-            Self::Ball { radius } => Aabb::of_ball(pose.position, radius),
-            Self::Box { half_size } => {
-                Aabb::around(pose.position, Frame::new(pose).extent(half_size))
-            }
-            Self::Capsule { radius, half_segment } => {
-                let tip = D::rotate(pose.rotation, D::Vector::unit(1) * half_segment);
-                Aabb::around(pose.position, tip.map(|x| x.abs() + radius))
-            }
-            Self::Hull(ref hull) => {
-                let frame = Frame::new(pose);
-                let turned = bounds::<D>(hull.vertices().iter().map(|&v| frame.vector(v)));
-                Aabb { low: turned.low + pose.position, high: turned.high + pose.position }
-            }
-            Self::Mesh(ref mesh) => {
+        match_shape!(self,
+            convex => convex.aabb(pose),
+            Shape::Mesh(ref mesh) => {
                 let (frame, local) = (Frame::new(pose), mesh.bounds());
                 Aabb::around(frame.point(local.centre()), frame.extent(local.half_size()))
-            }
-            Self::Plane { .. } | Self::InsideBall { .. } | Self::InsideBox { .. } => {
-                Aabb::of_ball(D::Vector::ZERO, f32::MAX)
-            }
-        }
+            },
+            unbounded!() => Aabb::of_ball(D::Vector::ZERO, f32::MAX),
+        )
     }
 
     /// The radius of a ball about a local point that holds the shape; `f32::MAX` if none does.
     pub fn outer_radius(&self, about: D::Vector) -> f32 {
-        let corner = |half: D::Vector, from: D::Vector| (half + from.map(f32::abs)).length();
-        match *self {
-            Self::Ball { radius } => about.length() + radius,
-            Self::Box { half_size } => corner(half_size, about),
-            Self::Capsule { radius, half_segment } => {
-                corner(D::Vector::unit(1) * half_segment, about) + radius
-            }
-            Self::Hull(ref hull) => {
-                let squares = hull.vertices().iter().map(|&v| (v - about).length_squared());
-                squares.fold(0.0, max).sqrt()
-            }
-            Self::Mesh(ref mesh) => {
-                corner(mesh.bounds().half_size(), about - mesh.bounds().centre())
-            }
-            Self::Plane { .. } | Self::InsideBall { .. } | Self::InsideBox { .. } => f32::MAX,
-        }
+        match_shape!(self,
+            convex => Convex::<D>::outer_radius(&convex, about),
+            Shape::Mesh(ref mesh) => Cuboid::<D> { half_size: mesh.bounds().half_size() }
+                .outer_radius(about - mesh.bounds().centre()),
+            unbounded!() => f32::MAX,
+        )
     }
 
     /// The radius of a ball about the centroid that fits inside; 0 unless the shape is convex.
     #[inline]
     pub fn inner_radius(&self) -> f32 {
-        match *self {
-            Self::Ball { radius } | Self::Capsule { radius, .. } => radius,
-            Self::Box { half_size } => half_size.numbers().fold(f32::MAX, min),
-            Self::Hull(ref hull) => hull.inner_radius(),
-            _ => 0.0,
-        }
+        match_shape!(self, convex => Convex::<D>::inner_radius(&convex), concave!() => 0.0)
+    }
+
+    /// The radius by which all of the shape's edges and corners are rounded.
+    #[inline]
+    pub fn rounding(&self) -> f32 {
+        match_shape!(self, convex => Convex::<D>::rounding(&convex), concave!() => 0.0)
+    }
+
+    /// The radius that the shape rolls on, if it can roll.
+    #[inline]
+    pub fn rolling_radius(&self) -> Option<f32> {
+        match_shape!(self, convex => Convex::<D>::rolling_radius(&convex), concave!() => None)
     }
 
     /// The local point furthest along a direction of any length; the origin unless the shape is
     /// convex.
     #[inline]
     pub fn support(&self, local_direction: D::Vector) -> D::Vector {
-        let out = |radius| local_direction.direction().unwrap_or(D::Vector::unit(1)) * radius;
-        match *self {
-            Self::Ball { radius } => out(radius),
-            Self::Box { half_size } => half_size.times(local_direction.map(sign)),
-            Self::Capsule { radius, half_segment } => {
-                D::Vector::unit(1) * (half_segment * sign(local_direction.axis(1))) + out(radius)
-            }
-            Self::Hull(ref hull) => hull.vertices()[hull.core().support(local_direction)],
-            _ => D::Vector::ZERO,
-        }
+        match_shape!(self,
+            convex => Convex::<D>::support(&convex, local_direction),
+            concave!() => D::Vector::ZERO,
+        )
     }
 
-    /// The middle of a convex shape, in its own frame.
+    /// The centre of mass of a convex shape, in its own frame.
     #[inline]
     pub fn centroid(&self) -> D::Vector {
-        if let Self::Hull(hull) = self { hull.mass().centre } else { D::Vector::ZERO }
+        match_shape!(self, convex => Convex::<D>::centroid(&convex), concave!() => D::Vector::ZERO)
     }
 
     /// A cheap bound on how far a convex shape reaches from its origin.
     #[inline]
     pub(super) fn reach(&self) -> f32 {
-        match *self {
-            Self::Ball { radius } => radius,
-            Self::Box { half_size } => half_size.numbers().fold(0.0, |sum, x| sum + x),
-            Self::Capsule { radius, half_segment } => radius + half_segment,
-            Self::Hull(ref hull) => hull.reach(),
-            _ => f32::MAX,
-        }
+        match_shape!(self, convex => Convex::<D>::reach(&convex), concave!() => f32::MAX)
     }
-}
 
-/// The box that holds all of `points`.
-#[inline]
-pub(super) fn bounds<D: Dim>(points: impl Iterator<Item = D::Vector>) -> Aabb<D> {
-    points.fold(Aabb::empty(), |all, point| Aabb { low: point, high: point }.union(&all))
+    /// The core of a convex shape. Any other is taken as a point.
+    #[inline]
+    pub(super) fn core<'a>(&'a self, buffer: &'a mut CoreBuffer<D>) -> Core<'a, D> {
+        match_shape!(self, convex => convex.core(buffer), concave!() => Core::of_ball(0.0, buffer))
+    }
+
+    /// The shape as a rounded box, if it is one.
+    #[inline(always)]
+    pub(super) fn round_box(&self) -> Option<RoundBox<D>> {
+        match_shape!(self, convex => convex.round_box(), concave!() => None)
+    }
+
+    /// Whether two convex shapes are better taken the other way round. The simpler comes first,
+    /// and then the smaller, since the work is done in the frame of the second.
+    #[inline(always)]
+    pub(super) fn should_swap(a: &Self, b: &Self) -> bool {
+        let kind = |shape: &Self| {
+            match_shape!(shape,
+                convex => Convex::<D>::complexity(&convex),
+                concave!() => Complexity::Polytope,
+            )
+        };
+        if kind(a) == kind(b) { a.reach() > b.reach() } else { kind(a) > kind(b) }
+    }
 }

@@ -43,7 +43,7 @@ impl<D: Dim> Encode for Hull<D> {
 
 impl<D: Dim> Encode for Mesh<D> {
     fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
-        put(&(self.vertices(), self.pieces(), self.skipped()), out)
+        put(&(self.vertices(), self.facets(), self.skipped()), out)
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {

@@ -1,9 +1,9 @@
 //! Two boxes, by the separating axis test (Gottschalk, Lin and Manocha, 1996).
 
-use super::round::{Rod, RoundBox, closest_on_segments};
+use super::round::{RoundBox, Segment, closest_on_segments};
 use super::{FACE_BIAS, Frame, TIE, largest, sign};
 use crate::math::{Coordinates, Pose, max, min};
-use crate::shapes::list::Each;
+use crate::shapes::fixed_vec::Each;
 use crate::shapes::{Dim, Manifold, Separation};
 
 /// Edges whose angle has a smaller squared sine than this span no axis; a face stands in for them.
@@ -18,7 +18,7 @@ pub struct BoxFace<D: Dim> {
 }
 
 /// Boxes that meet at edges or corners, and are left to the general method.
-pub struct Unsettled<D: Dim> {
+pub struct EdgeContact<D: Dim> {
     /// The closest points in `b`'s frame, if they are known already.
     pub nearest: Option<Separation<D>>,
 }
@@ -67,7 +67,7 @@ impl<D: Dim> Boxes<D> {
         margin: f32,
         slop: f32,
         mut found: impl FnMut(&Manifold<D>, &Frame<D>, bool),
-    ) -> Option<Unsettled<D>> {
+    ) -> Option<EdgeContact<D>> {
         let Self { half_a, half_b, a_in_b, b_in_a, .. } = *self;
         let gaps_b = a_in_b.origin.map(f32::abs) - half_b - a_in_b.extent(half_a);
         let gaps_a = b_in_a.origin.map(f32::abs) - half_a - b_in_a.extent(half_b);
@@ -89,7 +89,7 @@ impl<D: Dim> Boxes<D> {
             if by_edges > separation + bias {
                 return match self.on_edges(edges) {
                     None => self.apart([gaps_a, gaps_b], margin, slop, &mut found),
-                    nearest => Some(Unsettled { nearest }),
+                    nearest => Some(EdgeContact { nearest }),
                 };
             }
         }
@@ -116,14 +116,15 @@ impl<D: Dim> Boxes<D> {
         margin: f32,
         slop: f32,
         found: &mut impl FnMut(&Manifold<D>, &Frame<D>, bool),
-    ) -> Option<Unsettled<D>> {
+    ) -> Option<EdgeContact<D>> {
         let (a, b) = ((self.half_a, &self.a_in_b, gaps_a), (self.half_b, &self.b_in_a, gaps_b));
         for (of_a, (half, frame, gaps), (other_half, back, _)) in [(false, a, b), (true, b, a)] {
             let (along, _) = largest((-gaps).numbers());
             let (start, span) = edge::<D>(half, along, back.origin);
-            let rod = Rod { start: frame.point(start), span: frame.vector(span), radius: 0.0 };
+            let segment =
+                Segment { start: frame.point(start), span: frame.vector(span), radius: 0.0 };
             let other = RoundBox::<D> { half_size: other_half, radius: 0.0 };
-            let Some(nearest) = other.to_rod(&rod) else { continue };
+            let Some(nearest) = other.to_segment(&segment) else { continue };
             let normal = nearest.normal;
             let widths = normal.map(f32::abs).dot(other_half)
                 + frame.local_vector(normal).map(f32::abs).dot(half);
@@ -132,12 +133,12 @@ impl<D: Dim> Boxes<D> {
                 return None;
             }
             if nearest.distance <= min(gap + TIE * slop, margin) {
-                let manifold = other.rod_manifold(&rod, &nearest, margin, slop);
+                let manifold = other.segment_manifold(&segment, &nearest, margin, slop);
                 found(&manifold, if of_a { &self.a } else { &self.b }, of_a);
                 return None;
             }
         }
-        Some(Unsettled { nearest: None })
+        Some(EdgeContact { nearest: None })
     }
 
     /// The face of one box, across `axis`, that looks at the other; and its frame in the world.

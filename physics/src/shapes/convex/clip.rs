@@ -1,9 +1,9 @@
 //! Manifold points, by clipping one shape's face to the other's (Sutherland and Hodgman, 1974).
 
 use super::pair::Face;
-use super::{Core, FACE_BIAS, Frame, Pair, Plane, TIE};
+use super::{ConvexPair, Core, FACE_BIAS, Frame, Plane, TIE};
 use crate::math::{Coordinates, Pose, max};
-use crate::shapes::list::List;
+use crate::shapes::fixed_vec::FixedVec;
 use crate::shapes::reduce::reduce;
 use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
 
@@ -13,10 +13,14 @@ const MAX_CORNERS: usize = 24;
 /// measure against.
 const FACING: f32 = 0.5;
 
-type Outline<D> = List<<D as crate::math::Space>::Vector, MAX_CORNERS>;
-type Points<D> = List<ManifoldPoint<D>, { MAX_CORNERS + 1 }>;
+/// Room for an outline after one more cut. Were rounding to put every other corner beyond the cut, it
+/// would still add only half as many again.
+const CAPACITY: usize = MAX_CORNERS * 3 / 2;
 
-impl<D: Dim> Pair<'_, D> {
+type Outline<D> = FixedVec<<D as crate::math::Space>::Vector, CAPACITY>;
+type Points<D> = FixedVec<ManifoldPoint<D>, { CAPACITY + 1 }>;
+
+impl<D: Dim> ConvexPair<'_, D> {
     /// The points within `margin` where the other shape lies over `reference`, along `normal`.
     /// There may be none.
     pub fn clip(&self, reference: Face, normal: D::Vector, margin: f32, slop: f32) -> Manifold<D> {
@@ -84,7 +88,7 @@ impl<D: Dim> Pair<'_, D> {
 fn foremost<D: Dim>(core: &Core<D>, frame: &Frame<D>, direction: D::Vector, into: &mut Outline<D>) {
     match core.support_face(frame.local_vector(direction)) {
         Some(face) => {
-            let corners = core.links.face(face);
+            let corners = core.topology.face(face);
             let step = corners.len().div_ceil(MAX_CORNERS - 8);
             into.extend(
                 corners.iter().step_by(step).map(|&corner| frame.point(core.vertex(corner))),
@@ -110,7 +114,7 @@ fn cut<D: Dim>(
         return false;
     }
     left.clear();
-    let thin = outline.len() == MAX_CORNERS;
+    let thin = outline.len() >= MAX_CORNERS;
     let mut previous = outline.last().copied().unwrap_or(through);
     for (index, &corner) in outline.iter().enumerate() {
         if thin && index % 2 == 0 {

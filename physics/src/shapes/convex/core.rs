@@ -2,7 +2,7 @@
 
 use super::{Frame, largest};
 use crate::math::{Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, clamp};
-use crate::shapes::{Dim, Separation, Shape};
+use crate::shapes::{Dim, Separation};
 
 /// A distance is true if a plane keeps the shapes this share of it apart.
 const CONFIRMED: f32 = 1.0 - 1e-5;
@@ -25,6 +25,12 @@ impl<D: Space> Plane<D> {
     pub fn height(&self, point: D::Vector) -> f32 {
         self.normal.dot(point) - self.offset
     }
+
+    /// Whether a point is behind the plane, or within rounding of it.
+    #[inline(always)]
+    pub fn is_above(&self, point: D::Vector) -> bool {
+        self.height(point) <= 1e-5 * (point.length() + self.offset.abs())
+    }
 }
 
 impl<D: Dim> Plane<D> {
@@ -46,7 +52,7 @@ pub struct Edge {
 
 /// How vertices are joined into faces and edges.
 #[derive(Clone, Copy, Debug)]
-pub struct Links<'a> {
+pub struct Topology<'a> {
     /// The vertices of every face, one face after another, anticlockwise as seen from outside.
     pub corners: &'a [u32],
     /// Where each face starts in `corners`, and then where the last ends.
@@ -54,7 +60,7 @@ pub struct Links<'a> {
     pub edges: &'a [Edge],
 }
 
-impl<'a> Links<'a> {
+impl<'a> Topology<'a> {
     const NONE: Self = Self { corners: &[], starts: &[0], edges: &[] };
 
     #[inline(always)]
@@ -71,74 +77,60 @@ pub struct Core<'a, D: Space> {
     pub wide: &'a [D::WideVector<F32x8>],
     /// One for each face.
     pub planes: &'a [Plane<D>],
-    pub links: Links<'a>,
+    pub topology: Topology<'a>,
     pub radius: f32,
 }
 
 /// Room for the core of a shape that does not keep one.
 #[derive(Default)]
-pub struct Store<D: Space> {
+pub struct CoreBuffer<D: Space> {
     vertices: [D::Vector; 8],
     planes: [Plane<D>; 6],
 }
 
 impl<'a, D: Dim> Core<'a, D> {
-    /// The core of a convex shape. Any other is taken as a point.
+    /// The core of a capsule whose segment has a length.
     #[inline]
-    pub fn of(shape: &'a Shape<D>, store: &'a mut Store<D>) -> Self {
-        match *shape {
-            Shape::Box { half_size } => Self::of_box(half_size, store),
-            Shape::Hull(ref hull) => hull.core(),
-            Shape::Capsule { radius, half_segment } if half_segment > 0.0 => {
-                let (tip, side) = (D::Vector::unit(1) * half_segment, D::Vector::unit(0));
-                store.vertices[..2].copy_from_slice(&[-tip, tip]);
-                store.planes[0] = Plane { normal: side, offset: 0.0 };
-                store.planes[1] = Plane { normal: -side, offset: 0.0 };
-                store.core(2, D::SEGMENT, radius)
-            }
-            _ => Self::of_ball(shape.inner_radius(), store),
-        }
+    pub fn of_capsule(radius: f32, half_segment: f32, buffer: &'a mut CoreBuffer<D>) -> Self {
+        let (tip, side) = (D::Vector::unit(1) * half_segment, D::Vector::unit(0));
+        buffer.vertices[..2].copy_from_slice(&[-tip, tip]);
+        buffer.planes[0] = Plane { normal: side, offset: 0.0 };
+        buffer.planes[1] = Plane { normal: -side, offset: 0.0 };
+        buffer.core(2, D::SEGMENT, radius)
     }
 
     /// The core of a ball.
     #[inline]
-    pub fn of_ball(radius: f32, store: &'a mut Store<D>) -> Self {
-        store.vertices[0] = D::Vector::ZERO;
-        store.core(1, Links::NONE, radius)
+    pub fn of_ball(radius: f32, buffer: &'a mut CoreBuffer<D>) -> Self {
+        buffer.vertices[0] = D::Vector::ZERO;
+        buffer.core(1, Topology::NONE, radius)
     }
 
     #[inline]
-    pub fn of_box(half_size: D::Vector, store: &'a mut Store<D>) -> Self {
-        for (bits, vertex) in store.vertices[..1 << D::AXES].iter_mut().enumerate() {
+    pub fn of_box(half_size: D::Vector, buffer: &'a mut CoreBuffer<D>) -> Self {
+        for (bits, vertex) in buffer.vertices[..1 << D::AXES].iter_mut().enumerate() {
             let signs = D::Vector::from_fn(|axis| if bits >> axis & 1 == 0 { -1.0 } else { 1.0 });
             *vertex = half_size.times(signs);
         }
         for axis in 0..D::AXES {
             let (normal, offset) = (D::Vector::unit(axis), half_size.axis(axis));
-            store.planes[2 * axis] = Plane { normal: -normal, offset };
-            store.planes[2 * axis + 1] = Plane { normal, offset };
+            buffer.planes[2 * axis] = Plane { normal: -normal, offset };
+            buffer.planes[2 * axis + 1] = Plane { normal, offset };
         }
-        store.core(1 << D::AXES, D::BOX, 0.0)
+        buffer.core(1 << D::AXES, D::BOX, 0.0)
     }
 
-    /// The core of a piece of a mesh.
+    /// The core of a facet of a mesh.
     #[inline]
-    pub fn of_piece(corners: [D::Vector; 3], store: &'a mut Store<D>) -> Self {
-        let normal = D::piece_normal(corners).direction().unwrap_or(D::Vector::unit(1));
-        Self::of_piece_facing(corners, normal, store)
-    }
-
-    /// The core of a piece of a mesh whose normal is known.
-    #[inline]
-    pub fn of_piece_facing(
+    pub fn of_facet(
         corners: [D::Vector; 3],
         normal: D::Vector,
-        store: &'a mut Store<D>,
+        buffer: &'a mut CoreBuffer<D>,
     ) -> Self {
-        store.vertices[..3].copy_from_slice(&corners);
-        store.planes[0] = Plane::through(corners[0], normal);
-        store.planes[1] = Plane::through(corners[0], -normal);
-        store.core(D::AXES, D::PIECE, 0.0)
+        buffer.vertices[..3].copy_from_slice(&corners);
+        buffer.planes[0] = Plane::through(corners[0], normal);
+        buffer.planes[1] = Plane::through(corners[0], -normal);
+        buffer.core(D::AXES, D::FACET, 0.0)
     }
 
     #[inline(always)]
@@ -149,7 +141,7 @@ impl<'a, D: Dim> Core<'a, D> {
     /// The start and end of each side of a face. In 2D these are the face, both ways round.
     #[inline(always)]
     pub fn sides(&self, face: usize) -> impl Iterator<Item = (D::Vector, D::Vector)> {
-        let corners = self.links.face(face);
+        let corners = self.topology.face(face);
         let mut from = self.vertex(corners[corners.len() - 1]);
         corners.iter().map(move |&to| (std::mem::replace(&mut from, self.vertex(to)), from))
     }
@@ -219,14 +211,18 @@ impl<'a, D: Dim> Core<'a, D> {
         let vertex = self.support(direction) as u32;
         let (likely, _) = largest(self.planes.iter().map(|plane| plane.normal.dot(direction)));
         if !self.planes.is_empty()
-            && self.links.face(likely).iter().fold(false, |has, &corner| has | (corner == vertex))
+            && self
+                .topology
+                .face(likely)
+                .iter()
+                .fold(false, |has, &corner| has | (corner == vertex))
         {
             return Some(likely);
         }
         let (mut best, mut most) = (None, f32::MIN);
         for (face, plane) in self.planes.iter().enumerate() {
             let facing = plane.normal.dot(direction);
-            if facing > most && self.links.face(face).contains(&vertex) {
+            if facing > most && self.topology.face(face).contains(&vertex) {
                 (best, most) = (Some(face), facing);
             }
         }
@@ -234,10 +230,10 @@ impl<'a, D: Dim> Core<'a, D> {
     }
 }
 
-impl<D: Space> Store<D> {
+impl<D: Space> CoreBuffer<D> {
     #[inline(always)]
-    fn core<'a>(&'a self, vertices: usize, links: Links<'a>, radius: f32) -> Core<'a, D> {
-        let planes = &self.planes[..links.starts.len() - 1];
-        Core { vertices: &self.vertices[..vertices], wide: &[], planes, links, radius }
+    fn core<'a>(&'a self, vertices: usize, topology: Topology<'a>, radius: f32) -> Core<'a, D> {
+        let planes = &self.planes[..topology.starts.len() - 1];
+        Core { vertices: &self.vertices[..vertices], wide: &[], planes, topology, radius }
     }
 }

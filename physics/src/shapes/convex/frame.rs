@@ -1,6 +1,6 @@
 //! A pose as a matrix, for moving many points.
 
-use crate::math::{Coordinates, Pose};
+use crate::math::{Aabb, Coordinates, Pose};
 use crate::shapes::Dim;
 
 /// Where a shape's axes and origin lie in some outer frame.
@@ -56,4 +56,10 @@ impl<D: Dim> Frame<D> {
         let part = |axis: usize| self.axes[axis].map(f32::abs) * half_size.axis(axis);
         (1..D::AXES).fold(part(0), |sum, axis| sum + part(axis))
     }
+}
+
+/// The box that holds all of `points`.
+#[inline]
+pub fn bounds<D: Dim>(points: impl Iterator<Item = D::Vector>) -> Aabb<D> {
+    points.fold(Aabb::empty(), |all, point| Aabb { low: point, high: point }.union(&all))
 }

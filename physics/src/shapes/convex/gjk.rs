@@ -6,9 +6,9 @@
 
 use glam::DVec3;
 
-use super::Pair;
+use super::ConvexPair;
 use crate::math::{Coordinates, max};
-use crate::shapes::list::Each;
+use crate::shapes::fixed_vec::Each;
 use crate::shapes::{Dim, Separation};
 
 /// Far more than any pair has been seen to need; it only ensures an end.
@@ -21,24 +21,24 @@ const CONVERGED: f64 = 1e-9;
 /// A simplex that is thinner than this share of its distance is flat: parallel edges make such.
 const SLIVER: f64 = 1e-11;
 
-pub enum Gap<D: Dim> {
+pub enum GjkResult<D: Dim> {
     /// Further apart than was asked about.
     Far,
     Apart(Separation<D>),
     /// Touching or overlapping.
-    Closed,
+    Overlapping,
 }
 
 /// A corner of the shape `b − a`, and the vertices it comes from.
 #[derive(Clone, Copy, Default)]
-struct Corner {
+struct SupportPoint {
     point: DVec3,
     vertices: (usize, usize),
 }
 
 /// The point of a simplex that is nearest the origin, and its weight on each corner.
 #[derive(Clone, Copy)]
-struct Nearest {
+struct ClosestPoint {
     point: DVec3,
     weights: [f64; 4],
 }
@@ -53,12 +53,12 @@ pub fn narrow<V: Coordinates>(vector: DVec3) -> V {
 }
 
 /// The gap between the polytopes, radii left out, starting the search along `guess`.
-pub fn gap<D: Dim>(pair: &Pair<D>, guess: D::Vector, within: f32) -> Gap<D> {
-    let Pair { a, b, frame } = pair;
+pub fn gap<D: Dim>(pair: &ConvexPair<D>, guess: D::Vector, within: f32) -> GjkResult<D> {
+    let ConvexPair { a, b, frame } = pair;
     let corner = |towards_b: D::Vector| {
         let vertices = (a.support(frame.local_vector(towards_b)), b.support(-towards_b));
         let on_a = widen(frame.vector(a.vertices[vertices.0])) + widen(frame.origin);
-        Corner { point: widen(b.vertices[vertices.1]) - on_a, vertices }
+        SupportPoint { point: widen(b.vertices[vertices.1]) - on_a, vertices }
     };
     let within = f64::from(max(within, 0.0));
     let (mut simplex, mut len) = ([corner(guess); 4], 1);
@@ -67,12 +67,12 @@ pub fn gap<D: Dim>(pair: &Pair<D>, guess: D::Vector, within: f32) -> Gap<D> {
     for _ in 0..MAX_STEPS {
         let squared = point.length_squared();
         if len > D::AXES || squared <= TOUCHING * TOUCHING * size {
-            return Gap::Closed;
+            return GjkResult::Overlapping;
         }
         let next = corner(narrow(point));
         let bound = point.dot(next.point);
         if bound > 0.0 && bound * bound > within * within * squared {
-            return Gap::Far;
+            return GjkResult::Far;
         }
         let known = simplex[..len].iter().any(|corner| corner.vertices == next.vertices);
         if known || squared - bound <= CONVERGED * squared {
@@ -102,11 +102,11 @@ pub fn gap<D: Dim>(pair: &Pair<D>, guess: D::Vector, within: f32) -> Gap<D> {
     let share = |index: usize| widen(b.vertices[simplex[index].vertices.1]) * weights[index];
     let on_b = (0..len).fold(DVec3::ZERO, |sum, index| sum + share(index));
     let normal = narrow(point / distance);
-    Gap::Apart(Separation { distance: distance as f32, normal, point: narrow(on_b) })
+    GjkResult::Apart(Separation { distance: distance as f32, normal, point: narrow(on_b) })
 }
 
 #[inline(always)]
-fn on_segment(points: &[DVec3; 4], [i, j]: [usize; 2]) -> Nearest {
+fn on_segment(points: &[DVec3; 4], [i, j]: [usize; 2]) -> ClosestPoint {
     let edge = points[j] - points[i];
     let (along, length) = (-points[i].dot(edge), edge.length_squared());
     let share = match along {
@@ -116,11 +116,11 @@ fn on_segment(points: &[DVec3; 4], [i, j]: [usize; 2]) -> Nearest {
     };
     let mut weights = [0.0; 4];
     (weights[i], weights[j]) = (1.0 - share, share);
-    Nearest { point: points[i] * (1.0 - share) + points[j] * share, weights }
+    ClosestPoint { point: points[i] * (1.0 - share) + points[j] * share, weights }
 }
 
 /// The newest corner is the last. It is part of the answer, or there would be no progress.
-fn on_triangle(points: &[DVec3; 4], [i, j, k]: [usize; 3]) -> Nearest {
+fn on_triangle(points: &[DVec3; 4], [i, j, k]: [usize; 3]) -> ClosestPoint {
     let (a, b, c) = (points[i], points[j], points[k]);
     let normal = (b - a).cross(c - a);
     let areas = [b.cross(c), c.cross(a), a.cross(b)].each(|twice| twice.dot(normal));
@@ -129,19 +129,19 @@ fn on_triangle(points: &[DVec3; 4], [i, j, k]: [usize; 3]) -> Nearest {
         let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
         let mut weights = [0.0; 4];
         [weights[i], weights[j], weights[k]] = areas.each(|area| area * scale);
-        return Nearest { point: normal * (normal.dot(c) * scale), weights };
+        return ClosestPoint { point: normal * (normal.dot(c) * scale), weights };
     }
     nearer(on_segment(points, [i, k]), on_segment(points, [j, k]))
 }
 
-fn on_tetrahedron(points: &[DVec3; 4]) -> Nearest {
+fn on_tetrahedron(points: &[DVec3; 4]) -> ClosestPoint {
     let [a, b, c, d] = *points;
     let (ab, cd) = (a.cross(b), c.cross(d));
     let volumes = [b.dot(cd), -a.dot(cd), d.dot(ab), -c.dot(ab)];
     let whole = volumes[0] + volumes[1] + volumes[2] + volumes[3];
     let inside = volumes.each(|volume| volume * whole > 0.0);
     if inside == [true; 4] {
-        return Nearest { point: DVec3::ZERO, weights: [0.25; 4] };
+        return ClosestPoint { point: DVec3::ZERO, weights: [0.25; 4] };
     }
     let faces = [[1, 2, 3], [0, 2, 3], [0, 1, 3]].into_iter().zip(inside);
     let facing = faces.filter(|&(_, inside)| !inside).map(|(face, _)| on_triangle(points, face));
@@ -149,6 +149,6 @@ fn on_tetrahedron(points: &[DVec3; 4]) -> Nearest {
 }
 
 #[inline(always)]
-fn nearer(first: Nearest, second: Nearest) -> Nearest {
+fn nearer(first: ClosestPoint, second: ClosestPoint) -> ClosestPoint {
     if second.point.length_squared() < first.point.length_squared() { second } else { first }
 }

@@ -1,53 +1,20 @@
 //! Convex shapes, each taken as a polytope that is rounded off by a radius.
 
-mod axes;
 pub mod boxes;
+mod choice;
 mod clip;
+mod closest;
 mod core;
 mod frame;
 mod gjk;
+mod manifold;
 mod pair;
 pub mod round;
+mod sat;
 
-pub use self::core::{Core, Edge, Links, Plane, Store};
-pub use frame::Frame;
+pub use self::core::{Core, CoreBuffer, Edge, Plane, Topology};
+pub use choice::{FACE_BIAS, TIE, largest, sign};
+pub use frame::{Frame, bounds};
 pub use gjk::{narrow, widen};
-pub use pair::{Face, Pair, Touch};
-
-use std::hint::select_unpredictable;
-
-use crate::math::max;
-use crate::shapes::{Dim, Shape};
-
-/// In slops: by how much `a`'s face must beat `b`'s, or one point another, to be preferred.
-pub const TIE: f32 = 0.1;
-/// In slops: by how much an edge or corner must beat a face to be preferred. A face gives more
-/// points, and a normal that does not wander.
-pub const FACE_BIAS: f32 = 0.5;
-
-/// Whether two convex shapes are better taken the other way round. The simpler comes first, and
-/// then the smaller, since the work is done in the frame of the second.
-#[inline(always)]
-pub fn should_swap<D: Dim>(a: &Shape<D>, b: &Shape<D>) -> bool {
-    let rank = |shape: &Shape<D>| match shape {
-        Shape::Ball { .. } => 0,
-        Shape::Capsule { .. } => 1,
-        _ => 2,
-    };
-    if rank(a) == rank(b) { a.reach() > b.reach() } else { rank(a) > rank(b) }
-}
-
-/// −1 below zero, and otherwise 1.
-#[inline(always)]
-pub fn sign(value: f32) -> f32 {
-    if value < 0.0 { -1.0 } else { 1.0 }
-}
-
-/// The position and value of the first of the largest values; position 0 if there are none.
-#[inline(always)]
-pub fn largest(values: impl IntoIterator<Item = f32>) -> (usize, f32) {
-    let larger = |best: (usize, f32), next: (usize, f32)| {
-        (select_unpredictable(next.1 > best.1, next.0, best.0), max(next.1, best.1))
-    };
-    values.into_iter().enumerate().fold((0, f32::MIN), larger)
-}
+pub use manifold::PairContact;
+pub use pair::{ConvexPair, Face};

@@ -2,9 +2,9 @@
 
 use super::{FACE_BIAS, largest, sign};
 use crate::math::{Coordinates, Pose, clamp, max, min};
-use crate::shapes::list::Each;
+use crate::shapes::fixed_vec::Each;
 use crate::shapes::reduce::reduce;
-use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation, Shape};
+use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
 
 /// An end of a capsule shares a manifold if its own normal is within this (a cosine: about 6°).
 const SAME_NORMAL: f32 = 0.995;
@@ -20,15 +20,15 @@ pub struct RoundBox<D: Dim> {
     pub radius: f32,
 }
 
-/// A capsule anywhere.
+/// A segment with a radius: a capsule anywhere.
 #[derive(Clone, Copy)]
-pub struct Rod<D: Dim> {
+pub struct Segment<D: Dim> {
     pub start: D::Vector,
     pub span: D::Vector,
     pub radius: f32,
 }
 
-impl<D: Dim> Rod<D> {
+impl<D: Dim> Segment<D> {
     #[inline(always)]
     pub fn new(radius: f32, half_segment: f32, pose: &Pose<D>) -> Self {
         let tip = D::axes(pose.rotation)[1] * half_segment;
@@ -37,17 +37,6 @@ impl<D: Dim> Rod<D> {
 }
 
 impl<D: Dim> RoundBox<D> {
-    #[inline(always)]
-    pub fn of(shape: &Shape<D>) -> Option<Self> {
-        let (half_size, radius) = match *shape {
-            Shape::Ball { radius } => (D::Vector::ZERO, radius),
-            Shape::Box { half_size } => (half_size, 0.0),
-            Shape::Capsule { radius, half_segment } => (D::Vector::unit(1) * half_segment, radius),
-            _ => return None,
-        };
-        Some(Self { half_size, radius })
-    }
-
     #[inline(always)]
     fn nearest_in_core(&self, point: D::Vector) -> D::Vector {
         point.zip(self.half_size, |x, half| clamp(x, -half, half))
@@ -74,10 +63,10 @@ impl<D: Dim> RoundBox<D> {
     /// Along the segment, the slope of the squared distance rises in straight pieces, which join
     /// where the segment crosses the planes of the box. The nearest point is where it is zero.
     #[inline(always)]
-    pub fn to_rod(self, rod: &Rod<D>) -> Option<Separation<D>> {
+    pub fn to_segment(self, segment: &Segment<D>) -> Option<Separation<D>> {
         let slope = |share: f32| {
-            let point = rod.start + rod.span * share;
-            rod.span.dot(point - self.nearest_in_core(point))
+            let point = segment.start + segment.span * share;
+            segment.span.dot(point - self.nearest_in_core(point))
         };
         let (mut low, mut high) = ((0.0, slope(0.0)), (1.0, slope(1.0)));
         let share = if low.1 >= 0.0 {
@@ -87,7 +76,7 @@ impl<D: Dim> RoundBox<D> {
         } else {
             for axis in 0..D::AXES {
                 for plane in [-self.half_size.axis(axis), self.half_size.axis(axis)] {
-                    let share = (plane - rod.start.axis(axis)) / rod.span.axis(axis);
+                    let share = (plane - segment.start.axis(axis)) / segment.span.axis(axis);
                     if low.0 < share && share < high.0 {
                         let joint = (share, slope(share));
                         if joint.1 < 0.0 { low = joint } else { high = joint }
@@ -96,35 +85,36 @@ impl<D: Dim> RoundBox<D> {
             }
             low.0 + (high.0 - low.0) * (low.1 / (low.1 - high.1))
         };
-        let nearest = self.to_ball(rod.start + rod.span * share, rod.radius);
-        let gap = nearest.distance + rod.radius + self.radius;
+        let nearest = self.to_ball(segment.start + segment.span * share, segment.radius);
+        let gap = nearest.distance + segment.radius + self.radius;
         let rounding =
-            nearest.normal.map(f32::abs).dot(rod.start.map(f32::abs)) + rod.span.length();
+            nearest.normal.map(f32::abs).dot(segment.start.map(f32::abs)) + segment.span.length();
         (gap > TRUSTED_GAP * rounding).then_some(nearest)
     }
 
     /// The manifold of a capsule: the ends of the stretch that lies along this, and `nearest` if
     /// that is deeper than they are.
     #[inline(always)]
-    pub fn rod_manifold(
+    pub fn segment_manifold(
         self,
-        rod: &Rod<D>,
+        segment: &Segment<D>,
         nearest: &Separation<D>,
         margin: f32,
         slop: f32,
     ) -> Manifold<D> {
         let (mut first, mut last) = (0.0, 1.0);
         for axis in 0..D::AXES {
-            let (half, span) = (self.half_size.axis(axis), rod.span.axis(axis));
+            let (half, span) = (self.half_size.axis(axis), segment.span.axis(axis));
             if nearest.normal.axis(axis).abs() < ACROSS && half > 0.0 && span != 0.0 {
-                let [low, high] = [-half, half].each(|plane| (plane - rod.start.axis(axis)) / span);
+                let [low, high] =
+                    [-half, half].each(|plane| (plane - segment.start.axis(axis)) / span);
                 (first, last) = (max(min(low, high), first), min(max(low, high), last));
             }
         }
         let (mut points, mut len) = ([ManifoldPoint::default(); 3], 0);
         let mut deepest = f32::MAX;
         for share in [first, last] {
-            let end = self.to_ball(rod.start + rod.span * share, rod.radius);
+            let end = self.to_ball(segment.start + segment.span * share, segment.radius);
             let alike = end.normal.dot(nearest.normal) >= SAME_NORMAL;
             if first < last && alike && end.distance <= margin {
                 points[len] = end.manifold_point();

@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 use glam::Vec2;
 
 use super::convex::boxes::BoxFace;
-use super::convex::{Edge, Links};
-use super::geometry::Geometry;
+use super::convex::{Edge, Topology};
+use super::dimension::DimGeometry;
 use super::{Manifold, MassProperties};
 use crate::math::{D2, Rot2};
 
@@ -16,17 +16,17 @@ const fn side(from: u32, to: u32) -> Edge {
     Edge { ends: [from, to], wings: [from, from] }
 }
 
-impl Geometry for D2 {
+impl DimGeometry for D2 {
     type Piece = [u32; 2];
 
-    const BOX: Links<'static> = Links {
+    const BOX: Topology<'static> = Topology {
         corners: &[2, 0, 1, 3, 0, 1, 3, 2],
         starts: &[0, 2, 4, 6, 8],
         edges: &[side(0, 1), side(1, 3), side(3, 2), side(2, 0)],
     };
-    const SEGMENT: Links<'static> =
-        Links { corners: &[0, 1, 1, 0], starts: &[0, 2, 4], edges: &[side(0, 1)] };
-    const PIECE: Links<'static> = Self::SEGMENT;
+    const SEGMENT: Topology<'static> =
+        Topology { corners: &[0, 1, 1, 0], starts: &[0, 2, 4], edges: &[side(0, 1)] };
+    const FACET: Topology<'static> = Self::SEGMENT;
 
     #[inline(always)]
     fn axes(rotation: Rot2) -> [Vec2; 3] {
@@ -40,7 +40,7 @@ impl Geometry for D2 {
     }
 
     #[inline(always)]
-    fn piece_normal([from, to, _]: [Vec2; 3]) -> Vec2 {
+    fn facet_normal([from, to, _]: [Vec2; 3]) -> Vec2 {
         (from - to).perp()
     }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::math::{Coordinates, D3, max, min};
 use crate::shapes::convex::boxes::BoxFace;
 use crate::shapes::convex::{largest, sign};
-use crate::shapes::list::{Each, List};
+use crate::shapes::fixed_vec::{Each, FixedVec};
 use crate::shapes::reduce::reduce;
 use crate::shapes::{Manifold, ManifoldPoint};
 
@@ -43,7 +43,7 @@ pub(super) fn clip(face: &BoxFace<D3>, margin: f32, slop: f32) -> Manifold<D3> {
         let (low, high) = ((centre - inner).zip(-half, max), (centre + inner).zip(half, min));
         let is_square = (u_along.x > v_along.x) != (u_along.y > v_along.y);
         if !(is_square && loss.cmplt((high - low) * SQUARE).all()) {
-            let mut points = List::<_, 12>::default();
+            let mut points = FixedVec::<_, 12>::default();
             overlap(half, centre, [u, v], corners, |at| {
                 points.extend(Some(point(at)).filter(is_near))
             });

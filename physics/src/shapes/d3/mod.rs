@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::convex::boxes::BoxFace;
-use super::convex::{Edge, Links};
-use super::geometry::Geometry;
+use super::convex::{Edge, Topology};
+use super::dimension::DimGeometry;
 use super::{Manifold, MassProperties};
 use crate::math::D3;
 
@@ -22,11 +22,11 @@ const fn box_edge(from: u32, along: u32) -> Edge {
     Edge { ends: [from, from | along], wings }
 }
 
-impl Geometry for D3 {
+impl DimGeometry for D3 {
     type Piece = [u32; 3];
 
     #[rustfmt::skip]
-    const BOX: Links<'static> = Links {
+    const BOX: Topology<'static> = Topology {
         corners: &[0, 4, 6, 2,  1, 3, 7, 5,  0, 1, 5, 4,  2, 6, 7, 3,  0, 2, 3, 1,  4, 5, 7, 6],
         starts: &[0, 4, 8, 12, 16, 20, 24],
         edges: &[
@@ -35,9 +35,9 @@ impl Geometry for D3 {
             box_edge(0, 4), box_edge(1, 4), box_edge(2, 4), box_edge(3, 4),
         ],
     };
-    const SEGMENT: Links<'static> =
-        Links { corners: &[], starts: &[0], edges: &[Edge { ends: [0, 1], wings: [0, 0] }] };
-    const PIECE: Links<'static> = Links {
+    const SEGMENT: Topology<'static> =
+        Topology { corners: &[], starts: &[0], edges: &[Edge { ends: [0, 1], wings: [0, 0] }] };
+    const FACET: Topology<'static> = Topology {
         corners: &[0, 1, 2, 2, 1, 0],
         starts: &[0, 3, 6],
         edges: &[
@@ -59,7 +59,7 @@ impl Geometry for D3 {
     }
 
     #[inline(always)]
-    fn piece_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    fn facet_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
         (b - a).cross(c - a)
     }
 

@@ -1,14 +1,16 @@
 //! Convex hulls, and in 2D convex polygons.
 
-mod outline;
+mod faces;
+mod polygon;
 mod quickhull;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::convex::{Core, Edge, Links, Plane};
+use self::faces::{HullFaces, Point};
+use super::convex::{Core, Edge, Plane, Topology, bounds};
 use super::error::check_points;
-use super::shape::bounds;
+
 use super::{Dim, MassProperties, ShapeError};
 use crate::math::{Coordinates, F32x8, LANES, WideCoordinates, max, min};
 
@@ -27,22 +29,10 @@ pub struct Hull<D: Dim> {
     corners: Vec<u32>,
     starts: Vec<u32>,
     edges: Vec<Edge>,
-    mass: MassProperties<D>,
-    inner_radius: f32,
-    reach: f32,
-}
-
-/// A point or direction while a hull is built. In 2D the third coordinate is zero.
-type Point = glam::DVec3;
-
-/// A face: its outward unit normal, and its corners as indices of the given points.
-type Polygon = (Point, Vec<u32>);
-
-/// What a search for the hull finds.
-struct Wrapping {
-    faces: Vec<Polygon>,
-    /// The surface as triangles, or in 2D segments. Unlike merged faces, these never overlap.
-    skin: Vec<[u32; 3]>,
+    pub(super) mass: MassProperties<D>,
+    pub(super) inner_radius: f32,
+    /// The distance from the origin to the furthest vertex.
+    pub(super) reach: f32,
 }
 
 impl<D: Dim> Hull<D> {
@@ -56,11 +46,11 @@ impl<D: Dim> Hull<D> {
         let largest =
             extent.low.numbers().chain(extent.high.numbers()).map(f32::abs).fold(0.0, max);
         let tolerance = FLATNESS * f64::from(largest);
-        let wrapping = match D::AXES {
-            2 => outline::wrap(&wide, tolerance),
-            _ => quickhull::wrap(&wide, tolerance),
+        let found = match D::AXES {
+            2 => polygon::hull_of(&wide, tolerance),
+            _ => quickhull::hull_of(&wide, tolerance),
         };
-        let hull = Self::from_wrapping(points, &wrapping.ok_or(ShapeError::Flat)?);
+        let hull = Self::from_faces(points, &found.ok_or(ShapeError::Flat)?);
         let is_solid = hull.mass.mass.is_normal() && hull.inner_radius > 0.0;
         if is_solid { Ok(hull) } else { Err(ShapeError::Flat) }
     }
@@ -78,38 +68,26 @@ impl<D: Dim> Hull<D> {
     /// Each face as indices of [`Self::vertices`], anticlockwise as seen from outside. In 2D a
     /// face is a side, with two.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
-        (0..self.planes.len()).map(|face| self.core().links.face(face))
+        (0..self.planes.len()).map(|face| self.polytope().topology.face(face))
     }
 
     #[inline(always)]
-    pub(super) fn core(&self) -> Core<'_, D> {
-        let links = Links { corners: &self.corners, starts: &self.starts, edges: &self.edges };
+    pub(super) fn polytope(&self) -> Core<'_, D> {
+        let topology =
+            Topology { corners: &self.corners, starts: &self.starts, edges: &self.edges };
         Core {
             vertices: &self.vertices,
             wide: &self.wide,
             planes: &self.planes,
-            links,
+            topology,
             radius: 0.0,
         }
     }
 
-    pub(super) fn mass(&self) -> &MassProperties<D> {
-        &self.mass
-    }
-
-    pub(super) fn inner_radius(&self) -> f32 {
-        self.inner_radius
-    }
-
-    /// The distance from the origin to the furthest vertex.
-    pub(super) fn reach(&self) -> f32 {
-        self.reach
-    }
-
-    fn from_wrapping(points: &[D::Vector], wrapping: &Wrapping) -> Self {
+    fn from_faces(points: &[D::Vector], found: &HullFaces) -> Self {
         let (mut vertices, mut planes, mut corners, mut starts) = (vec![], vec![], vec![], vec![0]);
         let mut renumbered = vec![None; points.len()];
-        for (normal, polygon) in &wrapping.faces {
+        for (normal, polygon) in &found.faces {
             let normal: D::Vector = super::convex::narrow(*normal);
             let heights = polygon.iter().map(|&point| normal.dot(points[point as usize]));
             planes.push(Plane { normal, offset: heights.fold(f32::MIN, max) });
@@ -122,8 +100,9 @@ impl<D: Dim> Hull<D> {
             starts.push(corners.len() as u32);
         }
         let faces = starts.windows(2).map(|face| &corners[face[0] as usize..face[1] as usize]);
-        let skin = wrapping.skin.iter().map(|piece| piece.map(|point| points[point as usize]));
-        let mass = MassProperties::<D>::enclosed(vertices[0], skin);
+        let simplices =
+            found.simplices.iter().map(|facet| facet.map(|point| points[point as usize]));
+        let mass = MassProperties::<D>::enclosed(vertices[0], simplices);
         Self {
             source: points.into(),
             inner_radius: planes.iter().map(|plane| -plane.height(mass.centre)).fold(f32::MAX, min),

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::outline::outline;
-use super::{Point, Polygon, Wrapping};
+use super::faces::{HullFaces, Point, Polygon};
+use super::polygon::outline;
 
 /// Steps of the grid in one tolerance. Coordinates then stay within 2³⁰, so that a triple product
 /// of their differences fits in an `i128`.
@@ -16,28 +16,28 @@ const GRID_STEPS: f64 = 4096.0;
 /// typed to four places then still give whole faces to rest on.
 const MERGE: f64 = 2e-4;
 
-type Whole = [i128; 3];
+type GridPoint = [i128; 3];
 
 struct Triangle {
     corners: [u32; 3],
     /// Twice the area, times the outward unit normal.
-    area: Whole,
+    area: GridPoint,
     /// The points in front that no other triangle has claimed.
     outside: Vec<u32>,
     live: bool,
 }
 
-struct Surface {
-    points: Vec<Whole>,
+struct Quickhull {
+    points: Vec<GridPoint>,
     triangles: Vec<Triangle>,
     /// The live triangle that has each directed side.
     sides: BTreeMap<(u32, u32), usize>,
 }
 
 /// The faces round `points`, with triangles in one plane merged; `None` if the points are flat.
-pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
+pub(super) fn hull_of(points: &[Point], tolerance: f64) -> Option<HullFaces> {
     let snap = |point: &Point| (*point * (GRID_STEPS / tolerance)).to_array().map(|x| x as i128);
-    let mut surface = Surface {
+    let mut surface = Quickhull {
         points: points.iter().map(snap).collect(),
         triangles: vec![],
         sides: BTreeMap::new(),
@@ -52,15 +52,15 @@ pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
     let polygon =
         |(normal, corners): Polygon| Some((normal, outline(points, corners, normal, tolerance)?));
     let faces: Vec<_> = surface
-        .flat_patches(GRID_STEPS + MERGE * thickness)
+        .merged_faces(GRID_STEPS + MERGE * thickness)
         .into_iter()
         .filter_map(polygon)
         .collect();
-    let skin = surface.triangles.iter().filter(|t| t.live).map(|t| t.corners).collect();
-    (faces.len() >= 4).then_some(Wrapping { faces, skin })
+    let simplices = surface.triangles.iter().filter(|t| t.live).map(|t| t.corners).collect();
+    (faces.len() >= 4).then_some(HullFaces { faces, simplices })
 }
 
-fn real(whole: Whole) -> Point {
+fn real(whole: GridPoint) -> Point {
     Point::from_array(whole.map(|x| x as f64))
 }
 
@@ -68,8 +68,8 @@ fn sides([a, b, c]: [u32; 3]) -> [(u32, u32); 3] {
     [(a, b), (b, c), (c, a)]
 }
 
-impl Surface {
-    fn offset(&self, from: u32, to: u32) -> Whole {
+impl Quickhull {
+    fn offset(&self, from: u32, to: u32) -> GridPoint {
         std::array::from_fn(|axis| {
             self.points[to as usize][axis] - self.points[from as usize][axis]
         })
@@ -96,7 +96,8 @@ impl Surface {
     /// Makes a large tetrahedron and returns its height, unless the points are flat.
     fn start(&mut self) -> Option<f64> {
         let all = 0..self.points.len() as u32;
-        let squared = |whole: Whole| whole.iter().map(|&x| x.unsigned_abs().pow(2)).sum::<u128>();
+        let squared =
+            |whole: GridPoint| whole.iter().map(|&x| x.unsigned_abs().pow(2)).sum::<u128>();
         let a = all.clone().max_by_key(|&point| squared(self.offset(0, point)))?;
         let b = all.clone().max_by_key(|&point| squared(self.offset(a, point)))?;
         let c = all.clone().max_by_key(|&point| squared(self.triangle([a, b, point]).area))?;
@@ -142,12 +143,12 @@ impl Surface {
     }
 
     /// Spreads from each triangle, the largest first, over those that lie in its plane.
-    fn flat_patches(&self, tolerance: f64) -> Vec<Polygon> {
+    fn merged_faces(&self, tolerance: f64) -> Vec<Polygon> {
         let mut free: Vec<bool> = self.triangles.iter().map(|triangle| triangle.live).collect();
         let mut seeds: Vec<usize> = (0..free.len()).filter(|&index| free[index]).collect();
         let size = |index: usize| real(self.triangles[index].area).length();
         seeds.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
-        let mut patches = vec![];
+        let mut faces = vec![];
         for index in seeds {
             if !std::mem::take(&mut free[index]) {
                 continue;
@@ -170,8 +171,8 @@ impl Surface {
                     }
                 }
             }
-            patches.push((normal, corners));
+            faces.push((normal, corners));
         }
-        patches
+        faces
     }
 }

@@ -1,12 +1,12 @@
-//! Making a mesh: checking it, joining its pieces, and indexing them.
+//! Making a mesh: checking it, joining its facets, and indexing them.
 
 use glam::{Vec2, Vec3};
 
 use super::{Mesh, corners};
 use crate::math::{Aabb, Coordinates, D2, D3, max};
+use crate::shapes::convex::bounds;
 use crate::shapes::error::{check_points, check_size};
-use crate::shapes::list::Each;
-use crate::shapes::shape::bounds;
+use crate::shapes::fixed_vec::Each;
 use crate::shapes::{BoxTree, Dim, ShapeError};
 
 /// A triangle whose height is less than this share of its longest side is a line, within rounding.
@@ -66,46 +66,47 @@ impl Mesh<D2> {
 }
 
 impl<D: Dim> Mesh<D> {
-    /// The mesh that had these [`Self::vertices`], [`Self::pieces`] and [`Self::skipped`].
+    /// The mesh that had these [`Self::vertices`], [`Self::facets`] and [`Self::skipped`].
     pub fn rebuild(
         vertices: Vec<D::Vector>,
-        pieces: Vec<D::Piece>,
+        facets: Vec<D::Piece>,
         skipped: usize,
     ) -> Result<Self, ShapeError> {
-        Ok(Self { skipped, ..Self::build(vertices, pieces)? })
+        Ok(Self { skipped, ..Self::build(vertices, facets)? })
     }
 
     pub(in crate::shapes) fn build(
         vertices: Vec<D::Vector>,
-        mut pieces: Vec<D::Piece>,
+        mut facets: Vec<D::Piece>,
     ) -> Result<Self, ShapeError> {
         check_points(&vertices, 0)?;
         let first_equal = weld(&vertices);
-        for (piece, indices) in pieces.iter_mut().enumerate() {
+        for (facet, indices) in facets.iter_mut().enumerate() {
             for index in indices.as_mut() {
-                let missing = ShapeError::Index { piece, index: *index, vertices: vertices.len() };
+                let missing =
+                    ShapeError::Index { piece: facet, index: *index, vertices: vertices.len() };
                 *index = *first_equal.get(*index as usize).ok_or(missing)?;
             }
         }
-        let (given, mut normals) = (pieces.len(), Vec::with_capacity(pieces.len()));
-        pieces.retain(|piece| {
-            let normal = normal::<D>(corners::<D>(&vertices, piece));
+        let (given, mut normals) = (facets.len(), Vec::with_capacity(facets.len()));
+        facets.retain(|facet| {
+            let normal = normal::<D>(corners::<D>(&vertices, facet));
             normals.extend(normal);
             normal.is_some()
         });
-        let skipped = given - pieces.len();
-        if pieces.is_empty() {
+        let skipped = given - facets.len();
+        if facets.is_empty() {
             return Err(ShapeError::Empty { skipped });
         }
 
-        let boxes = pieces.iter().map(|piece| bounds(corners::<D>(&vertices, piece).into_iter()));
+        let boxes = facets.iter().map(|facet| bounds(corners::<D>(&vertices, facet).into_iter()));
         let items: Vec<(Aabb<D>, u32)> = boxes.zip(0..).collect();
         let bounds = items.iter().fold(Aabb::empty(), |all, (aabb, _)| all.union(aabb));
         let mut tree = BoxTree::default();
         tree.rebuild(&items);
         tree.shrink_to_fit();
-        let (fans, fan_starts) = fans::<D>(vertices.len(), &pieces);
-        Ok(Self { vertices, pieces, normals, fans, fan_starts, tree, bounds, skipped })
+        let (fans, fan_starts) = fans::<D>(vertices.len(), &facets);
+        Ok(Self { vertices, facets, normals, fans, fan_starts, tree, bounds, skipped })
     }
 }
 
@@ -122,27 +123,27 @@ fn weld<V: Coordinates>(vertices: &[V]) -> Vec<u32> {
     first_equal
 }
 
-/// The unit normal of a piece, unless it is degenerate.
+/// The unit normal of a facet, unless it is degenerate.
 fn normal<D: Dim>(corners: [D::Vector; 3]) -> Option<D::Vector> {
     let side = |corner: usize| (corners[corner] - corners[(corner + 1) % 3]).length_squared();
-    let (direction, size) = crate::shapes::ray::split(D::piece_normal(corners))?;
+    let (direction, size) = crate::shapes::ray::split(D::facet_normal(corners))?;
     let longest = (0..3).map(side).fold(0.0, max);
     (longest.is_normal() && (D::AXES == 2 || size > SLIVER * longest)).then_some(direction)
 }
 
-/// The pieces at each vertex, and where those of each vertex start.
-fn fans<D: Dim>(vertices: usize, pieces: &[D::Piece]) -> (Vec<u32>, Vec<u32>) {
+/// The facets at each vertex, and where those of each vertex start.
+fn fans<D: Dim>(vertices: usize, facets: &[D::Piece]) -> (Vec<u32>, Vec<u32>) {
     let mut starts = vec![0; vertices + 1];
-    for &vertex in pieces.iter().flat_map(|piece| piece.as_ref()) {
+    for &vertex in facets.iter().flat_map(|facet| facet.as_ref()) {
         starts[vertex as usize] += 1;
     }
     for vertex in 1..=vertices {
         starts[vertex] += starts[vertex - 1];
     }
     // Each count now marks the end of its fan, and is walked back to the start.
-    let mut fans = vec![0; pieces.len() * D::AXES];
-    for (index, piece) in pieces.iter().enumerate().rev() {
-        for &vertex in piece.as_ref() {
+    let mut fans = vec![0; facets.len() * D::AXES];
+    for (index, facet) in facets.iter().enumerate().rev() {
+        for &vertex in facet.as_ref() {
             starts[vertex as usize] -= 1;
             fans[starts[vertex as usize] as usize] = index as u32;
         }

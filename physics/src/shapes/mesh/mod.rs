@@ -1,27 +1,27 @@
-//! Level geometry: triangles in 3D, and segments in 2D.
+//! Level geometry: facets, which are triangles in 3D and segments in 2D.
 
 mod build;
+mod cluster;
 mod contacts;
-mod patch;
-mod probe;
+mod pair;
 mod queries;
 
 use super::{BoxTree, Dim};
 use crate::math::Aabb;
-use crate::shapes::list::Each;
+use crate::shapes::fixed_vec::Each;
 
 /// Triangles, or in 2D segments, that are solid from both sides and never move.
 ///
-/// Pieces whose corners have equal coordinates are joined, whatever their indices, and nothing
+/// Facets whose corners have equal coordinates are joined, whatever their indices, and nothing
 /// catches on the edge between them.
 #[derive(Clone, Debug)]
 pub struct Mesh<D: Dim> {
     vertices: Vec<D::Vector>,
     /// Of vertices with equal coordinates, these name only the first.
-    pieces: Vec<D::Piece>,
-    /// The unit normal of the front of each piece.
+    facets: Vec<D::Piece>,
+    /// The unit normal of the front of each facet.
     normals: Vec<D::Vector>,
-    /// The pieces at each vertex, one vertex after another.
+    /// The facets at each vertex, one vertex after another.
     fans: Vec<u32>,
     /// Where each vertex starts in `fans`, and then where the last ends.
     fan_starts: Vec<u32>,
@@ -36,13 +36,13 @@ impl<D: Dim> Mesh<D> {
         &self.vertices
     }
 
-    /// The pieces that were kept, as indices of [`Self::vertices`]: `[u32; 3]` in 3D and
+    /// The facets that were kept, as indices of [`Self::vertices`]: `[u32; 3]` in 3D and
     /// `[u32; 2]` in 2D.
-    pub fn pieces(&self) -> &[D::Piece] {
-        &self.pieces
+    pub fn facets(&self) -> &[D::Piece] {
+        &self.facets
     }
 
-    /// How many pieces were left out for having no area, or in 2D no length.
+    /// How many facets were left out for having no area, or in 2D no length.
     pub fn skipped(&self) -> usize {
         self.skipped
     }
@@ -51,13 +51,22 @@ impl<D: Dim> Mesh<D> {
         &self.bounds
     }
 
-    /// The corners of a piece. In 2D the last repeats the second.
+    /// The corners of a facet. In 2D the last repeats the second.
     #[inline(always)]
-    pub(super) fn corners(&self, piece: u32) -> [D::Vector; 3] {
-        corners::<D>(&self.vertices, &self.pieces[piece as usize])
+    pub(super) fn corners(&self, facet: u32) -> [D::Vector; 3] {
+        corners::<D>(&self.vertices, &self.facets[facet as usize])
     }
 
-    /// The pieces that have this vertex.
+    /// Calls `line` with the ends of each side of each facet.
+    pub(super) fn outline(&self, line: &mut dyn FnMut(D::Vector, D::Vector)) {
+        for corners in (0..self.facets.len() as u32).map(|facet| self.corners(facet)) {
+            for edge in D::FACET.edges {
+                line(corners[edge.ends[0] as usize], corners[edge.ends[1] as usize]);
+            }
+        }
+    }
+
+    /// The facets that have this vertex.
     fn fan(&self, vertex: u32) -> &[u32] {
         let vertex = vertex as usize;
         &self.fans[self.fan_starts[vertex] as usize..self.fan_starts[vertex + 1] as usize]
@@ -65,12 +74,12 @@ impl<D: Dim> Mesh<D> {
 }
 
 #[inline(always)]
-fn corners<D: Dim>(vertices: &[D::Vector], piece: &D::Piece) -> [D::Vector; 3] {
-    [0, 1, D::AXES - 1].each(|corner| vertices[piece.as_ref()[corner] as usize])
+fn corners<D: Dim>(vertices: &[D::Vector], facet: &D::Piece) -> [D::Vector; 3] {
+    [0, 1, D::AXES - 1].each(|corner| vertices[facet.as_ref()[corner] as usize])
 }
 
 impl<D: Dim> PartialEq for Mesh<D> {
     fn eq(&self, other: &Self) -> bool {
-        self.pieces == other.pieces && self.vertices == other.vertices
+        self.facets == other.facets && self.vertices == other.vertices
     }
 }

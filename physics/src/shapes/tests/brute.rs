@@ -92,9 +92,9 @@ pub fn distance<D: Dim>(a: Placed<D>, b: Placed<D>) -> f32 {
             (0..D::AXES).map(|axis| (widen(half_size) - point.abs())[axis]).fold(f64::MAX, f64::min)
         }),
         Shape::Mesh(ref mesh) => {
-            let piece = |piece| Cloud::new::<D>(&mesh.corners(piece), 0.0, &Pose::IDENTITY);
-            (0..mesh.pieces().len() as u32)
-                .map(|i| local.distance(&piece(i)))
+            let facet = |facet| Cloud::new::<D>(&mesh.corners(facet), 0.0, &Pose::IDENTITY);
+            (0..mesh.facets().len() as u32)
+                .map(|i| local.distance(&facet(i)))
                 .fold(f32::MAX, f32::min)
         }
         _ => Cloud::of(a).distance(&Cloud::of(b)),

@@ -24,13 +24,13 @@ fn a_turned_lattice_wraps_to_a_plain_box<D: Dim>() {
         let hull = Hull::<D>::new(&points).unwrap();
         assert_eq!((hull.vertices().len(), hull.faces().len()), (1 << D::AXES, 2 * D::AXES));
 
-        let (found, expected) = (*hull.mass(), Shape::<D>::Box { half_size }.mass());
+        let (found, expected) = (hull.mass, Shape::<D>::Box { half_size }.mass());
         assert_near!(found.mass, expected.mass, 1e-4);
         assert_near!(found.centre, pose.position, 1e-5);
         let (spin, inertia) =
             (samples.vector(1.0), D::rotate_inertia(expected.inertia, pose.rotation));
         assert_near!(D::apply_inertia(found.inertia, spin), D::apply_inertia(inertia, spin), 1e-3);
-        assert_near!(hull.inner_radius(), 0.5, 1e-5);
+        assert_near!(hull.inner_radius, 0.5, 1e-5);
     }
 }
 
@@ -51,7 +51,7 @@ fn a_hull_holds_all_its_points_however_they_crowd<D: Dim>() {
         };
         let points: Vec<_> = (0..200).map(|_| point()).collect();
         let hull = Hull::<D>::new(&points).unwrap();
-        let core = hull.core();
+        let core = hull.polytope();
         for plane in core.planes {
             assert!(
                 points.iter().all(|&point| plane.height(point) < 1e-4 + 5.0 * noise),
@@ -59,8 +59,8 @@ fn a_hull_holds_all_its_points_however_they_crowd<D: Dim>() {
             );
         }
         // A cube that is a little rough still has whole faces to rest on.
-        if case / 5 % 4 == 1 && noise <= 1e-5 && hull.mass().mass > 0.999 * (1 << D::AXES) as f32 {
-            assert_near!(hull.mass().mass, (1 << D::AXES) as f32, 1e-3, "case {case}");
+        if case / 5 % 4 == 1 && noise <= 1e-5 && hull.mass.mass > 0.999 * (1 << D::AXES) as f32 {
+            assert_near!(hull.mass.mass, (1 << D::AXES) as f32, 1e-3, "case {case}");
             assert!(
                 D::AXES == 2 || hull.faces().filter(|face| face.len() >= 4).count() >= 6,
                 "case {case}"

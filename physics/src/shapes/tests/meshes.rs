@@ -21,17 +21,17 @@ in_both_dimensions!(
     no_ray_slips_between_pieces,
 );
 
-/// In 2D the third index of each piece is left out.
-pub fn mesh<D: Dim>(vertices: Vec<D::Vector>, pieces: impl Iterator<Item = [u32; 3]>) -> Mesh<D> {
-    let piece = |indices: [u32; 3]| {
-        let mut piece = D::Piece::default();
-        piece.as_mut().copy_from_slice(&indices[..D::AXES]);
-        piece
+/// In 2D the third index of each facet is left out.
+pub fn mesh<D: Dim>(vertices: Vec<D::Vector>, facets: impl Iterator<Item = [u32; 3]>) -> Mesh<D> {
+    let facet = |indices: [u32; 3]| {
+        let mut facet = D::Piece::default();
+        facet.as_mut().copy_from_slice(&indices[..D::AXES]);
+        facet
     };
-    Mesh::build(vertices, pieces.map(piece).collect()).unwrap()
+    Mesh::build(vertices, facets.map(facet).collect()).unwrap()
 }
 
-/// A square of ground, made of loose pieces that have to be joined by their coordinates.
+/// A square of ground, made of loose facets that have to be joined by their coordinates.
 pub fn grid<D: Dim>(cells: u32, width: f32, height: impl Fn([f32; 2]) -> f32) -> Shape<D> {
     let mut vertices = vec![];
     for cell in 0..cells.pow(D::AXES as u32 - 1) {
@@ -42,17 +42,17 @@ pub fn grid<D: Dim>(cells: u32, width: f32, height: impl Fn([f32; 2]) -> f32) ->
             vector::<D>([x, height([x, z]), z])
         }));
     }
-    let pieces = (0..vertices.len() as u32 / 3).map(|piece| [0, 1, 2].map(|k| 3 * piece + k));
-    Shape::Mesh(mesh(vertices, pieces).into())
+    let facets = (0..vertices.len() as u32 / 3).map(|facet| [0, 1, 2].map(|k| 3 * facet + k));
+    Shape::Mesh(mesh(vertices, facets).into())
 }
 
 /// A line of points in x and y, drawn out along z in 3D.
 fn profile<D: Dim>(points: &[[f32; 2]]) -> Shape<D> {
     let vertices = points.iter().flat_map(|&[x, y]| [-3.0, 3.0].map(|z| vector::<D>([x, y, z])));
     let strips = (0..points.len() as u32 - 1).map(|strip| 2 * strip);
-    let pieces = strips
+    let facets = strips
         .flat_map(|i| [[i, i + 2, i + 1], [i + 1, i + 3, i + 2]].into_iter().take(D::AXES - 1));
-    Shape::Mesh(mesh(vertices.collect(), pieces).into())
+    Shape::Mesh(mesh(vertices.collect(), facets).into())
 }
 
 /// The pose lifted or lowered until the shape's lowest point is at `height`.
@@ -232,7 +232,7 @@ fn no_ray_slips_between_pieces<D: Dim>() {
     let ground = grid::<D>(16, 8.0, |[x, z]| 0.01 * x * x + 0.03 * z * (D::AXES - 2) as f32);
     let Shape::Mesh(mesh) = &ground else { unreachable!() };
     for _ in 0..5000 {
-        let [from, to, _] = mesh.corners(samples.below(mesh.pieces().len()) as u32);
+        let [from, to, _] = mesh.corners(samples.below(mesh.facets().len()) as u32);
         let aim = from + (to - from) * [0.0, 0.5, 0.3][samples.below(3)];
         let side = [3.0, -3.0][samples.below(2)];
         let back = D::Vector::unit(1) * side + samples.pose::<D>(0.6).position;
@@ -249,7 +249,7 @@ fn no_ray_slips_between_pieces<D: Dim>() {
 fn degenerate_pieces_are_counted_and_bad_ones_are_errors() {
     let vertices = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::X * 2.0];
     let mesh = Mesh::<D3>::new(&vertices, &[[0, 1, 1], [0, 1, 2], [0, 1, 3]]).unwrap();
-    assert_eq!((mesh.pieces(), mesh.skipped()), (&[[0, 1, 2]][..], 2));
+    assert_eq!((mesh.facets(), mesh.skipped()), (&[[0, 1, 2]][..], 2));
     let out_of_range = ShapeError::Index { piece: 1, index: 4, vertices: 4 };
     assert_eq!(Mesh::<D3>::new(&vertices, &[[0, 1, 2], [0, 4, 2]]), Err(out_of_range));
     assert_eq!(Mesh::<D3>::new(&vertices, &[[0, 1, 3]]), Err(ShapeError::Empty { skipped: 1 }));
@@ -257,7 +257,7 @@ fn degenerate_pieces_are_counted_and_bad_ones_are_errors() {
     let points = [Vec2::ZERO, Vec2::X, Vec2::X, Vec2::Y];
     let (open, closed) =
         (Mesh::<D2>::chain(&points, false).unwrap(), Mesh::<D2>::chain(&points, true).unwrap());
-    assert_eq!((open.pieces().len(), closed.pieces().len(), closed.skipped()), (2, 3, 1));
+    assert_eq!((open.facets().len(), closed.facets().len(), closed.skipped()), (2, 3, 1));
     assert_eq!(
         Mesh::<D2>::chain(&[], false),
         Err(ShapeError::TooFewPoints { found: 0, needed: 2 })

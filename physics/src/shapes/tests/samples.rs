@@ -61,14 +61,14 @@ impl Samples {
         }
     }
 
-    /// A mesh of loose pieces.
-    pub fn soup<D: Dim>(&mut self, pieces: u32) -> Mesh<D> {
+    /// A mesh of loose facets.
+    pub fn soup<D: Dim>(&mut self, facets: u32) -> Mesh<D> {
         let mut vertices = vec![];
-        for _ in 0..pieces {
+        for _ in 0..facets {
             let centre: D::Vector = self.vector(3.0);
             vertices.extend([0; 3].map(|_| centre + self.vector(1.0)));
         }
-        super::meshes::mesh(vertices, (0..pieces).map(|piece| [0, 1, 2].map(|k| 3 * piece + k)))
+        super::meshes::mesh(vertices, (0..facets).map(|facet| [0, 1, 2].map(|k| 3 * facet + k)))
     }
 
     /// Any pose; or one on a lattice of places and right angles; or very nearly that.

@@ -3,7 +3,7 @@
 
 use super::{BoxTree, MAX_DEPTH, Node};
 use crate::math::{Aabb, Coordinates, F32x8, LANES, Space, WideCoordinates, max};
-use crate::shapes::list::List;
+use crate::shapes::fixed_vec::FixedVec;
 
 /// Below this level every cut is a halving, so that any number of items ends within `MAX_DEPTH`.
 const FREE_DEPTH: usize = MAX_DEPTH - 12;
@@ -90,13 +90,13 @@ impl<D: Space> Builder<'_, D> {
     }
 
     /// Cuts a run into at most eight, the longest first, until each fits in one node.
-    fn runs(&mut self, start: usize, end: usize, depth: usize) -> List<(usize, usize), LANES> {
+    fn runs(&mut self, start: usize, end: usize, depth: usize) -> FixedVec<(usize, usize), LANES> {
         // A run that the keys no longer tell apart gets keys of its own. That serves the root, and
         // keeps one far-off item from blurring all the rest.
         if depth < FREE_DEPTH && self.order[start].key == self.order[end - 1].key {
             self.sort(start, end);
         }
-        let mut runs = List::<_, LANES>::default();
+        let mut runs = FixedVec::<_, LANES>::default();
         runs.push((start, end));
         while !runs.is_full() {
             let Some(longest) = runs.iter_mut().max_by_key(|(start, end)| end - start) else {

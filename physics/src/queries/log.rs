@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 
 use super::QueryHit;
-use super::search::{Probe, Question, Search};
+use super::search::{QueryRequest, QueryShape, QueryWorld};
 use crate::components::Transform;
 use crate::shapes::{Dim, Placed, Shape};
 
@@ -33,24 +33,25 @@ pub struct RecordedQuery<D: Dim> {
     pub hit: Option<QueryHit<D>>,
     /// How many hits the query reported.
     pub total: usize,
-    /// Where its shapes are in [`Record::shapes`].
+    /// Where its shapes are in [`QueryLog::shapes`].
     pub(crate) shapes: std::ops::Range<usize>,
 }
 
 #[derive(Default)]
-pub struct Record<D: Dim> {
+pub struct QueryLog<D: Dim> {
     pub queries: Vec<RecordedQuery<D>>,
     pub shapes: Vec<(Shape<D>, Transform<D>)>,
 }
 
-type Answer<D> = fn(&Search<D>, &Question<D>, &mut [QueryHit<D>], &QueryRecorder<D>) -> usize;
+type Answer<D> =
+    fn(&QueryWorld<D>, &QueryRequest<D>, &mut [QueryHit<D>], &QueryRecorder<D>) -> usize;
 
 /// Answers queries, and records them when asked to. A resource.
 pub struct QueryRecorder<D: Dim> {
     /// Set where the pipeline is installed, so that the search is compiled in this crate, at its
     /// level of optimisation, and not in the game's.
     answer: Answer<D>,
-    pub record: Mutex<Record<D>>,
+    pub record: Mutex<QueryLog<D>>,
 }
 
 impl<D: Dim> Default for QueryRecorder<D> {
@@ -63,11 +64,11 @@ impl<D: Dim> QueryRecorder<D> {
     #[inline]
     pub fn ask(
         &self,
-        search: &Search<D>,
-        question: &Question<D>,
+        search: &QueryWorld<D>,
+        request: &QueryRequest<D>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        (self.answer)(search, question, hits, self)
+        (self.answer)(search, request, hits, self)
     }
 
     /// Starts the record of a new frame.
@@ -79,40 +80,40 @@ impl<D: Dim> QueryRecorder<D> {
 }
 
 fn answer_and_record<D: Dim>(
-    search: &Search<D>,
-    question: &Question<D>,
+    search: &QueryWorld<D>,
+    request: &QueryRequest<D>,
     hits: &mut [QueryHit<D>],
-    answers: &QueryRecorder<D>,
+    recorder: &QueryRecorder<D>,
 ) -> usize {
     if !search.params.show_queries {
-        return search.answer(question, hits);
+        return search.answer(request, hits);
     }
     // A query that only counts has a nearest hit too.
     let spare = &mut [QueryHit::BLANK];
     let hits = if hits.is_empty() { spare } else { hits };
-    let found = search.answer(question, hits);
-    let total = if question.counts { found } else { found.min(1) };
-    answers.record.lock().add(question, (total > 0).then_some(hits[0]), total);
+    let found = search.answer(request, hits);
+    let total = if request.counts { found } else { found.min(1) };
+    recorder.record.lock().add(request, (total > 0).then_some(hits[0]), total);
     found
 }
 
-impl<D: Dim> Record<D> {
-    fn add(&mut self, question: &Question<D>, hit: Option<QueryHit<D>>, total: usize) {
-        let kind = match (question.motion, question.probe) {
+impl<D: Dim> QueryLog<D> {
+    fn add(&mut self, request: &QueryRequest<D>, hit: Option<QueryHit<D>>, total: usize) {
+        let kind = match (request.motion, request.shape) {
             (None, _) => QueryKind::Overlap,
-            (Some(_), Probe::Point) => QueryKind::Ray,
+            (Some(_), QueryShape::Point) => QueryKind::Ray,
             (Some(_), _) => QueryKind::Cast,
         };
         let first = self.shapes.len();
-        if !matches!(question.probe, Probe::Point) && question.bounds().is_some() {
-            question.shapes(|Placed { shape, pose }| {
+        if !matches!(request.shape, QueryShape::Point) && request.bounds().is_some() {
+            request.shapes(|Placed { shape, pose }| {
                 self.shapes.push((shape.clone(), Transform::of(pose)));
             });
         }
         self.queries.push(RecordedQuery {
             kind,
-            start: Transform::of(question.pose),
-            travel: question
+            start: Transform::of(request.pose),
+            travel: request
                 .line()
                 .map(|(direction, length)| direction * length)
                 .unwrap_or_default(),

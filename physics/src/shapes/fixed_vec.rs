@@ -2,27 +2,26 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Up to `N` values. Whoever pushes knows a bound; anything past it is left out.
+/// Up to `N` values. Whoever pushes has a bound, or asks [`Self::is_full`] first.
 #[derive(Clone, Copy, Debug)]
-pub struct List<T, const N: usize> {
+pub struct FixedVec<T, const N: usize> {
     items: [T; N],
     len: usize,
 }
 
-impl<T: Copy + Default, const N: usize> Default for List<T, N> {
+impl<T: Copy + Default, const N: usize> Default for FixedVec<T, N> {
     #[inline(always)]
     fn default() -> Self {
         Self { items: [T::default(); N], len: 0 }
     }
 }
 
-impl<T: Copy, const N: usize> List<T, N> {
+impl<T: Copy, const N: usize> FixedVec<T, N> {
+    /// Panics if there is no room.
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if let Some(slot) = self.items.get_mut(self.len) {
-            *slot = item;
-            self.len += 1;
-        }
+        self.items[self.len] = item;
+        self.len += 1;
     }
 
     #[inline(always)]
@@ -36,14 +35,14 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 }
 
-impl<T: Copy, const N: usize> Extend<T> for List<T, N> {
+impl<T: Copy, const N: usize> Extend<T> for FixedVec<T, N> {
     #[inline(always)]
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         items.into_iter().for_each(|item| self.push(item));
     }
 }
 
-impl<T, const N: usize> Deref for List<T, N> {
+impl<T, const N: usize> Deref for FixedVec<T, N> {
     type Target = [T];
 
     #[inline(always)]
@@ -52,7 +51,7 @@ impl<T, const N: usize> Deref for List<T, N> {
     }
 }
 
-impl<T, const N: usize> DerefMut for List<T, N> {
+impl<T, const N: usize> DerefMut for FixedVec<T, N> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[..self.len]

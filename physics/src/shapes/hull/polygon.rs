@@ -1,9 +1,9 @@
 //! The convex outline of points in a plane, by Andrew's monotone chain (1979).
 
-use super::{Point, Polygon, Wrapping};
+use super::faces::{HullFaces, Point, Polygon};
 
 /// The sides of the convex polygon round points in the plane z = 0, unless they lie on one line.
-pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
+pub(super) fn hull_of(points: &[Point], tolerance: f64) -> Option<HullFaces> {
     let corners = outline(points, (0..points.len() as u32).collect(), Point::Z, tolerance)?;
     let side = |corner: usize| {
         let (from, to) = (corners[corner], corners[(corner + 1) % corners.len()]);
@@ -11,8 +11,8 @@ pub(super) fn wrap(points: &[Point], tolerance: f64) -> Option<Wrapping> {
         (outward / outward.length(), vec![from, to])
     };
     let faces: Vec<Polygon> = (0..corners.len()).map(side).collect();
-    let skin = faces.iter().map(|(_, ends)| [ends[0], ends[1], ends[1]]).collect();
-    Some(Wrapping { faces, skin })
+    let simplices = faces.iter().map(|(_, ends)| [ends[0], ends[1], ends[1]]).collect();
+    Some(HullFaces { faces, simplices })
 }
 
 /// Those of `chosen` that are corners of their outline, anticlockwise about `normal`, and stand

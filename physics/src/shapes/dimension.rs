@@ -5,15 +5,16 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::convex::Links;
+use super::convex::Topology;
 use super::convex::boxes::BoxFace;
 use super::{Dim, Manifold, MassProperties};
 use crate::math::{Space, WideRotations};
 
 /// What [`Dim`](super::Dim) adds to [`Space`]. It cannot be named outside, which seals `Dim`.
 #[doc(hidden)]
-pub trait Geometry: Space + WideRotations {
-    /// The vertex indices of one piece of a mesh: a segment, or a triangle.
+pub trait DimGeometry: Space + WideRotations {
+    /// The vertex indices of one facet of a mesh: a segment, or a triangle. Snapshot format 1
+    /// knows it by this name.
     type Piece: Copy
         + Debug
         + Default
@@ -27,19 +28,19 @@ pub trait Geometry: Space + WideRotations {
 
     /// How a box is joined up. Bit n of a vertex is set on the positive side of axis n; faces go
     /// −x, +x, −y and so on.
-    const BOX: Links<'static>;
+    const BOX: Topology<'static>;
     /// How the segment within a capsule is joined up.
-    const SEGMENT: Links<'static>;
-    /// How a piece of a mesh is joined up: a front face, then a back face.
-    const PIECE: Links<'static>;
+    const SEGMENT: Topology<'static>;
+    /// How a facet of a mesh is joined up: a front face, then a back face.
+    const FACET: Topology<'static>;
 
     /// The turned axes. Only the first `AXES` mean anything.
     fn axes(rotation: Self::Rotation) -> [Self::Vector; 3];
     /// At right angles to both `edge` and `normal`, of any length, and pointing out of the face
     /// that has them. In 2D, where an edge is a whole face, it points beyond the edge's end.
     fn beside(edge: Self::Vector, normal: Self::Vector) -> Self::Vector;
-    /// Out of the front of a piece of a mesh, and zero if the piece is degenerate.
-    fn piece_normal(corners: [Self::Vector; 3]) -> Self::Vector;
+    /// Out of the front of a facet of a mesh, and zero if the facet is degenerate.
+    fn facet_normal(corners: [Self::Vector; 3]) -> Self::Vector;
     /// The points within `margin` where one box lies over a face of another.
     fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self>
     where

@@ -1,9 +1,9 @@
 //! The separating axis test, over faces and over pairs of edges (Gregorius, GDC 2013).
 
 use super::round::closest_on_segments;
-use super::{Core, Edge, Frame, Pair, Plane, largest};
+use super::{ConvexPair, Core, Edge, Frame, Plane, largest};
 use crate::math::{Coordinates, max, min};
-use crate::shapes::list::{Each, List};
+use crate::shapes::fixed_vec::{Each, FixedVec};
 use crate::shapes::{Dim, Separation};
 
 /// Edges whose angle has a smaller sine than this span no axis; a face stands in for them.
@@ -62,7 +62,7 @@ pub fn best_face<D: Dim>(
 
 /// An edge in `b`'s frame.
 #[derive(Clone, Copy, Default)]
-struct Ridge<D: Dim> {
+struct SatEdge<D: Dim> {
     start: D::Vector,
     span: D::Vector,
     direction: D::Vector,
@@ -70,7 +70,7 @@ struct Ridge<D: Dim> {
     wings: [D::Vector; 2],
 }
 
-impl<D: Dim> Ridge<D> {
+impl<D: Dim> SatEdge<D> {
     fn new(core: &Core<D>, edge: &Edge) -> Self {
         let start = core.vertex(edge.ends[0]);
         let unit = |to: u32| (core.vertex(to) - start).direction().unwrap_or_default();
@@ -97,7 +97,7 @@ fn near_edges<'a, D: Dim>(
 ) -> impl Iterator<Item = &'a Edge> {
     let plane = plane.unwrap_or_default();
     let height = move |end: u32| plane.height(core.vertex(end));
-    core.links
+    core.topology
         .edges
         .iter()
         .filter(move |edge| min(height(edge.ends[0]), height(edge.ends[1])) <= depth)
@@ -106,25 +106,25 @@ fn near_edges<'a, D: Dim>(
 /// For polytopes that overlap in 3D: the pair of edges that beats both best faces, if any does,
 /// and whether they cross. If not, other edges tie with them and the point is not the deepest.
 pub fn best_edges<D: Dim>(
-    pair: &Pair<D>,
+    pair: &ConvexPair<D>,
     [on_a, on_b]: [FaceAxis; 2],
 ) -> Option<(Separation<D>, bool)> {
-    let Pair { a, b, frame } = pair;
+    let ConvexPair { a, b, frame } = pair;
     let mut most = max(on_a.separation, on_b.separation);
     let depth = max(-most, 0.0);
     let face_of_a = a.planes.get(on_a.face).map(|plane| plane.placed(frame));
     let face_of_b = b.planes.get(on_b.face).map(|plane| plane.placed(&frame.inverse()));
     let mut edges_of_b = near_edges(b, face_of_a, depth);
-    let mut batch = List::<Ridge<D>, 16>::default();
+    let mut batch = FixedVec::<SatEdge<D>, 16>::default();
     let mut best = None;
     loop {
         batch.clear();
-        batch.extend(edges_of_b.by_ref().take(16).map(|edge| Ridge::new(b, edge)));
+        batch.extend(edges_of_b.by_ref().take(16).map(|edge| SatEdge::new(b, edge)));
         if batch.is_empty() {
             return best;
         }
         for edge in near_edges(a, face_of_b, depth) {
-            let first = Ridge::new(a, edge).placed(frame);
+            let first = SatEdge::new(a, edge).placed(frame);
             for second in batch.iter() {
                 let Some(normals) = axes(&first, second) else { continue };
                 for normal in normals.into_iter().flatten() {
@@ -150,7 +150,7 @@ pub fn best_edges<D: Dim>(
 
 /// The normals, from `a` to `b`, along which both edges are the foremost parts of their shapes.
 #[inline(always)]
-fn axes<D: Dim>(a: &Ridge<D>, b: &Ridge<D>) -> Option<[Option<D::Vector>; 2]> {
+fn axes<D: Dim>(a: &SatEdge<D>, b: &SatEdge<D>) -> Option<[Option<D::Vector>; 2]> {
     let across = D::beside(a.direction, b.direction);
     let [p, q, r, s] =
         [a.wings[0], a.wings[1], -b.wings[0], -b.wings[1]].each(|wing| wing.dot(across));

@@ -1,11 +1,11 @@
-//! A convex shape against single pieces of a mesh.
+//! A convex shape against single facets of a mesh.
 
 use super::Mesh;
 use crate::math::{Aabb, Coordinates, Pose, clamp, max, min};
-use crate::shapes::convex::{Core, Frame, Pair, Plane, Store, largest, sign};
-use crate::shapes::list::Each;
-use crate::shapes::ray::{Meeting, Ray, split};
-use crate::shapes::shape::bounds;
+use crate::shapes::convex::bounds;
+use crate::shapes::convex::{ConvexPair, Core, CoreBuffer, Frame, Plane, largest, sign};
+use crate::shapes::fixed_vec::Each;
+use crate::shapes::ray::{Ray, RayResult, split};
 use crate::shapes::{Dim, Separation, Shape};
 
 /// A corner that rises above a plane by less than this share of its distance lies in the plane.
@@ -13,7 +13,7 @@ const LEVEL: f32 = 1e-3;
 
 /// A convex shape near a mesh. The work is done along the mesh's axes but from the shape's origin,
 /// where numbers are small however far the mesh extends.
-pub(super) struct Probe<'a, D: Dim> {
+pub(super) struct MeshPair<'a, D: Dim> {
     pub mesh: &'a Mesh<D>,
     pub core: Core<'a, D>,
     /// The shape's box, in the mesh's own frame.
@@ -25,15 +25,15 @@ pub(super) struct Probe<'a, D: Dim> {
     centroid: D::Vector,
 }
 
-impl<'a, D: Dim> Probe<'a, D> {
+impl<'a, D: Dim> MeshPair<'a, D> {
     pub fn new(
         mesh: &'a Mesh<D>,
         shape: &'a Shape<D>,
         pose: &Pose<D>,
-        store: &'a mut Store<D>,
+        buffer: &'a mut CoreBuffer<D>,
     ) -> Self {
         let frame = Frame { origin: D::Vector::ZERO, ..Frame::new(pose) };
-        let (core, centroid) = (Core::of(shape, store), frame.vector(shape.centroid()));
+        let (core, centroid) = (shape.core(buffer), frame.vector(shape.centroid()));
         let local_box = shape.aabb(&Pose::IDENTITY).grown(-core.radius);
         Self {
             mesh,
@@ -47,39 +47,41 @@ impl<'a, D: Dim> Probe<'a, D> {
     }
 
     #[inline(always)]
-    fn corners(&self, piece: u32) -> [D::Vector; 3] {
-        self.mesh.corners(piece).each(|corner| corner - self.origin)
+    pub fn corners(&self, facet: u32) -> [D::Vector; 3] {
+        self.mesh.corners(facet).each(|corner| corner - self.origin)
     }
 
     #[inline(always)]
-    pub fn pair<'s>(&'s self, piece: u32, store: &'s mut Store<D>) -> Pair<'s, D> {
-        let b =
-            Core::of_piece_facing(self.corners(piece), self.mesh.normals[piece as usize], store);
-        Pair { a: self.core, b, frame: self.frame }
+    pub fn with<'s>(&'s self, facet: u32, buffer: &'s mut CoreBuffer<D>) -> ConvexPair<'s, D> {
+        let b = Core::of_facet(self.corners(facet), self.mesh.normals[facet as usize], buffer);
+        ConvexPair { a: self.core, b, frame: self.frame }
     }
 
-    /// A quick test, along the shape's own axes, that a piece is further away than `margin`.
+    /// A quick test, along the shape's own axes, that a facet is further away than `margin`.
     #[inline(always)]
-    pub fn is_clear_of(&self, piece: u32, margin: f32) -> bool {
-        let corners = self.corners(piece).each(|corner| self.frame.local_vector(corner));
+    pub fn is_clear_of(&self, facet: u32, margin: f32) -> bool {
+        let corners = self.corners(facet).each(|corner| self.frame.local_vector(corner));
         let theirs = bounds::<D>(corners.into_iter());
         let gaps = (theirs.low - self.local_box.high).zip(self.local_box.low - theirs.high, max);
         let reach = margin + self.core.radius;
         gaps.map(|gap| max(gap, 0.0)).length_squared() > reach * reach
     }
 
-    /// The separation from a piece, once the shape has moved by `offset`.
-    pub fn closest(&self, piece: u32, offset: D::Vector, within: f32) -> Option<Separation<D>> {
+    /// The separation from a facet, once the shape has moved by `offset`.
+    pub fn closest(&self, facet: u32, offset: D::Vector, within: f32) -> Option<Separation<D>> {
         if let [_] = self.core.vertices {
-            return self.closest_to_ball(piece, offset, within);
+            return self.closest_to_ball(facet, offset, within);
         }
-        Pair { frame: self.frame.shifted(offset), ..self.pair(piece, &mut Store::default()) }
-            .closest(within)
+        ConvexPair {
+            frame: self.frame.shifted(offset),
+            ..self.with(facet, &mut CoreBuffer::default())
+        }
+        .closest(within)
     }
 
-    fn closest_to_ball(&self, piece: u32, centre: D::Vector, within: f32) -> Option<Separation<D>> {
-        let corners = self.corners(piece).each(|corner| corner - centre);
-        let front = self.mesh.normals[piece as usize];
+    fn closest_to_ball(&self, facet: u32, centre: D::Vector, within: f32) -> Option<Separation<D>> {
+        let corners = self.corners(facet).each(|corner| corner - centre);
+        let front = self.mesh.normals[facet as usize];
         let height = front.dot(corners[0]);
         if height.abs() > within + self.core.radius {
             return None;
@@ -108,27 +110,27 @@ impl<'a, D: Dim> Probe<'a, D> {
         cores.rounded(self.core.radius, 0.0).within(within)
     }
 
-    /// The normal of a piece that leads away from the centroid, after a move by `offset`.
-    pub fn facing(&self, piece: u32, offset: D::Vector) -> D::Vector {
-        let front = self.mesh.normals[piece as usize];
-        front * sign(front.dot(self.corners(piece)[0] - (self.centroid + offset)))
+    /// The normal of a facet that leads away from the centroid, after a move by `offset`.
+    pub fn facing(&self, facet: u32, offset: D::Vector) -> D::Vector {
+        let front = self.mesh.normals[facet as usize];
+        front * sign(front.dot(self.corners(facet)[0] - (self.centroid + offset)))
     }
 
-    /// The normal with which a shape that has moved by `offset` presses on a piece at `point`.
+    /// The normal with which a shape that has moved by `offset` presses on a facet at `point`.
     ///
-    /// It leads away from the centroid, unless that sees the piece through another: then it is
+    /// It leads away from the centroid, unless that sees the facet through another: then it is
     /// looking at the back, as at the far slope of a ridge.
-    pub fn towards(&self, piece: u32, point: D::Vector, offset: D::Vector) -> D::Vector {
-        /// The line of sight ends this share of its length inside the piece's edge.
+    pub fn towards(&self, facet: u32, point: D::Vector, offset: D::Vector) -> D::Vector {
+        /// The line of sight ends this share of its length inside the facet's edge.
         const INSET: f32 = 0.01;
 
-        let [a, b, c] = self.corners(piece);
+        let [a, b, c] = self.corners(facet);
         let eye = self.centroid + offset;
         let inward = (a + b + c) / 3.0 - point;
         let share = min(INSET * (point - eye).length() / inward.length(), 1.0);
         let first = self.first_between(eye, point + inward * share);
-        let is_blocked = first.is_some_and(|normal| !self.is_square_to(piece, normal));
-        self.facing(piece, offset) * if is_blocked { -1.0 } else { 1.0 }
+        let is_blocked = first.is_some_and(|normal| !self.is_parallel_to(facet, normal));
+        self.facing(facet, offset) * if is_blocked { -1.0 } else { 1.0 }
     }
 
     /// Whether a point of the shape has gone through the mesh, and is over `depth` from all of it.
@@ -138,11 +140,11 @@ impl<'a, D: Dim> Probe<'a, D> {
             && self.mesh.separation(&dot, &pose, depth).is_none()
     }
 
-    /// The normal of the first piece on the line between two points.
+    /// The normal of the first facet on the line between two points.
     fn first_between(&self, from: D::Vector, to: D::Vector) -> Option<D::Vector> {
         let (direction, length) = split(to - from)?;
         match self.mesh.raycast(&Ray { origin: from + self.origin, direction }, length) {
-            Meeting::Enters { distance, normal } if distance < length => Some(normal),
+            RayResult::Enters { distance, normal } if distance < length => Some(normal),
             _ => None,
         }
     }
@@ -153,31 +155,30 @@ impl<'a, D: Dim> Probe<'a, D> {
         plane.height(self.frame.point(lowest)) - self.core.radius
     }
 
-    /// Whether no part of a piece is in front of a plane.
-    pub fn is_behind(&self, piece: u32, plane: &Plane<D>) -> bool {
-        let rounding = |corner: D::Vector| 1e-5 * (corner.length() + plane.offset.abs());
-        self.corners(piece).into_iter().all(|corner| plane.height(corner) <= rounding(corner))
+    /// Whether no part of a facet is in front of a plane.
+    pub fn is_behind(&self, facet: u32, plane: &Plane<D>) -> bool {
+        self.corners(facet).into_iter().all(|corner| plane.is_above(corner))
     }
 
-    /// Whether a piece lies in a plane.
-    pub fn is_on(&self, piece: u32, plane: &Plane<D>) -> bool {
+    /// Whether a facet lies in a plane.
+    pub fn is_on(&self, facet: u32, plane: &Plane<D>) -> bool {
         let reverse = Plane { normal: -plane.normal, offset: -plane.offset };
-        self.is_behind(piece, plane) && self.is_behind(piece, &reverse)
+        self.is_behind(facet, plane) && self.is_behind(facet, &reverse)
     }
 
-    /// Whether a unit `normal` is as good as that of a piece, on either side.
-    pub fn is_square_to(&self, piece: u32, normal: D::Vector) -> bool {
-        self.mesh.normals[piece as usize].dot(normal).abs() >= 1.0 - LEVEL * LEVEL
+    /// Whether a unit `normal` is as good as that of a facet, on either side.
+    pub fn is_parallel_to(&self, facet: u32, normal: D::Vector) -> bool {
+        self.mesh.normals[facet as usize].dot(normal).abs() >= 1.0 - LEVEL * LEVEL
     }
 
-    /// Whether a contact along `normal`, from the shape to a piece, is on an edge or corner that a
-    /// neighbouring piece covers. Such a normal belongs to the piece alone, not to the surface.
-    pub fn is_inner(&self, piece: u32, normal: D::Vector) -> bool {
+    /// Whether a contact along `normal`, from the shape to a facet, is on an edge or corner that a
+    /// neighbouring facet covers. Such a normal belongs to the facet alone, not to the surface.
+    pub fn is_internal(&self, facet: u32, normal: D::Vector) -> bool {
         let mesh = self.mesh;
-        if self.is_square_to(piece, normal) {
+        if self.is_parallel_to(facet, normal) {
             return false;
         }
-        let (own, corners) = (mesh.pieces[piece as usize].as_ref(), mesh.corners(piece));
+        let (own, corners) = (mesh.facets[facet as usize].as_ref(), mesh.corners(facet));
         let (foremost, _) = largest(corners.each(|corner| normal.dot(corners[0] - corner)));
         let rise = |vertex: u32| {
             let offset = mesh.vertices[vertex as usize] - corners[foremost];
@@ -187,7 +188,7 @@ impl<'a, D: Dim> Probe<'a, D> {
         // The contact is on the foremost corner, or on the edge to a corner that is level with it.
         let level = own.iter().find(|&&vertex| vertex != own[foremost] && !rise(vertex).1);
         mesh.fan(own[foremost]).iter().any(|&other| {
-            let other = mesh.pieces[other as usize].as_ref();
+            let other = mesh.facets[other as usize].as_ref();
             level.is_none_or(|vertex| other.contains(vertex))
                 && other
                     .iter()

@@ -1,0 +1,137 @@
+//! Gathers contacts with single facets into one manifold for each direction.
+
+use super::pair::MeshPair;
+use crate::math::{Aabb, Coordinates};
+use crate::shapes::convex::{Plane, bounds, largest, sign};
+use crate::shapes::fixed_vec::FixedVec;
+use crate::shapes::reduce::reduce;
+use crate::shapes::{Dim, Manifold, ManifoldPoint};
+
+/// Normals further apart than this (a cosine: 45°) belong to different sides of something.
+pub(super) const OTHER_SIDE: f32 = 0.7;
+/// The most manifolds that one shape has on one mesh. The deepest are kept.
+const MAX_CLUSTERS: usize = 8;
+/// Normals within this of each other (a cosine: a quarter of a degree) share a manifold. Were the
+/// two sides of a shallow valley or ridge to share one, a shape would rock there for ever.
+const SAME_NORMAL: f32 = 0.999_99;
+/// The same once half of the clusters are taken: about 2°.
+const NEAR_NORMAL: f32 = 0.9994;
+/// A key is a normal rounded to this many steps along each axis: about 2° each.
+const KEY_STEPS: f32 = 32.0;
+
+/// The contact with all facets that push the same way.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cluster<D: Dim> {
+    /// That of the deepest facet.
+    pub normal: D::Vector,
+    pub deepest: ManifoldPoint<D>,
+    /// Whether no part of the shape is deeper behind the plane of contact than `deepest` is.
+    pub clears: bool,
+    points: FixedVec<ManifoldPoint<D>, 24>,
+    facets: FixedVec<u32, 32>,
+    /// The box round those of its facets that the list has no room for.
+    others: Option<Aabb<D>>,
+}
+
+impl<D: Dim> Cluster<D> {
+    /// The plane of contact, facing the shape.
+    pub fn plane(&self) -> Plane<D> {
+        Plane::through(self.deepest.position, -self.normal)
+    }
+
+    /// Makes room, keeping the deepest point and the furthest in each of eight directions.
+    fn keep_outline(&mut self) {
+        let all = self.points;
+        self.points.clear();
+        self.points.push(self.deepest);
+        let [u, v] = D::tangents(self.normal);
+        // Skewed, so that a side along an axis gives up its end rather than its middle.
+        for (along_u, along_v) in [(1.0, 0.3), (0.5, 0.9), (-0.3, 1.0), (-0.9, 0.5)] {
+            for direction in [u * along_u + v * along_v, u * -along_u - v * along_v] {
+                let reach = all.iter().map(|point| point.position.dot(direction));
+                self.points.push(all[largest(reach).0]);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Clusters<D: Dim> {
+    clusters: [Option<Cluster<D>>; MAX_CLUSTERS],
+}
+
+impl<D: Dim> Clusters<D> {
+    pub fn iter(&self) -> impl Iterator<Item = &Cluster<D>> {
+        self.clusters.iter().map_while(Option::as_ref)
+    }
+
+    /// Takes in the contact with one facet, which may have no points.
+    pub fn add(&mut self, pair: &MeshPair<D>, facet: u32, manifold: &Manifold<D>, slop: f32) {
+        let (deepest, _) = largest(manifold.points().iter().map(|point| -point.separation));
+        let Some(&deepest) = manifold.points().get(deepest) else { return };
+        let (mut index, alike) =
+            largest(self.iter().map(|cluster| cluster.normal.dot(manifold.normal)));
+        let count = self.iter().count();
+        if alike < if 2 * count < MAX_CLUSTERS { SAME_NORMAL } else { NEAR_NORMAL } {
+            index = count;
+        }
+        if index == MAX_CLUSTERS {
+            let (furthest, separation) =
+                largest(self.iter().map(|cluster| cluster.deepest.separation));
+            if separation <= deepest.separation {
+                return;
+            }
+            (index, self.clusters[furthest]) = (furthest, None);
+        }
+        let cluster = self.clusters[index].get_or_insert_default();
+        if cluster.facets.is_empty() || deepest.separation < cluster.deepest.separation {
+            (cluster.normal, cluster.deepest) = (manifold.normal, deepest);
+            cluster.clears = pair.clearance(&cluster.plane()) >= deepest.separation - slop;
+        }
+        if cluster.facets.is_full() {
+            let aabb = bounds(pair.corners(facet).into_iter());
+            cluster.others = Some(cluster.others.map_or(aabb, |others| others.union(&aabb)));
+        } else {
+            cluster.facets.push(facet);
+        }
+        for &point in manifold.points() {
+            if cluster.points.is_full() {
+                cluster.keep_outline();
+            }
+            cluster.points.push(point);
+        }
+    }
+
+    /// Emits the manifold of each cluster. Its key names its direction rather than a facet, and so
+    /// lasts while the shape slides along.
+    pub fn manifolds(&self, pair: &MeshPair<D>, slop: f32, mut emit: impl FnMut(u32, Manifold<D>)) {
+        let mut keys = FixedVec::<u32, MAX_CLUSTERS>::default();
+        for cluster in self.iter().filter(|cluster| !self.is_hidden(pair, cluster)) {
+            let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u8;
+            let mut key = cluster.normal.numbers().fold(0, |key, x| key << 8 | u32::from(step(x)));
+            while keys.contains(&key) {
+                key += 1 << 24;
+            }
+            keys.push(key);
+            emit(key, reduce(cluster.normal, &cluster.points, slop));
+        }
+    }
+
+    /// Whether a cluster lies wholly behind another that holds the shape from a different side. A box
+    /// that has sunk a little into a table top must not be stopped by the back of the table's side.
+    fn is_hidden(&self, pair: &MeshPair<D>, cluster: &Cluster<D>) -> bool {
+        let hides = |front: &Cluster<D>, back: &Cluster<D>| {
+            let plane = front.plane();
+            let highest =
+                |aabb: Aabb<D>| aabb.centre() + aabb.half_size().times(plane.normal.map(sign));
+            front.clears
+                && back.facets.iter().all(|&facet| pair.is_behind(facet, &plane))
+                && back.others.is_none_or(|others| plane.is_above(highest(others)))
+        };
+        self.iter().any(|other| {
+            other.normal.dot(cluster.normal) < OTHER_SIDE
+                && hides(other, cluster)
+                && (!hides(cluster, other) || other.deepest.separation < cluster.deepest.separation)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Where a ray first enters a shape.
+
+use super::primitives::Convex;
+use super::ray::{Ray, RayResult, split};
+use super::shape::match_shape;
+use super::{Dim, Hit, Placed, Shape, Start, boundary, separation};
+use crate::math::{Coordinates, Pose};
+
+/// Where the line from `origin` to `origin + travel` first enters `b`.
+///
+/// If it starts within the solid, `start` decides between a miss and a hit at fraction 0. A mesh
+/// has no inside. No travel, or travel that is not finite, is a miss.
+pub(crate) fn raycast<D: Dim>(
+    origin: D::Vector,
+    travel: D::Vector,
+    b: Placed<D>,
+    start: Start,
+) -> Option<Hit<D>> {
+    let (direction, length) = split(travel).filter(|_| origin.is_finite())?;
+    let ray = Ray::<D> {
+        origin: b.pose.local_point(origin),
+        direction: D::unrotate(b.pose.rotation, direction),
+    };
+    let result = match_shape!(b.shape,
+        convex => convex.raycast(&ray),
+        Shape::Mesh(ref mesh) => mesh.raycast(&ray, length),
+        Shape::Plane { .. } | Shape::InsideBox { .. } => ray.behind_any(boundary::walls(b.shape)),
+        Shape::InsideBall { radius } => ray.inside_ball(radius),
+    );
+    let hit: Hit<D> = match (result, start) {
+        (RayResult::Enters { distance, normal }, _) if distance <= length => {
+            let (point, normal) =
+                (origin + direction * distance, D::rotate(b.pose.rotation, normal));
+            Hit { fraction: distance.abs() / length, point, normal }
+        }
+        (RayResult::StartsInside, Start::Hit) => {
+            Hit { fraction: 0.0, point: origin, normal: -direction }
+        }
+        (RayResult::StartsInside, Start::HitIfApproaching) => {
+            let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(origin) };
+            let deeper = separation(point, b, f32::MAX)?.normal;
+            (deeper.dot(direction) > 0.0).then_some(Hit {
+                fraction: 0.0,
+                point: origin,
+                normal: -deeper,
+            })?
+        }
+        _ => return None,
+    };
+    (hit.point + hit.normal).is_finite().then_some(hit)
+}
