@@ -11,17 +11,17 @@ const ANCHOR: [u8; 3] = [120, 255, 230];
 
 /// An arm from each body to its anchor, a cross there, a line between the two, and any axis.
 pub fn joints<D: Dim>(pen: &mut Pen<D>, geometry: &Geometry<D>, joints: &Joints<D>) {
-    for link in joints.links.iter().filter(|link| link.holds(geometry)) {
-        let Some(frames) = link.description.frames() else { continue };
+    for sim in joints.sims.iter().filter(|sim| sim.has_bodies(geometry)) {
+        let Some(frames) = sim.def.frames() else { continue };
         let [first, second] = [0, 1].map(|side| {
-            let origin = geometry.origin(link.bodies[side] as usize);
+            let origin = geometry.origin(sim.bodies[side] as usize);
             let frame = origin.pose(&frames[side]);
             pen.colour(ARM).line(origin.position, frame.position);
             pen.colour(ANCHOR).cross(frame.position);
             frame
         });
         pen.line(first.position, second.position);
-        let has_axis = match link.description.kind {
+        let has_axis = match sim.def.kind {
             JointKind::Slider | JointKind::Ball => true,
             JointKind::Hinge => D::AXES == 3,
             JointKind::Fixed | JointKind::Distance => false,

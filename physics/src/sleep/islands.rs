@@ -142,8 +142,8 @@ impl Islands {
         motion: &mut Motion<D>,
         joints: &Joints<D>,
     ) {
-        for link in &joints.links {
-            let [a, b] = link.bodies;
+        for joint in &joints.sims {
+            let [a, b] = joint.bodies;
             for (body, other) in
                 [(a, b), (b, a)].into_iter().filter(|(body, _)| geometry.is_awake_dynamic(*body))
             {
@@ -151,7 +151,7 @@ impl Islands {
                 if geometry.is_awake_dynamic(other) {
                     self.join(body, other);
                 }
-                if carried || link.broken || link.is_running() {
+                if carried || joint.broken || joint.is_running() {
                     motion.sleep_time[body as usize] = 0.0;
                 }
             }

@@ -9,10 +9,11 @@ use super::slot::is_sane;
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::Geometry;
 use crate::components::Joint;
-use crate::math::{Pose, Quad};
+use crate::math::Pose;
 use crate::shapes::Dim;
 use crate::solver::{
     Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
+    WarmStart,
 };
 
 /// Beyond any `world.limit`, which may have been lowered since a joint joined.
@@ -21,37 +22,37 @@ const WIDEST_WORLD: f32 = 1e20;
 #[derive(Clone, Debug, Default)]
 pub struct SavedJoints<D: Dim> {
     /// In the order of solving. One whose component or body has gone stays until the next tick.
-    pub links: Vec<SavedLink<D>>,
+    pub sims: Vec<SavedJoint<D>>,
     /// The entities whose joints have been reported as wrong.
     pub faulty: Vec<Entity>,
 }
 
 #[derive(Clone, Debug)]
-pub struct SavedLink<D: Dim> {
+pub struct SavedJoint<D: Dim> {
     /// `None` if the world has been cleared, and no longer has the id.
     pub entity: Option<Entity>,
     pub bodies: [u32; 2],
     pub serials: [u64; 2],
-    pub description: JointDef<D>,
-    pub reading: JointReaction<D>,
+    pub def: JointDef<D>,
+    pub reaction: JointReaction<D>,
 }
 
 impl<D: Dim> Section for SavedJoints<D> {
     fn save(&mut self, from: &Saving) {
         let joints = from.get::<Joints<D>>();
-        self.links.clear();
-        self.links.extend(joints.links.iter().map(|link| {
-            let JointSim { entity, bodies, serials, description, reading, .. } = *link;
+        self.sims.clear();
+        self.sims.extend(joints.sims.iter().map(|sim| {
+            let JointSim { entity, bodies, serials, def, reaction, .. } = *sim;
             let entity = ((entity.id() as usize) < from.entities.id_count()).then_some(entity);
-            SavedLink { entity, bodies, serials, description, reading }
+            SavedJoint { entity, bodies, serials, def, reaction }
         }));
         self.faulty.clone_from(&joints.faulty);
     }
 
     fn restore(&self, to: &mut Restoring) {
         let mut joints = to.get::<Joints<D>>();
-        joints.links.clear();
-        joints.links.extend(self.links.iter().map(SavedLink::link));
+        joints.sims.clear();
+        joints.sims.extend(self.sims.iter().map(SavedJoint::sim));
         joints.faulty.clone_from(&self.faulty);
         joints.reindex(&mut to.get::<Geometry<D>>());
     }
@@ -60,38 +61,37 @@ impl<D: Dim> Section for SavedJoints<D> {
 impl<D: Dim> Stored for SavedJoints<D> {
     fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         require(self.faulty.is_sorted(), "the joints that are wrong are out of order")?;
-        self.links.iter().try_for_each(|link| link.check(context))?;
-        context.leaving_joints = self.links.iter().map(|link| link.is_leaving(context)).collect();
+        self.sims.iter().try_for_each(|sim| sim.check(context))?;
+        context.leaving_joints = self.sims.iter().map(|sim| sim.is_leaving(context)).collect();
         Ok(())
     }
 }
 
-impl<D: Dim> SavedLink<D> {
-    fn link(&self) -> JointSim<D> {
+impl<D: Dim> SavedJoint<D> {
+    fn sim(&self) -> JointSim<D> {
         let entity = self.entity.unwrap_or(Entity::DANGLING);
-        // The description is placed already, so where the bodies stand has no say.
+        // The definition is placed already, so where the bodies stand has no say.
         let origins = [Pose::IDENTITY; 2];
-        let mut link =
-            JointSim::placed(entity, self.description, self.bodies, self.serials, origins);
-        link.reading = self.reading;
-        link
+        let mut sim = JointSim::placed(entity, self.def, self.bodies, self.serials, origins);
+        sim.reaction = self.reaction;
+        sim
     }
 
     fn check(&self, context: &ValidationContext) -> Result<(), Corrupt> {
-        let Self { entity, bodies, serials, description, reading } = self;
+        let Self { entity, bodies, serials, def, reaction } = self;
         let known =
             entity.is_none_or(|entity| (entity.id() as usize) < context.entities.id_count());
         require(known, "a joint is on an entity that there never was")?;
         bodies.iter().try_for_each(|&body| context.check_settled(body))?;
         require(bodies[0] != bodies[1], "a joint has one body at both ends")?;
         require(!serials.contains(&0), "a joint has a body that has been through no tick")?;
-        description
-            .check(WIDEST_WORLD)
+        def.check(WIDEST_WORLD)
             .map_err(|fault| Corrupt::new(format!("{} {}", fault.field, fault.problem)))?;
-        let placed = description.frames().is_some() && description.rest.is_some();
-        require(placed && description.enabled, "a joint is in force that has not joined")?;
+        let placed = def.frames().is_some() && def.rest.is_some();
+        require(placed && def.enabled, "a joint is in force that has not joined")?;
 
-        let sane = is_sane(reading.position) && is_sane(reading.force) && is_sane(reading.torque);
+        let sane =
+            is_sane(reaction.position) && is_sane(reaction.force) && is_sane(reaction.torque);
         require(sane || self.is_leaving(context), "a joint's load is not a number")
     }
 
@@ -104,19 +104,19 @@ impl<D: Dim> SavedLink<D> {
 /// What the solver starts each joint from, in the order of [`SavedJoints`]; none, to start cold.
 #[derive(Clone, Debug, Default)]
 pub struct JointImpulses<D: Dim> {
-    pub loads: Vec<[Quad; 3]>,
+    pub warm_starts: Vec<WarmStart>,
     pub dimension: PhantomData<D>,
 }
 
 impl<D: Dim> Section for JointImpulses<D> {
     fn save(&mut self, from: &Saving) {
-        self.loads.clear();
-        self.loads.extend(from.get::<Joints<D>>().links.iter().map(|link| link.loads));
+        self.warm_starts.clear();
+        self.warm_starts.extend(from.get::<Joints<D>>().sims.iter().map(|sim| sim.warm_start));
     }
 
     fn restore(&self, to: &mut Restoring) {
-        for (link, loads) in to.get::<Joints<D>>().links.iter_mut().zip(&self.loads) {
-            link.loads = *loads;
+        for (sim, warm_start) in to.get::<Joints<D>>().sims.iter_mut().zip(&self.warm_starts) {
+            sim.warm_start = *warm_start;
         }
     }
 }
@@ -124,20 +124,24 @@ impl<D: Dim> Section for JointImpulses<D> {
 impl<D: Dim> Stored for JointImpulses<D> {
     fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         let leaving = &context.leaving_joints;
-        require([0, leaving.len()].contains(&self.loads.len()), "there is not one for each joint")?;
-        self.loads.iter().zip(leaving).try_for_each(|(loads, &leaving)| {
-            let sane = loads.iter().flat_map(|load| load.0).all(is_sane);
+        require(
+            [0, leaving.len()].contains(&self.warm_starts.len()),
+            "there is not one for each joint",
+        )?;
+        self.warm_starts.iter().zip(leaving).try_for_each(|(warm_start, &leaving)| {
+            let sane = warm_start.quads().into_iter().flat_map(|quad| quad.0).all(is_sane);
             require(sane || leaving, "a joint's load is not a number")
         })
     }
 }
 
-record!(SavedJoints<D: Dim> { links, faulty });
-record!(SavedLink<D: Dim> { entity, bodies, serials, description, reading });
-record!(JointImpulses<D: Dim> { loads } skip { dimension });
-record!(Joint<D: Dim> { description, reading });
+record!(SavedJoints<D: Dim> { sims, faulty });
+record!(SavedJoint<D: Dim> { entity, bodies, serials, def, reaction });
+record!(JointImpulses<D: Dim> { warm_starts } skip { dimension });
+record!(WarmStart { force, torque, drives });
+record!(Joint<D: Dim> { def, reaction });
 record!(JointDef<D: Dim> {
-    kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
+    kind, ends, anchors, axis, rest, limits, swing_limit, motor, spring, break_force,
     break_torque, collide, enabled,
 });
 record!(JointReaction<D: Dim> { force, torque, position });
@@ -160,7 +164,7 @@ impl<D: Dim> Encode for JointAxis<D> {
             0 => Ok(Self::Default),
             1 => take(input).map(Self::World),
             2 => take(input).map(Self::Local),
-            tag => Err(Corrupt::new(format!("{tag} is no Bearing"))),
+            tag => Err(Corrupt::new(format!("{tag} is no JointAxis"))),
         }
     }
 }

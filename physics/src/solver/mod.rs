@@ -33,6 +33,7 @@ use self::stage::SolverStage;
 use self::joints::ActiveJoints;
 pub use self::joints::{
     Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
+    WarmStart,
 };
 use self::phases::{Claimed, Phases};
 use self::softness::SubStep;

@@ -17,19 +17,19 @@ impl<D: Dim> Joint<D> {
     /// Anchored at a point of the world for each body, as they stand when it joins.
     #[must_use]
     pub fn between(mut self, first: D::Vector, second: D::Vector) -> Self {
-        self.description.anchors = Anchors::World([first, second]);
+        self.def.anchors = Anchors::World([first, second]);
         self
     }
 
     /// Each anchor in the frame of its body's `Transform`. Joining works them out if none were given.
     pub fn local_anchors(&self) -> Option<[D::Vector; 2]> {
-        let Anchors::Local(anchors) = self.description.anchors else { return None };
+        let Anchors::Local(anchors) = self.def.anchors else { return None };
         Some(anchors)
     }
 
     /// Sets [`local_anchors`](Self::local_anchors).
     pub fn set_local_anchors(&mut self, first: D::Vector, second: D::Vector) {
-        self.description.anchors = Anchors::Local([first, second]);
+        self.def.anchors = Anchors::Local([first, second]);
     }
 
     /// With other [`local_anchors`](Self::local_anchors).
@@ -43,20 +43,20 @@ impl<D: Dim> Joint<D> {
     /// when it joins. A hinge in 2D needs none.
     #[must_use]
     pub fn with_axis(mut self, axis: D::Vector) -> Self {
-        self.description.bearing = JointAxis::World(axis);
+        self.def.axis = JointAxis::World(axis);
         self
     }
 
     /// The joint's frame in each body: its anchor, with x as its axis. The two coincide at position 0.
     /// Joining works them out if none were given.
     pub fn local_frames(&self) -> Option<[Transform<D>; 2]> {
-        Some(self.description.frames()?.map(Transform::of))
+        Some(self.def.frames()?.map(Transform::of))
     }
 
     /// With [`local_frames`](Self::local_frames), so that it is the same however the bodies stand.
     #[must_use]
     pub fn with_local_frames(mut self, first: Transform<D>, second: Transform<D>) -> Self {
-        self.description.bearing = JointAxis::Local([first.rotation, second.rotation]);
+        self.def.axis = JointAxis::Local([first.rotation, second.rotation]);
         self.with_local_anchors(first.position, second.position)
     }
 }

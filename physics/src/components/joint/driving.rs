@@ -10,12 +10,12 @@ macro_rules! options {
     ($($(#[$doc:meta])* $name:ident, $set:ident, $with:ident: $type:ty;)*) => {$(
         $(#[$doc])*
         pub fn $name(&self) -> Option<$type> {
-            self.description.$name
+            self.def.$name
         }
 
         #[doc = concat!("Sets or clears [`", stringify!($name), "`](Self::", stringify!($name), ").")]
         pub fn $set(&mut self, $name: impl Into<Option<$type>>) {
-            self.description.$name = $name.into();
+            self.def.$name = $name.into();
         }
 
         #[doc = concat!("With a [`", stringify!($name), "`](Self::", stringify!($name), ").")]
@@ -30,12 +30,12 @@ macro_rules! options {
 impl<D: Dim> Joint<D> {
     /// The least and the most that [`Self::position`] may be.
     pub fn limits(&self) -> Option<[f32; 2]> {
-        self.description.limits
+        self.def.limits
     }
 
     /// Sets or clears [`limits`](Self::limits).
     pub fn set_limits(&mut self, limits: impl Into<Option<[f32; 2]>>) {
-        self.description.limits = limits.into();
+        self.def.limits = limits.into();
     }
 
     /// With [`limits`](Self::limits). Either may be infinite.
@@ -55,15 +55,15 @@ impl<D: Dim> Joint<D> {
         rest, set_rest, with_rest: f32;
     }
 
-    fn description(&self) -> &JointDef<D> {
-        &self.description
+    fn def(&self) -> &JointDef<D> {
+        &self.def
     }
 
     fn edit(&mut self, edit: impl Fn(&mut JointDef<D>)) {
-        edit(&mut self.description);
+        edit(&mut self.def);
     }
 
-    properties! { description, edit;
+    properties! { def, edit;
         /// The length of [`Self::force`] beyond which the joint breaks; infinite by default.
         break_force, set_break_force, with_break_force: f32;
         /// The size of [`Self::torque`] beyond which the joint breaks; infinite by default.

@@ -28,16 +28,13 @@ use crate::solver::{JointDef, JointKind, JointReaction, Spring};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Joint<D: Dim> {
-    pub(crate) description: JointDef<D>,
-    pub(crate) reading: JointReaction<D>,
+    pub(crate) def: JointDef<D>,
+    pub(crate) reaction: JointReaction<D>,
 }
 
 impl<D: Dim> Joint<D> {
     pub(crate) fn new(kind: JointKind, first: Entity, second: Entity) -> Self {
-        Self {
-            description: JointDef::new(kind, [first, second]),
-            reading: JointReaction::default(),
-        }
+        Self { def: JointDef::new(kind, [first, second]), reaction: JointReaction::default() }
     }
 
     /// Welds two bodies.
@@ -74,23 +71,23 @@ impl<D: Dim> Joint<D> {
 
     /// Which motions the joint leaves free.
     pub fn kind(&self) -> JointKind {
-        self.description.kind
+        self.def.kind
     }
 
     /// The two entities.
     pub fn ends(&self) -> [Entity; 2] {
-        self.description.ends
+        self.def.ends
     }
 
     /// The force on the second body, at its anchor: the mean over the last pass in which it was
     /// awake. The first bears the opposite. Limits, motor and spring are included.
     pub fn force(&self) -> D::Vector {
-        self.reading.force
+        self.reaction.force
     }
 
     /// The torque on the second body, about its anchor, likewise.
     pub fn torque(&self) -> D::Angular {
-        self.reading.torque
+        self.reaction.torque
     }
 
     /// What limits, motor and spring act on, as of the last tick: the angle of a hinge, the twist of
@@ -98,7 +95,7 @@ impl<D: Dim> Joint<D> {
     ///
     /// An angle is within ±π, unless limits or a spring make whole turns count.
     pub fn position(&self) -> f32 {
-        self.reading.position
+        self.reaction.position
     }
 }
 
@@ -113,12 +110,12 @@ impl Joint<D3> {
 
     /// How far a ball joint's axis may swing from where it joined, in radians.
     pub fn swing_limit(&self) -> Option<f32> {
-        self.description.swing_limit
+        self.def.swing_limit
     }
 
     /// Sets [`swing_limit`](Self::swing_limit).
     pub fn set_swing_limit(&mut self, radians: impl Into<Option<f32>>) {
-        self.description.swing_limit = radians.into();
+        self.def.swing_limit = radians.into();
     }
 
     /// With a [`swing_limit`](Self::swing_limit), from 0 to π.

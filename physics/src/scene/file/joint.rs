@@ -149,9 +149,9 @@ impl JointTable {
         if let Some(axis) = &self.axis {
             let axis = axis.coordinates::<D::Vector>().at("axis")?.direction();
             let axis = axis.ok_or_else(|| Mistake::must_be("a direction, not zero").at("axis"))?;
-            joint.bearing = JointAxis::World(axis);
+            joint.axis = JointAxis::World(axis);
         }
-        let least = if kind == JointKind::Distance { 0.0 } else { f32::NEG_INFINITY };
+        let least = if kind.is_distance() { 0.0 } else { f32::NEG_INFINITY };
         let lengths = range(self.limits, least).at("limits")?;
         let degrees = range(self.limits_degrees, least).at("limits_degrees")?;
         joint.limits = lengths.or(degrees.map(|both| both.map(f32::to_radians)));
@@ -255,12 +255,12 @@ fn placed<D: Dim>(
     let origin = |end| world.get::<&Transform<D>>(end).map(|it| *it).unwrap_or_default().pose();
     let origins = joint_def.ends.map(origin);
     let [first, second] = origins.map(|origin| origin.position);
-    joint_def.anchors = Anchors::World(if joint_def.kind == JointKind::Distance {
+    joint_def.anchors = Anchors::World(if joint_def.kind.is_distance() {
         [anchor.unwrap_or(first), second_anchor.unwrap_or(second)]
     } else {
         let anchor = anchor.unwrap_or(if midway { (first + second) * 0.5 } else { second });
         [anchor, second_anchor.unwrap_or(anchor)]
     });
     joint_def.place(origins);
-    Joint { description: joint_def, reading: Default::default() }
+    Joint { def: joint_def, reaction: Default::default() }
 }

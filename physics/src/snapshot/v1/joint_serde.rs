@@ -16,9 +16,9 @@ impl<'de, D: Dim> Deserialize<'de> for Joint<D> {
 
 impl<D: Dim> Serialize for Joint<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let JointReaction { force, torque, position } = self.reading;
+        let JointReaction { force, torque, position } = self.reaction;
         let reading = types::Reading { force, torque, position };
-        types::Joint { description: stored(&self.description), reading }.serialize(serializer)
+        types::Joint { description: stored(&self.def), reading }.serialize(serializer)
     }
 }
 
@@ -37,7 +37,7 @@ fn stored<D: Dim>(joint: &JointDef<D>) -> types::Description<D> {
             Anchors::World(points) => types::Anchors::World(points),
             Anchors::Local(points) => types::Anchors::Local(points),
         },
-        bearing: match joint.bearing {
+        bearing: match joint.axis {
             JointAxis::Default => types::Bearing::Default,
             JointAxis::World(axis) => types::Bearing::World(axis),
             JointAxis::Local(frames) => types::Bearing::Local(frames),

@@ -5,20 +5,24 @@ use super::types;
 use crate::components::Joint;
 use crate::math::Quad;
 use crate::shapes::Dim;
-use crate::snapshot::joints::SavedLink;
+use crate::snapshot::joints::SavedJoint;
 use crate::snapshot::{Corrupt, JointImpulses, SavedJoints};
-use crate::solver::{Anchors, JointAxis, JointDef, JointKind, JointReaction, Motor, Spring};
+use crate::solver::{
+    Anchors, JointAxis, JointDef, JointKind, JointReaction, Motor, Spring, WarmStart,
+};
 
-fields!(Joints<D> => SavedJoints<D> { links, faulty });
-fields!(Link<D> => SavedLink<D> { entity, bodies, serials, description, reading });
+fields!(Joints<D> => SavedJoints<D> { sims = links, faulty });
+fields!(Link<D> => SavedJoint<D> { entity, bodies, serials, def = description, reaction = reading });
 with!([D: Dim] |old: types::Joints<D>| -> JointImpulses<D> {
-    let loads = old.links.iter().map(|link| link.loads.map(Quad)).collect();
-    Ok(Self { loads, ..Self::default() })
+    let warm_start = |link: &types::Link<D>| {
+ let [force, torque, drives] = link.loads.map(Quad);
+ WarmStart { force, torque, drives } };
+ Ok(Self { warm_starts: old.links.iter().map(warm_start).collect(), ..Self::default() })
 });
 
-fields!(Joint<D> => Joint<D> { description, reading });
+fields!(Joint<D> => Joint<D> { def = description, reaction = reading });
 fields!(Description<D> => JointDef<D> {
-    kind, ends, anchors, bearing, rest, limits, swing_limit, motor, spring, break_force,
+    kind, ends, anchors, axis = bearing, rest, limits, swing_limit, motor, spring, break_force,
     break_torque, collide, enabled,
 });
 fields!(Reading<D> => JointReaction<D> { force, torque, position });

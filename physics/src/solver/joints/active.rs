@@ -5,8 +5,8 @@ use crate::bodies::Geometry;
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
 
-/// A joint, and the seats that it moves: one twice, if the other end cannot be moved.
-pub type Due = (u32, [u32; 2]);
+/// A joint, and the solver indices that it moves: one twice, if the other end cannot be moved.
+pub type ActiveJoint = (u32, [u32; 2]);
 
 #[derive(Debug, Default)]
 pub struct ActiveJoints {
@@ -15,22 +15,22 @@ pub struct ActiveJoints {
     /// For each of them, those bodies.
     bodies: Vec<[u32; 2]>,
     /// By block, then by kind.
-    blocks: Vec<[Vec<Due>; JointKind::ALL.len()]>,
+    blocks: Vec<[Vec<ActiveJoint>; JointKind::ALL.len()]>,
 }
 
 impl ActiveJoints {
     pub fn draw_up<D: Dim>(&mut self, joints: &Joints<D>, geometry: &Geometry<D>) {
         self.joints.clear();
         self.bodies.clear();
-        for (index, link) in (0..).zip(&joints.links).filter(|(_, link)| !link.broken) {
-            let [a, b] = link.bodies;
-            self.bodies.push(match link.bodies.map(|body| geometry.is_awake_dynamic(body)) {
+        for (index, sim) in (0..).zip(&joints.sims).filter(|(_, sim)| !sim.broken) {
+            let [a, b] = sim.bodies;
+            self.bodies.push(match sim.bodies.map(|body| geometry.is_awake_dynamic(body)) {
                 [true, true] => [a, b],
                 [true, false] => [a, a],
                 [false, true] => [b, b],
                 [false, false] => continue,
             });
-            self.joints.push((index, link.description.kind));
+            self.joints.push((index, sim.def.kind));
         }
     }
 
@@ -38,12 +38,12 @@ impl ActiveJoints {
         self.joints.len()
     }
 
-    /// The bodies that need a seat, with repeats.
+    /// The bodies that need a solver index, with repeats.
     pub fn bodies(&self) -> &[u32] {
         self.bodies.as_flattened()
     }
 
-    /// Gives each joint to the first block that seats one of its bodies.
+    /// Gives each joint to the first block that has one of its bodies.
     pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize) {
         self.blocks.iter_mut().flatten().for_each(Vec::clear);
         if !self.joints.is_empty() {
@@ -57,7 +57,10 @@ impl ActiveJoints {
     }
 
     /// The joints of one block, kind by kind.
-    pub(super) fn of_block(&self, block: usize) -> impl Iterator<Item = (JointKind, &[Due])> {
+    pub(super) fn of_block(
+        &self,
+        block: usize,
+    ) -> impl Iterator<Item = (JointKind, &[ActiveJoint])> {
         let lists = self.blocks.get(block).into_iter().flatten();
         JointKind::ALL.into_iter().zip(lists.map(Vec::as_slice))
     }

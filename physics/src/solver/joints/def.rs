@@ -2,38 +2,19 @@
 
 use std::f32::consts::{PI, TAU};
 
+use bytemuck::{Pod, Zeroable};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use super::JointKind;
 use crate::bodies::{BadValue, check_rotation};
-use crate::math::{Coordinates, mix};
+use crate::math::{Coordinates, Quad, mix};
 use crate::shapes::Dim;
 
 /// The largest anchor, length, angle, speed or frequency.
 const LARGEST: f32 = 1e6;
 /// The largest stiffness or damping: its product with any length still fits an `f32`.
 const STIFFEST: f32 = 1e20;
-
-/// Which motions a joint leaves free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum JointKind {
-    /// None.
-    Fixed,
-    /// All but the distance between its anchors: a rod, a rope or a spring.
-    Distance,
-    /// Turning about its axis.
-    Hinge,
-    /// Moving along its axis.
-    Slider,
-    /// Turning every way. Only in 3D.
-    Ball,
-}
-
-impl JointKind {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Fixed, Self::Distance, Self::Hinge, Self::Slider, Self::Ball];
-}
 
 /// Drives a joint at a speed, as hard as it may.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,16 +69,33 @@ impl Spring {
         Self::Linear { stiffness, damping }
     }
 
-    /// Its stiffness and damping, and then what each kilogram adds to them.
-    pub(super) fn terms(self) -> [f32; 4] {
+    pub(super) fn coefficients(self) -> SpringCoefficients {
+        let none = SpringCoefficients::default();
         match self {
-            Self::Linear { stiffness, damping } => [stiffness, damping, 0.0, 0.0],
+            Self::Linear { stiffness, damping } => {
+                SpringCoefficients { stiffness, damping, ..none }
+            }
             Self::Tuned { frequency, damping_ratio } => {
                 let rate = TAU * frequency;
-                [0.0, 0.0, rate * rate, 2.0 * damping_ratio * rate]
+                SpringCoefficients {
+                    stiffness_per_mass: rate * rate,
+                    damping_per_mass: 2.0 * damping_ratio * rate,
+                    ..none
+                }
             }
         }
     }
+}
+
+/// A [`Spring`] of either kind, as the solver takes it.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct SpringCoefficients {
+    pub stiffness: f32,
+    pub damping: f32,
+    /// What each kilogram of effective mass adds.
+    pub stiffness_per_mass: f32,
+    pub damping_per_mass: f32,
 }
 
 /// Where a joint holds each body. Joining makes it `Local`.
@@ -125,7 +123,7 @@ pub struct JointDef<D: Dim> {
     pub kind: JointKind,
     pub ends: [Entity; 2],
     pub anchors: Anchors<D>,
-    pub bearing: JointAxis<D>,
+    pub axis: JointAxis<D>,
     /// Joining fills it in.
     pub rest: Option<f32>,
     pub limits: Option<[f32; 2]>,
@@ -144,7 +142,7 @@ impl<D: Dim> JointDef<D> {
             kind,
             ends,
             anchors: Anchors::Default,
-            bearing: JointAxis::Default,
+            axis: JointAxis::Default,
             rest: None,
             limits: None,
             swing_limit: None,
@@ -168,7 +166,7 @@ impl<D: Dim> JointDef<D> {
         if self.ends[0] == self.ends[1] {
             return Err(BadValue::new("Joint.ends", "are one entity; they must be two"));
         }
-        if self.kind == JointKind::Ball && D::AXES == 2 {
+        if self.kind.layout().swings && D::AXES == 2 {
             return Err(BadValue::new("Joint.kind", "is ball, which exists only in 3D"));
         }
         if let Anchors::World(anchors) | Anchors::Local(anchors) = self.anchors {
@@ -176,7 +174,7 @@ impl<D: Dim> JointDef<D> {
                 .into_iter()
                 .try_for_each(|at| BadValue::unless_within("Joint.anchors", at, limit))?;
         }
-        match self.bearing {
+        match self.axis {
             JointAxis::World(axis) if axis.direction().is_none() => {
                 return Err(BadValue::new(
                     "Joint.axis",
@@ -194,20 +192,20 @@ impl<D: Dim> JointDef<D> {
     }
 
     fn check_drive(&self, limit: f32) -> Result<(), BadValue> {
-        if self.kind == JointKind::Fixed && self.is_driven() {
+        if self.kind.layout().position.is_none() && self.is_driven() {
             return Err(BadValue::new(
                 "Joint.kind",
                 "is fixed, which takes no limits, motor or spring",
             ));
         }
-        if self.kind != JointKind::Ball && self.swing_limit.is_some() {
+        if !self.kind.layout().swings && self.swing_limit.is_some() {
             return Err(BadValue::new(
                 "Joint.swing_limit",
                 "is set, which only a ball joint takes",
             ));
         }
         BadValue::unless_in("Joint.swing_limit", self.swing_limit.unwrap_or(0.0), 0.0..=PI)?;
-        let least = if self.kind == JointKind::Distance { 0.0 } else { -limit };
+        let least = if self.kind.is_distance() { 0.0 } else { -limit };
         BadValue::unless_in("Joint.rest", self.rest.unwrap_or(0.0), least..=limit)?;
         if let Some([low, high]) = self.limits {
             BadValue::unless_in("Joint.limits", low, f32::NEG_INFINITY..=limit)?;
@@ -250,7 +248,7 @@ impl<D: Dim> JointDef<D> {
         fold(Some(self.swing_limit.as_slice()));
         fold(self.limits.as_ref().map(|limits| &limits[..]));
         fold(self.motor.map(|motor| [motor.speed, motor.max_force]).as_ref().map(|both| &both[..]));
-        fold(self.spring.map(Spring::terms).as_ref().map(|terms| &terms[..]));
+        fold(self.spring.map(|it| Quad::of(it.coefficients())).as_ref().map(|it| &it.0[..]));
         fold(Some(&[self.break_force, self.break_torque]));
         hash
     }

@@ -1,8 +1,8 @@
-//! What acts along a line: a lock, or a spring, a motor and two limits.
+//! What acts along a row: a lock, or a spring, a motor and two limits.
 
 use std::f32::consts::TAU;
 
-use super::table::NO_LIMIT;
+use super::set::NO_LIMIT;
 use crate::math::{F32x8, Lanes};
 use crate::solver::softness::SubStep;
 
@@ -15,20 +15,20 @@ const DAMPING_RATIO: f32 = 2.2;
 const ANGLE: f32 = TAU * HERTZ_OVER_RATE;
 const DAMPED: f32 = 2.0 * DAMPING_RATIO + ANGLE;
 /// The share of an error that a sub-step sets out to mend.
-const MENDED: f32 = ANGLE / DAMPED;
+const BIAS_FACTOR: f32 = ANGLE / DAMPED;
 /// The share of the rigid impulse that is applied.
-const FIRMNESS: f32 = ANGLE * DAMPED / (1.0 + ANGLE * DAMPED);
+const MASS_SCALE: f32 = ANGLE * DAMPED / (1.0 + ANGLE * DAMPED);
 
-/// The change of speed that holds a line which is `error` out and would otherwise move at `speed`.
+/// The change of speed that holds a row which is `error` out and would otherwise move at `speed`.
 #[inline(always)]
 pub fn hold<L: Lanes, const RELAXING: bool>(speed: L, error: L, step: &SubStep) -> L {
     if RELAXING {
         return -speed;
     }
-    L::splat(-FIRMNESS) * (speed + error * L::splat(MENDED / step.seconds))
+    L::splat(-MASS_SCALE) * (speed + error * L::splat(BIAS_FACTOR / step.seconds))
 }
 
-/// The same for a limit that is `gap` away: the line may reach it within the sub-step.
+/// The same for a limit that is `gap` away: the row may reach it within the sub-step.
 #[inline(always)]
 fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &SubStep) -> L {
     let zero = L::splat(0.0);
@@ -36,22 +36,22 @@ fn stop<L: Lanes, const RELAXING: bool>(speed: L, gap: L, step: &SubStep) -> L {
     L::select(zero.lt(gap), reaching, hold::<L, RELAXING>(speed, gap, step)).max(zero)
 }
 
-/// The springs, motors and limits of one line of eight joints.
+/// The springs, motors and limits of one row of eight joints.
 #[derive(Clone, Copy)]
-pub struct Drive {
+pub struct AxisDrive {
     pub low: F32x8,
     pub high: F32x8,
     pub rest: F32x8,
     pub speed: F32x8,
     /// The most impulse that the motor gives in a sub-step.
     pub strength: F32x8,
-    /// [`Spring::terms`](super::Spring::terms).
+    /// The fields of [`SpringCoefficients`](super::def::SpringCoefficients).
     pub spring: [F32x8; 4],
     /// The spring's impulse in this sub-step. It is a true force, so relaxing leaves it alone.
     pub pull: F32x8,
 }
 
-impl Drive {
+impl AxisDrive {
     /// One that does nothing.
     pub const IDLE: Self = Self {
         low: F32x8([-NO_LIMIT; 8]),
@@ -63,14 +63,14 @@ impl Drive {
         pull: F32x8::ZERO,
     };
 
-    /// The whole impulse for a line at `position` that would otherwise move at `speed`. No more
-    /// than `furthest` beyond a limit counts.
+    /// The whole impulse for a row at `position` that would otherwise move at `speed`. No more
+    /// than `max_correction` beyond a limit counts.
     #[inline(always)]
     pub fn impulse<L: Lanes, const RELAXING: bool>(
         &mut self,
         [position, mut speed]: [L; 2],
         [mass, inv_effective_mass]: [L; 2],
-        furthest: L,
+        max_correction: L,
         step: &SubStep,
     ) -> L {
         let (zero, seconds) = (L::splat(0.0), L::splat(step.seconds));
@@ -90,10 +90,11 @@ impl Drive {
         speed = speed + motor * inv_effective_mass;
 
         let (low, high) = (L::load(self.low), L::load(self.high));
-        let (above, below) = ((position - low).max(-furthest), (high - position).max(-furthest));
+        let (above, below) =
+            ((position - low).max(-max_correction), (high - position).max(-max_correction));
         let stopped =
             stop::<L, RELAXING>(speed, above, step) - stop::<L, RELAXING>(-speed, below, step);
-        let held = hold::<L, RELAXING>(speed, above.min(furthest), step);
+        let held = hold::<L, RELAXING>(speed, above.min(max_correction), step);
         pull + motor + mass * L::select(low.lt(high), stopped, held)
     }
 }

@@ -1,11 +1,12 @@
-//! From eight joints to a row.
+//! From eight joints to a batch.
 
 use bytemuck::must_cast_slice;
 
-use super::drive::Drive;
-use super::layout::WorldFrames;
-use super::line::{ConstraintRow, Weights};
-use super::row::{Row, cast};
+use super::batch::{Batch, cast};
+use super::constraint_row::{ConstraintRow, MassTerms};
+use super::drive::AxisDrive;
+use super::frames::WorldFrames;
+use super::set::Range;
 use super::{JointKind, JointRows, JointSim};
 use crate::bodies::{Flags, Geometry};
 use crate::math::{F32x8, LANES, Lanes, Quad, Wide, WideCoordinates, clamp, outlined};
@@ -25,8 +26,8 @@ struct End<D: Dim, L: Lanes> {
     arm: D::WideVector<L>,
     frame: Wide<L, 4>,
     /// Whether any lane's body is kinematic.
-    is_carried: bool,
-    carried: (D::WideVector<F32x8>, D::WideAngular<F32x8>),
+    has_kinematic: bool,
+    kinematic: (D::WideVector<F32x8>, D::WideAngular<F32x8>),
 }
 
 impl<D: Dim> JointRows<D> {
@@ -41,8 +42,8 @@ impl<D: Dim> JointRows<D> {
     ) {
         for (kind, due) in context.active.of_block(nth) {
             colouring.arrange(due.iter().copied(), &mut self.arranged);
-            for row in 0..self.arranged.len() {
-                let lanes = self.arranged[row];
+            for batch in 0..self.arranged.len() {
+                let lanes = self.arranged[batch];
                 let dummy_index = context.solver_bodies.dummy_index(nth);
                 outlined!(L, self.prepare_row::<L>(kind, lanes, dummy_index, footprint, context));
             }
@@ -60,43 +61,44 @@ impl<D: Dim> JointRows<D> {
     ) {
         let PrepareContext { geometry, joints, step, .. } = *context;
         // A lane that is not in use copies the first joint, with nothing to move.
-        let links = lanes.map(|at| &joints.links[if at == EMPTY { lanes[0] } else { at } as usize]);
+        let sims = lanes.map(|at| &joints.sims[if at == EMPTY { lanes[0] } else { at } as usize]);
         let mut end = |side| {
-            outlined!(L, End::<D, L>::of(side, &lanes, &links, dummy_index, footprint, context))
+            outlined!(L, End::<D, L>::of(side, &lanes, &sims, dummy_index, footprint, context))
         };
         let first = end(0);
         let second = end(1);
         let (apart, arms) = (second.centre - first.centre, [first.arm, second.arm]);
-        let stance = WorldFrames::<D, L> {
+        let frames = WorldFrames::<D, L> {
             arms,
             gap: apart + (arms[1] - arms[0]),
             frames: [first.frame, second.frame],
         };
 
         // The loads that a joint had before an end was teleported are of no use.
-        let fresh = links.map(|link| {
-            link.bodies.iter().any(|&body| geometry.flags[body as usize].has(Flags::FRESH))
+        let fresh = sims.map(|sim| {
+            sim.bodies.iter().any(|&body| geometry.flags[body as usize].has(Flags::FRESH))
         });
         let mut loads = [[L::splat(0.0); 4]; 3];
         for (nth, loads) in loads.iter_mut().enumerate() {
-            *loads =
-                L::gather(|lane| if fresh[lane] { Quad::ZERO } else { links[lane].loads[nth] });
+            *loads = L::gather(|lane| {
+                if fresh[lane] { Quad::ZERO } else { sims[lane].warm_start.quads()[nth] }
+            });
         }
         let seconds = L::splat(step.seconds);
         let nothing = (D::WideVector::<F32x8>::zero(), D::WideAngular::<F32x8>::zero());
         self.lanes.push(lanes);
-        self.rows.push(Row {
+        self.batches.push(Batch {
             kind,
             indices: [first.indices, second.indices],
-            first_line: self.lines.len(),
+            first_row: self.rows.len(),
             first_drive: self.drives.len(),
-            drives: links.iter().map(|link| link.terms.drives).max().unwrap_or(0),
-            is_carried: first.is_carried || second.is_carried,
-            weights: Weights::new(
+            drives: sims.iter().map(|sim| sim.data.drives).max().unwrap_or(0),
+            has_kinematic: first.has_kinematic || second.has_kinematic,
+            masses: MassTerms::new(
                 &[first.inverse_masses, second.inverse_masses],
                 first.inverse_mass + second.inverse_mass,
             ),
-            given: [nothing; 2],
+            applied: [nothing; 2],
             impulse: (
                 (D::WideVector::<L>::from_axes(&loads[0]) * seconds).store(),
                 (D::WideAngular::<L>::from_axes(&loads[1]) * seconds).store(),
@@ -104,25 +106,25 @@ impl<D: Dim> JointRows<D> {
             total: nothing,
             start: WorldFrames::<D, F32x8> {
                 arms: [arms[0].store(), arms[1].store()],
-                gap: stance.gap.store(),
+                gap: frames.gap.store(),
                 frames: [cast(first.frame), cast(second.frame)],
             },
             apart: apart.store(),
-            position: F32x8(std::array::from_fn(|lane| links[lane].lap(fresh[lane]))),
-            carried: [first.carried, second.carried],
+            position: F32x8(std::array::from_fn(|lane| sims[lane].lap(fresh[lane]))),
+            kinematic: [first.kinematic, second.kinematic],
         });
 
-        let Some(row) = self.rows.last_mut() else { return };
+        let Some(batch) = self.batches.last_mut() else { return };
         let locks = kind.locks::<D>();
-        self.lines.resize(row.first_line + locks + row.drives, ConstraintRow::blank());
-        let lines = &mut self.lines[row.first_line..];
-        for (line, force) in lines[locks..].iter_mut().zip(loads[2]) {
-            line.impulse = (force * seconds).store();
+        self.rows.resize(batch.first_row + locks + batch.drives, ConstraintRow::blank());
+        let rows = &mut self.rows[batch.first_row..];
+        for (row, force) in rows[locks..].iter_mut().zip(loads[2]) {
+            row.impulse = (force * seconds).store();
         }
-        if row.drives > 0 {
-            self.drives.extend_from_slice(&drives::<D, L>(&links, step)[..row.drives]);
+        if batch.drives > 0 {
+            self.drives.extend_from_slice(&drives::<D, L>(&sims, step)[..batch.drives]);
         }
-        row.lay(&stance, lines, step);
+        batch.linearize(&frames, rows, step);
     }
 }
 
@@ -131,13 +133,13 @@ impl<D: Dim, L: Lanes> End<D, L> {
     fn of(
         side: usize,
         lanes: &[u32; LANES],
-        links: &[&JointSim<D>; LANES],
+        sims: &[&JointSim<D>; LANES],
         dummy_index: u32,
         footprint: &mut Footprint,
         context: &PrepareContext<D>,
     ) -> Self {
         let PrepareContext { solver_bodies, geometry, motion, .. } = *context;
-        let bodies = links.map(|link| link.bodies[side]);
+        let bodies = sims.map(|sim| sim.bodies[side]);
         let indices = footprint.claim(std::array::from_fn(|lane| {
             let moves = lanes[lane] != EMPTY && geometry.is_awake_dynamic(bodies[lane]);
             if moves { solver_bodies.index_of(bodies[lane]) } else { dummy_index }
@@ -145,17 +147,17 @@ impl<D: Dim, L: Lanes> End<D, L> {
         let rotation = Wide(L::gather(|lane| {
             Quad(D::rotation_numbers(geometry.rotations[bodies[lane] as usize]))
         }));
-        let anchor = L::gather(|lane| links[lane].arm(side, geometry));
+        let anchor = L::gather(|lane| sims[lane].arm(side, geometry));
 
-        let kinematic = bodies.map(|body| geometry.flags[body as usize].has(Flags::KINEMATIC));
-        let is_carried = kinematic.contains(&true);
-        let mut carried = [[L::splat(0.0); 4]; 2];
-        if is_carried {
+        let is_kinematic = bodies.map(|body| geometry.flags[body as usize].has(Flags::KINEMATIC));
+        let has_kinematic = is_kinematic.contains(&true);
+        let mut kinematic = [[L::splat(0.0); 4]; 2];
+        if has_kinematic {
             let velocities: [&[Quad]; 2] =
                 [must_cast_slice(&motion.linear), must_cast_slice(&motion.angular)];
-            for (carried, column) in carried.iter_mut().zip(velocities) {
-                *carried = L::gather(|lane| {
-                    if kinematic[lane] { column[bodies[lane] as usize] } else { Quad::ZERO }
+            for (kinematic, column) in kinematic.iter_mut().zip(velocities) {
+                *kinematic = L::gather(|lane| {
+                    if is_kinematic[lane] { column[bodies[lane] as usize] } else { Quad::ZERO }
                 });
             }
         }
@@ -165,14 +167,11 @@ impl<D: Dim, L: Lanes> End<D, L> {
             inverse_mass: D::WideVector::<L>::fetch(&motion.linear, &bodies).1,
             centre: D::WideVector::<L>::fetch(&geometry.bounding_spheres, &bodies).0,
             arm: D::wide_rotate(rotation, WideCoordinates::from_axes(&anchor)),
-            frame: D::wide_compose(
-                rotation,
-                Wide(L::gather(|lane| links[lane].terms.frames[side])),
-            ),
-            is_carried,
-            carried: (
-                D::WideVector::<L>::from_axes(&carried[0]).store(),
-                D::WideAngular::<L>::from_axes(&carried[1]).store(),
+            frame: D::wide_compose(rotation, Wide(L::gather(|lane| sims[lane].data.frames[side]))),
+            has_kinematic,
+            kinematic: (
+                D::WideVector::<L>::from_axes(&kinematic[0]).store(),
+                D::WideAngular::<L>::from_axes(&kinematic[1]).store(),
             ),
         }
     }
@@ -182,7 +181,7 @@ impl<D: Dim> JointSim<D> {
     /// From one body's centre of mass to its anchor, in its own frame.
     #[inline(always)]
     fn arm(&self, side: usize, geometry: &Geometry<D>) -> Quad {
-        let (anchor, body) = (self.terms.anchors[side], self.bodies[side] as usize);
+        let (anchor, body) = (self.data.anchors[side], self.bodies[side] as usize);
         if !geometry.flags[body].has(Flags::OFF_CENTRE) {
             return anchor;
         }
@@ -193,28 +192,28 @@ impl<D: Dim> JointSim<D> {
     /// turns matter; a wheel that counted them would lose its precision.
     #[inline(always)]
     fn lap(&self, fresh: bool) -> f32 {
-        let Quad([low, high, ..]) = self.terms.range;
-        let counts = self.description.limits.is_some() || self.description.spring.is_some();
-        clamp(if counts && !fresh { self.reading.position } else { 0.0 }, low, high)
+        let Range { low, high, .. } = self.data.range;
+        let counts = self.def.limits.is_some() || self.def.spring.is_some();
+        clamp(if counts && !fresh { self.reaction.position } else { 0.0 }, low, high)
     }
 }
 
 /// The drives of a joint's travel and then, for a ball, of its swing and its two tilts.
 #[inline(always)]
-fn drives<D: Dim, L: Lanes>(links: &[&JointSim<D>; LANES], step: &SubStep) -> [Drive; 4] {
-    let [low, high, swing, rest] = L::gather(|lane| links[lane].terms.range);
-    let [speed, force, ..] = L::gather(|lane| links[lane].terms.motor);
-    let tilt = Drive {
+fn drives<D: Dim, L: Lanes>(sims: &[&JointSim<D>; LANES], step: &SubStep) -> [AxisDrive; 4] {
+    let [low, high, swing, rest] = L::gather(|lane| sims[lane].data.range);
+    let [speed, force, ..] = L::gather(|lane| sims[lane].data.motor);
+    let tilt = AxisDrive {
         strength: (force * L::splat(step.seconds)).store(),
-        spring: cast::<L, F32x8>(Wide(L::gather(|lane| links[lane].terms.spring))).0,
-        ..Drive::IDLE
+        spring: cast::<L, F32x8>(Wide(L::gather(|lane| sims[lane].data.spring))).0,
+        ..AxisDrive::IDLE
     };
-    let travel = Drive {
+    let travel = AxisDrive {
         low: low.store(),
         high: high.store(),
         rest: rest.store(),
         speed: speed.store(),
         ..tilt
     };
-    [travel, Drive { high: swing.store(), ..Drive::IDLE }, tilt, tilt]
+    [travel, AxisDrive { high: swing.store(), ..AxisDrive::IDLE }, tilt, tilt]
 }

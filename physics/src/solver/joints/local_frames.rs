@@ -2,15 +2,15 @@
 
 use std::f32::consts::PI;
 
-use super::{Anchors, JointAxis, JointDef, JointKind};
+use super::kind::DefaultAxis;
+use super::{Anchors, JointAxis, JointDef};
 use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 
 impl<D: Dim> JointDef<D> {
     /// The joint's frame in each body, once both are known.
     pub fn frames(&self) -> Option<[Pose<D>; 2]> {
-        let (Anchors::Local(anchors), JointAxis::Local(turns)) = (self.anchors, self.bearing)
-        else {
+        let (Anchors::Local(anchors), JointAxis::Local(turns)) = (self.anchors, self.axis) else {
             return None;
         };
         Some([0, 1].map(|side| Pose { position: anchors[side], rotation: turns[side] }))
@@ -22,7 +22,7 @@ impl<D: Dim> JointDef<D> {
         let anchors = match self.anchors {
             Anchors::Local(anchors) => anchors,
             Anchors::World(points) => local(points),
-            Anchors::Default if self.kind == JointKind::Distance => [D::Vector::ZERO; 2],
+            Anchors::Default if self.kind.is_distance() => [D::Vector::ZERO; 2],
             Anchors::Default => local([origins[1].position; 2]),
         };
         let points = [0, 1].map(|side| origins[side].point(anchors[side]));
@@ -31,17 +31,19 @@ impl<D: Dim> JointDef<D> {
             let frame = from_x::<D>(axis.direction().unwrap_or(D::Vector::unit(1)));
             origins.map(|origin| D::compose(D::inverse(origin.rotation), frame))
         };
-        let turns = match (self.bearing, self.kind) {
+        let turns = match (self.axis, self.kind.layout().default_axis) {
             (JointAxis::Local(turns), _) => turns,
             (JointAxis::World(axis), _) => facing(axis),
-            (JointAxis::Default, JointKind::Ball) => facing(origins[1].position - points[1]),
-            (JointAxis::Default, JointKind::Hinge) => facing(D::Vector::unit(D::AXES - 1)),
-            (JointAxis::Default, _) => facing(D::Vector::unit(0)),
+            (JointAxis::Default, DefaultAxis::ToSecondBody) => {
+                facing(origins[1].position - points[1])
+            }
+            (JointAxis::Default, DefaultAxis::Last) => facing(D::Vector::unit(D::AXES - 1)),
+            (JointAxis::Default, DefaultAxis::First) => facing(D::Vector::unit(0)),
         };
 
-        let is_length = self.kind == JointKind::Distance;
+        let is_length = self.kind.is_distance();
         self.rest.get_or_insert(if is_length { (points[1] - points[0]).length() } else { 0.0 });
-        (self.anchors, self.bearing) = (Anchors::Local(anchors), JointAxis::Local(turns));
+        (self.anchors, self.axis) = (Anchors::Local(anchors), JointAxis::Local(turns));
         [0, 1].map(|side| Pose { position: anchors[side], rotation: D::normalize(turns[side]) })
     }
 }

@@ -1,8 +1,10 @@
 //! The joints that are in force.
 
+use bytemuck::{Pod, Zeroable};
 use hecs::Entity;
 
-use super::{JointDef, JointKind, Motor, Spring};
+use super::def::SpringCoefficients;
+use super::{JointDef, Motor, Spring};
 use crate::bodies::{BrokenInvariant, Flags, Geometry, Motion, ensure, fold_quad};
 use crate::math::{Coordinates, Pose, Quad, max, min, mix};
 use crate::shapes::Dim;
@@ -21,18 +23,47 @@ pub struct JointReaction<D: Dim> {
     pub position: f32,
 }
 
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct Range {
+    pub low: f32,
+    pub high: f32,
+    pub swing_limit: f32,
+    pub rest: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(super) struct MotorData {
+    pub speed: f32,
+    pub max_force: f32,
+    padding: [f32; 2],
+}
+
+/// The forces of a joint's last sub-step, which the next pass starts from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WarmStart {
+    pub force: Quad,
+    pub torque: Quad,
+    /// Along each driven row.
+    pub drives: Quad,
+}
+
+impl WarmStart {
+    pub fn quads(&self) -> [Quad; 3] {
+        [self.force, self.torque, self.drives]
+    }
+}
+
 /// A joint's numbers, laid out for eight to be gathered at once.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Terms {
+pub(super) struct SolverData {
     pub anchors: [Quad; 2],
     pub frames: [Quad; 2],
-    /// The lower and upper limits, the limit of swing, and the rest position.
-    pub range: Quad,
-    /// The speed and the most force.
-    pub motor: Quad,
-    /// [`Spring::terms`].
-    pub spring: Quad,
-    /// How many lines have a drive.
+    pub range: Range,
+    pub motor: MotorData,
+    pub spring: SpringCoefficients,
+    /// How many rows have a drive.
     pub drives: usize,
 }
 
@@ -44,59 +75,58 @@ pub struct JointSim<D: Dim> {
     pub bodies: [u32; 2],
     /// Those of the bodies, which tell when an index has passed to another.
     pub serials: [u64; 2],
-    pub description: JointDef<D>,
+    pub def: JointDef<D>,
     pub digest: u64,
-    pub reading: JointReaction<D>,
+    pub reaction: JointReaction<D>,
     /// It has been overloaded in this tick, and leaves at the end of it.
     pub broken: bool,
-    pub(super) terms: Terms,
-    /// What the next pass starts from: the force, the torque, and the force of each drive.
-    pub loads: [Quad; 3],
+    pub(super) data: SolverData,
+    pub warm_start: WarmStart,
 }
 
 impl<D: Dim> JointSim<D> {
     /// Joins two bodies as they stand.
     pub fn new(
         entity: Entity,
-        description: JointDef<D>,
+        def: JointDef<D>,
         bodies: [usize; 2],
         geometry: &Geometry<D>,
     ) -> Self {
         let serials = bodies.map(|body| geometry.serials[body]);
         let origins = bodies.map(|body| geometry.origin(body));
-        Self::placed(entity, description, bodies.map(|body| body as u32), serials, origins)
+        Self::placed(entity, def, bodies.map(|body| body as u32), serials, origins)
     }
 
     /// Joins two bodies as if they stood at `origins`.
     pub fn placed(
         entity: Entity,
-        mut description: JointDef<D>,
+        mut def: JointDef<D>,
         bodies: [u32; 2],
         serials: [u64; 2],
         origins: [Pose<D>; 2],
     ) -> Self {
-        let frames = description.place(origins);
+        let frames = def.place(origins);
         Self {
             entity,
             bodies,
             serials,
-            digest: description.digest(),
-            reading: JointReaction::default(),
+            digest: def.digest(),
+            reaction: JointReaction::default(),
             broken: false,
-            terms: Terms::new(&description, frames),
-            loads: [Quad::ZERO; 3],
-            description,
+            data: SolverData::new(&def, frames),
+            warm_start: WarmStart::default(),
+            def,
         }
     }
 
     /// Carries on from the same joint before an edit.
-    pub fn succeed(&mut self, old: &Self) {
-        (self.reading, self.loads) = (old.reading, old.loads);
+    pub fn warm_start_from(&mut self, old: &Self) {
+        (self.reaction, self.warm_start) = (old.reaction, old.warm_start);
     }
 
     /// Whether both bodies are still where this has them.
     #[inline]
-    pub fn holds(&self, geometry: &Geometry<D>) -> bool {
+    pub fn has_bodies(&self, geometry: &Geometry<D>) -> bool {
         self.bodies.map(|body| geometry.serials.get(body as usize).copied())
             == self.serials.map(Some)
     }
@@ -114,26 +144,26 @@ impl<D: Dim> JointSim<D> {
 
     /// Whether its motor has somewhere to go, and so keeps its bodies awake.
     pub fn is_running(&self) -> bool {
-        let (Quad([low, high, ..]), Quad([speed, force, ..])) =
-            (self.terms.range, self.terms.motor);
+        let (Range { low, high, .. }, MotorData { speed, max_force: force, .. }) =
+            (self.data.range, self.data.motor);
         let room =
-            if speed > 0.0 { high - self.reading.position } else { self.reading.position - low };
+            if speed > 0.0 { high - self.reaction.position } else { self.reaction.position - low };
         speed != 0.0 && force > 0.0 && room > STALLED
     }
 
     /// Takes what a pass found, and breaks if that is too much.
     #[inline]
-    pub(super) fn record(&mut self, reading: JointReaction<D>, loads: [Quad; 3]) {
-        let JointDef { break_force, break_torque, .. } = self.description;
-        (self.reading, self.loads) = (reading, loads);
-        self.broken = reading.force.length_squared() > break_force * break_force
-            || reading.torque.length_squared() > break_torque * break_torque;
+    pub(super) fn record(&mut self, reaction: JointReaction<D>, warm_start: WarmStart) {
+        let JointDef { break_force, break_torque, .. } = self.def;
+        (self.reaction, self.warm_start) = (reaction, warm_start);
+        self.broken = reaction.force.length_squared() > break_force * break_force
+            || reaction.torque.length_squared() > break_torque * break_torque;
     }
 }
 
-impl Terms {
+impl SolverData {
     fn new<D: Dim>(joint: &JointDef<D>, frames: [Pose<D>; 2]) -> Self {
-        let (rest, is_length) = (joint.rest.unwrap_or(0.0), joint.kind == JointKind::Distance);
+        let (rest, is_length) = (joint.rest.unwrap_or(0.0), joint.kind.is_distance());
         let [low, high] = match joint.limits {
             None if is_length && !joint.is_driven() => [rest; 2],
             None => [-NO_LIMIT, NO_LIMIT],
@@ -145,12 +175,12 @@ impl Terms {
         Self {
             anchors: frames.map(|frame| Quad::new(frame.position)),
             frames: frames.map(|frame| Quad(D::rotation_numbers(frame.rotation))),
-            range: Quad([low, high, joint.swing_limit.unwrap_or(NO_LIMIT), rest]),
-            motor: Quad([motor.speed, motor.max_force, 0.0, 0.0]),
-            spring: Quad(joint.spring.map_or([0.0; 4], Spring::terms)),
-            drives: match joint.kind {
-                JointKind::Ball if joint.motor.is_some() || joint.spring.is_some() => 4,
-                JointKind::Ball if joint.swing_limit.is_some() => 2,
+            range: Range { low, high, swing_limit: joint.swing_limit.unwrap_or(NO_LIMIT), rest },
+            motor: MotorData { speed: motor.speed, max_force: motor.max_force, padding: [0.0; 2] },
+            spring: joint.spring.map(Spring::coefficients).unwrap_or_default(),
+            drives: match joint.kind.layout().swings {
+                true if joint.motor.is_some() || joint.spring.is_some() => 4,
+                true if joint.swing_limit.is_some() => 2,
                 _ => usize::from(is_length || joint.is_driven()),
             },
         }
@@ -161,31 +191,31 @@ impl Terms {
 #[derive(Clone, Debug, Default)]
 pub struct Joints<D: Dim> {
     /// In the order of joining; those of one tick by their bodies' serials, then by their digests.
-    pub links: Vec<JointSim<D>>,
+    pub sims: Vec<JointSim<D>>,
     /// The entities whose joints have been reported as wrong, sorted.
     pub faulty: Vec<Entity>,
-    /// A place in `links` by `Entity::id`. Only those of the present links mean anything.
+    /// A place in `sims` by `Entity::id`. Only those of the present joints mean anything.
     by_entity: Vec<u32>,
 }
 
 impl<D: Dim> Joints<D> {
-    /// The place in `links` of an entity's joint.
+    /// The place in `sims` of an entity's joint.
     #[inline]
     pub fn index_of(&self, entity: Entity) -> Option<usize> {
         let index = *self.by_entity.get(entity.id() as usize)? as usize;
-        (self.links.get(index)?.entity == entity).then_some(index)
+        (self.sims.get(index)?.entity == entity).then_some(index)
     }
 
-    /// Brings up to date what follows from `links`, after some have come or gone.
+    /// Brings up to date what follows from `sims`, after some have come or gone.
     pub fn reindex(&mut self, geometry: &mut Geometry<D>) {
-        let owned = (0..).zip(&self.links).filter(|(_, link)| link.entity != Entity::DANGLING);
-        for (index, link) in owned {
-            let id = link.entity.id() as usize;
+        let owned = (0..).zip(&self.sims).filter(|(_, sim)| sim.entity != Entity::DANGLING);
+        for (index, sim) in owned {
+            let id = sim.entity.id() as usize;
             self.by_entity.resize(self.by_entity.len().max(id + 1), 0);
             self.by_entity[id] = index;
         }
         geometry.set_no_collide_pairs(
-            self.links.iter().filter(|link| !link.description.collide).map(|link| link.bodies),
+            self.sims.iter().filter(|sim| !sim.def.collide).map(|sim| sim.bodies),
         );
     }
 
@@ -196,7 +226,7 @@ impl<D: Dim> Joints<D> {
                 || geometry.awake.contains(body)
                     && (geometry.flags[body].has(Flags::DYNAMIC) || motion.is_moving(body))
         };
-        for JointSim { bodies: [a, b], .. } in &self.links {
+        for JointSim { bodies: [a, b], .. } in &self.sims {
             for (sleeper, other) in [(*a, *b), (*b, *a)] {
                 if geometry.is_asleep(sleeper as usize) && stirs(other as usize) {
                     found.push(sleeper);
@@ -206,10 +236,9 @@ impl<D: Dim> Joints<D> {
     }
 
     pub fn validate(&self, geometry: &Geometry<D>) -> Result<(), BrokenInvariant> {
-        for (index, link) in self.links.iter().enumerate() {
-            let [a, b] = link.bodies;
-            let found =
-                link.entity == Entity::DANGLING || self.index_of(link.entity) == Some(index);
+        for (index, sim) in self.sims.iter().enumerate() {
+            let [a, b] = sim.bodies;
+            let found = sim.entity == Entity::DANGLING || self.index_of(sim.entity) == Some(index);
             ensure(found, index, "an entity finds its joint")?;
             ensure(
                 a != b && (a.max(b) as usize) < geometry.len(),
@@ -217,21 +246,17 @@ impl<D: Dim> Joints<D> {
                 "a joint has two bodies",
             )?;
             let listed = geometry.no_collide_pairs.binary_search(&[a.min(b), a.max(b)]).is_ok();
-            ensure(
-                listed || link.description.collide,
-                index,
-                "jointed bodies are kept from colliding",
-            )?;
+            ensure(listed || sim.def.collide, index, "jointed bodies are kept from colliding")?;
         }
         Ok(())
     }
 
-    /// A digest of every link. Entity ids are left out.
+    /// A digest of every joint. Entity ids are left out.
     pub fn digest(&self) -> u64 {
-        self.links.iter().fold(0, |hash, link| {
-            let hash = link.serials.into_iter().fold(mix(hash, link.digest), mix);
-            let hash = mix(hash, link.reading.position.to_bits().into());
-            link.loads.into_iter().fold(hash, fold_quad)
+        self.sims.iter().fold(0, |hash, sim| {
+            let hash = sim.serials.into_iter().fold(mix(hash, sim.digest), mix);
+            let hash = mix(hash, sim.reaction.position.to_bits().into());
+            sim.warm_start.quads().into_iter().fold(hash, fold_quad)
         })
     }
 }

@@ -1,0 +1,59 @@
+//! From the solver to `Joint` components, at the end of a tick.
+
+use hecs::Entity;
+
+use super::both_sides::{JointSync, component};
+use crate::components::Joint;
+use crate::shapes::Dim;
+
+/// A joint has borne more than its `break_force` or `break_torque`, and its component is gone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointBroken<D: Dim> {
+    entity: Entity,
+    joint: Joint<D>,
+    tick: u64,
+}
+
+impl<D: Dim> JointBroken<D> {
+    /// The entity that had the component.
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    /// The joint, with the force and torque that broke it. Inserting a clone mends it.
+    pub fn joint(&self) -> &Joint<D> {
+        &self.joint
+    }
+
+    /// The tick in which it broke.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+impl<D: Dim> JointSync<'_, D> {
+    /// Writes each joint's reaction, and removes those that broke in this `tick`.
+    pub fn export(&mut self, tick: u64, mut report: impl FnMut(JointBroken<D>)) {
+        if self.joints.sims.is_empty() {
+            return;
+        }
+        let mut any_broken = false;
+        for (entity, joint) in self.world.query_mut::<(Entity, &mut Joint<D>)>() {
+            if let Some(sim) = self.joints.index_of(entity).map(|index| &self.joints.sims[index]) {
+                joint.reaction = sim.reaction;
+                any_broken |= sim.broken;
+            }
+        }
+        if !any_broken {
+            return;
+        }
+        for sim in self.joints.sims.iter().filter(|sim| sim.broken) {
+            // Cannot fail: no system has had the world since the tick began.
+            let _ = self.world.remove_one::<Joint<D>>(sim.entity);
+            report(JointBroken { entity: sim.entity, joint: component(sim), tick });
+        }
+        self.retain(|sim| !sim.broken);
+        self.joints.reindex(self.geometry);
+    }
+}

@@ -1,0 +1,116 @@
+//! From `Joint` components to the solver, at the start of a tick.
+
+use hecs::Entity;
+
+use super::both_sides::{JointSync, component};
+use crate::bodies::{BadValue, StepParams};
+use crate::components::Joint;
+use crate::shapes::Dim;
+use crate::solver::{JointDef, JointReaction, JointSim};
+use crate::sync::SetAside;
+use crate::sync::last_synced::Physical;
+
+/// The buffers of an import. Nothing in them outlives it.
+#[derive(Default)]
+pub struct JointScan<D: Dim> {
+    /// By joint: whether its component still asks for it.
+    kept: Vec<bool>,
+    /// The components that are not what their joints were made from.
+    others: Vec<(Entity, JointDef<D>)>,
+    arrivals: Vec<JointSim<D>>,
+    faulty: Vec<Entity>,
+}
+
+impl<D: Dim> JointSync<'_, D> {
+    /// Brings in the joints that have come, changed or gone. Every body must have settled.
+    pub fn import(
+        &mut self,
+        scan: &mut JointScan<D>,
+        params: &StepParams,
+        reports: &mut Vec<SetAside>,
+    ) {
+        scan.kept.clear();
+        scan.kept.resize(self.joints.sims.len(), false);
+        for (entity, joint) in self.world.query_mut::<(Entity, &Joint<D>)>() {
+            let current = self.joints.index_of(entity).filter(|&index| {
+                let sim = &self.joints.sims[index];
+                sim.def == joint.def && sim.has_bodies(self.geometry)
+            });
+            match current {
+                Some(index) => scan.kept[index] = true,
+                None => scan.others.push((entity, joint.def)),
+            }
+        }
+
+        for (entity, def) in scan.others.drain(..) {
+            if !def.ends.iter().all(|&end| self.world.contains(end)) {
+                // Cannot fail: the entity came from the query above.
+                let _ = self.world.remove_one::<Joint<D>>(entity);
+                continue;
+            }
+            let mut sim = self.sim(entity, def, params).unwrap_or_else(|fault| {
+                if self.joints.faulty.binary_search(&entity).is_err() {
+                    reports.push(SetAside::report(self.world, entity, fault));
+                }
+                scan.faulty.push(entity);
+                None
+            });
+            let edited = sim.as_mut().and_then(|sim| self.predecessor(sim));
+            if let Ok(joint) = self.world.query_one_mut::<&mut Joint<D>>(entity) {
+                *joint = sim
+                    .as_ref()
+                    .map_or(Joint { def, reaction: JointReaction::default() }, component);
+            }
+            let Some(sim) = sim else { continue };
+            sim.wake(self.geometry, self.motion);
+            match edited {
+                Some(index) => (self.joints.sims[index], scan.kept[index]) = (sim, true),
+                None => scan.arrivals.push(sim),
+            }
+        }
+        scan.faulty.sort_unstable();
+        std::mem::swap(&mut self.joints.faulty, &mut scan.faulty);
+        scan.faulty.clear();
+
+        let mut kept = scan.kept.iter();
+        if self.retain(|_| kept.next() == Some(&true)) || !scan.arrivals.is_empty() {
+            scan.arrivals.sort_unstable_by_key(|sim| (sim.serials, sim.digest, sim.entity));
+            self.joints.sims.append(&mut scan.arrivals);
+            self.joints.reindex(self.geometry);
+        }
+    }
+
+    /// The joint that a component asks for, or `None` while it rests.
+    fn sim(
+        &self,
+        entity: Entity,
+        joint: JointDef<D>,
+        params: &StepParams,
+    ) -> Result<Option<JointSim<D>>, BadValue> {
+        if !joint.enabled {
+            return Ok(None);
+        }
+        joint.check(params.limit)?;
+        if let [Some(first), Some(second)] = joint.ends.map(|end| self.geometry.index_of(end)) {
+            return Ok(Some(JointSim::new(entity, joint, [first, second], self.geometry)));
+        }
+        match joint.ends.into_iter().find(|&end| !self.world.satisfies::<Physical<D>>(end)) {
+            Some(end) => {
+                let problem = format!("name {end:?}, which has no RigidBody, Collider or Surface");
+                Err(BadValue::new("Joint.ends", problem))
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// The place of the joint that `joint` is an edit of, which it now carries on from.
+    fn predecessor(&self, sim: &mut JointSim<D>) -> Option<usize> {
+        let identity = |sim: &JointSim<D>| (sim.serials, sim.def.kind, sim.def.collide);
+        let index = self.joints.index_of(sim.entity)?;
+        let old = &self.joints.sims[index];
+        (identity(old) == identity(sim)).then(|| {
+            sim.warm_start_from(old);
+            index
+        })
+    }
+}
