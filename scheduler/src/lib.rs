@@ -45,16 +45,17 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod error;
 mod frame;
 mod graph;
 mod pool;
 mod stopwatch;
 mod system;
 
+pub use error::{ScheduleError, SystemFailure};
 pub use frame::{
     FixedStep, Group, GroupDef, Initialization, LateSimulation, Presentation, Schedule,
-    ScheduleBuilder, ScheduleError, SimulatedTime, Simulation, SystemBundle, SystemDef,
-    SystemFailure, Time, TimeError,
+    ScheduleBuilder, SimulatedTime, Simulation, SystemBundle, SystemDef, Time, TimeError,
 };
 pub use graph::{
     Ambiguity, BuildError, Explanation, Graph, GroupTarget, ImpliedEdge, Label, Link, Problem,

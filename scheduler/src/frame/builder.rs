@@ -8,7 +8,7 @@ use tracing::Level;
 
 use super::definition::{Code, Definition, mention};
 use super::executor::Executor;
-use super::{Schedule, Simulation, SystemBundle, Time, TimeError, phases};
+use super::{Schedule, Simulation, Time, TimeError, phases};
 use crate::graph::{Access, At, Declaration, Mention, Problems, Tree};
 use crate::system::Reader;
 use crate::{BuildError, Graph, GroupTarget, Label, ParamSetup, ProblemKind, Resource, Resources};
@@ -18,6 +18,43 @@ use crate::{Side, SystemInfo, Target, WorkerPool};
 const AMBIGUITIES_LISTED: usize = 100;
 
 type Hook = Box<dyn FnOnce(&[SystemInfo<'_>], ScheduleBuilder) -> ScheduleBuilder>;
+
+/// Systems, groups and resources that are added together.
+///
+/// A system, a group, and a tuple, array, `Vec` or `Option` of bundles are all bundles.
+///
+/// ```
+/// use scree_scheduler::prelude::*;
+///
+/// struct Score(u32);
+///
+/// #[system]
+/// fn count(mut score: ResMut<Score>) {
+///     score.0 += 1;
+/// }
+///
+/// struct Scoring;
+///
+/// impl SystemBundle for Scoring {
+///     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
+///         builder.insert_resource(Score(0)).add(count)
+///     }
+/// }
+///
+/// Schedule::builder().add(Scoring).build().unwrap();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system, a group or a bundle",
+    note = "mark a function with #[system], or a unit struct with #[group]"
+)]
+pub trait SystemBundle {
+    /// True for what is only a part of the bundle that adds it, where sealing is concerned.
+    #[doc(hidden)]
+    const TRANSPARENT: bool = false;
+
+    /// Adds the contents to `builder`.
+    fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder;
+}
 
 /// Builds a [`Schedule`]. The order of its calls has no effect on the order of the systems.
 #[must_use = "call `build` to get the schedule"]
@@ -38,8 +75,15 @@ pub struct ScheduleBuilder {
     always_parallel: bool,
 }
 
+impl Schedule {
+    /// Starts a schedule that has the five phases and a [`Time`].
+    pub fn builder() -> ScheduleBuilder {
+        ScheduleBuilder::new()
+    }
+}
+
 impl ScheduleBuilder {
-    pub(super) fn new() -> Self {
+    fn new() -> Self {
         let builder = Self {
             declarations: Vec::new(),
             code: Vec::new(),

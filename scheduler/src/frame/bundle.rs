@@ -1,44 +1,7 @@
-//! What can be added to a schedule.
+//! Systems, groups and collections of them, as bundles.
 
-use super::{GroupDef, ScheduleBuilder, SystemDef};
+use super::{GroupDef, ScheduleBuilder, SystemBundle, SystemDef};
 use crate::Label;
-
-/// Systems, groups and resources that are added together.
-///
-/// A system, a group, and a tuple, array, `Vec` or `Option` of bundles are all bundles.
-///
-/// ```
-/// use scree_scheduler::prelude::*;
-///
-/// struct Score(u32);
-///
-/// #[system]
-/// fn count(mut score: ResMut<Score>) {
-///     score.0 += 1;
-/// }
-///
-/// struct Scoring;
-///
-/// impl SystemBundle for Scoring {
-///     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
-///         builder.insert_resource(Score(0)).add(count)
-///     }
-/// }
-///
-/// Schedule::builder().add(Scoring).build().unwrap();
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a system, a group or a bundle",
-    note = "mark a function with #[system], or a unit struct with #[group]"
-)]
-pub trait SystemBundle {
-    /// True for what is only a part of the bundle that adds it, where sealing is concerned.
-    #[doc(hidden)]
-    const TRANSPARENT: bool = false;
-
-    /// Adds the contents to `builder`.
-    fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder;
-}
 
 impl SystemBundle for SystemDef {
     const TRANSPARENT: bool = true;

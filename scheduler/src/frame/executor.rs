@@ -9,10 +9,10 @@ use tracing::level_filters::{LevelFilter, STATIC_MAX_LEVEL};
 use tracing::{Level, Span};
 
 use super::definition::Code;
-use super::error::{Fault, ScheduleError, SystemFailure};
 use super::member::{Member, guarded, members};
 use super::pace::Pace;
 use super::plan::{Plan, Step};
+use crate::error::{Fault, ScheduleError, SystemFailure};
 use crate::graph::NodeId;
 use crate::system::{Caller, Lend, Reader};
 use crate::{CommandQueue, Graph, ParamSource, Pool, Resources, WorkerPool};

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tracing::Span;
 
 use super::definition::{Code, Repeat};
-use super::error::Fault;
+use crate::error::Fault;
 use crate::graph::{Data, Home, NodeId};
 use crate::stopwatch::Stopwatch;
 use crate::system::{Reader, Runnable, panic_message};

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use hecs::World;
 
+use super::Time;
 use super::executor::Executor;
-use super::{ScheduleBuilder, ScheduleError, Time};
+use crate::error::ScheduleError;
 use crate::graph::NodeId;
 use crate::system::{Caller, Lend, LentStates};
 use crate::{CommandQueue, FrameEvents, Graph, ParamError, ParamFnOnce, ParamSource};
@@ -22,11 +23,6 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Starts a schedule that has the five phases and a [`Time`].
-    pub fn builder() -> ScheduleBuilder {
-        ScheduleBuilder::new()
-    }
-
     pub(super) fn new(executor: Executor, resources: Resources) -> Self {
         Self {
             executor,

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Edges, NodeId, ProblemKind, Problems, Side, Tree, explain};
+use super::link::{Table, link};
+use super::{Edges, NodeId, ProblemKind, Problems, Side, Tree};
 
 /// Reports one loop for each strongly connected set among the members that could not be sorted.
 pub(super) fn report(
@@ -23,10 +24,8 @@ pub(super) fn report(
         let loops = starts.filter_map(|&start| edges.shortest_path(start, start, inside));
         // A member that is merely downstream of a loop lies on none.
         if let Some(shortest) = loops.min_by_key(Vec::len) {
-            let links: Vec<_> =
-                shortest.iter().map(|&edge| explain::link(tree, &edges.all[edge])).collect();
-            let message =
-                format!("ordering cycle in {}:{}", tree.name(group), explain::Table(&links));
+            let links: Vec<_> = shortest.iter().map(|&edge| link(tree, &edges.all[edge])).collect();
+            let message = format!("ordering cycle in {}:{}", tree.name(group), Table(&links));
             problems.add(ProblemKind::Cycle, message);
         }
         covered.extend(tangle);

@@ -11,107 +11,28 @@ mod declaration;
 mod edges;
 mod explain;
 mod label;
+mod link;
 mod problem;
 mod render;
 mod report;
 mod sort;
+mod sorted;
 mod tree;
 mod view;
-
-use std::any::TypeId;
-use std::fmt;
-use std::ops::Range;
 
 pub(crate) use access::{Access, Claim, Data};
 pub use ambiguity::Ambiguity;
 pub use declaration::Side;
 pub(crate) use declaration::{At, Declaration, Home, Location, Mention};
 use edges::{Cause, Edge, EdgeId, Edges};
-pub use explain::{Explanation, Link};
+pub use explain::Explanation;
 pub use label::{GroupTarget, Label, Target};
 pub(crate) use label::{TypeKey, short_name};
+pub use link::Link;
 pub(crate) use problem::Problems;
 pub use problem::{BuildError, Problem, ProblemKind};
 pub use report::{ImpliedEdge, Report};
+pub use sorted::Graph;
 use tree::Role;
 pub(crate) use tree::{Node, NodeId, Tree};
 pub use view::SystemInfo;
-
-/// The sorted tree of a schedule. It prints as [`to_text`](Self::to_text).
-pub struct Graph {
-    pub(crate) tree: Tree,
-    edges: Edges,
-    /// Every node, each group before its members, in running order.
-    pub(crate) order: Vec<NodeId>,
-    /// For each node, its part of `order`: itself and all inside it.
-    spans: Vec<Range<usize>>,
-    shuffled: bool,
-}
-
-impl Graph {
-    /// If it adds to `problems`, the graph is good for finding more of them and for nothing else.
-    pub(crate) fn new(
-        mut tree: Tree,
-        has_resource: &dyn Fn(TypeId) -> bool,
-        shuffle: Option<u64>,
-        problems: &mut Problems,
-    ) -> Self {
-        checks::check(&tree, has_resource, problems);
-        let edges = Edges::new(&tree, problems);
-        sort::sort(&mut tree, &edges, shuffle, problems);
-        let spans = vec![0..0; tree.nodes.len()];
-        let mut graph = Self { tree, edges, order: Vec::new(), spans, shuffled: shuffle.is_some() };
-        graph.flatten(graph.tree.root);
-        graph
-    }
-
-    /// The five phases, in order.
-    pub fn phases(&self) -> Vec<SystemInfo<'_>> {
-        view::members(&self.tree, self.tree.root)
-    }
-
-    /// Every system and group in running order, each group before its members.
-    pub fn iter(&self) -> impl Iterator<Item = SystemInfo<'_>> {
-        let declared = self.order.iter().filter(|&&node| self.tree.declaration(node).is_some());
-        declared.map(|&node| SystemInfo { tree: &self.tree, node })
-    }
-
-    /// Every system in running order.
-    pub fn systems(&self) -> impl Iterator<Item = SystemInfo<'_>> {
-        self.iter().filter(|member| !member.is_group())
-    }
-
-    /// One system or group, if it was added.
-    pub fn get(&self, target: impl Target) -> Option<SystemInfo<'_>> {
-        self.tree.find(&target.label()).map(|node| SystemInfo { tree: &self.tree, node })
-    }
-
-    pub(crate) fn position(&self, node: NodeId) -> usize {
-        self.spans[node].start
-    }
-
-    /// `node` and everything inside it, in running order.
-    pub(crate) fn subtree(&self, node: NodeId) -> &[NodeId] {
-        &self.order[self.spans[node].clone()]
-    }
-
-    /// The siblings with an edge to `node`.
-    pub(crate) fn predecessors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        self.edges.incoming[node].iter().map(|&edge| self.edges.all[edge].from)
-    }
-
-    fn flatten(&mut self, node: NodeId) {
-        let start = self.order.len();
-        self.order.push(node);
-        for index in 0..self.tree.nodes[node].members.len() {
-            self.flatten(self.tree.nodes[node].members[index]);
-        }
-        self.spans[node] = start..self.order.len();
-    }
-}
-
-impl fmt::Debug for Graph {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -142,6 +142,12 @@ impl fmt::Display for Graph {
     }
 }
 
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 fn data(declared: &Declaration, writes: bool) -> Vec<String> {
     let claims = declared.access.visible().filter(|claim| claim.writes == writes);
     claims.map(|claim| claim.data.to_string()).collect()

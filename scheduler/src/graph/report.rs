@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::explain::{Table, link};
+use super::link::{Table, link};
 use super::{Ambiguity, Cause, Edge, EdgeId, Graph, Link};
 
 /// A `before` or `after` that other declarations already ensure.

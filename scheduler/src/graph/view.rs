@@ -4,8 +4,7 @@ use std::any::TypeId;
 use std::fmt;
 use std::panic::Location;
 
-use super::{Data, Declaration, Label, NodeId, Role, Target, Tree, TypeKey};
-use crate::Group;
+use super::{Data, Declaration, GroupTarget, Label, NodeId, Role, Target, Tree, TypeKey};
 
 /// What is known about one system or group.
 #[derive(Clone, Copy)]
@@ -50,7 +49,7 @@ impl<'a> SystemInfo<'a> {
     }
 
     /// Whether it is inside `G`, at any depth.
-    pub fn is_in<G: Group>(&self) -> bool {
+    pub fn is_in<G: GroupTarget + 'static>(&self) -> bool {
         self.tree.groups(self.node).any(|group| group.label.type_id() == Some(TypeId::of::<G>()))
     }
 

@@ -3,7 +3,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::Pool;
+use super::workers::WorkerPool;
 
 struct Staged<T>(MaybeUninit<T>);
 
@@ -14,7 +14,7 @@ unsafe impl<T: Send> Sync for Staged<T> {}
 // Not inlined, so that a caller's stack holds only the array of the `N` it uses.
 #[inline(never)]
 pub(super) fn for_each<const N: usize, T: Send>(
-    pool: Pool<'_>,
+    workers: &WorkerPool,
     mut items: impl Iterator<Item = T>,
     f: &(impl Fn(T) + Sync),
 ) {
@@ -26,9 +26,13 @@ pub(super) fn for_each<const N: usize, T: Send>(
             count += 1;
         }
         let staged = &stage[..count];
-        // SAFETY: these places were just written, `for_each_index` gives each index at most once,
+        // SAFETY: these places were just written, each index is run at most once,
         // and a `MaybeUninit` never drops its value. A panic can only leak items.
-        pool.for_each_index(count, |index| f(unsafe { staged[index].0.assume_init_read() }));
+        let run = |index: usize| f(unsafe { staged[index].0.assume_init_read() });
+        match count {
+            0 | 1 => (0..count).for_each(run),
+            _ => workers.share(count as u32, &run, None),
+        }
         if count < N {
             return;
         }

@@ -1,4 +1,4 @@
-//! The primitives under the board and the bell. The model check compiles both against its own.
+//! The primitives under `JobSlots` and `EventCount`. The model check swaps in its own.
 
 pub(super) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize, fence};
 

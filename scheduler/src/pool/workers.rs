@@ -7,46 +7,45 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::Pool;
-use super::bell::Bell;
-use super::board::{Board, Caller, Full, Panic};
-use super::patience::Patience;
+use super::backoff::Backoff;
+use super::event_count::EventCount;
+use super::job_slots::{Caller, Full, JobSlots, Panic};
 
 /// Jobs that can be shared at once. One nested deeper, or posted beside as many, runs inline.
 const SLOTS: usize = 8;
 /// How long an idle worker yields before it parks: longer than the serial stretches of a pass,
 /// far shorter than the gap between frames.
-const WORKER_LINGER: Duration = Duration::from_micros(300);
-/// How long a caller yields, waiting for another thread's item, before it takes naps instead.
-const CALLER_LINGER: Duration = Duration::from_millis(4);
-const CALLER_NAP: Duration = Duration::from_micros(50);
+const WORKER_YIELD_LIMIT: Duration = Duration::from_micros(300);
+/// How long a caller yields, waiting for another thread's item, before it sleeps instead.
+const CALLER_YIELD_LIMIT: Duration = Duration::from_millis(4);
+const CALLER_SLEEP: Duration = Duration::from_micros(50);
 
 /// The most threads a pool will use; more can only be a mistake in a setting.
 pub const MAX_THREADS: usize = 1024;
 
 struct Shared {
-    board: Board,
-    bell: Bell,
+    jobs: JobSlots,
+    posted: EventCount,
     closing: AtomicBool,
     /// There are more threads than cores.
-    crowded: bool,
+    oversubscribed: bool,
 }
 
 impl Shared {
     fn serve(&self, thread: usize) {
-        let mut patience = Patience::new(self.crowded);
+        let mut backoff = Backoff::new(self.oversubscribed);
         loop {
-            let heard = self.bell.rings();
+            let seen = self.posted.epoch();
             if self.closing.load(Ordering::Relaxed) {
                 return;
             }
-            if self.board.help(thread) {
-                patience.reset();
+            if self.jobs.help(thread) {
+                backoff.reset();
             }
-            while self.bell.rings() == heard {
-                if !patience.wait(WORKER_LINGER) {
-                    self.bell.sleep(heard);
-                    patience.reset();
+            while self.posted.epoch() == seen {
+                if !backoff.snooze(WORKER_YIELD_LIMIT) {
+                    self.posted.wait(seen);
+                    backoff.reset();
                 }
             }
         }
@@ -82,17 +81,12 @@ impl WorkerPool {
         }
         .min(MAX_THREADS);
         let shared = Shared {
-            board: Board::new(SLOTS, threads),
-            bell: Bell::default(),
+            jobs: JobSlots::new(SLOTS, threads),
+            posted: EventCount::default(),
             closing: AtomicBool::new(false),
-            crowded: threads > cores,
+            oversubscribed: threads > cores,
         };
         Self { threads, shared: Arc::new(shared), workers: OnceLock::new() }
-    }
-
-    /// The handle through which work is given.
-    pub fn handle(&self) -> Pool<'_> {
-        Pool { workers: (self.threads > 1).then_some(self) }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -100,7 +94,7 @@ impl WorkerPool {
     }
 
     pub(super) fn jobs_shared(&self) -> usize {
-        self.shared.bell.rings()
+        self.shared.posted.epoch()
     }
 
     /// Runs `run(0..count)` on all threads. The calling thread first does `own`, if there is any.
@@ -112,13 +106,13 @@ impl WorkerPool {
     ) {
         self.workers.get_or_init(|| self.spawn());
         let mut caller = Poster {
-            bell: &self.shared.bell,
+            posted: &self.shared.posted,
             wanted: count as usize - usize::from(own.is_none()),
             own,
             own_panic: None,
-            patience: Patience::new(self.shared.crowded),
+            backoff: Backoff::new(self.shared.oversubscribed),
         };
-        match self.shared.board.run(count, run, &mut caller) {
+        match self.shared.jobs.run(count, run, &mut caller) {
             Ok(panic) => {
                 if let Some(panic) = caller.own_panic.or(panic) {
                     resume_unwind(panic);
@@ -155,7 +149,7 @@ fn cores() -> usize {
 impl Drop for WorkerPool {
     fn drop(&mut self) {
         self.shared.closing.store(true, Ordering::Relaxed);
-        self.shared.bell.ring(usize::MAX);
+        self.shared.posted.notify(usize::MAX);
         for worker in self.workers.take().into_iter().flatten() {
             // A worker catches the panics of its items, so it has none to hand over.
             let _ = worker.join();
@@ -170,16 +164,16 @@ impl fmt::Debug for WorkerPool {
 }
 
 struct Poster<'a, 'own> {
-    bell: &'a Bell,
+    posted: &'a EventCount,
     wanted: usize,
     own: Option<&'own mut dyn FnMut()>,
     own_panic: Option<Panic>,
-    patience: Patience,
+    backoff: Backoff,
 }
 
 impl Caller for Poster<'_, '_> {
     fn posted(&mut self) {
-        self.bell.ring(self.wanted);
+        self.posted.notify(self.wanted);
         if let Some(own) = self.own.take() {
             self.own_panic = catch_unwind(AssertUnwindSafe(own)).err();
         }
@@ -187,9 +181,9 @@ impl Caller for Poster<'_, '_> {
 
     fn wait(&mut self, helped: bool) {
         if helped {
-            self.patience.reset();
-        } else if !self.patience.wait(CALLER_LINGER) {
-            thread::sleep(CALLER_NAP);
+            self.backoff.reset();
+        } else if !self.backoff.snooze(CALLER_YIELD_LIMIT) {
+            thread::sleep(CALLER_SLEEP);
         }
     }
 }

@@ -26,6 +26,13 @@ pub(crate) struct Reader {
     pub(super) cursor: Cursor,
 }
 
+impl Reader {
+    /// The type that it reads, and the number of its next event.
+    pub(crate) fn position(&self) -> (TypeId, u64) {
+        (self.event, self.cursor.load(Relaxed))
+    }
+}
+
 pub(super) struct EventQueue<T> {
     pub events: Vec<T>,
     /// The number of `events[0]`.
@@ -132,6 +139,11 @@ impl EventQueues {
     pub(crate) fn end_frame(&mut self) {
         self.admit_newcomers();
         self.queues.values_mut().for_each(|queue| queue.get_mut().end_frame());
+    }
+
+    /// How many events of a type have ever been sent. `None` while a writer holds them.
+    pub(crate) fn sent(&self, event: TypeId) -> Option<u64> {
+        Some(self.queues.get(&event)?.try_read()?.end())
     }
 
     /// Moves a reader past everything sent so far.

@@ -1,7 +1,6 @@
 //! Sending and reading events.
 
 use std::any::TypeId;
-use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::event_queue::{Cursor, QueueMut, QueueRef, Reader};
@@ -117,27 +116,5 @@ impl<T: Resource> SystemParam for EventWriter<'_, T> {
     ) -> Result<EventWriter<'a, T>, ParamError> {
         let queue = source.resources.share()?.events.write()?;
         queue.map(EventWriter).ok_or_else(ParamError::missing::<T>)
-    }
-}
-
-/// The events of the last frame, as a slice.
-///
-/// Those sent between frames count towards the next one.
-pub struct FrameEvents<'a, T>(pub(super) Option<QueueRef<'a, T>>);
-
-impl<T> Deref for FrameEvents<'_, T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        self.0.as_ref().map_or(&[], |queue| queue.slice(queue.last_frame.clone()))
-    }
-}
-
-impl<'a, T> IntoIterator for &'a FrameEvents<'_, T> {
-    type Item = &'a T;
-    type IntoIter = std::slice::Iter<'a, T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
     }
 }

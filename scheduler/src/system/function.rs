@@ -1,6 +1,5 @@
 //! Calls functions and closures with the parameters they ask for.
 
-use std::any::Any;
 use std::error::Error;
 
 use super::{ParamError, ParamSetup, ParamSource, SystemParam};
@@ -180,10 +179,4 @@ pub(crate) fn boxed_with_state<S: Send + 'static, P: SystemParam + 'static, R: S
     mut function: impl StatefulFn<S, P, R> + Send + 'static,
 ) -> Box<dyn Runnable<()>> {
     erase::<(), P>(move |params| function.call(&mut state, params).into_result())
-}
-
-pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let literal = panic.downcast_ref::<&str>().copied();
-    let formatted = panic.downcast_ref::<String>().map(String::as_str);
-    literal.or(formatted).unwrap_or("no message").to_owned()
 }

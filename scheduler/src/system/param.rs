@@ -1,15 +1,14 @@
 //! The trait behind every system parameter.
 
-use std::any::{TypeId, type_name};
-use std::fmt;
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use hecs::World;
 use parking_lot::Mutex;
 
-use super::{CommandQueue, Reader, Resources};
+use super::{CommandQueue, ParamError, Reader, Resources};
 use crate::Pool;
-use crate::graph::{Access, short_name};
+use crate::graph::Access;
 
 /// Something a system can ask for. Derive it for a struct of other parameters.
 ///
@@ -103,42 +102,6 @@ pub struct ParamSource<'a> {
     pub(crate) pool: Pool<'a>,
     pub(crate) caller: Caller<'a>,
 }
-
-/// Why a parameter could not be given. Each case holds the name of a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ParamError {
-    /// The resource does not exist.
-    Missing(&'static str),
-    /// Another parameter holds it.
-    Borrowed(&'static str),
-    /// The `!Send` resource was inserted on another thread.
-    WrongThread(&'static str),
-}
-
-impl ParamError {
-    pub(crate) fn missing<T>() -> Self {
-        Self::Missing(type_name::<T>())
-    }
-
-    pub(crate) fn borrowed<T>() -> Self {
-        Self::Borrowed(type_name::<T>())
-    }
-}
-
-impl fmt::Display for ParamError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Missing(name) => write!(f, "the resource {} does not exist", short_name(name)),
-            Self::Borrowed(name) => write!(f, "{} is already borrowed", short_name(name)),
-            Self::WrongThread(name) => {
-                write!(f, "the resource {} belongs to another thread", short_name(name))
-            }
-        }
-    }
-}
-
-impl std::error::Error for ParamError {}
 
 impl SystemParam for Pool<'_> {
     type State = ();

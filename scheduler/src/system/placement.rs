@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::{ParamError, ParamSetup, ParamSource, SystemParam};
-use crate::Group;
+use crate::graph::GroupTarget;
 
 /// The groups around the running system. Between frames there are none.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct Placement<'a>(&'a [TypeId]);
 impl Placement<'_> {
     /// Whether the system is inside `G`, at any depth.
     #[inline]
-    pub fn is_in<G: Group>(self) -> bool {
+    pub fn is_in<G: GroupTarget + 'static>(self) -> bool {
         self.0.contains(&TypeId::of::<G>())
     }
 }

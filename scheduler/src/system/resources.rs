@@ -10,13 +10,8 @@ use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use send_wrapper::SendWrapper;
 
 use super::event_queue::{EventQueue, EventQueues};
-use super::{FrameEvents, NonSend, NonSendMut, ParamError, Res, ResMut};
+use super::{FrameEvents, NonSend, NonSendMut, ParamError, Res, ResMut, Resource};
 use crate::{Pool, WorkerPool};
-
-/// Any type that threads can share is a resource, or an event.
-pub trait Resource: Send + Sync + 'static {}
-
-impl<T: Send + Sync + 'static> Resource for T {}
 
 /// The lock is only ever tried, never waited for: it is a borrow check that threads can share.
 type Cell = RwLock<Box<dyn Any + Send + Sync>>;

@@ -11,12 +11,12 @@ use crate::{Label, ParamError};
 ///
 /// Its predicates and the commands it queued count as part of it.
 pub struct SystemFailure {
-    pub(super) name: String,
-    pub(super) location: &'static Location<'static>,
-    pub(super) fault: Fault,
+    pub(crate) name: String,
+    pub(crate) location: &'static Location<'static>,
+    pub(crate) fault: Fault,
 }
 
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Error(Box<dyn Error + Send + Sync>),
     Panic(String),
     CommandPanic(String),

@@ -1,4 +1,4 @@
-//! Tells workers that a job was posted. Ringing costs no system call unless one of them sleeps.
+//! Tells workers that a job was posted. Notifying costs no system call unless one of them sleeps.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
@@ -6,24 +6,24 @@ use crossbeam_utils::CachePadded;
 
 use super::sync::{AtomicUsize, Condvar, Mutex, fence, lock, wait};
 
-/// An event count: a worker notes `rings()`, looks for work, and sleeps only if it is unchanged.
+/// A worker notes `epoch()`, looks for work, and sleeps only if it is unchanged.
 #[derive(Default)]
-pub(super) struct Bell {
-    rings: CachePadded<AtomicUsize>,
+pub(super) struct EventCount {
+    epoch: CachePadded<AtomicUsize>,
     sleepers: AtomicUsize,
     mutex: Mutex<()>,
     condvar: Condvar,
 }
 
-impl Bell {
-    pub fn rings(&self) -> usize {
-        self.rings.load(Acquire)
+impl EventCount {
+    pub fn epoch(&self) -> usize {
+        self.epoch.load(Acquire)
     }
 
     /// Publishes the caller's earlier writes, and wakes up to `wanted` sleepers.
-    pub fn ring(&self, wanted: usize) {
-        self.rings.fetch_add(1, Release);
-        // Pairs with the fence in `sleep`: we see the sleeper, or it sees this ring.
+    pub fn notify(&self, wanted: usize) {
+        self.epoch.fetch_add(1, Release);
+        // Pairs with the fence in `wait`: we see the sleeper, or it sees the new epoch.
         fence(SeqCst);
         let sleepers = self.sleepers.load(Relaxed);
         if sleepers > 0 {
@@ -35,12 +35,12 @@ impl Bell {
         }
     }
 
-    /// Blocks until the bell has rung since `rings()` gave `heard`.
-    pub fn sleep(&self, heard: usize) {
+    /// Blocks until there has been a `notify` since `epoch()` gave `seen`.
+    pub fn wait(&self, seen: usize) {
         let mut guard = lock(&self.mutex);
         self.sleepers.fetch_add(1, Relaxed);
         fence(SeqCst);
-        while self.rings() == heard {
+        while self.epoch() == seen {
             guard = wait(&self.condvar, guard);
         }
         self.sleepers.fetch_sub(1, Relaxed);

@@ -4,21 +4,25 @@ use std::time::Duration;
 
 use crate::stopwatch::Stopwatch;
 
-/// Looks before the first yield: some tens of microseconds, which covers the gap between two
+/// Spins before the first yield: some tens of microseconds, which covers the gap between two
 /// stages of a solver.
 const SPINS: u32 = 2048;
 /// With more threads than cores, a spinning thread is in the way of the one it waits for.
-const CROWDED_SPINS: u32 = 16;
+const OVERSUBSCRIBED_SPINS: u32 = 16;
 
-pub(super) struct Patience {
+pub(super) struct Backoff {
     spins: u32,
     spun: u32,
     yielding: Option<Stopwatch>,
 }
 
-impl Patience {
-    pub fn new(crowded: bool) -> Self {
-        Self { spins: if crowded { CROWDED_SPINS } else { SPINS }, spun: 0, yielding: None }
+impl Backoff {
+    pub fn new(oversubscribed: bool) -> Self {
+        Self {
+            spins: if oversubscribed { OVERSUBSCRIBED_SPINS } else { SPINS },
+            spun: 0,
+            yielding: None,
+        }
     }
 
     pub fn reset(&mut self) {
@@ -27,7 +31,7 @@ impl Patience {
     }
 
     /// Waits a moment. Returns false, without waiting, once it has yielded for `limit`.
-    pub fn wait(&mut self, limit: Duration) -> bool {
+    pub fn snooze(&mut self, limit: Duration) -> bool {
         if self.spun < self.spins {
             self.spun += 1;
             std::hint::spin_loop();

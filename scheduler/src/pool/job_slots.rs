@@ -1,6 +1,6 @@
 //! Where jobs are posted, and their items claimed.
 //!
-//! A job lives on its caller's stack. Everything needed to claim an item lives on the board, so a
+//! A job lives on its caller's stack. Everything needed to claim an item lives in its slot, so a
 //! thread touches the job only while it holds claimed items that it has not yet reported. The
 //! caller therefore waits for those items alone, never for a worker that merely looked.
 #![allow(unsafe_code)]
@@ -92,7 +92,7 @@ impl Slot {
         for index in (thread..self.shares.len()).chain(0..thread) {
             while let Some(items) = self.shares[index].claim(index == thread) {
                 done += items.len();
-                // SAFETY: `Board::run` stored the pointer before it filled the share, which the
+                // SAFETY: `JobSlots::run` stored the pointer before it filled the share, which the
                 // claim acquired. It keeps the job alive until `unfinished` is zero, and that
                 // cannot be before we report these items below. A `Job` is `Sync`.
                 let job = unsafe { &*self.header.job.load(Relaxed).cast::<Job<'_>>() };
@@ -106,7 +106,7 @@ impl Slot {
     }
 }
 
-/// Aborts if dropped: unwinding out of `Board::run` would free a job that others still use.
+/// Aborts if dropped: unwinding out of `JobSlots::run` would free a job that others still use.
 struct AbortOnUnwind;
 
 impl Drop for AbortOnUnwind {
@@ -126,11 +126,11 @@ pub(super) trait Caller {
 /// No slot was free, and nothing was run.
 pub(super) struct Full;
 
-pub(super) struct Board {
+pub(super) struct JobSlots {
     slots: Box<[Slot]>,
 }
 
-impl Board {
+impl JobSlots {
     pub fn new(slots: usize, threads: usize) -> Self {
         let slot = |_| Slot {
             header: CachePadded::default(),

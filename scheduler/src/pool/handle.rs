@@ -1,0 +1,88 @@
+//! The handle through which work is given to the pool.
+
+use super::staging;
+use super::workers::WorkerPool;
+
+/// Items staged at once by `for_each`, and the largest item, in bytes, staged so many at a time.
+/// Together they keep the stage within 64 kB of stack.
+const STAGED_ITEMS: usize = 256;
+const SMALL_ITEM: usize = 256;
+const STAGED_LARGE_ITEMS: usize = 16;
+
+/// A handle to the workers; also a system parameter.
+///
+/// Calls may nest, and may come from several threads. The caller always works too, and a call
+/// returns when all its items are done. No call allocates. If an item panics, the call panics,
+/// after every item that was started has ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Pool<'a> {
+    workers: Option<&'a WorkerPool>,
+}
+
+impl Pool<'_> {
+    /// A handle that runs everything on the calling thread.
+    pub const fn serial() -> Self {
+        Self { workers: None }
+    }
+
+    /// How many threads can work at once, the caller included.
+    pub fn threads(self) -> usize {
+        self.workers.map_or(1, WorkerPool::threads)
+    }
+
+    /// How many calls so far were offered to workers. While it stands still, none is woken.
+    pub fn jobs_shared(self) -> usize {
+        self.workers.map_or(0, WorkerPool::jobs_shared)
+    }
+
+    /// Calls `f` once for each index below `count`, in parallel.
+    ///
+    /// Each thread starts on its own contiguous share, the same in every call with this `count`,
+    /// so its data stays in its cache; then it steals. A single item runs inline.
+    #[inline]
+    pub fn for_each_index(self, count: usize, f: impl Fn(usize) + Sync) {
+        match (self.workers, u32::try_from(count)) {
+            (Some(workers), Ok(count @ 2..)) => workers.share(count, &f, None),
+            _ => (0..count).for_each(f),
+        }
+    }
+
+    /// Calls `f` once for each item, in parallel. Items should be chunks of work, not elements.
+    ///
+    /// The calling thread draws up to 256 items at a time, which are then shared as in
+    /// [`for_each_index`](Self::for_each_index).
+    #[inline]
+    pub fn for_each<T: Send>(self, items: impl IntoIterator<Item = T>, f: impl Fn(T) + Sync) {
+        let items = items.into_iter();
+        let is_single = items.size_hint().1.is_some_and(|most| most < 2);
+        let Some(workers) = self.workers.filter(|_| !is_single) else { return items.for_each(f) };
+        if size_of::<T>() <= SMALL_ITEM {
+            staging::for_each::<STAGED_ITEMS, T>(workers, items, &f);
+        } else {
+            staging::for_each::<STAGED_LARGE_ITEMS, T>(workers, items, &f);
+        }
+    }
+
+    /// Like `for_each_index`, while the calling thread does `own` before it joins in.
+    pub(crate) fn for_each_index_beside(
+        self,
+        count: usize,
+        f: impl Fn(usize) + Sync,
+        mut own: impl FnMut(),
+    ) {
+        match (self.workers, u32::try_from(count)) {
+            (Some(workers), Ok(count @ 1..)) => workers.share(count, &f, Some(&mut own)),
+            _ => {
+                own();
+                (0..count).for_each(f);
+            }
+        }
+    }
+}
+
+impl WorkerPool {
+    /// The handle through which work is given.
+    pub fn handle(&self) -> Pool<'_> {
+        Pool { workers: (self.threads() > 1).then_some(self) }
+    }
+}
