@@ -46,6 +46,7 @@ macro_rules! for_each_tuple {
 }
 
 mod error;
+mod floats;
 mod frame;
 mod graph;
 mod pool;
@@ -53,6 +54,7 @@ mod stopwatch;
 mod system;
 
 pub use error::{ScheduleError, SystemFailure};
+pub use floats::DefaultFloats;
 pub use frame::{
     FixedStep, Group, GroupDef, Initialization, LateSimulation, Presentation, Schedule,
     ScheduleBuilder, SimulatedTime, Simulation, SystemBundle, SystemDef, Time, TimeError,
@@ -67,7 +69,7 @@ pub use scree_scheduler_macros::{SystemParam, group, system};
 pub use system::{
     CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, InputFn, Lender, Local,
     NonSend, NonSendMut, ParamError, ParamFn, ParamFnOnce, ParamSetup, ParamSource, Placement,
-    Query, Res, ResMut, Resource, Resources, StatefulFn, SystemOutput, SystemParam,
+    Query, QueryView, Res, ResMut, Resource, Resources, StatefulFn, SystemOutput, SystemParam,
 };
 
 /// What a game needs.

@@ -12,7 +12,7 @@ use super::{Schedule, Simulation, Time, TimeError, phases};
 use crate::graph::{Access, At, Declaration, Mention, Problems, Tree};
 use crate::system::Reader;
 use crate::{BuildError, Graph, GroupTarget, Label, ParamSetup, ProblemKind, Resource, Resources};
-use crate::{Side, SystemInfo, Target, WorkerPool};
+use crate::{DefaultFloats, Side, SystemInfo, Target, WorkerPool};
 
 /// Ambiguities grow with the square of the systems. A build lists this many; a report, all.
 const AMBIGUITIES_LISTED: usize = 100;
@@ -52,6 +52,11 @@ pub trait SystemBundle {
     #[doc(hidden)]
     const TRANSPARENT: bool = false;
 
+    /// True for a library's bundle, whose systems are not the game's concern. The graph's text
+    /// gives them by name alone, and the report leaves their order out. They must not clear the
+    /// world, unless they also take commands.
+    const INTERNAL: bool = false;
+
     /// Adds the contents to `builder`.
     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder;
 }
@@ -68,7 +73,8 @@ pub struct ScheduleBuilder {
     problems: Problems,
     /// The bundles being added right now, outermost first.
     open_bundles: Vec<u32>,
-    bundles_seen: u32,
+    /// For each bundle seen so far, whether it is internal.
+    internal_bundles: Vec<bool>,
     threads: usize,
     strict: bool,
     shuffle: Option<u64>,
@@ -92,7 +98,7 @@ impl ScheduleBuilder {
             hooks: Vec::new(),
             problems: Problems::default(),
             open_bundles: Vec::new(),
-            bundles_seen: 0,
+            internal_bundles: Vec::new(),
             threads: 0,
             strict: false,
             shuffle: None,
@@ -109,8 +115,9 @@ impl ScheduleBuilder {
         if B::TRANSPARENT && !self.open_bundles.is_empty() {
             return bundle.add_to(self);
         }
-        self.bundles_seen += 1;
-        self.open_bundles.push(self.bundles_seen);
+        let _mode = DefaultFloats::enter();
+        self.open_bundles.push(self.internal_bundles.len() as u32);
+        self.internal_bundles.push(B::INTERNAL);
         self = bundle.add_to(self);
         self.open_bundles.pop();
         self
@@ -203,6 +210,7 @@ impl ScheduleBuilder {
 
     /// Sorts and checks everything. The error holds every problem found.
     pub fn build(mut self) -> Result<Schedule, BuildError> {
+        let _mode = DefaultFloats::enter();
         while !self.hooks.is_empty() {
             self = self.run_hooks();
         }
@@ -240,6 +248,7 @@ impl ScheduleBuilder {
             declared.predicates.push(access_of(&mut |setup| predicate.init(setup)));
         }
         declared.bundles = self.open_bundles.clone();
+        declared.internal = self.open_bundles.iter().any(|&it| self.internal_bundles[it as usize]);
         declared.origin = self.code.len();
         self.declarations.push(declared);
         self.code.push((code, readers));

@@ -15,7 +15,7 @@ use super::plan::{Plan, Step};
 use crate::error::{Fault, ScheduleError, SystemFailure};
 use crate::graph::NodeId;
 use crate::system::{Caller, Lend, Reader};
-use crate::{CommandQueue, Graph, ParamSource, Pool, Resources, WorkerPool};
+use crate::{CommandQueue, DefaultFloats, Graph, ParamSource, Pool, Resources, WorkerPool};
 
 pub(super) struct Executor {
     pub graph: Graph,
@@ -114,8 +114,8 @@ impl Frame<'_> {
                 self.run_group(node);
             } else if !self.admit(node) {
                 continue;
-            } else if self.traced {
-                self.span(node).in_scope(|| self.run_system(node));
+            } else if self.traced || self.members[node].is_wrapped {
+                self.run_wrapped(node);
             } else {
                 self.run_system(node);
             }
@@ -170,6 +170,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn run_group(&mut self, group: NodeId) {
+        let _mode = DefaultFloats::enter();
         if self.members[group].applies_commands_before {
             self.apply_commands();
         }
@@ -211,6 +212,28 @@ impl Frame<'_> {
         };
         let task = member.task.get_mut();
         let outcome = if self.timed { task.run_timed(&mut source) } else { task.run(&mut source) };
+        if let Err(fault) = outcome {
+            self.fail(node, fault);
+        }
+    }
+
+    #[inline(never)]
+    fn run_wrapped(&mut self, node: NodeId) {
+        let _span = self.traced.then(|| self.span(node).entered());
+        // An earlier system may have changed the mode.
+        let _mode = DefaultFloats::enter();
+        let Member { task, groups, watch, .. } = &mut self.members[node];
+        let (task, commands) = (task.get_mut(), &*self.commands);
+        let outcome = watch.around(commands, self.world, |world| {
+            let mut source = ParamSource {
+                world: Lend::Exclusive(world),
+                resources: Lend::Exclusive(self.resources),
+                commands,
+                pool: self.pool,
+                caller: Caller { node: node as u32, groups },
+            };
+            if self.timed { task.run_timed(&mut source) } else { task.run(&mut source) }
+        });
         if let Err(fault) = outcome {
             self.fail(node, fault);
         }

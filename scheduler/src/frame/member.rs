@@ -4,15 +4,16 @@ use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use hecs::World;
 use parking_lot::Mutex;
 use tracing::Span;
 
 use super::definition::{Code, Repeat};
 use crate::error::Fault;
-use crate::graph::{Data, Home, NodeId};
+use crate::graph::{Data, Declaration, Home, NodeId};
 use crate::stopwatch::Stopwatch;
 use crate::system::{Reader, Runnable, panic_message};
-use crate::{Graph, ParamSource, Resources};
+use crate::{CommandQueue, Graph, ParamSource, Resources};
 
 pub(super) struct Member {
     /// Never contended: it lets a worker reach the one task that it was given.
@@ -29,6 +30,10 @@ pub(super) struct Member {
     pub calling_thread: bool,
     /// It takes `&World` or `&mut World`.
     pub takes_world: bool,
+    /// When a `World::clear` in it could leave commands with stale handles.
+    pub watch: Watch,
+    /// It is watched or internal, and so has more done round it than a call.
+    pub is_wrapped: bool,
     pub repeat: Option<Repeat>,
     pub applies_commands_before: bool,
     pub applies_commands_after: bool,
@@ -83,6 +88,39 @@ pub(super) fn guarded<T>(
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Watch {
+    Never,
+    IfCommandsWait,
+    Always,
+}
+
+impl Watch {
+    /// Runs the system, through `run`, so that a clear of the world orphans the waiting commands.
+    pub fn around<R>(
+        self,
+        commands: &Mutex<CommandQueue>,
+        world: &mut World,
+        run: impl FnOnce(&mut World) -> R,
+    ) -> R {
+        if self == Self::Never || self == Self::IfCommandsWait && commands.lock().is_empty() {
+            return run(world);
+        }
+        let witnesses = commands.lock().watch(world);
+        let result = run(world);
+        commands.lock().end_watch(world, witnesses);
+        result
+    }
+
+    fn of(declared: &Declaration) -> Self {
+        match [Data::Entities, Data::Commands].map(|data| declared.access.writes(data)) {
+            [true, true] => Self::Always,
+            [true, false] if !declared.internal => Self::IfCommandsWait,
+            _ => Self::Never,
+        }
+    }
+}
+
 /// The reasons to skip a member, other than its predicates.
 pub(super) struct Gate {
     /// False while there can be no such reason and no predicate, which spares the checks.
@@ -127,7 +165,10 @@ impl Member {
         let requires: Box<[_]> = requires.collect();
         let once = declared.is_some_and(|it| it.once);
         let can_close = once || !requires.is_empty() || !code.predicates.is_empty();
+        let watch = declared.map_or(Watch::Never, Watch::of);
         Self {
+            watch,
+            is_wrapped: watch != Watch::Never || declared.is_some_and(|it| it.internal),
             gate: Gate { can_close, enabled: true, once, spent: false, requires },
             groups: graph.tree.groups(node).filter_map(|group| group.label.type_id()).collect(),
             holds_readers: !readers.is_empty(),

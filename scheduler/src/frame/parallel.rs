@@ -9,10 +9,10 @@ use super::executor::Frame;
 use super::member::Member;
 use super::pace::Work;
 use super::plan::{Batch, Wave};
-use crate::ParamSource;
 use crate::graph::NodeId;
 use crate::stopwatch::Stopwatch;
 use crate::system::{Caller, Lend};
+use crate::{DefaultFloats, ParamSource};
 
 impl Frame<'_> {
     pub(super) fn run_batch(&mut self, batch: &Batch) {
@@ -80,7 +80,7 @@ impl Frame<'_> {
         let pool = self.pool;
         let run = |node: NodeId, world: Lend<'_, World>| {
             let Member { admitted: Some(span), task, groups, .. } = &members[node] else { return };
-            let _span = span.enter();
+            let (_span, _mode) = (span.enter(), DefaultFloats::enter());
             let caller = Caller { node: node as u32, groups };
             let mut task = task.lock();
             let resources = Lend::Shared(resources);
@@ -99,7 +99,11 @@ impl Frame<'_> {
         let mut run_pinned = || {
             for &node in &wave.pinned {
                 match &mut whole {
-                    Some(world) => run(node, Lend::Exclusive(world)),
+                    Some(world) if members[node].admitted.is_some() => {
+                        let run = |world: &mut World| run(node, Lend::Exclusive(world));
+                        members[node].watch.around(commands, world, run);
+                    }
+                    Some(_) => {}
                     None => run(node, share()),
                 }
             }

@@ -160,7 +160,7 @@ impl<'a> Planner<'a> {
 }
 
 /// The claims of a node and its predicates. `&World` can reserve entities, so towards other
-/// systems it counts as `&mut World`.
+/// systems it counts as `&mut World`; and that can clear the world, which affects the commands.
 fn claims(graph: &Graph, node: NodeId) -> impl Iterator<Item = Claim> {
     let accesses =
         graph.tree.declaration(node).into_iter().flat_map(|declared| declared.accesses());
@@ -168,6 +168,7 @@ fn claims(graph: &Graph, node: NodeId) -> impl Iterator<Item = Claim> {
         Claim { data: Data::AllComponents, writes: true } => {
             Claim { data: Data::Entities, ..claim }
         }
+        Claim { data: Data::Entities, writes: true } => Claim { data: Data::Commands, ..claim },
         _ => claim,
     })
 }

@@ -8,9 +8,11 @@ use hecs::World;
 use super::Time;
 use super::executor::Executor;
 use crate::error::ScheduleError;
-use crate::graph::NodeId;
-use crate::system::{Caller, Lend, LentStates};
-use crate::{CommandQueue, FrameEvents, Graph, ParamError, ParamFnOnce, ParamSource};
+use crate::graph::{Data, NodeId};
+use crate::system::{Caller, Lend, Lent, LentStates};
+use crate::{
+    CommandQueue, DefaultFloats, FrameEvents, Graph, ParamError, ParamFnOnce, ParamSource,
+};
 use crate::{Pool, Res, ResMut, Resource, Resources, SystemInfo, SystemParam, Target};
 
 /// The ordered systems of a game, with their resources and worker threads.
@@ -40,7 +42,9 @@ impl Schedule {
         world: &mut World,
         seconds: impl Into<f64>,
     ) -> Result<(), ScheduleError> {
-        let seconds = seconds.into();
+        let _mode = DefaultFloats::enter();
+        // Keeps arithmetic on the argument from being moved ahead of the change of mode.
+        let seconds = std::hint::black_box(seconds).into();
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(ScheduleError::FrameTime(seconds));
         }
@@ -54,6 +58,7 @@ impl Schedule {
     /// With no ticks it is a sync and not a frame: no time passes, and the events of the last
     /// frame stay as they are.
     pub fn run_ticks(&mut self, world: &mut World, ticks: u32) -> Result<(), ScheduleError> {
+        let _mode = DefaultFloats::enter();
         self.time().begin_steps(ticks);
         if ticks > 0 {
             return self.run_frame(world, true);
@@ -81,7 +86,10 @@ impl Schedule {
         world: &mut World,
         closure: impl ParamFnOnce<P, R>,
     ) -> Result<R, ScheduleError> {
-        let state = self.lent_states.of::<P>(&mut self.resources)?;
+        let _mode = DefaultFloats::enter();
+        let Lent { state, access } = self.lent_states.of::<P>(&mut self.resources)?;
+        let may_clear = access.writes(Data::Entities) && access.writes(Data::Commands);
+        let witnesses = may_clear.then(|| self.lent_commands.get_mut().watch(world));
         let mut source = ParamSource {
             world: Lend::Exclusive(world),
             resources: Lend::Exclusive(&mut self.resources),
@@ -89,9 +97,13 @@ impl Schedule {
             pool: self.executor.workers.handle(),
             caller: Caller::default(),
         };
-        let result = closure.call(P::fetch(state, &mut source).map_err(ScheduleError::Parameter)?);
-        self.lent_commands.get_mut().apply(world, &mut self.resources);
-        Ok(result)
+        let result = P::fetch(state, &mut source).map(|params| closure.call(params));
+        let commands = self.lent_commands.get_mut();
+        if let Some(witnesses) = witnesses {
+            commands.end_watch(world, witnesses);
+        }
+        commands.apply(world, &mut self.resources);
+        result.map_err(ScheduleError::Parameter)
     }
 
     /// Switches a system or group off, or on again.

@@ -66,6 +66,8 @@ pub(crate) struct Declaration {
     pub ambiguous_with: Vec<Mention>,
     pub requires: Vec<TypeKey>,
     pub sealed: bool,
+    /// It came with a library's bundle; see `SystemBundle::INTERNAL`.
+    pub internal: bool,
     /// The bundles through which it was added, outermost first.
     pub bundles: Vec<u32>,
     pub access: Access,
@@ -97,6 +99,7 @@ impl Declaration {
             ambiguous_with: Vec::new(),
             requires: Vec::new(),
             sealed: false,
+            internal: false,
             bundles: Vec::new(),
             access: Access::default(),
             predicates: Vec::new(),

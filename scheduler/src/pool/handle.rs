@@ -2,6 +2,7 @@
 
 use super::staging;
 use super::workers::WorkerPool;
+use crate::floats::DefaultFloats;
 
 /// Items staged at once by `for_each`, and the largest item, in bytes, staged so many at a time.
 /// Together they keep the stage within 64 kB of stack.
@@ -13,7 +14,7 @@ const STAGED_LARGE_ITEMS: usize = 16;
 ///
 /// Calls may nest, and may come from several threads. The caller always works too, and a call
 /// returns when all its items are done. No call allocates. If an item panics, the call panics,
-/// after every item that was started has ended.
+/// after every item that was started has ended. Items run in the [default mode](DefaultFloats) of floating point.
 #[derive(Clone, Copy, Debug)]
 pub struct Pool<'a> {
     workers: Option<&'a WorkerPool>,
@@ -41,6 +42,7 @@ impl Pool<'_> {
     /// so its data stays in its cache; then it steals. A single item runs inline.
     #[inline]
     pub fn for_each_index(self, count: usize, f: impl Fn(usize) + Sync) {
+        let _mode = DefaultFloats::enter();
         match (self.workers, u32::try_from(count)) {
             (Some(workers), Ok(count @ 2..)) => workers.share(count, &f, None),
             _ => (0..count).for_each(f),
@@ -53,6 +55,7 @@ impl Pool<'_> {
     /// [`for_each_index`](Self::for_each_index).
     #[inline]
     pub fn for_each<T: Send>(self, items: impl IntoIterator<Item = T>, f: impl Fn(T) + Sync) {
+        let _mode = DefaultFloats::enter();
         let items = items.into_iter();
         let is_single = items.size_hint().1.is_some_and(|most| most < 2);
         let Some(workers) = self.workers.filter(|_| !is_single) else { return items.for_each(f) };

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::backoff::Backoff;
 use super::event_count::EventCount;
 use super::job_slots::{Caller, Full, JobSlots, Panic};
+use crate::floats::DefaultFloats;
 
 /// Jobs that can be shared at once. One nested deeper, or posted beside as many, runs inline.
 const SLOTS: usize = 8;
@@ -39,9 +40,11 @@ impl Shared {
             if self.closing.load(Ordering::Relaxed) {
                 return;
             }
+            let mode = DefaultFloats::enter();
             if self.jobs.help(thread) {
                 backoff.reset();
             }
+            drop(mode);
             while self.posted.epoch() == seen {
                 if !backoff.snooze(WORKER_YIELD_LIMIT) {
                     self.posted.wait(seen);

@@ -1,47 +1,24 @@
 //! Changes that wait for a point where nothing else runs.
 
-use std::any::{Any, TypeId};
-use std::collections::VecDeque;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
-use hecs::{Bundle, Component, DynamicBundle, Entity, TypeIdMap, World};
+use hecs::{Bundle, Component, DynamicBundle, Entity, World};
 
-use super::{Resource, Resources, panic_message};
+use super::command_lanes::{Action, Command, Effect, Lanes};
+use super::witness::Witnesses;
+use super::{Resource, Resources};
 
-trait Command: FnOnce(&mut World, &mut Resources) + Send + Sync + 'static {}
+/// The entity of a command that names none.
+pub(super) const NO_ENTITY: Entity = Entity::DANGLING;
 
-impl<C: FnOnce(&mut World, &mut Resources) + Send + Sync + 'static> Command for C {}
-
-/// The waiting commands of one closure type. Keeping each type in a deque of its own spares a box
-/// for each command.
-trait Lane: Any + Send + Sync {
-    fn run_next(&mut self, world: &mut World, resources: &mut Resources);
-    fn move_next(&mut self, to: &mut CommandQueue);
-    fn clear(&mut self);
-}
-
-impl<C: Command> Lane for VecDeque<C> {
-    fn run_next(&mut self, world: &mut World, resources: &mut Resources) {
-        if let Some(command) = self.pop_front() {
-            command(world, resources);
-        }
-    }
-
-    fn move_next(&mut self, to: &mut CommandQueue) {
-        if let Some(command) = self.pop_front() {
-            to.push(command);
-        }
-    }
-
-    fn clear(&mut self) {
-        self.clear();
-    }
-}
-
-struct Entry {
-    lane: u32,
-    author: u32,
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub entity: Entity,
+    pub lane: u32,
+    pub author: u32,
+    /// The world has been cleared since it was queued.
+    pub orphaned: bool,
 }
 
 /// A list of deferred changes, as a plain value. Once it has grown, reusing it allocates nothing.
@@ -50,24 +27,29 @@ struct Entry {
 /// [`Commands`](crate::Commands) in order. A command on an entity that is gone does nothing.
 #[derive(Default)]
 pub struct CommandQueue {
-    order: Vec<Entry>,
-    lanes: Vec<Box<dyn Lane>>,
-    lane_of: TypeIdMap<u32>,
-    despawns: Vec<Entity>,
-    /// The system that is filling the queue, to be named if one of its commands panics.
+    pub(super) order: Vec<Entry>,
+    pub(super) lanes: Lanes,
+    pub(super) despawns: Vec<Entity>,
+    /// The system that is filling the queue, to be named in reports.
     pub(super) author: u32,
+    /// Shared with the witnesses of `watch`.
+    token: Option<Arc<()>>,
+    /// How many entries there were when a witness was last seen.
+    pub(super) witnessed: usize,
 }
 
 impl CommandQueue {
     /// Spawns an entity, which gets its id when the queue is applied.
     pub fn spawn(&mut self, components: impl DynamicBundle + Send + Sync + 'static) {
-        self.push(move |world, _| _ = world.spawn(components));
+        let effect = || Effect { action: Action::Spawn };
+        self.enqueue(NO_ENTITY, effect, move |_, world, _| _ = world.spawn(components));
     }
 
     /// Despawns an entity. Doing so twice is harmless.
     pub fn despawn(&mut self, entity: Entity) {
         self.despawns.push(entity);
-        self.push(move |world, _| _ = world.despawn(entity));
+        let effect = || Effect { action: Action::Despawn };
+        self.enqueue(entity, effect, |entity, world, _| _ = world.despawn(entity));
     }
 
     /// The entities given to [`despawn`](Self::despawn) since the queue was last empty, in order.
@@ -81,7 +63,8 @@ impl CommandQueue {
         entity: Entity,
         components: impl DynamicBundle + Send + Sync + 'static,
     ) {
-        self.push(move |world, _| _ = world.insert(entity, components));
+        let effect = || Effect { action: Action::Insert };
+        self.enqueue(entity, effect, move |entity, world, _| _ = world.insert(entity, components));
     }
 
     /// Adds or replaces one component.
@@ -91,7 +74,8 @@ impl CommandQueue {
 
     /// Removes a bundle of components, if the entity has them all.
     pub fn remove<B: Bundle + 'static>(&mut self, entity: Entity) {
-        self.push(move |world, _| _ = world.remove::<B>(entity));
+        let effect = || Effect { action: Action::Remove };
+        self.enqueue(entity, effect, |entity, world, _| _ = world.remove::<B>(entity));
     }
 
     /// Removes one component.
@@ -101,40 +85,40 @@ impl CommandQueue {
 
     /// Inserts or replaces a resource.
     pub fn insert_resource<T: Resource>(&mut self, resource: T) {
-        self.push(move |_, resources| _ = resources.insert(resource));
+        let effect = || Effect { action: Action::Insert };
+        self.enqueue(NO_ENTITY, effect, move |_, _, resources| _ = resources.insert(resource));
     }
 
     /// Removes a resource.
     pub fn remove_resource<T: Resource>(&mut self) {
-        self.push(|_, resources| _ = resources.remove::<T>());
+        let effect = || Effect { action: Action::Remove };
+        self.enqueue(NO_ENTITY, effect, |_, _, resources| _ = resources.remove::<T>());
     }
 
     /// Sends an event when the queue is applied.
     pub fn send_event<T: Resource>(&mut self, event: T) {
-        self.push(move |_, resources| resources.send_event(event));
+        let effect = || Effect { action: Action::SendEvent };
+        self.enqueue(NO_ENTITY, effect, move |_, _, resources| resources.send_event(event));
     }
 
-    /// Queues any change.
+    /// Queues any change. If a system clears the world meanwhile, it is given an empty one.
     pub fn push<C>(&mut self, command: C)
     where
         C: FnOnce(&mut World, &mut Resources) + Send + Sync + 'static,
     {
-        let lane = *self.lane_of.entry(TypeId::of::<C>()).or_insert_with(|| {
-            self.lanes.push(Box::new(VecDeque::<C>::new()));
-            self.lanes.len() as u32 - 1
-        });
-        let commands: &mut dyn Any = &mut *self.lanes[lane as usize];
-        let commands = commands.downcast_mut::<VecDeque<C>>().expect("a lane is keyed by its type");
-        commands.push_back(command);
-        self.order.push(Entry { lane, author: self.author });
+        let effect = || Effect { action: Action::Custom };
+        self.enqueue(NO_ENTITY, effect, move |_, world, resources| command(world, resources));
     }
 
     /// Moves all of `other` to the end of this queue. `other` keeps its memory.
     pub fn append(&mut self, other: &mut Self) {
         self.despawns.append(&mut other.despawns);
         for entry in other.order.drain(..) {
-            other.lanes[entry.lane as usize].move_next(self);
+            let lane = other.lanes.move_next(entry.lane, &mut self.lanes);
+            self.order.push(Entry { lane, author: self.author, ..entry });
         }
+        other.witnessed = 0;
+        self.note_witness();
     }
 
     /// How many commands wait.
@@ -151,46 +135,50 @@ impl CommandQueue {
     pub fn clear(&mut self) {
         self.order.clear();
         self.despawns.clear();
-        self.lanes.iter_mut().for_each(|lane| lane.clear());
+        self.lanes.clear();
+        self.witnessed = 0;
     }
 
-    /// Runs every command now, in order. If one panics, the later ones stay in the queue.
-    pub fn apply(&mut self, world: &mut World, resources: &mut Resources) {
-        if let Err((_, panic)) = self.apply_until_panic(world, resources) {
-            std::panic::resume_unwind(panic);
-        }
-    }
-
-    /// Runs every command, and tells `panicked` the author and message of each that panics.
-    pub(crate) fn apply_all(
+    pub(super) fn spawn_reserved(
         &mut self,
-        world: &mut World,
-        resources: &mut Resources,
-        mut panicked: impl FnMut(u32, String),
+        entity: Entity,
+        components: impl DynamicBundle + Send + Sync + 'static,
     ) {
-        while let Err((author, panic)) = self.apply_until_panic(world, resources) {
-            panicked(author, panic_message(&*panic));
-        }
+        let effect = || Effect { action: Action::SpawnReserved };
+        self.enqueue(entity, effect, move |entity, world, _| _ = world.insert(entity, components));
     }
 
-    fn apply_until_panic(
-        &mut self,
-        world: &mut World,
-        resources: &mut Resources,
-    ) -> Result<(), (u32, Box<dyn Any + Send>)> {
-        let mut started = 0;
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            for entry in &self.order {
-                started += 1;
-                self.lanes[entry.lane as usize].run_next(world, resources);
-            }
-        }));
-        let outcome = outcome.map_err(|panic| (self.order[started - 1].author, panic));
-        self.order.drain(..started);
-        if self.order.is_empty() {
-            self.despawns.clear();
+    /// Starts to watch for a clear of `world`, before that is lent mutably.
+    pub(crate) fn watch(&mut self, world: &mut World) -> Witnesses {
+        self.witnessed = self.order.len();
+        Witnesses::mark(world, Some(self.token.get_or_insert_default()))
+    }
+
+    /// If the world was cleared, keeps the commands queued before that from reaching it.
+    pub(crate) fn end_watch(&mut self, world: &mut World, witnesses: Witnesses) {
+        if !witnesses.release(world) {
+            return;
         }
-        outcome
+        // A world that was swapped out may hold the old one for good.
+        self.token = None;
+        self.order.iter_mut().take(self.witnessed).for_each(|entry| entry.orphaned = true);
+        let is_despawn = |entry: &&Entry| self.lanes.effect(entry.lane).action == Action::Despawn;
+        let despawns = self.order.iter().filter(|entry| !entry.orphaned).filter(is_despawn);
+        self.despawns = despawns.map(|entry| entry.entity).collect();
+    }
+
+    fn enqueue<C: Command>(&mut self, entity: Entity, effect: impl FnOnce() -> Effect, command: C) {
+        let lane = self.lanes.lane_of::<C>(effect);
+        self.lanes.push(lane, command);
+        self.order.push(Entry { entity, lane, author: self.author, orphaned: false });
+        self.note_witness();
+    }
+
+    #[inline]
+    fn note_witness(&mut self) {
+        if self.token.as_ref().is_some_and(|token| Arc::strong_count(token) > 1) {
+            self.witnessed = self.order.len();
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl<'a> Commands<'a> {
     /// Spawns an entity. The id is real at once; the components arrive with the other commands.
     pub fn spawn(&mut self, components: impl DynamicBundle + Send + Sync + 'static) -> Entity {
         let entity = self.world.reserve_entity();
-        self.insert(entity, components);
+        self.spawn_reserved(entity, components);
         entity
     }
 

@@ -12,6 +12,12 @@ use super::{Resources, SystemOutput, SystemParam, panic_message};
 use crate::graph::Access;
 use crate::{Pool, ScheduleError};
 
+/// One list of parameters that has been lent.
+pub(crate) struct Lent<State> {
+    pub state: State,
+    pub access: Access,
+}
+
 /// The state of each list of parameters that has been lent so far.
 #[derive(Default)]
 pub struct LentStates(TypeIdMap<Box<dyn Any + Send>>);
@@ -20,7 +26,7 @@ impl LentStates {
     pub(crate) fn of<P: SystemParam + 'static>(
         &mut self,
         resources: &mut Resources,
-    ) -> Result<&mut P::State, ScheduleError> {
+    ) -> Result<&mut Lent<P::State>, ScheduleError> {
         let key = std::any::TypeId::of::<P>();
         if !self.0.contains_key(&key) {
             let mut access = Access::default();
@@ -28,7 +34,7 @@ impl LentStates {
             if let Some(clash) = access.describe_clash() {
                 return Err(ScheduleError::ConflictingParameters(clash));
             }
-            self.0.insert(key, Box::new(state));
+            self.0.insert(key, Box::new(Lent { state, access }));
         }
         let state = self.0.get_mut(&key).and_then(|state| state.downcast_mut());
         Ok(state.expect("a state is keyed by the type of its parameters"))
@@ -66,7 +72,7 @@ pub struct Lender<'a> {
 impl Lender<'_> {
     /// Borrows parameters. Fails if they conflict, or a resource is missing.
     pub fn lend<P: SystemParam + 'static>(&mut self) -> Result<P::Item<'_>, ScheduleError> {
-        let state = self.states.of::<P>(self.resources)?;
+        let state = &mut self.states.of::<P>(self.resources)?.state;
         let mut source = ParamSource {
             world: Lend::Exclusive(self.world),
             resources: Lend::Exclusive(self.resources),

@@ -1,5 +1,7 @@
 //! What systems are made of: parameters and their access, resources, events and commands.
 
+mod command_apply;
+mod command_lanes;
 mod command_queue;
 mod commands;
 mod event_queue;
@@ -14,11 +16,13 @@ mod param_error;
 mod placement;
 mod query;
 mod query_names;
+mod query_view;
 mod res;
 mod res_params;
 mod resource;
 mod resources;
 mod whole;
+mod witness;
 
 pub use command_queue::CommandQueue;
 pub use commands::{Commands, Deferred};
@@ -28,7 +32,7 @@ pub use frame_events::FrameEvents;
 pub(crate) use function::{Failure, Runnable, boxed, boxed_with_state};
 pub use function::{InputFn, ParamFn, ParamFnOnce, StatefulFn, SystemOutput};
 pub use lender::Lender;
-pub(crate) use lender::LentStates;
+pub(crate) use lender::{Lent, LentStates};
 pub use local::Local;
 pub(crate) use panic::panic_message;
 pub(crate) use param::{Caller, Lend};
@@ -36,6 +40,7 @@ pub use param::{ParamSetup, ParamSource, SystemParam};
 pub use param_error::ParamError;
 pub use placement::Placement;
 pub use query::Query;
+pub use query_view::QueryView;
 pub use res::{NonSend, NonSendMut, Res, ResMut};
 pub use resource::Resource;
 pub use resources::Resources;

@@ -8,7 +8,7 @@ use std::mem::transmute;
 
 use hecs::{Entity, PreparedQuery, PreparedView, QueryBorrow, QueryIter, QueryShared, World};
 
-use super::{ParamError, ParamSetup, ParamSource, SystemParam, query_names};
+use super::{ParamError, ParamSetup, ParamSource, QueryView, SystemParam, query_names};
 use crate::Pool;
 use crate::graph::Data;
 
@@ -23,7 +23,7 @@ pub struct Query<'a, Q: hecs::Query> {
     pool: Pool<'a>,
     /// Holds the run-time borrow of every column that `Q` matches, from fetch to drop.
     borrow: QueryBorrow<'a, Q>,
-    view: PreparedView<'a, Q>,
+    view: QueryView<'a, Q>,
 }
 
 impl<'a, Q: hecs::Query> Query<'a, Q> {
@@ -57,6 +57,7 @@ impl<'a, Q: hecs::Query> Query<'a, Q> {
     }
 
     /// The components of several entities at once. Panics if two are the same.
+    #[track_caller]
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
         entities: [Entity; N],
@@ -86,9 +87,9 @@ impl<'a, Q: hecs::Query> Query<'a, Q> {
         self.len() == 0
     }
 
-    /// The `hecs` view behind [`get`](Self::get).
+    /// The view behind [`get`](Self::get).
     // Never `&mut`: a view swapped out of its query would outlive the borrow that covers it.
-    pub fn view(&self) -> &PreparedView<'a, Q> {
+    pub fn view(&self) -> &QueryView<'a, Q> {
         &self.view
     }
 
@@ -155,6 +156,6 @@ impl<Q: hecs::Query + 'static> SystemParam for Query<'_, Q> {
         let mut borrow = world.query::<Q>();
         // A `QueryBorrow` takes its borrows at its first use.
         let _ = borrow.iter();
-        Ok(Query { world, pool: source.pool, borrow, view })
+        Ok(Query { world, pool: source.pool, borrow, view: QueryView::new(view, world) })
     }
 }

@@ -2,11 +2,14 @@
 
 mod allocation;
 mod build_errors;
+mod clearing;
 mod commands;
 mod conditions;
 mod diagnostics;
 mod events;
 mod failures;
+mod float_modes;
+mod handles;
 mod macro_misuse;
 mod order;
 mod parallel;

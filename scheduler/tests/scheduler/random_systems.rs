@@ -1,5 +1,6 @@
 //! Seeded random systems, whose results depend on their order, in parallel and in series.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
@@ -18,6 +19,10 @@ fn mix(hash: &mut u64, value: u64) -> u64 {
     }
     *hash = (hash.rotate_left(23) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1);
     *hash >> 8
+}
+
+fn digest(entity: Entity) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(entity)
 }
 
 fn system<const A: usize, const B: usize>(name: String, kind: u32, witness: Witness) -> SystemDef {
@@ -40,13 +45,13 @@ fn system<const A: usize, const B: usize>(name: String, kind: u32, witness: Witn
         }),
         10..12 => SystemDef::new(name, move |mut commands: Commands| {
             let entity = commands.spawn((Value::<A>(see(0)), Value::<B>(1)));
-            if see(entity.to_bits().get()).is_multiple_of(2) {
+            if see(digest(entity)).is_multiple_of(2) {
                 commands.despawn(entity);
             }
         }),
         12 => SystemDef::new(name, move |world: &mut World| {
             world.query_mut::<&mut Value<A>>().into_iter().for_each(|a| a.0 = see(a.0));
-            see(world.spawn((Value::<B>(2),)).to_bits().get());
+            see(digest(world.spawn((Value::<B>(2),))));
         }),
         13 => SystemDef::new(name, move |resources: &mut Resources| {
             if resources.remove::<bool>().is_none() {
