@@ -52,16 +52,19 @@ mod graph;
 mod pool;
 mod stopwatch;
 mod system;
+mod warning;
 
 pub use error::{ScheduleError, SystemFailure};
 pub use floats::DefaultFloats;
 pub use frame::{
-    FixedStep, Group, GroupDef, Initialization, LateSimulation, Presentation, Schedule,
-    ScheduleBuilder, SimulatedTime, Simulation, SystemBundle, SystemDef, Time, TimeError,
+    Chain, Condition, During, FixedStep, Group, GroupDef, Initialization, IntoCondition,
+    LateSimulation, NextState, OnEnter, OnExit, Presentation, Schedule, ScheduleBuilder,
+    SimulatedTime, Simulation, State, StateType, States, SystemBundle, SystemDef, Time, TimeError,
+    chain, in_state, not,
 };
 pub use graph::{
-    Ambiguity, BuildError, Explanation, Graph, GroupTarget, ImpliedEdge, Label, Link, Problem,
-    ProblemKind, Report, Side, SystemInfo, Target,
+    Ambiguity, BuildError, Explanation, Graph, GroupTarget, ImpliedEdge, Label, Lag, LagKind, Link,
+    Problem, ProblemKind, Rendering, Report, Side, SystemInfo, Target, if_added,
 };
 pub use hecs;
 pub use pool::{MAX_THREADS, Pool, WorkerPool};
@@ -78,10 +81,11 @@ pub mod prelude {
     pub use scree_scheduler_macros::{group, system};
 
     pub use crate::{
-        CommandQueue, Commands, EventWriter, Events, FixedStep, GroupDef, Initialization,
-        LateSimulation, Local, NonSend, NonSendMut, Pool, Presentation, Query, Res, ResMut,
-        Resources, Schedule, ScheduleBuilder, Side, Simulation, SystemBundle, SystemDef,
-        SystemParam, Time,
+        CommandQueue, Commands, Condition, During, EventWriter, Events, FixedStep, GroupDef,
+        Initialization, IntoCondition, LateSimulation, Local, NextState, NonSend, NonSendMut,
+        OnEnter, OnExit, Pool, Presentation, Query, Res, ResMut, Resources, Schedule,
+        ScheduleBuilder, Side, Simulation, State, States, SystemBundle, SystemDef, SystemParam,
+        Time, chain, if_added, in_state, not,
     };
 }
 
@@ -95,6 +99,7 @@ pub mod __private {
     pub use tracing;
 
     pub use crate::frame::Identity;
+    pub use crate::warning::{has_subscriber, print_warning};
 
     pub fn is_param<P: crate::SystemParam>() {}
 }

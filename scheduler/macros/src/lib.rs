@@ -12,18 +12,21 @@ use quote::{format_ident, quote};
 /// Declares a system: turns `fn f(params)` into `fn f() -> SystemDef`.
 ///
 /// The function may be generic, and returns `()` or a `Result<(), E>`. A target is the path of a
-/// system or group (`friction::<D>` for a generic one). `[a, b]` stands for several.
+/// system or group (`friction::<D>` for a generic one). `[a, b]` stands for several, and
+/// `if_added(X)` for one that may be absent.
 ///
 /// | Option | Meaning |
 /// |---|---|
-/// | `group = G` | The group it belongs to; `Simulation` by default. |
+/// | `group = G` | The group it belongs to; `Simulation` by default. `OnEnter(state)` and `OnExit(state)` are groups. |
 /// | `before = X`, `after = X` | Order against systems or groups, in any group. |
 /// | `first`, `last` | Pins it to an end of its group. |
 /// | `just_before = X`, `just_after = X` | Joins the group of `X`, and nothing else comes between them. |
 /// | `ambiguous_with = X` | Accepts that it conflicts with `X` in no declared order. |
+/// | `accepts_lag = X` | Accepts that it sees the work of `X` a frame or a tick late. |
 /// | `requires = T` | Skipped until the resource `T` exists. |
-/// | `run_if = predicate` | Skipped while the predicate, which takes system parameters, is false. |
+/// | `run_if = predicate` | Skipped while the predicate, a function of system parameters or a `Condition`, is false. |
 /// | `once` | Runs a single time. |
+/// | `apply_commands` | Pending commands are applied just before it. |
 /// | `calling_thread`, `any_thread` | Where it may run. |
 /// | `in_run_ticks` | Also runs in `Schedule::run_ticks`, though outside `FixedStep`. |
 /// | `name = "Name"` | The name in reports, graphs and spans. |
@@ -41,7 +44,6 @@ pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `sealed` | Only the bundle that adds the group may put members directly in it. |
 /// | `repeat = f` | `f(&mut Resources, runs_so_far: u32) -> bool` is asked before each run. |
 /// | `anchor = X, side = before` (or `after`) | Members with no declared order against `X` go on that side of it. |
-/// | `apply_commands` | Pending commands are applied just before the group. |
 #[proc_macro_attribute]
 pub fn group(options: TokenStream, item: TokenStream) -> TokenStream {
     group::expand(options.into(), item.into()).unwrap_or_else(|e| e.into_compile_error()).into()

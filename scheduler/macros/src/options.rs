@@ -15,16 +15,19 @@ const SHARED: &[&str] = &[
     "just_before",
     "just_after",
     "ambiguous_with",
+    "accepts_lag",
     "requires",
     "run_if",
     "once",
+    "apply_commands",
     "calling_thread",
     "any_thread",
     "in_run_ticks",
     "name",
 ];
-const GROUP_ONLY: &[&str] = &["sealed", "repeat", "anchor", "side", "apply_commands"];
-const REPEATABLE: &[&str] = &["before", "after", "ambiguous_with", "requires", "run_if"];
+const GROUP_ONLY: &[&str] = &["sealed", "repeat", "anchor", "side"];
+const REPEATABLE: &[&str] =
+    &["before", "after", "ambiguous_with", "accepts_lag", "requires", "run_if"];
 /// At most one option of each row may be given.
 const EXCLUSIVE: &[&[&str]] = &[
     &["first", "last", "just_before", "just_after"],
@@ -107,7 +110,7 @@ impl Options {
                 let target: Expr = value(&key, input)?;
                 self.calls.extend(quote_spanned!(span=> .#key(#target)));
             }
-            "before" | "after" | "ambiguous_with" | "run_if" => {
+            "before" | "after" | "ambiguous_with" | "accepts_lag" | "run_if" => {
                 for target in values::<Expr>(&key, input)? {
                     self.calls.extend(quote_spanned!(span=> .#key(#target)));
                 }

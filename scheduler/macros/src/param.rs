@@ -74,10 +74,10 @@ pub fn expand(item: TokenStream) -> Result<TokenStream> {
                 type Item<'__item> = #ident<'__item, #arguments>;
 
                 fn init(setup: &mut #root::ParamSetup<'_>) -> Self::State {
-                    __State {
+                    setup.__within::<Self, _>(|setup| __State {
                         fields: (#(#params::init(setup),)*),
                         marker: ::core::marker::PhantomData,
-                    }
+                    })
                 }
 
                 #[inline]

@@ -1,5 +1,7 @@
 //! Collects systems, groups and resources, and checks them all at once.
 
+use std::any::type_name;
+use std::collections::HashSet;
 use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
@@ -8,10 +10,12 @@ use tracing::Level;
 
 use super::definition::{Code, Definition, mention};
 use super::executor::Executor;
+use super::state_machine::StateMachine;
 use super::{Schedule, Simulation, Time, TimeError, phases};
-use crate::graph::{Access, At, Declaration, Mention, Problems, Tree};
+use crate::graph::{At, Data, Declaration, Home, Mention, Problems, Tree, TypeKey};
 use crate::system::Reader;
-use crate::{BuildError, Graph, GroupTarget, Label, ParamSetup, ProblemKind, Resource, Resources};
+use crate::warning::has_subscriber;
+use crate::{BuildError, Graph, GroupTarget, Label, ProblemKind, Resource, Resources};
 use crate::{DefaultFloats, Side, SystemInfo, Target, WorkerPool};
 
 /// Ambiguities grow with the square of the systems. A build lists this many; a report, all.
@@ -61,15 +65,30 @@ pub trait SystemBundle {
     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder;
 }
 
+/// Why the builder is being given what it is given now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Adding {
+    Plainly,
+    /// It was required, and is left out if it is there already.
+    IfAbsent,
+    /// It is part of a bundle that was required, and absent.
+    PartOfRequired,
+}
+
 /// Builds a [`Schedule`]. The order of its calls has no effect on the order of the systems.
 #[must_use = "call `build` to get the schedule"]
 pub struct ScheduleBuilder {
-    declarations: Vec<Declaration>,
+    pub(super) declarations: Vec<Declaration>,
     /// By `Declaration::origin`.
     code: Vec<(Code, Vec<Reader>)>,
     resources: Resources,
     anchors: Vec<(Mention, Side, Mention)>,
     hooks: Vec<(Vec<u32>, Hook)>,
+    machines: Vec<Box<dyn StateMachine>>,
+    required: Vec<Box<dyn FnOnce(Self) -> Self>>,
+    adding: Adding,
+    /// The type of each bundle added so far. By name, because a bundle may borrow.
+    bundle_types: HashSet<&'static str>,
     problems: Problems,
     /// The bundles being added right now, outermost first.
     open_bundles: Vec<u32>,
@@ -96,6 +115,10 @@ impl ScheduleBuilder {
             resources: Resources::default(),
             anchors: Vec::new(),
             hooks: Vec::new(),
+            machines: Vec::new(),
+            required: Vec::new(),
+            adding: Adding::Plainly,
+            bundle_types: HashSet::new(),
             problems: Problems::default(),
             open_bundles: Vec::new(),
             internal_bundles: Vec::new(),
@@ -115,29 +138,56 @@ impl ScheduleBuilder {
         if B::TRANSPARENT && !self.open_bundles.is_empty() {
             return bundle.add_to(self);
         }
-        let _mode = DefaultFloats::enter();
+        let (outer, _mode) = (self.adding, DefaultFloats::enter());
+        if !B::TRANSPARENT {
+            let is_new = self.bundle_types.insert(type_name::<B>());
+            match outer {
+                Adding::IfAbsent if is_new => self.adding = Adding::PartOfRequired,
+                Adding::IfAbsent => return self,
+                Adding::Plainly | Adding::PartOfRequired => {}
+            }
+        }
         self.open_bundles.push(self.internal_bundles.len() as u32);
         self.internal_bundles.push(B::INTERNAL);
         self = bundle.add_to(self);
         self.open_bundles.pop();
+        self.adding = outer;
+        self
+    }
+
+    /// Adds `bundle` at the start of `build`, unless one of its type has been added by then.
+    ///
+    /// So several plugins can need the same one, and the game can still add that with settings of
+    /// its own. A resource that exists already is kept. A system or group counts by its name.
+    pub fn require(mut self, bundle: impl SystemBundle + 'static) -> Self {
+        self.required.push(Box::new(|builder| builder.add(bundle)));
         self
     }
 
     /// Inserts a resource, replacing any of its type.
     pub fn insert_resource<T: Resource>(mut self, resource: T) -> Self {
-        self.resources.insert(resource);
+        if self.may_insert::<T>() {
+            self.resources.insert(resource);
+        }
         self
     }
 
     /// Inserts a resource that cannot leave this thread; see [`NonSend`](crate::NonSend).
     pub fn insert_non_send<T: 'static>(mut self, resource: T) -> Self {
-        self.resources.insert_non_send(resource);
+        if self.may_insert::<T>() {
+            self.resources.insert_non_send(resource);
+        }
         self
     }
 
     /// The resources inserted so far.
     pub fn resources(&self) -> &Resources {
         &self.resources
+    }
+
+    /// Whether any [`States`](crate::States) have been added so far.
+    pub fn has_states(&self) -> bool {
+        !self.machines.is_empty()
     }
 
     /// Makes room for events of type `T`. A parameter that names them does so too, as does the
@@ -172,7 +222,8 @@ impl ScheduleBuilder {
         self
     }
 
-    /// Makes two unordered systems in conflict an error, and not a warning.
+    /// Makes two unordered systems in conflict an error, and not a warning: of `build`, or of the
+    /// frame in which their commands overwrite each other.
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
         self
@@ -211,48 +262,94 @@ impl ScheduleBuilder {
     /// Sorts and checks everything. The error holds every problem found.
     pub fn build(mut self) -> Result<Schedule, BuildError> {
         let _mode = DefaultFloats::enter();
+        self = self.add_required();
         while !self.hooks.is_empty() {
-            self = self.run_hooks();
+            self = self.run_hooks().add_required();
         }
+        self = self.add_transitions();
         self.attach_anchors();
-        let Self { declarations, code, mut resources, mut problems, .. } = self;
+        let Self { declarations, code, mut resources, mut problems, mut machines, .. } = self;
         let tree = Tree::new(declarations, &default_group(), &mut problems);
-        let graph = Graph::new(tree, &|id| resources.contains_id(id), self.shuffle, &mut problems);
+        let mut graph =
+            Graph::new(tree, &|id| resources.contains_id(id), self.shuffle, &mut problems);
+        graph.clock = Some(Data::Resource(TypeKey::of::<Time>()));
         if self.strict {
             list_ambiguities(&graph, |text| problems.add(ProblemKind::Ambiguity, text));
         }
         problems.into_result()?;
 
         tracing::info!(target: "scree_scheduler", "the frame, in order:\n{graph}");
-        if !self.strict && tracing::enabled!(target: "scree_scheduler", Level::WARN) {
-            list_ambiguities(&graph, |text| tracing::warn!(target: "scree_scheduler", "{text}"));
+        let is_heard =
+            !has_subscriber() || tracing::enabled!(target: "scree_scheduler", Level::WARN);
+        if !self.strict && is_heard {
+            list_ambiguities(&graph, |text| crate::warn!(target: "scree_scheduler", "{text}"));
         }
         let workers = Arc::new(WorkerPool::new(self.threads));
         resources.workers = Some(Arc::clone(&workers));
-        let executor = Executor::new(graph, code, workers, self.always_parallel);
+        machines.sort_by_key(|machine| machine.state().name);
+        let mut executor = Executor::new(graph, code, machines, workers);
+        (executor.always_parallel, executor.audit.strict) = (self.always_parallel, self.strict);
         Ok(Schedule::new(executor, resources))
     }
 
-    pub(super) fn define(mut self, Definition { mut declared, mut code }: Definition) -> Self {
-        let mut readers = Vec::new();
-        let mut access_of = |init: &mut dyn FnMut(&mut ParamSetup<'_>)| {
-            let mut access = Access::default();
-            let resources = &mut self.resources;
-            init(&mut ParamSetup { access: &mut access, resources, readers: Some(&mut readers) });
-            access
-        };
-        if let Some(system) = &mut code.system {
-            declared.access = access_of(&mut |setup| system.init(setup));
+    pub(super) fn define(mut self, mut definition: Definition) -> Self {
+        let label = &definition.declared.label;
+        if self.adding == Adding::IfAbsent && self.declarations.iter().any(|it| it.is(label)) {
+            return self;
         }
-        for predicate in &mut code.predicates {
-            declared.predicates.push(access_of(&mut |setup| predicate.init(setup)));
-        }
+        let readers = definition.init(&mut self.resources);
+        let Definition { mut declared, code } = definition;
         declared.bundles = self.open_bundles.clone();
         declared.internal = self.open_bundles.iter().any(|&it| self.internal_bundles[it as usize]);
         declared.origin = self.code.len();
         self.declarations.push(declared);
         self.code.push((code, readers));
         self
+    }
+
+    pub(super) fn add_machine(mut self, machine: Box<dyn StateMachine>) -> Self {
+        let state = machine.state();
+        if self.machines.iter().any(|it| it.state() == state) {
+            let message = format!("the states of {state} were added more than once");
+            self.problems.add(ProblemKind::Duplicate, message);
+        }
+        self.machines.push(machine);
+        self
+    }
+
+    fn may_insert<T: 'static>(&self) -> bool {
+        self.adding == Adding::Plainly || !self.resources.contains::<T>()
+    }
+
+    fn add_required(mut self) -> Self {
+        self.open_bundles.clear();
+        self.adding = Adding::IfAbsent;
+        while !self.required.is_empty() {
+            self = std::mem::take(&mut self.required).into_iter().fold(self, |it, add| add(it));
+        }
+        self.adding = Adding::Plainly;
+        self
+    }
+
+    /// Adds each `OnEnter` and `OnExit` that has a member.
+    fn add_transitions(mut self) -> Self {
+        let mut groups: Vec<Mention> = Vec::new();
+        for declared in &self.declarations {
+            let Home::Group(group) = &declared.home else { continue };
+            let Some(state) = group.label.state() else { continue };
+            if !self.machines.iter().any(|machine| machine.state() == state) {
+                let message = format!(
+                    "{declared} is in {}, but the schedule has no states of {state}; \
+                     add `States::new(..)`",
+                    group.label
+                );
+                self.problems.add(ProblemKind::MissingTarget, message);
+            }
+            if !groups.iter().any(|it| it.label == group.label) {
+                groups.push(group.clone());
+            }
+        }
+        groups.into_iter().map(Definition::of_transition).fold(self, Self::define)
     }
 
     #[track_caller]

@@ -6,9 +6,10 @@ use std::panic::Location;
 
 use tracing::Span;
 
-use crate::graph::{Declaration, Home, Mention, TypeKey};
-use crate::system::{Runnable, boxed, boxed_with_state};
-use crate::{GroupTarget, Label, ParamFn, Resources, Side, StatefulFn};
+use super::condition::{Formula, IntoCondition};
+use crate::graph::{Access, Declaration, Home, Mention, TypeKey};
+use crate::system::{Reader, Runnable, boxed, boxed_with_state};
+use crate::{GroupTarget, Label, ParamFn, ParamSetup, Resources, Side, StatefulFn};
 use crate::{SystemOutput, SystemParam, Target};
 
 /// What the macros know about an item. Made by `__identity!`.
@@ -27,7 +28,8 @@ pub(super) type Repeat = fn(&mut Resources, u32) -> bool;
 #[derive(Default)]
 pub(super) struct Code {
     pub system: Option<Box<dyn Runnable<()>>>,
-    pub predicates: Vec<Box<dyn Runnable<bool>>>,
+    pub conditions: Vec<Formula>,
+    pub acts_on: Vec<fn(&mut ParamSetup<'_>)>,
     pub repeat: Option<Repeat>,
     pub span: Option<fn() -> Span>,
 }
@@ -48,6 +50,38 @@ impl Definition {
     fn of_item(label: Label, Identity { name, module, span }: Identity) -> Self {
         let declared = Declaration::new(label, name.into(), module, Location::caller());
         Self { declared, code: Code { span: Some(span), ..Code::default() } }
+    }
+
+    /// The group that runs when a state is entered or left.
+    pub fn of_transition(Mention { label, at, .. }: Mention) -> Self {
+        let mut declared = Declaration::new(label.clone(), label.to_string().into(), "", at);
+        (declared.is_group, declared.in_run_ticks) = (true, true);
+        (declared.home, declared.calling_thread) = (Home::Transition, Some(true));
+        Self { declared, code: Code::default() }
+    }
+
+    /// Sets every parameter up, and notes its access. Returns the readers of events among them.
+    pub fn init(&mut self, resources: &mut Resources) -> Vec<Reader> {
+        let (Self { declared, code }, mut readers) = (self, Vec::new());
+        if let Some(system) = &mut code.system {
+            let access = &mut declared.access;
+            system.init(&mut ParamSetup { access, resources, readers: Some(&mut readers) });
+        }
+        for condition in &mut code.conditions {
+            condition.for_each_predicate(&mut |predicate| {
+                let (mut access, first) = (Access::default(), readers.len());
+                let enrolled = Some(&mut readers);
+                let mut setup = ParamSetup { access: &mut access, resources, readers: enrolled };
+                predicate.code.init(&mut setup);
+                predicate.readers = first..readers.len();
+                declared.predicates.push(access);
+            });
+        }
+        for init in &code.acts_on {
+            let access = declared.acts_on.get_or_insert_default();
+            init(&mut ParamSetup { access, resources, readers: None });
+        }
+        readers
     }
 
     fn into_system(mut self, system: Box<dyn Runnable<()>>) -> SystemDef {
@@ -92,6 +126,25 @@ impl SystemDef {
         method: impl StatefulFn<S, P, R> + Send + 'static,
     ) -> Self {
         Definition::named(name.into()).into_system(boxed_with_state(state, method))
+    }
+
+    /// Makes it a system of its own, known by `name`, so that one function can be added twice.
+    ///
+    /// ```
+    /// use scree_scheduler::prelude::*;
+    ///
+    /// #[system(group = FixedStep)]
+    /// fn tidy() {}
+    ///
+    /// let twice = (tidy, tidy().named("tidy again").group(Presentation));
+    /// assert_eq!(Schedule::builder().add(twice).build().unwrap().graph().systems().count(), 2);
+    /// ```
+    pub fn named(mut self, name: impl Into<Cow<'static, str>>) -> Self {
+        let declared = &mut self.0.declared;
+        declared.name = name.into();
+        declared.label = Label::named(declared.name.clone());
+        self.0.code.span = None;
+        self
     }
 
     #[doc(hidden)]
@@ -163,17 +216,12 @@ impl GroupDef {
         self.0.declared.anchors.push((side, mention(member)));
         self
     }
-
-    /// Applies pending commands just before this group, even when it is then skipped.
-    pub fn apply_commands(mut self) -> Self {
-        self.0.declared.applies_commands = true;
-        self
-    }
 }
 
 #[track_caller]
 pub(super) fn mention(target: impl Target) -> Mention {
-    Mention { label: target.label(), at: Location::caller() }
+    let (label, optional) = (target.label(), target.is_optional());
+    Mention { label, at: Location::caller(), optional, chained: false }
 }
 
 macro_rules! shared_options {
@@ -241,12 +289,34 @@ macro_rules! shared_options {
                 self
             }
 
-            /// It is skipped while `predicate`, a function of system parameters, is false.
-            pub fn run_if<P: SystemParam + 'static>(
-                mut self,
-                predicate: impl ParamFn<P, bool> + Send + 'static,
-            ) -> Self {
-                self.0.code.predicates.push(boxed(predicate, Ok));
+            /// It is skipped while `condition` is false: a function of system parameters, or a
+            /// [`Condition`](crate::Condition).
+            #[track_caller]
+            pub fn run_if<M>(mut self, condition: impl IntoCondition<M>) -> Self {
+                let condition = condition.into_condition();
+                self.0.declared.conditions.push(condition.name);
+                self.0.declared.states.extend(condition.implies);
+                self.0.code.conditions.push(condition.formula);
+                self
+            }
+
+            /// Applies pending commands just before it, even when it is then skipped.
+            pub fn apply_commands(mut self) -> Self {
+                self.0.declared.applies_commands = true;
+                self
+            }
+
+            /// Accepts that it sees the work of `target`, or of anything inside that, late.
+            #[track_caller]
+            pub fn accepts_lag(mut self, target: impl Target) -> Self {
+                self.0.declared.accepts_lag.push(mention(target));
+                self
+            }
+
+            /// Has the search for lag treat it as if it took the parameters `P`. This is for one
+            /// that works through `&mut World`, which tells nothing. It changes no order.
+            pub fn acts_on<P: SystemParam>(mut self) -> Self {
+                self.0.code.acts_on.push(|setup| _ = P::init(setup));
                 self
             }
 

@@ -8,10 +8,13 @@ use parking_lot::Mutex;
 use tracing::level_filters::{LevelFilter, STATIC_MAX_LEVEL};
 use tracing::{Level, Span};
 
+use super::audit::{Audit, Overwrite};
 use super::definition::Code;
 use super::member::{Member, guarded, members};
 use super::pace::Pace;
 use super::plan::{Plan, Step};
+use super::state_machine::StateMachine;
+use super::trace::{self, EventCounts};
 use crate::error::{Fault, ScheduleError, SystemFailure};
 use crate::graph::NodeId;
 use crate::system::{Caller, Lend, Reader};
@@ -23,17 +26,19 @@ pub(super) struct Executor {
     pub commands: Mutex<CommandQueue>,
     pub workers: Arc<WorkerPool>,
     pub records_timings: bool,
+    pub always_parallel: bool,
+    pub audit: Audit,
+    machines: Vec<Box<dyn StateMachine>>,
     plan: Plan,
     paces: Vec<Pace>,
-    always_parallel: bool,
 }
 
 impl Executor {
     pub fn new(
         graph: Graph,
         code: Vec<(Code, Vec<Reader>)>,
+        machines: Vec<Box<dyn StateMachine>>,
         workers: Arc<WorkerPool>,
-        always_parallel: bool,
     ) -> Self {
         let members = members(&graph, code);
         let plan = Plan::new(&graph, &members, workers.handle().threads());
@@ -47,7 +52,9 @@ impl Executor {
             records_timings: false,
             plan,
             paces,
-            always_parallel,
+            always_parallel: false,
+            audit: Audit::default(),
+            machines,
         }
     }
 
@@ -73,10 +80,14 @@ impl Executor {
             faults: Vec::new(),
             ticks_only,
             timed: self.records_timings,
-            traced: Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current(),
+            traced: is_logged(Level::INFO),
+            debugs: is_logged(Level::DEBUG),
+            audit: &mut self.audit,
+            machines: &self.machines,
             always_parallel: self.always_parallel,
         };
-        frame.run_members(self.graph.tree.root);
+        frame.change_states();
+        frame.run_serially(&self.plan.phases);
         frame.finish()
     }
 
@@ -90,7 +101,9 @@ impl Executor {
 /// Everything that one frame works with.
 pub(super) struct Frame<'a> {
     pub graph: &'a Graph,
-    plan: &'a Plan,
+    pub plan: &'a Plan,
+    pub machines: &'a [Box<dyn StateMachine>],
+    audit: &'a mut Audit,
     pub members: &'a mut [Member],
     pub paces: &'a mut [Pace],
     pub world: &'a mut World,
@@ -100,7 +113,9 @@ pub(super) struct Frame<'a> {
     faults: Vec<(NodeId, Fault)>,
     ticks_only: bool,
     pub timed: bool,
+    /// Whether anyone may listen at `info`, and at `debug`.
     pub traced: bool,
+    pub debugs: bool,
     pub always_parallel: bool,
 }
 
@@ -132,10 +147,6 @@ impl Frame<'_> {
     #[inline]
     pub fn admit(&mut self, node: NodeId) -> bool {
         !self.members[node].gate.can_close || self.pass_gate(node)
-    }
-
-    pub fn skip_own_readers(&mut self, node: NodeId) {
-        self.members[node].readers.iter().for_each(|reader| self.resources.events.skip(reader));
     }
 
     #[cold]
@@ -171,9 +182,6 @@ impl Frame<'_> {
     #[inline(never)]
     fn run_group(&mut self, group: NodeId) {
         let _mode = DefaultFloats::enter();
-        if self.members[group].applies_commands_before {
-            self.apply_commands();
-        }
         if !self.admit(group) {
             return self.skip_readers(group);
         }
@@ -196,7 +204,10 @@ impl Frame<'_> {
         let _span = self.traced.then(|| self.span(group).entered());
         self.run_members(group);
         if self.members[group].applies_commands_after {
-            self.apply_commands();
+            self.apply_commands("at the end of", group);
+        }
+        if self.members[group].is_phase {
+            self.change_states();
         }
     }
 
@@ -222,7 +233,9 @@ impl Frame<'_> {
         let _span = self.traced.then(|| self.span(node).entered());
         // An earlier system may have changed the mode.
         let _mode = DefaultFloats::enter();
-        let Member { task, groups, watch, .. } = &mut self.members[node];
+        let Member { task, groups, watch, readers, .. } = &mut self.members[node];
+        let declared = &self.graph.tree.declarations[node];
+        let counts = self.debugs.then(|| EventCounts::new(declared, readers, self.resources));
         let (task, commands) = (task.get_mut(), &*self.commands);
         let outcome = watch.around(commands, self.world, |world| {
             let mut source = ParamSource {
@@ -234,74 +247,32 @@ impl Frame<'_> {
             };
             if self.timed { task.run_timed(&mut source) } else { task.run(&mut source) }
         });
+        if let Some(counts) = counts {
+            counts.log("read", declared, readers, self.resources);
+        }
         if let Err(fault) = outcome {
             self.fail(node, fault);
         }
     }
 
-    #[inline(never)]
-    fn pass_gate(&mut self, node: NodeId) -> bool {
-        let passes = self.members[node].gate.is_open(self.resources) && self.predicates_hold(node);
-        let gate = &mut self.members[node].gate;
-        if passes {
-            gate.spent = gate.once;
-        } else {
-            self.skip_own_readers(node);
+    /// `when` and `node` say where in the frame this is, for the log.
+    pub fn apply_commands(&mut self, when: &str, node: NodeId) {
+        let (commands, tree) = (self.commands.get_mut(), &self.graph.tree);
+        if commands.is_empty() {
+            return;
         }
-        passes
-    }
-
-    fn predicates_hold(&mut self, node: NodeId) -> bool {
-        let member = &mut self.members[node];
-        for predicate in &mut member.task.get_mut().predicates {
-            let mut source = ParamSource {
-                world: Lend::Exclusive(self.world),
-                resources: Lend::Exclusive(self.resources),
-                commands: self.commands,
-                pool: self.pool,
-                caller: Caller { node: node as u32, groups: &member.groups },
-            };
-            let source = &mut source;
-            match guarded(move || predicate.run(source)) {
-                Ok(true) => continue,
-                Ok(false) => {}
-                Err(fault) => record(&mut self.faults, node, fault),
-            }
-            return false;
+        if self.debugs {
+            let authors = commands.entries().iter().map(|entry| entry.author);
+            trace::applying(tree, format_args!("{when} {}", tree.name(node)), authors);
         }
-        true
-    }
-
-    fn skip_readers(&mut self, node: NodeId) {
-        if self.members[node].holds_readers {
-            for &inner in self.graph.subtree(node) {
-                if !self.leaves_out(inner) {
-                    self.skip_own_readers(inner);
-                }
-            }
-        }
-    }
-
-    /// A group that did not repeat even once keeps its members' events for them, except for
-    /// members that would have been skipped anyway.
-    fn skip_dormant_readers(&mut self, group: NodeId) {
-        if self.members[group].holds_readers {
-            for &node in &self.graph.subtree(group)[1..] {
-                let member = &self.members[node];
-                if member.holds_readers && !member.gate.is_open(self.resources) {
-                    self.skip_readers(node);
-                }
-            }
-        }
-    }
-
-    fn apply_commands(&mut self) {
-        let commands = self.commands.get_mut();
-        if !commands.is_empty() {
-            commands.apply_all(self.world, self.resources, |author, message| {
-                record(&mut self.faults, author as NodeId, Fault::CommandPanic(message));
-            });
-        }
+        let strict = self.audit.strict;
+        self.audit.run(commands, self.graph, |Overwrite { later, ambiguity }| match strict {
+            true => record(&mut self.faults, later, Fault::Error(ambiguity.to_string().into())),
+            false => crate::warn!(target: "scree_scheduler", "{ambiguity}"),
+        });
+        commands.apply_all(self.world, self.resources, |author, message| {
+            record(&mut self.faults, author as NodeId, Fault::CommandPanic(message));
+        });
     }
 
     fn finish(mut self) -> Result<(), ScheduleError> {
@@ -315,6 +286,10 @@ impl Frame<'_> {
         };
         Err(ScheduleError::Systems(self.faults.into_iter().map(failure).collect()))
     }
+}
+
+fn is_logged(level: Level) -> bool {
+    level <= STATIC_MAX_LEVEL && level <= LevelFilter::current()
 }
 
 fn record(faults: &mut Vec<(NodeId, Fault)>, node: NodeId, fault: Fault) {

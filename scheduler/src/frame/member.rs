@@ -8,7 +8,9 @@ use hecs::World;
 use parking_lot::Mutex;
 use tracing::Span;
 
+use super::condition::Formula;
 use super::definition::{Code, Repeat};
+use super::trace::Skip;
 use crate::error::Fault;
 use crate::graph::{Data, Declaration, Home, NodeId};
 use crate::stopwatch::Stopwatch;
@@ -37,6 +39,8 @@ pub(super) struct Member {
     pub repeat: Option<Repeat>,
     pub applies_commands_before: bool,
     pub applies_commands_after: bool,
+    /// States change at its end.
+    pub is_phase: bool,
     pub span: Option<fn() -> Span>,
     /// In a batch that runs in parallel: its span, from when it passes its gate.
     pub admitted: Option<Span>,
@@ -44,7 +48,7 @@ pub(super) struct Member {
 
 pub(super) struct Task {
     pub system: Option<Box<dyn Runnable<()>>>,
-    pub predicates: Vec<Box<dyn Runnable<bool>>>,
+    pub conditions: Vec<Formula>,
     /// Left by a worker, for the calling thread to collect.
     pub fault: Option<Fault>,
     /// The length of its last timed run, and of all in this frame.
@@ -123,7 +127,8 @@ impl Watch {
 
 /// The reasons to skip a member, other than its predicates.
 pub(super) struct Gate {
-    /// False while there can be no such reason and no predicate, which spares the checks.
+    /// False while there can be no such reason, no condition and nothing to apply, which spares
+    /// the checks.
     pub can_close: bool,
     pub enabled: bool,
     pub once: bool,
@@ -132,8 +137,11 @@ pub(super) struct Gate {
 }
 
 impl Gate {
-    pub fn is_open(&self, resources: &Resources) -> bool {
-        self.enabled && !self.spent && self.requires.iter().all(|&id| resources.contains_id(id))
+    pub fn why_closed(&self, resources: &Resources) -> Option<Skip> {
+        if !self.enabled || self.spent {
+            return Some(if self.enabled { Skip::Spent } else { Skip::Disabled });
+        }
+        self.requires.iter().position(|&id| !resources.contains_id(id)).map(Skip::Requires)
     }
 }
 
@@ -160,11 +168,14 @@ pub(super) fn members(graph: &Graph, mut code: Vec<(Code, Vec<Reader>)>) -> Vec<
 impl Member {
     fn new(graph: &Graph, node: NodeId, code: Code, readers: Vec<Reader>) -> Self {
         let declared = graph.tree.declaration(node);
-        let outwards = || declared.into_iter().chain(graph.tree.groups(node));
+        let outwards = || graph.tree.outwards(node);
         let requires = declared.iter().flat_map(|it| &it.requires).map(|resource| resource.id);
         let requires: Box<[_]> = requires.collect();
         let once = declared.is_some_and(|it| it.once);
-        let can_close = once || !requires.is_empty() || !code.predicates.is_empty();
+        let applies_commands_before = declared.is_some_and(|it| it.applies_commands);
+        let can_close =
+            once || applies_commands_before || !requires.is_empty() || !code.conditions.is_empty();
+        let is_phase = declared.is_some_and(|it| matches!(it.home, Home::Phase(_)));
         let watch = declared.map_or(Watch::Never, Watch::of);
         Self {
             watch,
@@ -179,13 +190,14 @@ impl Member {
                 || outwards().find_map(|it| it.calling_thread) == Some(true),
             takes_world: declared.is_some_and(|it| it.access.writes(Data::AllComponents)),
             repeat: code.repeat,
-            applies_commands_before: declared.is_some_and(|it| it.applies_commands),
-            applies_commands_after: declared.is_some_and(|it| matches!(it.home, Home::Phase(_))),
+            applies_commands_before,
+            applies_commands_after: is_phase || declared.is_some_and(Declaration::is_transition),
+            is_phase,
             span: code.span,
             admitted: None,
             task: Mutex::new(Task {
                 system: code.system,
-                predicates: code.predicates,
+                conditions: code.conditions,
                 fault: None,
                 last_run: Duration::ZERO,
                 this_frame: Duration::ZERO,

@@ -9,6 +9,7 @@ use super::executor::Frame;
 use super::member::Member;
 use super::pace::Work;
 use super::plan::{Batch, Wave};
+use super::trace::EventCounts;
 use crate::graph::NodeId;
 use crate::stopwatch::Stopwatch;
 use crate::system::{Caller, Lend};
@@ -77,16 +78,24 @@ impl Frame<'_> {
 
     fn run_admitted(&mut self, wave: &Wave) {
         let (members, resources, commands) = (&*self.members, &*self.resources, &*self.commands);
-        let pool = self.pool;
+        let (pool, tree, debugs) = (self.pool, &self.graph.tree, self.debugs);
         let run = |node: NodeId, world: Lend<'_, World>| {
-            let Member { admitted: Some(span), task, groups, .. } = &members[node] else { return };
+            let Member { admitted: Some(span), task, groups, readers, .. } = &members[node] else {
+                return;
+            };
             let (_span, _mode) = (span.enter(), DefaultFloats::enter());
             let caller = Caller { node: node as u32, groups };
             let mut task = task.lock();
-            let resources = Lend::Shared(resources);
-            let fault =
-                task.run_timed(&mut ParamSource { world, resources, commands, pool, caller }).err();
+            let declared = &tree.declarations[node];
+            let counts = debugs.then(|| EventCounts::new(declared, readers, resources));
+            let fault = {
+                let resources = Lend::Shared(resources);
+                task.run_timed(&mut ParamSource { world, resources, commands, pool, caller }).err()
+            };
             task.fault = fault;
+            if let Some(counts) = counts {
+                counts.log("read", declared, readers, resources);
+            }
         };
 
         // A system that takes the whole world shares its wave only with those that take none of it.

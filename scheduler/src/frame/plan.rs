@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use super::member::Member;
 use crate::Graph;
-use crate::graph::{Claim, Data, NodeId};
+use crate::graph::{Claim, Data, Filter, NodeId};
 
 pub(super) enum Step {
     /// These members, one after another.
@@ -44,6 +44,9 @@ pub(super) struct Plan {
     /// For each node, how its members run.
     pub steps: Vec<Vec<Step>>,
     pub batches: usize,
+    pub phases: Vec<NodeId>,
+    /// The groups that run when a state changes.
+    pub transitions: Vec<NodeId>,
 }
 
 impl Plan {
@@ -52,7 +55,10 @@ impl Plan {
             true => Vec::new(),
             false => vec![Step::Serial(node.members.clone())],
         };
-        let mut plan = Self { steps: graph.tree.nodes.iter().map(serial).collect(), batches: 0 };
+        let outermost = graph.tree.nodes[graph.tree.root].members.iter();
+        let (phases, transitions) = outermost.partition(|&&node| members[node].is_phase);
+        let steps = graph.tree.nodes.iter().map(serial).collect();
+        let mut plan = Self { steps, batches: 0, phases, transitions };
         if threads > 1 {
             let mut planner = Planner::new(graph, members);
             for &group in &graph.order {
@@ -79,7 +85,8 @@ struct Planner<'a> {
     barriers: Vec<bool>,
     /// For each node of the current batch, the first wave after it. 0 for all others.
     ends: Vec<usize>,
-    data: HashMap<Data, FreeFrom>,
+    /// Queries whose filters keep them apart do not wait for each other.
+    data: HashMap<Data, Vec<(&'a Filter, FreeFrom)>>,
     waves: Vec<Wave>,
 }
 
@@ -92,7 +99,7 @@ impl<'a> Planner<'a> {
                 || member.applies_commands_before
                 || member.applies_commands_after
                 || claims(graph, node)
-                    .any(|claim| claim.data == Data::AllResources && claim.writes);
+                    .any(|(claim, _)| claim.data == Data::AllResources && claim.writes);
             if let Some(parent) = graph.tree.nodes[node].parent {
                 barriers[parent] |= barriers[node];
             }
@@ -130,15 +137,22 @@ impl<'a> Planner<'a> {
     fn place(&mut self, node: NodeId, earliest: usize) {
         let graph = self.graph;
         let by_order = graph.predecessors(node).map(|earlier| self.ends[earlier]);
-        let by_data = claims(graph, node).filter_map(|claim| {
-            self.data.get(&claim.data).map(|free| if claim.writes { free.write } else { free.read })
+        let by_data = claims(graph, node).flat_map(|(claim, filter)| {
+            let held = self.data.get(&claim.data).into_iter().flatten();
+            let overlapping = held.filter(|(other, _)| other.overlaps(filter));
+            overlapping.map(move |(_, free)| if claim.writes { free.write } else { free.read })
         });
         let number = by_order.chain(by_data).fold(earliest, usize::max);
-        for claim in claims(graph, node) {
-            let free = self.data.entry(claim.data).or_default();
+        for (claim, filter) in claims(graph, node) {
+            let held = self.data.entry(claim.data).or_default();
+            let at = held.iter().position(|(other, _)| *other == filter).unwrap_or(held.len());
+            if at == held.len() {
+                held.push((filter, FreeFrom::default()));
+            }
+            let free = &mut held[at].1;
             free.write = free.write.max(number + 1);
             if claim.writes {
-                free.read = number + 1;
+                free.read = free.read.max(number + 1);
             }
         }
 
@@ -161,14 +175,17 @@ impl<'a> Planner<'a> {
 
 /// The claims of a node and its predicates. `&World` can reserve entities, so towards other
 /// systems it counts as `&mut World`; and that can clear the world, which affects the commands.
-fn claims(graph: &Graph, node: NodeId) -> impl Iterator<Item = Claim> {
+fn claims(graph: &Graph, node: NodeId) -> impl Iterator<Item = (Claim, &Filter)> {
     let accesses =
         graph.tree.declaration(node).into_iter().flat_map(|declared| declared.accesses());
-    accesses.flat_map(|access| &access.claims).map(|&claim| match claim {
+    let widened = |claim| match claim {
         Claim { data: Data::AllComponents, writes: true } => {
             Claim { data: Data::Entities, ..claim }
         }
         Claim { data: Data::Entities, writes: true } => Claim { data: Data::Commands, ..claim },
         _ => claim,
-    })
+    };
+    accesses
+        .flat_map(|access| access.filtered())
+        .map(move |(claim, filter)| (widened(claim), filter))
 }

@@ -87,6 +87,8 @@ pub struct Time {
     next_fixed_delta: f64,
     max_frame_delta: f64,
     speed: f64,
+    /// The current state pauses the game.
+    held: bool,
     tick_limit: Option<u64>,
 
     frame: u64,
@@ -119,6 +121,7 @@ impl Default for Time {
             next_fixed_delta: 0.02,
             max_frame_delta: 0.1,
             speed: 1.0,
+            held: false,
             tick_limit: None,
             frame: 0,
             frame_delta: 0.0,
@@ -225,7 +228,8 @@ impl Time {
         self.speed
     }
 
-    /// Sets the speed, from the next frame on. 0 pauses.
+    /// Sets the speed, from the next frame on. 0 pauses, and does so at once: `update` starts no
+    /// further tick, even in this frame.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), TimeError> {
         self.speed = checked("speed", speed, SPEED_RANGE)?;
         Ok(())
@@ -265,7 +269,7 @@ impl Time {
         let longest = self.max_frame_delta.max(self.fixed_delta);
         let kept = if seconds > longest * (1.0 + INPUT_PRECISION) { longest } else { seconds };
         self.lost += seconds - kept;
-        self.advance(seconds, kept * self.speed);
+        self.advance(seconds, if self.held { 0.0 } else { kept * self.speed });
         let due = self.accumulator.feed(self.frame_delta / self.fixed_delta);
         let room = self.tick_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.tick()));
         self.ticks_due = room.min(due.into()) as u32;
@@ -296,8 +300,21 @@ impl Time {
         self.ticks_due = 0;
     }
 
+    /// Pauses for a state, or ends such a pause.
+    pub(super) fn hold(&mut self, held: bool) {
+        if std::mem::replace(&mut self.held, held) != held {
+            self.retime_frame();
+        }
+    }
+
     /// Ends the running tick, if any, and starts the next if one is due.
     pub(super) fn next_tick(&mut self) -> bool {
+        if self.held || self.speed == 0.0 && !self.stepping {
+            if self.frame_delta > 0.0 {
+                self.retime_frame();
+            }
+            self.ticks_due = 0;
+        }
         self.start = None;
         self.simulated.tick += u64::from(self.in_tick);
         self.in_tick = self.ticks_due > 0;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::TypeKey;
+use super::{Filter, TypeKey};
 
 /// Something that systems can conflict over.
 ///
@@ -50,10 +50,46 @@ pub(crate) struct Claim {
     pub writes: bool,
 }
 
+/// One parameter's claim on one component, resource or event.
+#[derive(Clone, Debug)]
+pub(crate) struct Use {
+    pub claim: Claim,
+    /// The entities that it is limited to.
+    pub filter: Filter,
+    /// The names of the derived parameters that hold it, outermost first.
+    pub via: Vec<&'static str>,
+}
+
+impl Use {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.claim.data == other.claim.data && self.filter.overlaps(&other.filter)
+    }
+
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        (self.claim.writes || other.claim.writes) && self.overlaps(other)
+    }
+
+    pub fn is_event(&self) -> bool {
+        matches!(self.claim.data, Data::Events(_))
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self.claim.data {
+            Data::Component(key) | Data::Resource(key) | Data::Events(key) => key.name,
+            _ => "",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Access {
     /// At most one for each piece of data.
     pub claims: Vec<Claim>,
+    /// The claims on single types again, each as its parameter made it.
+    pub uses: Vec<Use>,
+    pub queries: Vec<Filter>,
+    /// The derived parameters that are being declared right now.
+    pub open_params: Vec<&'static str>,
     /// Data that two parameters of this one system conflict over.
     pub clashes: Vec<Data>,
     /// Resources that must exist.
@@ -63,25 +99,60 @@ pub(crate) struct Access {
 
 impl Access {
     pub fn read(&mut self, data: Data) {
-        self.claim(data, false);
+        self.claim(data, false, Filter::ANY);
     }
 
     pub fn write(&mut self, data: Data) {
-        self.claim(data, true);
+        self.claim(data, true, Filter::ANY);
     }
 
-    pub fn claim(&mut self, data: Data, writes: bool) {
+    pub fn claim(&mut self, data: Data, writes: bool, filter: &Filter) {
         if matches!(data, Data::Resource(_) | Data::Events(_)) {
             self.read(Data::AllResources);
         }
-        if self.conflicts_with(Claim { data, writes }) && !self.clashes.contains(&data) {
+        let claim = Claim { data, writes };
+        let mut clashes = self.conflicts_with(claim);
+        if data.is_single_type() {
+            let used = Use { claim, filter: filter.clone(), via: self.open_params.clone() };
+            clashes &= self.uses.iter().any(|held| held.conflicts_with(&used));
+            self.uses.push(used);
+        }
+        if clashes && !self.clashes.contains(&data) {
             self.clashes.push(data);
         }
-        self.include(Claim { data, writes });
+        self.include(claim);
     }
 
-    /// Adds a claim that is never held at the same time as the others, so cannot clash.
-    pub fn include(&mut self, claim: Claim) {
+    /// The sum of several, as far as it calls for a declared order.
+    pub fn to_order<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for part in parts {
+            let claims = part.claims.iter().filter(|claim| claim.data.needs_declared_order());
+            claims.for_each(|&claim| sum.include(claim));
+            sum.uses.extend_from_slice(&part.uses);
+        }
+        sum
+    }
+
+    /// Each claim, with the entities that it is limited to.
+    pub fn filtered(&self) -> impl Iterator<Item = (Claim, &Filter)> {
+        let wholes = self.claims.iter().filter(|claim| !claim.data.is_single_type());
+        wholes
+            .map(|&claim| (claim, Filter::ANY))
+            .chain(self.uses.iter().map(|it| (it.claim, &it.filter)))
+    }
+
+    /// Whether one writes what the other uses, on entities that both can reach.
+    pub fn conflicts(&self, other: &Self) -> bool {
+        self.filtered().any(|(a, ours)| {
+            other.conflicts_with(a)
+                && other.filtered().any(|(b, theirs)| {
+                    a.data == b.data && (a.writes || b.writes) && ours.overlaps(theirs)
+                })
+        })
+    }
+
+    fn include(&mut self, claim: Claim) {
         match self.claims.iter_mut().find(|held| held.data == claim.data) {
             Some(held) => held.writes |= claim.writes,
             None => self.claims.push(claim),

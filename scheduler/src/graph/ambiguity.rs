@@ -5,7 +5,7 @@ use std::fmt;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Access, Data, Declaration, Graph, NodeId};
+use super::{Access, Data, Declaration, Graph, NodeId, Use};
 
 /// Two systems that conflict, and whose order is left to their names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,9 +60,17 @@ impl Graph {
             }
             rivals.difference_with(&earlier.get_or_insert_with(|| self.ordered_earlier())[node]);
             for rival in rivals.ones().map(|position| self.order[position]) {
-                let settled =
-                    rival == node || self.accepts(node, rival) || self.accepts(rival, node);
-                if !settled && !visit(ambiguity(&self.tree.declarations[rival], declared)) {
+                let settled = rival == node
+                    || self.accepts(node, rival)
+                    || self.accepts(rival, node)
+                    || self.tree.are_in_other_states(node, rival);
+                if settled {
+                    continue;
+                }
+                let theirs = reported_access(&self.tree.declarations[rival]);
+                if theirs.conflicts(&access)
+                    && !visit(self.ambiguity([rival, node], self.contested(&theirs, &access)))
+                {
                     return;
                 }
             }
@@ -89,10 +97,51 @@ impl Graph {
         earlier
     }
 
+    /// Whether nothing orders two systems, and neither accepts that.
+    pub(crate) fn leaves_open(&self, earlier: NodeId, later: NodeId) -> bool {
+        let ends = self.tree.lift(earlier, later);
+        let path = ends.and_then(|(from, to)| self.edges.shortest_path(from, to, |_| true));
+        path.is_none() && !self.accepts(earlier, later) && !self.accepts(later, earlier)
+    }
+
+    pub(crate) fn ambiguity(&self, pair: [NodeId; 2], data: Vec<String>) -> Ambiguity {
+        let [first, second] = pair.map(|node| &self.tree.declarations[node]);
+        Ambiguity {
+            first: first.name.to_string(),
+            second: second.name.to_string(),
+            data,
+            located: [first.to_string(), second.to_string()],
+        }
+    }
+
     fn accepts(&self, node: NodeId, rival: NodeId) -> bool {
-        let declarations = self.tree.declaration(node).into_iter().chain(self.tree.groups(node));
-        let accepted = declarations.flat_map(|declared| &declared.ambiguous_with);
-        accepted.filter_map(|it| self.tree.find(&it.label)).any(|it| self.tree.is_within(rival, it))
+        let accepted = self.tree.outwards(node).flat_map(|declared| &declared.ambiguous_with);
+        self.tree.is_within_any(rival, accepted)
+    }
+
+    /// The names of what two systems in conflict share.
+    fn contested(&self, a: &Access, b: &Access) -> Vec<String> {
+        let wholes = [Data::AllComponents, Data::AllResources];
+        let wholes = wholes.into_iter().filter(|&whole| a.writes(whole) && b.writes(whole));
+        let mut data: Vec<_> = wholes.map(|whole| whole.to_string()).collect();
+        for (ours, theirs) in [(a, b), (b, a)] {
+            // Against a system that takes everything, name what the other one takes.
+            let is_covered = |used: &Use| match used.claim.data {
+                Data::Component(_) => theirs.writes(Data::AllComponents),
+                _ => theirs.writes(Data::AllResources),
+            };
+            let is_contested =
+                |used: &Use| used.claim.writes && theirs.uses.iter().any(|it| it.overlaps(used));
+            let named = ours.uses.iter().filter(|used| is_covered(used) || is_contested(used));
+            data.extend(named.map(|used| self.tree.data_name(used)));
+        }
+        if data.is_empty() {
+            // A query that borrows no component still sees which entities exist.
+            data.push(Data::Entities.to_string());
+        }
+        data.sort();
+        data.dedup();
+        data
     }
 }
 
@@ -100,40 +149,7 @@ impl Graph {
 /// what it looks at, and would be in conflict with every system, so it is left out.
 fn reported_access(declared: &Declaration) -> Access {
     let precise = |access: &&Access| access.visible().all(|claim| claim.data.is_single_type());
-    let mut reported = Access::default();
-    for access in
-        std::iter::once(&declared.access).chain(declared.predicates.iter().filter(precise))
-    {
-        let claims = access.claims.iter().filter(|claim| claim.data.needs_declared_order());
-        claims.for_each(|&claim| reported.include(claim));
-    }
-    reported
-}
-
-fn ambiguity(first: &Declaration, second: &Declaration) -> Ambiguity {
-    let [a, b] = [first, second].map(reported_access);
-    // Against a system that takes everything, name what the other one takes.
-    let covered_by = |whole: &Access, data: Data| match data {
-        Data::Component(_) => whole.writes(Data::AllComponents),
-        Data::Resource(_) | Data::Events(_) => whole.writes(Data::AllResources),
-        _ => false,
-    };
-    let of_a = a.visible().filter(|claim| {
-        covered_by(&b, claim.data)
-            || b.conflicts_with(*claim) && (claim.data.is_single_type() || b.writes(claim.data))
-    });
-    let of_b = b.visible().filter(|claim| covered_by(&a, claim.data));
-    let mut data: Vec<_> = of_a.chain(of_b).map(|claim| claim.data.to_string()).collect();
-    if data.is_empty() {
-        // A query that borrows no component still sees which entities exist.
-        data.push(Data::Entities.to_string());
-    }
-    data.sort();
-    data.dedup();
-    Ambiguity {
-        first: first.name.to_string(),
-        second: second.name.to_string(),
-        data,
-        located: [first.to_string(), second.to_string()],
-    }
+    Access::to_order(
+        [&declared.access].into_iter().chain(declared.predicates.iter().filter(precise)),
+    )
 }

@@ -8,7 +8,10 @@ pub(super) fn check(tree: &Tree, has_resource: &dyn Fn(TypeId) -> bool, problems
     for (node, declared) in tree.declarations.iter().enumerate() {
         check_home(tree, node, problems);
         for mention in &declared.ambiguous_with {
-            tree.resolve(node, &"ambiguous_with", mention, problems);
+            tree.resolve_optional(node, &"ambiguous_with", mention, problems);
+        }
+        for mention in &declared.accepts_lag {
+            tree.resolve_optional(node, &"accepts_lag", mention, problems);
         }
         let may_wait =
             || !declared.requires.is_empty() || tree.groups(node).any(|it| !it.requires.is_empty());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Access, Label, TypeKey};
+use super::{Access, Data, Label, StateValue, TypeKey};
 
 pub(crate) type Location = &'static std::panic::Location<'static>;
 
@@ -36,6 +36,10 @@ impl fmt::Display for Side {
 pub(crate) struct Mention {
     pub label: Label,
     pub at: Location,
+    /// It need not have been added.
+    pub optional: bool,
+    /// It is the link before, in a chain.
+    pub chained: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +48,8 @@ pub(crate) enum Home {
     Default,
     /// Directly in the frame, at this place among the phases.
     Phase(u8),
+    /// Beside the phases: it runs when a state changes.
+    Transition,
     Group(Mention),
     /// Glued to a side of a sibling.
     Beside(Side, Mention),
@@ -64,6 +70,7 @@ pub(crate) struct Declaration {
     pub pin: Option<(Side, Location)>,
     pub anchors: Vec<(Side, Mention)>,
     pub ambiguous_with: Vec<Mention>,
+    pub accepts_lag: Vec<Mention>,
     pub requires: Vec<TypeKey>,
     pub sealed: bool,
     /// It came with a library's bundle; see `SystemBundle::INTERNAL`.
@@ -73,6 +80,11 @@ pub(crate) struct Declaration {
     pub access: Access,
     /// The access of each `run_if` predicate.
     pub predicates: Vec<Access>,
+    /// The name of each `run_if`, and the states that they imply.
+    pub conditions: Vec<String>,
+    pub states: Vec<StateValue>,
+    /// What it says that it does, beyond its parameters. For reports only.
+    pub acts_on: Option<Box<Access>>,
     pub once: bool,
     pub repeats: bool,
     pub applies_commands: bool,
@@ -97,12 +109,16 @@ impl Declaration {
             pin: None,
             anchors: Vec::new(),
             ambiguous_with: Vec::new(),
+            accepts_lag: Vec::new(),
             requires: Vec::new(),
             sealed: false,
             internal: false,
             bundles: Vec::new(),
             access: Access::default(),
             predicates: Vec::new(),
+            conditions: Vec::new(),
+            states: Vec::new(),
+            acts_on: None,
             once: false,
             repeats: false,
             applies_commands: false,
@@ -115,6 +131,23 @@ impl Declaration {
     /// Breaks ties in the order. Nothing in it depends on registration.
     pub fn sort_key(&self) -> (&str, &str, &str, Location) {
         (self.module, &self.name, self.label.full_name(), self.at)
+    }
+
+    pub fn is(&self, label: &Label) -> bool {
+        self.label == *label || self.alias.as_ref() == Some(label)
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.pin.is_some_and(|(side, _)| side == Side::After)
+    }
+
+    pub fn is_transition(&self) -> bool {
+        matches!(self.home, Home::Transition)
+    }
+
+    /// Whether it could notice a spawn, a despawn or a change of components.
+    pub fn sees_entities(&self) -> bool {
+        self.accesses().any(|access| access.uses(Data::AllComponents))
     }
 
     /// Its own access, then that of each predicate.

@@ -9,9 +9,17 @@ use super::{At, Home, Location, NodeId, ProblemKind, Problems, Role, Side, Tree}
 pub(crate) enum Cause {
     Phases,
     Order(Side, Location),
+    Chain(Location),
     Glue(Side, Location),
     Pin(Side, Location),
     Anchor(Side, Location),
+}
+
+impl Cause {
+    /// Whether it names both ends, where the others order a member against all its siblings.
+    pub fn is_declared(self) -> bool {
+        matches!(self, Self::Order(..) | Self::Chain(_) | Self::Glue(..))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -120,7 +128,9 @@ impl Edges {
             self.place(tree, glued, *side, core, Cause::Glue(*side, mention.at));
         }
         for (side, mention) in &declared.orders {
-            let Some(target) = tree.resolve(node, side, mention, problems) else { continue };
+            let Some(target) = tree.resolve_optional(node, side, mention, problems) else {
+                continue;
+            };
             let (early, late) = in_order(node, *side, target);
             let Some((from, to)) = tree.lift(early, late) else { continue };
             let declares = || {
@@ -135,6 +145,11 @@ impl Edges {
                 let why =
                     if node == target { "they are the same" } else { "one is inside the other" };
                 problems.add(ProblemKind::Misplaced, format!("{}, but {why}", declares()));
+            } else if [from, to].iter().any(|&it| tree.declarations[tree.core(it)].is_transition())
+            {
+                let [from, to] = [from, to].map(|node| tree.name(node));
+                let message = format!("{}, but nothing can order {from} against {to}", declares());
+                problems.add(ProblemKind::AgainstPhases, message);
             } else if tree.nodes[from].parent == Some(tree.root)
                 && phase_number(tree, from) > phase_number(tree, to)
             {
@@ -146,7 +161,10 @@ impl Edges {
                 );
                 problems.add(ProblemKind::AgainstPhases, message);
             } else {
-                self.push(Edge { from, to, early, late, cause: Cause::Order(*side, mention.at) });
+                let at = mention.at;
+                let cause =
+                    if mention.chained { Cause::Chain(at) } else { Cause::Order(*side, at) };
+                self.push(Edge { from, to, early, late, cause });
             }
         }
     }
@@ -206,6 +224,8 @@ fn in_order(node: NodeId, side: Side, other: NodeId) -> (NodeId, NodeId) {
 fn phase_number(tree: &Tree, node: NodeId) -> Option<u8> {
     match tree.declaration(tree.core(node))?.home {
         Home::Phase(number) => Some(number),
+        // They overlap nothing, so any place will do.
+        Home::Transition => Some(u8::MAX),
         _ => None,
     }
 }

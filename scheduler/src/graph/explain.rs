@@ -41,6 +41,10 @@ impl Graph {
         let Some((from, to)) = tree.lift(early, late).filter(|(from, to)| from != to) else {
             return unchained(format!("{} runs as part of {}", tree.name(late), tree.name(early)));
         };
+        if tree.declarations[tree.core(to)].is_transition() {
+            let (late, to) = (tree.name(late), tree.name(to));
+            return unchained(format!("{late} runs as part of {to}, whenever the state changes"));
+        }
         let (early, late) = (end(tree, early, from), end(tree, late, to));
         match self.edges.shortest_path(from, to, |_| true) {
             Some(path) => Explanation {

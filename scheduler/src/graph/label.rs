@@ -1,48 +1,10 @@
-//! How systems, groups and types are told apart, and named.
+//! How systems and groups are told apart, and named.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::borrow::Cow;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
-/// A type, with its name for reports.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct TypeKey {
-    pub id: TypeId,
-    pub name: &'static str,
-}
-
-impl TypeKey {
-    pub fn of<T: ?Sized + 'static>() -> Self {
-        Self { id: TypeId::of::<T>(), name: type_name::<T>() }
-    }
-}
-
-impl PartialEq for TypeKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
-impl Eq for TypeKey {}
-
-impl Hash for TypeKey {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
-    }
-}
-
-impl fmt::Display for TypeKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&short_name(self.name))
-    }
-}
-
-/// Strips module paths: `game::Timer<game::Bomb>` becomes `Timer<Bomb>`.
-pub(crate) fn short_name(full: &str) -> String {
-    let ends_path = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
-    full.split_inclusive(ends_path).filter_map(|path| path.rsplit("::").next()).collect()
-}
+use super::{StateValue, TypeKey};
 
 /// The identity of a system or group.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +16,14 @@ pub(crate) enum Key {
     Type(TypeKey),
     /// One that was made at run time.
     Name(Cow<'static, str>),
+    /// The group that runs as a state is entered or left.
+    Transition(Transition, StateValue),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Transition {
+    Enter,
+    Exit,
 }
 
 impl Label {
@@ -65,10 +35,22 @@ impl Label {
         Self(Key::Name(name.into()))
     }
 
+    pub(crate) fn of_transition(transition: Transition, state: StateValue) -> Self {
+        Self(Key::Transition(transition, state))
+    }
+
+    /// The type of state, for the label of a transition.
+    pub(crate) fn state(&self) -> Option<TypeKey> {
+        match &self.0 {
+            Key::Transition(_, value) => Some(value.state()),
+            Key::Type(_) | Key::Name(_) => None,
+        }
+    }
+
     pub(crate) fn type_id(&self) -> Option<TypeId> {
         match &self.0 {
             Key::Type(key) => Some(key.id),
-            Key::Name(_) => None,
+            Key::Name(_) | Key::Transition(..) => None,
         }
     }
 
@@ -76,6 +58,7 @@ impl Label {
         match &self.0 {
             Key::Type(key) => key.name,
             Key::Name(name) => name,
+            Key::Transition(_, value) => value.state().name,
         }
     }
 }
@@ -85,6 +68,7 @@ impl fmt::Display for Label {
         match &self.0 {
             Key::Type(key) => key.fmt(f),
             Key::Name(name) => f.write_str(name),
+            Key::Transition(transition, value) => write!(f, "On{transition:?}({value:?})"),
         }
     }
 }
@@ -97,6 +81,30 @@ impl fmt::Display for Label {
 pub trait Target {
     /// Its identity.
     fn label(&self) -> Label;
+
+    #[doc(hidden)]
+    fn is_optional(&self) -> bool {
+        false
+    }
+}
+
+/// A target that need not be in the schedule, such as a member of another plugin.
+///
+/// `before`, `after`, `ambiguous_with` and `accepts_lag` then do nothing.
+pub fn if_added(target: impl Target) -> impl Target {
+    IfAdded(target.label())
+}
+
+struct IfAdded(Label);
+
+impl Target for IfAdded {
+    fn label(&self) -> Label {
+        self.0.clone()
+    }
+
+    fn is_optional(&self) -> bool {
+        true
+    }
 }
 
 /// A [`Target`] that can have members.

@@ -21,7 +21,7 @@ pub struct Link {
 }
 
 impl Link {
-    fn source(&self) -> String {
+    pub(super) fn source(&self) -> String {
         match self.location {
             Some(at) => format!("({}, {})", self.declaration, At(at)),
             None => format!("({})", self.declaration),
@@ -51,6 +51,7 @@ fn declaration(tree: &Tree, edge: &Edge) -> (String, Option<Location>) {
     match edge.cause {
         Cause::Phases => ("the order of the phases".into(), None),
         Cause::Order(side, at) => (format!("{side} = {}", target(side)), Some(at)),
+        Cause::Chain(at) => ("chain".into(), Some(at)),
         Cause::Glue(side, at) => (format!("just_{side} = {}", target(side)), Some(at)),
         Cause::Pin(Side::Before, at) => ("first".into(), Some(at)),
         Cause::Pin(Side::After, at) => ("last".into(), Some(at)),

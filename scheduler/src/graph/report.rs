@@ -1,9 +1,9 @@
-//! Where the order is declared too little, or too much.
+//! Where the order is declared too little, too much, or so that something is seen late.
 
 use std::fmt;
 
 use super::link::{Table, link};
-use super::{Ambiguity, Cause, Edge, EdgeId, Graph, Link};
+use super::{Ambiguity, Cause, Data, Edge, EdgeId, Graph, Lag, Link, Side};
 
 /// A `before` or `after` that other declarations already ensure.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,9 @@ pub struct ImpliedEdge {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// Systems in conflict that nothing orders.
+    /// Reads that see the last frame's value, or the last tick's.
+    pub lags: Vec<Lag>,
+    /// Systems in conflict that nothing orders, with those whose commands have been seen to be.
     pub ambiguities: Vec<Ambiguity>,
     /// Declarations that others imply.
     pub implied: Vec<ImpliedEdge>,
@@ -28,17 +30,33 @@ pub struct Report {
     pub unrelated: Vec<Link>,
 }
 
+impl Report {
+    /// Whether nothing was found.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Graph {
-    /// Lists under- and over-constraint.
+    /// Lists lag, and order that is missing or needless, among the game's own declarations.
+    ///
+    /// What commands do shows only as they run, so a report after some frames may know more.
     pub fn report(&self) -> Report {
-        let mut report = Report::default();
+        let lags = [self.late_reads(), self.late_commands()].concat();
+        let mut report = Report { lags, ..Report::default() };
         self.for_each_ambiguity(|ambiguity| {
             report.ambiguities.push(ambiguity);
             true
         });
+        for (&(earlier, later), data) in &self.observed.lock().overwrites {
+            let ambiguity = |data: &String| self.ambiguity([earlier, later], vec![data.clone()]);
+            report.ambiguities.extend(data.as_ref().map(ambiguity));
+        }
         let describe = |edge: EdgeId| link(&self.tree, &self.edges.all[edge]);
         for (id, edge) in self.edges.all.iter().enumerate() {
-            if !matches!(edge.cause, Cause::Order(..)) {
+            let Cause::Order(side, _) = edge.cause else { continue };
+            let declarer = if side == Side::Before { edge.early } else { edge.late };
+            if self.tree.declarations[declarer].internal {
                 continue;
             }
             if let Some(path) = self.path_without(id) {
@@ -66,17 +84,19 @@ impl Graph {
 
     fn joins_unrelated_systems(&self, edge: &Edge) -> bool {
         let [early, late] = [edge.early, edge.late].map(|node| &self.tree.declarations[node]);
-        let mut claims = early.accesses().flat_map(|access| &access.claims);
-        let conflict = claims.any(|&claim| late.accesses().any(|it| it.conflicts_with(claim)));
-        !early.is_group && !late.is_group && !conflict
+        let conflict = early.accesses().any(|ours| late.accesses().any(|it| it.conflicts(ours)));
+        let awaits_commands =
+            early.access.writes(Data::Commands) && (late.sees_entities() || late.applies_commands);
+        !early.is_group && !late.is_group && !conflict && !awaits_commands
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::default() {
+        if self.is_empty() {
             return writeln!(f, "no order is missing, and none is needless");
         }
+        self.lags.iter().try_for_each(|lag| writeln!(f, "{lag}"))?;
         for ambiguity in &self.ambiguities {
             writeln!(f, "unordered: {ambiguity}")?;
         }

@@ -3,7 +3,11 @@
 use std::any::TypeId;
 use std::ops::Range;
 
-use super::{Edges, NodeId, Problems, SystemInfo, Target, Tree, checks, sort, view};
+use parking_lot::Mutex;
+
+use super::{
+    Data, Edges, NodeId, Observed, Problems, SystemInfo, Target, Tree, checks, sort, view,
+};
 
 /// The sorted tree of a schedule. It prints as [`to_text`](Self::to_text).
 pub struct Graph {
@@ -14,6 +18,9 @@ pub struct Graph {
     /// For each node, its part of `order`: itself and all inside it.
     pub(super) spans: Vec<Range<usize>>,
     pub(super) shuffled: bool,
+    /// The resource that the schedule itself keeps current, and that so is never late.
+    pub(crate) clock: Option<Data>,
+    pub(crate) observed: Mutex<Observed>,
 }
 
 impl Graph {
@@ -28,17 +35,28 @@ impl Graph {
         let edges = Edges::new(&tree, problems);
         sort::sort(&mut tree, &edges, shuffle, problems);
         let spans = vec![0..0; tree.nodes.len()];
-        let mut graph = Self { tree, edges, order: Vec::new(), spans, shuffled: shuffle.is_some() };
+        let mut graph = Self {
+            tree,
+            edges,
+            order: Vec::new(),
+            spans,
+            shuffled: shuffle.is_some(),
+            clock: None,
+            observed: Mutex::default(),
+        };
         graph.flatten(graph.tree.root);
         graph
     }
 
     /// The five phases, in order.
     pub fn phases(&self) -> Vec<SystemInfo<'_>> {
-        view::members(&self.tree, self.tree.root)
+        let mut phases = view::members(&self.tree, self.tree.root);
+        phases.retain(|member| !member.declared().is_transition());
+        phases
     }
 
-    /// Every system and group in running order, each group before its members.
+    /// Every system and group in running order, each group before its members. Those that run
+    /// when a state changes come last.
     pub fn iter(&self) -> impl Iterator<Item = SystemInfo<'_>> {
         let declared = self.order.iter().filter(|&&node| self.tree.declaration(node).is_some());
         declared.map(|&node| SystemInfo { tree: &self.tree, node })

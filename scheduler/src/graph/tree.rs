@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::iter::successors;
 
-use super::{At, Declaration, Home, Label, Mention, ProblemKind, Problems};
+use super::type_names::{short_name, split_type};
+use super::{At, Declaration, Home, Label, Mention, ProblemKind, Problems, Use};
 
 /// An index into the nodes. Declared nodes come first, in the order that breaks ties.
 pub(crate) type NodeId = usize;
@@ -33,6 +34,8 @@ pub(crate) struct Tree {
     pub nodes: Vec<Node>,
     pub root: NodeId,
     by_label: HashMap<Label, NodeId>,
+    /// The crates that internal members come from.
+    libraries: Vec<&'static str>,
 }
 
 impl Tree {
@@ -43,7 +46,11 @@ impl Tree {
     ) -> Self {
         declarations.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
         let by_label = index_labels(&mut declarations, problems);
-        let mut tree = Self { root: declarations.len(), declarations, nodes: Vec::new(), by_label };
+        let internal = declarations.iter().filter(|declared| declared.internal);
+        let mut libraries: Vec<_> = internal.map(|declared| crate_of(declared.module)).collect();
+        libraries.dedup();
+        let (root, nodes) = (declarations.len(), Vec::new());
+        let mut tree = Self { root, declarations, nodes, by_label, libraries };
         for _ in 0..tree.root {
             tree.add_node(Role::Declared);
         }
@@ -82,6 +89,21 @@ impl Tree {
         found
     }
 
+    /// Like `resolve`, for an option whose target may be optional.
+    pub fn resolve_optional(
+        &self,
+        by: NodeId,
+        key: &dyn std::fmt::Display,
+        target: &Mention,
+        problems: &mut Problems,
+    ) -> Option<NodeId> {
+        if target.optional {
+            self.find(&target.label)
+        } else {
+            self.resolve(by, key, target, problems)
+        }
+    }
+
     /// `None` for the root and for clusters.
     pub fn declaration(&self, node: NodeId) -> Option<&Declaration> {
         self.declarations.get(node)
@@ -104,6 +126,41 @@ impl Tree {
     /// The declared groups around `node`, innermost first.
     pub fn groups(&self, node: NodeId) -> impl Iterator<Item = &Declaration> {
         self.ancestors(node).filter_map(|group| self.declaration(group))
+    }
+
+    /// Its own declaration, then those of its groups.
+    pub fn outwards(&self, node: NodeId) -> impl Iterator<Item = &Declaration> {
+        self.declaration(node).into_iter().chain(self.groups(node))
+    }
+
+    /// The phase or transition that `node` is, or is in.
+    pub fn phase(&self, node: NodeId) -> NodeId {
+        self.ancestors(node).take_while(|&group| group != self.root).last().unwrap_or(node)
+    }
+
+    /// Whether their conditions keep the two from ever running in the same phase or tick.
+    pub fn are_in_other_states(&self, a: NodeId, b: NodeId) -> bool {
+        let states = |node| self.outwards(node).flat_map(|declared| &declared.states);
+        states(a).any(|ours| states(b).any(|theirs| ours.excludes(theirs)))
+    }
+
+    /// The library's parameter that holds `used`, if there is one.
+    pub fn library_param(&self, used: &Use) -> Option<&'static str> {
+        used.via.iter().copied().find(|param| self.libraries.contains(&crate_of(param)))
+    }
+
+    /// A library's resources are private, so they go by the parameter through which they are used.
+    pub fn data_name(&self, used: &Use) -> String {
+        let param = self.library_param(used).map(|param| short_name(split_type(param).0));
+        param.unwrap_or_else(|| used.claim.data.to_string())
+    }
+
+    pub fn is_within_any<'a>(
+        &self,
+        node: NodeId,
+        groups: impl Iterator<Item = &'a Mention>,
+    ) -> bool {
+        groups.filter_map(|it| self.find(&it.label)).any(|group| self.is_within(node, group))
     }
 
     pub fn is_within(&self, node: NodeId, group: NodeId) -> bool {
@@ -136,7 +193,7 @@ impl Tree {
         for node in 0..self.root {
             self.nodes[node].parent = match &self.declarations[node].home {
                 Home::Default => default,
-                Home::Phase(_) => Some(self.root),
+                Home::Phase(_) | Home::Transition => Some(self.root),
                 Home::Group(group) => self.resolve_group(node, group, problems),
                 Home::Beside(side, core) => {
                     let core = self.resolve(node, &format_args!("just_{side}"), core, problems);
@@ -195,6 +252,10 @@ impl Tree {
     }
 }
 
+fn crate_of(path: &str) -> &str {
+    path.split_once("::").map_or(path, |(name, _)| name)
+}
+
 /// Drops and reports duplicates, and gives each label its index.
 fn index_labels(
     declarations: &mut Vec<Declaration>,
@@ -206,8 +267,11 @@ fn index_labels(
         match by_label.entry(declared.label.clone()) {
             Entry::Vacant(entry) => _ = entry.insert(index),
             Entry::Occupied(_) => {
-                problems
-                    .add(ProblemKind::Duplicate, format!("{declared} was added more than once"));
+                let message = format!(
+                    "{declared} was added more than once; share a bundle with `require`, \
+                     or give a second copy its own name with `named`"
+                );
+                problems.add(ProblemKind::Duplicate, message);
                 return false;
             }
         }

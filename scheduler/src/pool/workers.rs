@@ -138,7 +138,7 @@ impl WorkerPool {
             // The share of a missing worker is stolen by the others, so the work still gets done.
             builder
                 .spawn(move || shared.serve(index))
-                .inspect_err(|error| tracing::warn!("worker {index} could not start: {error}"))
+                .inspect_err(|error| crate::warn!("worker {index} could not start: {error}"))
                 .ok()
         };
         (1..self.threads).map_while(spawn).collect()

@@ -1,11 +1,12 @@
 //! Stores commands without a box for each: every closure type has a deque of its own.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::collections::VecDeque;
 
-use hecs::{Entity, TypeIdMap, World};
+use hecs::{Entity, TypeIdMap, TypeInfo, World};
 
 use super::Resources;
+use crate::graph::{short_name, split_type};
 
 /// It is given its entity when it runs, so that the queue can change which that is.
 pub(super) trait Command:
@@ -33,6 +34,29 @@ pub(crate) enum Action {
 #[derive(Clone, Debug)]
 pub(crate) struct Effect {
     pub action: Action,
+    /// The name of the bundle, and the types in it. A resource or an event is a tuple of one.
+    pub bundle: &'static str,
+    pub types: Vec<TypeInfo>,
+}
+
+impl Effect {
+    pub(super) fn on<B>(action: Action, types: Vec<TypeInfo>) -> Self {
+        Self { action, bundle: type_name::<B>(), types }
+    }
+
+    pub(super) fn on_one<T: 'static>(action: Action) -> Self {
+        Self::on::<(T,)>(action, vec![TypeInfo::of::<T>()])
+    }
+
+    /// The names of the types that both act on. A derived bundle stands for its fields.
+    pub fn shared_with(&self, other: &Self) -> String {
+        let [(_, ours), (_, theirs)] = [self.bundle, other.bundle].map(split_type);
+        let shared: Vec<_> = ours.into_iter().filter(|name| theirs.contains(name)).collect();
+        match shared.is_empty() {
+            true => format!("in {}", short_name(self.bundle)),
+            false => short_name(&shared.join(", ")),
+        }
+    }
 }
 
 trait Deque: Any + Send + Sync {

@@ -10,10 +10,10 @@ use super::witness::Witnesses;
 use super::{Resource, Resources};
 
 /// The entity of a command that names none.
-pub(super) const NO_ENTITY: Entity = Entity::DANGLING;
+pub(crate) const NO_ENTITY: Entity = Entity::DANGLING;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub entity: Entity,
     pub lane: u32,
     pub author: u32,
@@ -41,14 +41,15 @@ pub struct CommandQueue {
 impl CommandQueue {
     /// Spawns an entity, which gets its id when the queue is applied.
     pub fn spawn(&mut self, components: impl DynamicBundle + Send + Sync + 'static) {
-        let effect = || Effect { action: Action::Spawn };
-        self.enqueue(NO_ENTITY, effect, move |_, world, _| _ = world.spawn(components));
+        self.enqueue_bundle(NO_ENTITY, Action::Spawn, components, |_, world, components| {
+            world.spawn(components);
+        });
     }
 
     /// Despawns an entity. Doing so twice is harmless.
     pub fn despawn(&mut self, entity: Entity) {
         self.despawns.push(entity);
-        let effect = || Effect { action: Action::Despawn };
+        let effect = || Effect::on::<()>(Action::Despawn, Vec::new());
         self.enqueue(entity, effect, |entity, world, _| _ = world.despawn(entity));
     }
 
@@ -63,8 +64,9 @@ impl CommandQueue {
         entity: Entity,
         components: impl DynamicBundle + Send + Sync + 'static,
     ) {
-        let effect = || Effect { action: Action::Insert };
-        self.enqueue(entity, effect, move |entity, world, _| _ = world.insert(entity, components));
+        self.enqueue_bundle(entity, Action::Insert, components, |entity, world, components| {
+            _ = world.insert(entity, components);
+        });
     }
 
     /// Adds or replaces one component.
@@ -74,7 +76,7 @@ impl CommandQueue {
 
     /// Removes a bundle of components, if the entity has them all.
     pub fn remove<B: Bundle + 'static>(&mut self, entity: Entity) {
-        let effect = || Effect { action: Action::Remove };
+        let effect = || Effect::on::<B>(Action::Remove, B::with_static_type_info(<[_]>::to_vec));
         self.enqueue(entity, effect, |entity, world, _| _ = world.remove::<B>(entity));
     }
 
@@ -85,19 +87,19 @@ impl CommandQueue {
 
     /// Inserts or replaces a resource.
     pub fn insert_resource<T: Resource>(&mut self, resource: T) {
-        let effect = || Effect { action: Action::Insert };
+        let effect = || Effect::on_one::<T>(Action::Insert);
         self.enqueue(NO_ENTITY, effect, move |_, _, resources| _ = resources.insert(resource));
     }
 
     /// Removes a resource.
     pub fn remove_resource<T: Resource>(&mut self) {
-        let effect = || Effect { action: Action::Remove };
+        let effect = || Effect::on_one::<T>(Action::Remove);
         self.enqueue(NO_ENTITY, effect, |_, _, resources| _ = resources.remove::<T>());
     }
 
     /// Sends an event when the queue is applied.
     pub fn send_event<T: Resource>(&mut self, event: T) {
-        let effect = || Effect { action: Action::SendEvent };
+        let effect = || Effect::on_one::<T>(Action::SendEvent);
         self.enqueue(NO_ENTITY, effect, move |_, _, resources| resources.send_event(event));
     }
 
@@ -106,7 +108,7 @@ impl CommandQueue {
     where
         C: FnOnce(&mut World, &mut Resources) + Send + Sync + 'static,
     {
-        let effect = || Effect { action: Action::Custom };
+        let effect = || Effect::on::<()>(Action::Custom, Vec::new());
         self.enqueue(NO_ENTITY, effect, move |_, world, resources| command(world, resources));
     }
 
@@ -144,8 +146,22 @@ impl CommandQueue {
         entity: Entity,
         components: impl DynamicBundle + Send + Sync + 'static,
     ) {
-        let effect = || Effect { action: Action::SpawnReserved };
-        self.enqueue(entity, effect, move |entity, world, _| _ = world.insert(entity, components));
+        self.enqueue_bundle(
+            entity,
+            Action::SpawnReserved,
+            components,
+            |entity, world, components| {
+                _ = world.insert(entity, components);
+            },
+        );
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.order
+    }
+
+    pub(crate) fn effect(&self, lane: u32) -> &Effect {
+        self.lanes.effect(lane)
     }
 
     /// Starts to watch for a clear of `world`, before that is lent mutably.
@@ -167,9 +183,36 @@ impl CommandQueue {
         self.despawns = despawns.map(|entry| entry.entity).collect();
     }
 
-    fn enqueue<C: Command>(&mut self, entity: Entity, effect: impl FnOnce() -> Effect, command: C) {
-        let lane = self.lanes.lane_of::<C>(effect);
-        self.lanes.push(lane, command);
+    fn enqueue_bundle<B: DynamicBundle + Send + Sync + 'static>(
+        &mut self,
+        entity: Entity,
+        action: Action,
+        bundle: B,
+        apply: impl FnOnce(Entity, &mut World, B) + Send + Sync + 'static,
+    ) {
+        // A bundle with no key has other types each time.
+        let types = |bundle: &B| bundle.key().map_or(Vec::new(), |_| bundle.type_info());
+        let effect = |bundle: &B| Effect::on::<B>(action, types(bundle));
+        let command = |bundle| {
+            move |entity, world: &mut World, _: &mut Resources| apply(entity, world, bundle)
+        };
+        self.enqueue_with(entity, bundle, effect, command);
+    }
+
+    fn enqueue(&mut self, entity: Entity, effect: impl FnOnce() -> Effect, command: impl Command) {
+        self.enqueue_with(entity, command, |_| effect(), |command| command);
+    }
+
+    /// Queues `command(value)`. Only the first command of its type has its `effect` worked out.
+    fn enqueue_with<T, C: Command>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        effect: impl FnOnce(&T) -> Effect,
+        command: impl FnOnce(T) -> C,
+    ) {
+        let lane = self.lanes.lane_of::<C>(|| effect(&value));
+        self.lanes.push(lane, command(value));
         self.order.push(Entry { entity, lane, author: self.author, orphaned: false });
         self.note_witness();
     }

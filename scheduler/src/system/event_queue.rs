@@ -82,7 +82,7 @@ impl<T: Resource> AnyQueue for EventQueue<T> {
         let backlog = self.last_frame.start.saturating_sub(self.first);
         if backlog > BACKLOG_WARNING && !std::mem::replace(&mut self.warned, true) {
             let event = type_name::<T>();
-            tracing::warn!("{backlog} events of {event} wait for a system that does not read them");
+            crate::warn!("{backlog} events of {event} wait for a system that does not read them");
         }
     }
 

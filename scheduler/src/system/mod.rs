@@ -24,7 +24,9 @@ mod resources;
 mod whole;
 mod witness;
 
+pub(crate) use command_lanes::Action;
 pub use command_queue::CommandQueue;
+pub(crate) use command_queue::NO_ENTITY;
 pub use commands::{Commands, Deferred};
 pub(crate) use event_queue::Reader;
 pub use events::{EventWriter, Events};

@@ -59,6 +59,17 @@ pub struct ParamSetup<'a> {
     pub(crate) readers: Option<&'a mut Vec<Reader>>,
 }
 
+impl ParamSetup<'_> {
+    /// For the derive: notes that what `init` declares is a part of `P`.
+    #[doc(hidden)]
+    pub fn __within<P, State>(&mut self, init: impl FnOnce(&mut Self) -> State) -> State {
+        self.access.open_params.push(std::any::type_name::<P>());
+        let state = init(self);
+        self.access.open_params.pop();
+        state
+    }
+}
+
 /// A borrow that one parameter may take whole, or several may share.
 pub(crate) enum Lend<'a, T> {
     Exclusive(&'a mut T),

@@ -10,7 +10,7 @@ use hecs::{Entity, PreparedQuery, PreparedView, QueryBorrow, QueryIter, QuerySha
 
 use super::{ParamError, ParamSetup, ParamSource, QueryView, SystemParam, query_names};
 use crate::Pool;
-use crate::graph::Data;
+use crate::graph::{Data, Filter};
 
 /// Entities in one item of `par_for_each`: enough to outweigh handing it to another thread.
 const ENTITIES_PER_BATCH: u32 = 1024;
@@ -135,9 +135,11 @@ impl<Q: hecs::Query + 'static> SystemParam for Query<'_, Q> {
     fn init(setup: &mut ParamSetup<'_>) -> Self::State {
         setup.access.read(Data::Entities);
         setup.access.read(Data::AllComponents);
+        let filter = Filter::of_query(std::any::type_name::<Q>());
         for (component, writes) in query_names::components::<Q>() {
-            setup.access.claim(Data::Component(component), writes);
+            setup.access.claim(Data::Component(component), writes, &filter);
         }
+        setup.access.queries.push(filter);
         QueryState(PreparedQuery::new())
     }
 

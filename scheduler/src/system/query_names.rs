@@ -7,7 +7,7 @@ use std::any::type_name;
 
 use hecs::Fetch;
 
-use crate::graph::TypeKey;
+use crate::graph::{TypeKey, referent, split_type};
 
 /// Each component that `Q` borrows, and whether it writes it.
 pub(super) fn components<Q: hecs::Query>() -> Vec<(TypeKey, bool)> {
@@ -27,24 +27,14 @@ pub(super) fn components<Q: hecs::Query>() -> Vec<(TypeKey, bool)> {
 }
 
 fn collect_names(query: &'static str, names: &mut Vec<&'static str>) {
-    if let Some(reference) = query.strip_prefix('&') {
-        let reference = reference.strip_prefix("'_ ").unwrap_or(reference);
-        return names.push(reference.strip_prefix("mut ").unwrap_or(reference));
+    if let Some(component) = referent(query) {
+        return names.push(component);
     }
-    let Some(open) = query.find(['<', '(']) else { return };
-    let borrowing_arguments = match query[..open].rsplit("::").next() {
+    let (path, arguments) = split_type(query);
+    let borrowing_arguments = match path.rsplit("::").next() {
         Some("With" | "Without") => 1,
         Some("Satisfies") => 0,
         _ => usize::MAX,
     };
-    let mut depth = 0;
-    let at_top_level_comma = |c: char| {
-        depth += i32::from("<([".contains(c)) - i32::from(">)]".contains(c));
-        c == ',' && depth == 0
-    };
-    for argument in
-        query[open + 1..query.len() - 1].split(at_top_level_comma).take(borrowing_arguments)
-    {
-        collect_names(argument.trim(), names);
-    }
+    arguments.into_iter().take(borrowing_arguments).for_each(|it| collect_names(it, names));
 }

@@ -11,6 +11,7 @@ use send_wrapper::SendWrapper;
 
 use super::event_queue::{EventQueue, EventQueues};
 use super::{FrameEvents, NonSend, NonSendMut, ParamError, Res, ResMut, Resource};
+use crate::graph::TypeKey;
 use crate::{Pool, WorkerPool};
 
 /// The lock is only ever tried, never waited for: it is a borrow check that threads can share.
@@ -77,6 +78,7 @@ impl Resources {
     #[track_caller]
     pub fn send_event<T: Resource>(&self, event: T) {
         or_panic(self.events.edit(|queue| queue.events.push(event)));
+        tracing::debug!(target: "scree_scheduler", "the event {} is sent", TypeKey::of::<T>());
     }
 
     /// Drops every event of this type, read or not. Panics while they are borrowed.

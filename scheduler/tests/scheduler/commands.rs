@@ -54,8 +54,7 @@ fn commands_apply_in_sorted_order_and_a_second_despawn_is_harmless() {
         })
     };
     let builder = Schedule::builder().add((writer("a").after("b"), writer("b"), writer("A")));
-    // Strict, because sharing `Commands` is no ambiguity.
-    frame(&mut builder.strict(true).build().unwrap(), &mut world);
+    frame(&mut builder.build().unwrap(), &mut world);
     assert_eq!(*world.get::<&&str>(kept).unwrap(), "a");
     assert!(!world.satisfies::<&Marker>(kept) && !world.contains(doomed));
 }
@@ -100,5 +99,16 @@ fn queues_filled_in_parallel_are_applied_in_the_order_they_are_appended() {
         frame(&mut schedule, &mut world);
         assert_eq!(*schedule.events::<usize>(), *Vec::from_iter(0..16));
         assert_eq!(world.len(), 8 * frames);
+    }
+}
+
+#[test]
+fn a_system_can_ask_for_commands_to_be_applied_before_it() {
+    for threads in [1, 3] {
+        let systems =
+            (spawner("a"), counter("b").after("a"), counter("c").after("b").apply_commands());
+        let builder = Schedule::builder().insert_resource(Log::default()).add(systems);
+        let mut schedule = builder.threads(threads).always_parallel(true).build().unwrap();
+        assert_eq!(next_frame(&mut schedule), "b=0 c=1");
     }
 }

@@ -69,3 +69,37 @@ fn systems_and_groups_can_be_switched_off_and_on() {
     let error = schedule.set_enabled("c", false).unwrap_err();
     assert_eq!(error.to_string(), "c was not added to the schedule");
 }
+
+#[test]
+fn conditions_combine_with_not_and_and_or() {
+    fn bit(number: u32) -> Condition {
+        Condition::new(format!("bit({number})"), move |it: Res<Level>| it.0 >> number & 1 == 1)
+    }
+    let systems = chain((
+        logger("and").run_if(bit(0).and(bit(1))),
+        logger("or").run_if(bit(0).or(bit(1))),
+        logger("not").run_if(not(bit(0))),
+        logger("xor").run_if(bit(0).and(not(bit(1))).or(not(bit(0)).and(bit(1)))),
+    ));
+    let builder = Schedule::builder().insert_resource(Log::default()).insert_resource(Level(0));
+    let mut schedule = builder.add(systems).build().unwrap();
+    for (level, ran) in [(0, "not"), (1, "or xor"), (2, "or not xor"), (3, "and or")] {
+        schedule.resource_mut::<Level>().0 = level;
+        assert_eq!(next_frame(&mut schedule), ran);
+    }
+}
+
+#[test]
+fn a_predicate_that_is_not_needed_is_not_asked_and_keeps_no_events() {
+    let is_ready = |resources: &Resources| resources.contains::<Ready>();
+    let heard = |mut events: Events<u8>, mut log: ResMut<Log>| {
+        log.0.extend(events.read().map(u8::to_string));
+        true
+    };
+    let mut schedule = logged(logger("ran").run_if(not(is_ready).or(heard)));
+    schedule.resources().send_event(1u8);
+    assert_eq!(next_frame(&mut schedule), "ran");
+    schedule.resources_mut().insert(Ready);
+    schedule.resources().send_event(2u8);
+    assert_eq!(next_frame(&mut schedule), "2 ran");
+}

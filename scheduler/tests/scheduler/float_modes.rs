@@ -8,7 +8,7 @@ use odd_floats::{ODD_MODES, in_mode, probe, set_mode};
 use scree_scheduler::WorkerPool;
 use scree_scheduler::prelude::*;
 
-use crate::support::Meeting;
+use crate::support::{Library, Meeting};
 
 #[test]
 fn systems_commands_closures_and_the_clock_run_in_the_default_mode() {
@@ -46,16 +46,6 @@ fn workers_do_not_inherit_the_mode() {
 
 #[test]
 fn a_system_that_changes_the_mode_reaches_no_library_and_no_later_phase() {
-    struct Library(SystemDef);
-
-    impl SystemBundle for Library {
-        const INTERNAL: bool = true;
-
-        fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
-            builder.add(self.0)
-        }
-    }
-
     let default = probe();
     let check = |name| SystemDef::new(name, move || assert_eq!(probe(), default));
     let systems = (

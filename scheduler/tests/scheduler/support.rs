@@ -78,3 +78,14 @@ impl Meeting {
 pub fn quiet_panic(message: &str) {
     std::panic::resume_unwind(Box::new(message.to_owned()));
 }
+
+/// Adds its contents as a library would.
+pub struct Library<B>(pub B);
+
+impl<B: SystemBundle> SystemBundle for Library<B> {
+    const INTERNAL: bool = true;
+
+    fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
+        builder.add(self.0)
+    }
+}

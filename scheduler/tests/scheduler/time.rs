@@ -160,3 +160,20 @@ fn no_tick_is_gained_or_lost_over_a_day() {
         }
     }
 }
+
+#[test]
+fn a_speed_of_zero_stops_the_ticks_at_once() {
+    let pause = |mut time: ResMut<Time>| time.set_speed(0.0);
+    let before_ticks = SystemDef::new("pause", pause).group(Initialization).once();
+    let mut schedule = Schedule::builder().add(before_ticks).build().unwrap();
+    assert_eq!(ticks_in(&mut schedule, 0.07), 0);
+    let time = schedule.resource::<Time>().clone();
+    assert_eq!((time.delta(), time.elapsed(), time.blend(), time.frame()), (0.0, 0.0, 0.0, 1));
+
+    let in_second_tick =
+        SystemDef::new("pause", pause).group(FixedStep).run_if(|time: Res<Time>| time.tick() == 1);
+    let mut schedule = Schedule::builder().add(in_second_tick).build().unwrap();
+    assert_eq!(ticks_in(&mut schedule, 0.1), 2);
+    schedule.resource_mut::<Time>().set_speed(1.0).unwrap();
+    assert_eq!(ticks_in(&mut schedule, 0.02), 1);
+}
