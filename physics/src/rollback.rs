@@ -20,12 +20,12 @@ use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::snapshot::{
     Clock, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies, SavedContacts,
-    SavedEvents, SavedJoints, SavedSettings, Sleep, Snapshot, SnapshotError,
+    SavedJoints, SavedPairs, SavedSettings, Sleep, Snapshot, SnapshotError,
 };
 use crate::sync::{FaultyCharacters, JointBroken, LastSynced, SetAside};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
-fn active_pairs<D: Dim>(registry: &mut Registry) {
+fn register_physics<D: Dim>(registry: &mut Registry) {
     registry
         .simulates::<RigidBody>()
         .simulates::<Collider<D>>()
@@ -44,7 +44,7 @@ fn active_pairs<D: Dim>(registry: &mut Registry) {
         .cache::<SavedContacts<D>>("scree.contacts", 1)
         .section::<SavedJoints<D>>("scree.joints")
         .cache::<JointImpulses<D>>("scree.joint_impulses", 1)
-        .section::<SavedEvents<D>>("scree.events");
+        .section::<SavedPairs<D>>("scree.events");
     registry
         .component::<Joint<D>>("scree.joint")
         .component::<GravitySource>("scree.gravity_source")
@@ -238,7 +238,7 @@ fn in_3d() -> (Registry, Importer) {
 
 fn parts<D: Dim>() -> (Registry, Importer) {
     let mut registry = Registry::new::<D>();
-    active_pairs::<D>(&mut registry);
+    register_physics::<D>(&mut registry);
     (registry, |schedule, world| {
         Ok(schedule.run(world, |world: &mut World, mut import: Import<D>| import.show(world))?)
     })

@@ -1,36 +1,100 @@
-//! Looking, in each pass, at what the game has asked to hear of.
+//! Finds, in each pass, the contacts and overlaps that began or ended.
 
 use hecs::Entity;
-use scree_scheduler::Pool;
+use scree_scheduler::{Pool, Query};
 
-use super::active_pairs::Subject;
+use super::active_pairs::{AnyPair, PairEvent};
+use super::contact_scan::ContactScan;
+use super::pair_set::Transition;
+use super::pairs::Pair;
 use super::sensors::Sensors;
-use super::touches::Touches;
-use super::{ActivePairs, Outbox};
+use super::{ActivePairs, ContactHandler, PairEventWriters};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts};
 use crate::shapes::Dim;
 
-/// Who watches, and room to work in. All of it follows from the bodies and the [`ActivePairs`].
+/// The sensors and reporting bodies, and scratch buffers. All of it follows from the bodies and the [`ActivePairs`].
 #[derive(Default)]
 pub struct EventDetector<D: Dim> {
-    pub(super) has_handlers: bool,
+    has_handlers: bool,
     /// The serials of the bodies that a handler has come to since the last tick.
-    pub(super) newly_handled: Vec<u64>,
+    newly_handled: Vec<u64>,
     /// From a stored snapshot: the entities that had a handler, and the serial that it followed.
     /// One that the game puts back before the next tick carries on where that left off.
     pub resumed: Vec<(Entity, u64)>,
     /// Whether any collider asks for reports.
     has_reporters: bool,
     /// Whether a body that may touch sleepers has begun to report since the last pass.
-    pub recalls_sleepers: bool,
-    touches: Touches<D>,
+    pub scans_sleepers: bool,
+    contact_scan: ContactScan<D>,
     pub sensors: Sensors<D>,
 }
 
 impl<D: Dim> EventDetector<D> {
+    /// Starts a tick: finds who has a handler, and ends the pairs of the bodies that have left.
+    pub fn begin_tick(
+        &mut self,
+        active_pairs: &mut ActivePairs<D>,
+        geometry: &mut Geometry<D>,
+        handlers: &mut Query<(Entity, &mut ContactHandler<D>)>,
+        writers: &mut PairEventWriters<D>,
+    ) {
+        active_pairs.handler_events.clear();
+        self.register_handlers(active_pairs, geometry, handlers);
+        let ActivePairs { contacts, overlaps, blocks, handler_events, .. } = active_pairs;
+        let mut handler_events = self.has_handlers.then_some(handler_events);
+        contacts.prune(geometry, |transition, &contact| {
+            writers.send(transition, AnyPair::Contact(contact), handler_events.as_deref_mut());
+        });
+        overlaps.prune(geometry, |transition, &overlap| {
+            writers.send(transition, AnyPair::Overlap(overlap), handler_events.as_deref_mut());
+        });
+        blocks.retain(|block| block.remains(geometry));
+    }
+
+    /// Has the body of each entity with a handler report its contacts.
+    fn register_handlers(
+        &mut self,
+        active_pairs: &mut ActivePairs<D>,
+        geometry: &mut Geometry<D>,
+        handlers: &mut Query<(Entity, &mut ContactHandler<D>)>,
+    ) {
+        for body in active_pairs.handled.drain(..).map(|body| body as usize) {
+            if let Some(properties) = geometry.properties.get(body) {
+                geometry.flags[body].set(Flags::REPORTS, properties.flags.has(Flags::REPORTS));
+            }
+        }
+        for (entity, serial) in self.resumed.drain(..) {
+            handlers.get_mut(entity).map(|(_, handler)| handler.follow(serial));
+        }
+        self.has_handlers = false;
+        for (entity, handler) in handlers.iter_mut() {
+            self.has_handlers = true;
+            let body = geometry.index_of(entity).filter(|&body| geometry.serials[body] != 0);
+            let is_new = handler.follow(body.map_or(0, |body| geometry.serials[body]));
+            let Some(body) = body else { continue };
+            geometry.flags[body].set(Flags::REPORTS, true);
+            active_pairs.handled.push(body as u32);
+            if is_new {
+                self.note_reporter(geometry, body);
+                self.newly_handled.push(geometry.serials[body]);
+            }
+        }
+        // A handler that comes in the middle of a contact will hear its exit, so it hears an enter.
+        self.newly_handled.sort_unstable();
+        for serial in self.newly_handled.drain(..) {
+            let contacts =
+                active_pairs.contacts.of(serial).map(|(&it, side)| (AnyPair::Contact(it), side));
+            let overlaps =
+                active_pairs.overlaps.of(serial).map(|(&it, side)| (AnyPair::Overlap(it), side));
+            let enter =
+                |(pair, side)| PairEvent { pair, transition: Transition::Enter, only: Some(side) };
+            active_pairs.handler_events.extend(contacts.chain(overlaps).map(enter));
+        }
+    }
+
     /// Finds the sensors and the colliders that ask for reports, after one of them has changed.
-    pub fn survey(&mut self, geometry: &Geometry<D>) {
+    pub fn find_reporters(&mut self, geometry: &Geometry<D>) {
         self.has_reporters = false;
         self.sensors.clear();
         let flags = geometry.flags.iter().enumerate();
@@ -40,13 +104,13 @@ impl<D: Dim> EventDetector<D> {
             }
             if flags.has(Flags::REPORTS) {
                 self.has_reporters |= geometry.properties[body].flags.has(Flags::REPORTS);
-                self.notice_reporter(geometry, body);
+                self.note_reporter(geometry, body);
             }
         }
     }
 
-    pub(super) fn notice_reporter(&mut self, geometry: &Geometry<D>, body: usize) {
-        self.recalls_sleepers |= !is_solved(geometry, body);
+    fn note_reporter(&mut self, geometry: &Geometry<D>, body: usize) {
+        self.scans_sleepers |= !is_solved(geometry, body);
     }
 
     /// Reports the contacts that have begun and ended. The bodies have been solved, not moved.
@@ -54,28 +118,30 @@ impl<D: Dim> EventDetector<D> {
         &mut self,
         (context, motion, contacts): (&CollisionContext<D>, &Motion<D>, &Contacts<D>),
         active_pairs: &mut ActivePairs<D>,
-        outbox: &mut Outbox<D>,
+        writers: &mut PairEventWriters<D>,
         pool: Pool,
     ) {
         let geometry = context.geometry;
         self.sensors.note_movers(geometry);
         if self.has_reporters || !active_pairs.handled.is_empty() {
-            self.touches.gather(context, motion, contacts, pool);
-            if std::mem::take(&mut self.recalls_sleepers) {
-                self.touches.recall_sleepers(context, motion, contacts);
+            self.contact_scan.gather(context, motion, contacts, pool);
+            if std::mem::take(&mut self.scans_sleepers) {
+                self.contact_scan.scan_sleepers(context, motion, contacts);
             }
         }
-        let mut notices = self.has_handlers.then_some(&mut active_pairs.notices);
-        active_pairs.contacts.renew(
-            self.touches.finish(&active_pairs.blocks),
+        let mut handler_events = self.has_handlers.then_some(&mut active_pairs.handler_events);
+        active_pairs.contacts.update(
+            self.contact_scan.finish(&active_pairs.blocks),
             |contact| {
-                let [a, b] = contact.parties.map(|party| party.index as usize);
+                let [a, b] = contact.bodies.map(|body_ref| body_ref.index as usize);
                 !contact.blocking
                     && (geometry.flags[a] | geometry.flags[b]).has(Flags::REPORTS)
                     && (geometry.is_asleep(a) || geometry.is_asleep(b))
                     && !(is_solved(geometry, a) || is_solved(geometry, b))
             },
-            |change, &it| outbox.tell(change, Subject::Contact(it), notices.as_deref_mut()),
+            |transition, &it| {
+                writers.send(transition, AnyPair::Contact(it), handler_events.as_deref_mut())
+            },
         );
     }
 
@@ -85,15 +151,17 @@ impl<D: Dim> EventDetector<D> {
         (context, motion): (&CollisionContext<D>, &Motion<D>),
         step: Option<u64>,
         active_pairs: &mut ActivePairs<D>,
-        outbox: &mut Outbox<D>,
+        writers: &mut PairEventWriters<D>,
         pool: Pool,
     ) {
         self.sensors.test(context, motion, step, active_pairs.overlaps.pairs(), pool);
-        let mut notices = self.has_handlers.then_some(&mut active_pairs.notices);
-        active_pairs.overlaps.renew(
-            self.sensors.findings(),
+        let mut handler_events = self.has_handlers.then_some(&mut active_pairs.handler_events);
+        active_pairs.overlaps.update(
+            self.sensors.detections(context.geometry),
             |overlap| !self.sensors.has_tested(overlap.sensor.index),
-            |change, &it| outbox.tell(change, Subject::Overlap(it), notices.as_deref_mut()),
+            |transition, &it| {
+                writers.send(transition, AnyPair::Overlap(it), handler_events.as_deref_mut())
+            },
         );
     }
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use hecs::{Entity, World};
 use scree_scheduler::{Deferred, Lender, Query, Res, ResMut};
 
-use super::active_pairs::{Notice, Subject};
+use super::active_pairs::{AnyPair, PairEvent};
 use super::handler::{Failure, Method};
-use super::pair_set::Change;
+use super::pair_set::Transition;
 use super::pairs::BodyRef;
 use super::sides::Viewpoint;
 use super::{ActivePairs, Collision, ContactHandler, Trigger};
@@ -21,29 +21,29 @@ enum Call<D: Dim> {
 }
 
 impl<D: Dim> Call<D> {
-    /// The call that `handler` wants for one side of a notice.
-    fn new(handler: &ContactHandler<D>, notice: &Notice<D>, from: Viewpoint) -> Option<Self> {
-        if !handler.follows(notice.parties()[from.side].serial) {
+    /// The call that `handler` wants for one side of an event.
+    fn new(handler: &ContactHandler<D>, event: &PairEvent<D>, from: Viewpoint) -> Option<Self> {
+        if !handler.follows(event.bodies()[from.side].serial) {
             return None;
         }
-        let slot = usize::from(notice.change == Change::Exit);
-        Some(match notice.subject {
-            Subject::Contact(pair) => {
+        let slot = usize::from(event.transition == Transition::Exit);
+        Some(match event.pair {
+            AnyPair::Contact(pair) => {
                 Self::Collision(handler.collisions[slot].clone()?, Collision { pair, from })
             }
-            Subject::Overlap(pair) => {
+            AnyPair::Overlap(pair) => {
                 Self::Trigger(handler.triggers[slot].clone()?, Trigger { pair, from })
             }
         })
     }
 
-    fn make(self, lender: &mut Lender, change: Change) -> Result<(), Failure> {
+    fn make(self, lender: &mut Lender, transition: Transition) -> Result<(), Failure> {
         let (kind, entity, outcome) = match self {
             Self::Collision(method, it) => ("collision", it.entity(), method(lender, it)),
             Self::Trigger(method, it) => ("trigger", it.entity(), method(lender, it)),
         };
-        let change = if change == Change::Enter { "enter" } else { "exit" };
-        outcome.map_err(|error| format!("on_{kind}_{change} of {entity:?}: {error}").into())
+        let transition = if transition == Transition::Enter { "enter" } else { "exit" };
+        outcome.map_err(|error| format!("on_{kind}_{transition} of {entity:?}: {error}").into())
     }
 }
 
@@ -52,73 +52,74 @@ pub fn has_calls<D: Dim>(
     active_pairs: Res<ActivePairs<D>>,
     handlers: Query<&ContactHandler<D>>,
 ) -> bool {
-    active_pairs.notices.iter().any(|notice| {
-        notice.sides().any(|side| {
-            let handler = handlers.get(notice.parties()[side].entity);
-            handler.and_then(|handler| Call::new(handler, notice, Viewpoint::of(side))).is_some()
+    active_pairs.handler_events.iter().any(|event| {
+        event.sides().any(|side| {
+            let handler = handlers.get(event.bodies()[side].entity);
+            handler.and_then(|handler| Call::new(handler, event, Viewpoint::of(side))).is_some()
         })
     })
 }
 
-/// Room to work in, kept from tick to tick.
+/// Scratch buffers, kept from tick to tick.
 #[derive(Default)]
 pub struct Dispatcher<D: Dim> {
-    notices: Vec<Notice<D>>,
+    handler_events: Vec<PairEvent<D>>,
     /// The entities that the waiting commands will despawn, and how many of those were read.
-    doomed: HashSet<Entity>,
+    despawning: HashSet<Entity>,
     despawns_read: usize,
 }
 
 impl<D: Dim> Dispatcher<D> {
     /// Makes every call of this tick, and gives the first failure.
     pub fn dispatch(&mut self, lender: &mut Lender) -> Result<(), Failure> {
-        self.notices.clear();
-        self.notices.append(&mut lender.lend::<ResMut<ActivePairs<D>>>()?.notices);
-        self.doomed.clear();
+        self.handler_events.clear();
+        self.handler_events.append(&mut lender.lend::<ResMut<ActivePairs<D>>>()?.handler_events);
+        self.despawning.clear();
         self.despawns_read = 0;
 
         let mut outcome = Ok(());
-        for at in 0..self.notices.len() {
-            let notice = self.notices[at];
-            for call in self.calls(lender, &notice)?.into_iter().flatten() {
-                outcome = outcome.and(call.make(lender, notice.change));
+        for at in 0..self.handler_events.len() {
+            let event = self.handler_events[at];
+            for call in self.calls(lender, &event)?.into_iter().flatten() {
+                outcome = outcome.and(call.make(lender, event.transition));
             }
         }
         outcome
     }
 
-    /// The calls for both sides of a notice. Neither depends on what the other will do.
+    /// The calls for both sides of an event. Neither depends on what the other will do.
     fn calls(
         &mut self,
         lender: &mut Lender,
-        notice: &Notice<D>,
+        event: &PairEvent<D>,
     ) -> Result<[Option<Call<D>>; 2], Failure> {
         let (world, commands, geometry) = lender.lend::<(&World, Deferred, Res<Geometry<D>>)>()?;
-        self.doomed.extend(commands.despawns().iter().skip(self.despawns_read));
+        self.despawning.extend(commands.despawns().iter().skip(self.despawns_read));
         self.despawns_read = commands.despawns().len();
 
-        let (parties, mut calls) = (notice.parties(), [None, None]);
-        for side in notice.sides() {
-            let (own, other) = (parties[side], parties[1 - side]);
+        let (bodies, mut calls) = (event.bodies(), [None, None]);
+        for side in event.sides() {
+            let (own, other) = (bodies[side], bodies[1 - side]);
             let Ok(handler) = world.get::<&ContactHandler<D>>(own.entity) else { continue };
             let from = Viewpoint {
                 side,
-                despawning: self.doomed.contains(&own.entity),
-                other_gone: self.doomed.contains(&other.entity) || !exists(world, &geometry, other),
+                despawning: self.despawning.contains(&own.entity),
+                other_gone: self.despawning.contains(&other.entity)
+                    || !exists(world, &geometry, other),
             };
-            calls[side] = Call::new(&handler, notice, from);
+            calls[side] = Call::new(&handler, event, from);
         }
         Ok(calls)
     }
 }
 
-/// Whether a party's entity is still in the world, and not another under the same id.
-fn exists<D: Dim>(world: &World, geometry: &Geometry<D>, party: BodyRef) -> bool {
+/// Whether a body's entity is still in the world, and not another under the same id.
+fn exists<D: Dim>(world: &World, geometry: &Geometry<D>, body_ref: BodyRef) -> bool {
     let followed = || {
-        let handler = world.get::<&ContactHandler<D>>(party.entity);
-        handler.is_ok_and(|handler| handler.follows(party.serial))
+        let handler = world.get::<&ContactHandler<D>>(body_ref.entity);
+        handler.is_ok_and(|handler| handler.follows(body_ref.serial))
     };
-    let body = geometry.index_of(party.entity);
-    world.contains(party.entity)
-        && (body.is_none_or(|body| geometry.serials[body] == party.serial) || followed())
+    let body = geometry.index_of(body_ref.entity);
+    world.contains(body_ref.entity)
+        && (body.is_none_or(|body| geometry.serials[body] == body_ref.serial) || followed())
 }

@@ -1,31 +1,34 @@
-//! Telling a game what began and ceased to touch.
+//! Collision and trigger events, and contact handlers.
 //!
-//! Nothing here moves a body. After each pass, [`EventDetector`] reads the contacts of the bodies that
-//! report and asks the map what each sensor holds. [`ActivePairs`] compares those findings with the
-//! pairs that stood before, and each difference becomes an event, and a notice for the handlers
-//! that are called at the end of the tick.
+//! Nothing here moves a body. After each pass, [`EventDetector`] scans the contacts of the bodies
+//! that report, and queries the map for each sensor's overlaps. It compares what it detects with
+//! the [`ActivePairs`]. Each difference becomes an event, and a call of the two entities' handlers
+//! at the end of the tick.
 //!
-//! A pair is known by the serials of its bodies. That orders the events alike on every run, and
+//! A pair is keyed by the serials of its bodies. That orders the events alike on every run, and
 //! keeps a body from inheriting the pairs of one whose index or `Entity` it took.
 
 mod active_pairs;
+mod contact_scan;
 mod detector;
 mod dispatch;
 mod handler;
+mod overlap_search;
 mod pair_set;
 mod pairs;
 mod records;
-mod sensing;
+mod sensor_query;
 mod sensors;
 mod sides;
-mod touches;
 mod touching;
+mod writers;
 
-pub(crate) use active_pairs::{ActivePairs, Outbox};
+pub(crate) use active_pairs::ActivePairs;
 pub(crate) use detector::EventDetector;
 pub(crate) use dispatch::{Dispatcher, has_calls};
 pub use handler::ContactHandler;
-pub(crate) use pairs::{BodyRef, Contact, Overlap, Pair};
+pub(crate) use pairs::{BodyRef, ContactPair, OverlapPair, Pair};
 pub use records::{CollisionEnter, CollisionExit, TriggerEnter, TriggerExit};
 pub use sides::{Collision, Trigger};
 pub use touching::Touching;
+pub(crate) use writers::PairEventWriters;

@@ -2,12 +2,12 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::pairs::{Finding, Pair};
+use super::pairs::{Detection, Pair};
 use crate::bodies::Geometry;
 use crate::shapes::Dim;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum Transition {
     Enter,
     Exit,
 }
@@ -19,13 +19,18 @@ pub struct PairSet<P> {
     pairs: Vec<P>,
     /// The serial of each pair's second body, and the pair's position, in order.
     by_second: Vec<(u64, u32)>,
-    spare: Vec<P>,
-    entering: Vec<Finding<P>>,
+    previous: Vec<P>,
+    entering: Vec<Detection<P>>,
 }
 
 impl<P> Default for PairSet<P> {
     fn default() -> Self {
-        Self { pairs: Vec::new(), by_second: Vec::new(), spare: Vec::new(), entering: Vec::new() }
+        Self {
+            pairs: Vec::new(),
+            by_second: Vec::new(),
+            previous: Vec::new(),
+            entering: Vec::new(),
+        }
     }
 }
 
@@ -36,7 +41,7 @@ impl<P: Pair> PairSet<P> {
 
     /// The pairs of the body with this serial, each with the side that the body is on.
     pub fn of(&self, serial: u64) -> impl Iterator<Item = (&P, usize)> {
-        let first_serial = |pair: &P| pair.parties()[0].serial;
+        let first_serial = |pair: &P| pair.bodies()[0].serial;
         let firsts = &self.pairs[self.pairs.partition_point(|pair| first_serial(pair) < serial)..];
         let firsts = firsts.iter().take_while(move |pair| first_serial(pair) == serial);
         let seconds = &self.by_second[self.by_second.partition_point(|entry| entry.0 < serial)..];
@@ -45,19 +50,19 @@ impl<P: Pair> PairSet<P> {
         firsts.map(|pair| (pair, 0)).chain(seconds.map(|pair| (pair, 1)))
     }
 
-    /// Takes over the pairs of a snapshot, and tells nobody.
-    pub fn reinstate(&mut self, pairs: &[P]) {
+    /// Restores pairs without raising events.
+    pub fn restore(&mut self, pairs: &[P]) {
         pairs.clone_into(&mut self.pairs);
         self.index();
     }
 
     /// Ends the pairs that have lost a body, or the part by which it met the other.
-    pub fn prune<D: Dim>(&mut self, geometry: &Geometry<D>, mut tell: impl FnMut(Change, &P)) {
+    pub fn prune<D: Dim>(&mut self, geometry: &Geometry<D>, mut send: impl FnMut(Transition, &P)) {
         let before = self.pairs.len();
         self.pairs.retain(|pair| {
             let remains = pair.remains(geometry);
             if !remains {
-                tell(Change::Exit, pair);
+                send(Transition::Exit, pair);
             }
             remains
         });
@@ -66,23 +71,26 @@ impl<P: Pair> PairSet<P> {
         }
     }
 
-    /// Takes over what a pass has found, given once each in the order of the keys. A pair that
-    /// was not found ends, unless it is one that the pass `overlooked`.
+    /// Updates the set from what a pass has found, given once each in the order of the keys. A pair that
+    /// was not found ends, unless it is one that the pass left `untested`.
     ///
-    /// The exits of standing pairs are told first, and then the enters.
-    pub fn renew(
+    /// The exits of active pairs are sent first, and then the enters.
+    pub fn update(
         &mut self,
-        found: impl Iterator<Item = Finding<P>>,
-        overlooked: impl Fn(&P) -> bool,
-        mut tell: impl FnMut(Change, &P),
+        found: impl Iterator<Item = Detection<P>>,
+        untested: impl Fn(&P) -> bool,
+        mut send: impl FnMut(Transition, &P),
     ) {
-        std::mem::swap(&mut self.pairs, &mut self.spare);
-        let before = self.spare.len();
-        for entry in self.spare.drain(..).merge_join_by(found, |a, b| a.key().cmp(&b.pair.key())) {
+        std::mem::swap(&mut self.pairs, &mut self.previous);
+        let before = self.previous.len();
+        for entry in self.previous.drain(..).merge_join_by(found, |a, b| a.key().cmp(&b.pair.key()))
+        {
             match entry {
                 EitherOrBoth::Both(_, new) if new.lasts => self.pairs.push(new.pair),
-                EitherOrBoth::Left(old) if overlooked(&old) => self.pairs.push(old),
-                EitherOrBoth::Both(old, _) | EitherOrBoth::Left(old) => tell(Change::Exit, &old),
+                EitherOrBoth::Left(old) if untested(&old) => self.pairs.push(old),
+                EitherOrBoth::Both(old, _) | EitherOrBoth::Left(old) => {
+                    send(Transition::Exit, &old)
+                }
                 EitherOrBoth::Right(new) if new.begins => {
                     self.pairs.extend(new.lasts.then_some(new.pair));
                     self.entering.push(new);
@@ -94,16 +102,16 @@ impl<P: Pair> PairSet<P> {
             self.index();
         }
         for new in self.entering.drain(..) {
-            tell(Change::Enter, &new.pair);
+            send(Transition::Enter, &new.pair);
             if !new.lasts {
-                tell(Change::Exit, &new.pair);
+                send(Transition::Exit, &new.pair);
             }
         }
     }
 
     fn index(&mut self) {
         self.by_second.clear();
-        self.by_second.extend(self.pairs.iter().map(|pair| pair.parties()[1].serial).zip(0..));
+        self.by_second.extend(self.pairs.iter().map(|pair| pair.bodies()[1].serial).zip(0..));
         self.by_second.sort_unstable();
     }
 }

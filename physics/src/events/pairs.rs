@@ -35,14 +35,14 @@ impl BodyRef {
     }
 }
 
-/// Two bodies that have met.
+/// Two bodies in contact or overlap.
 pub trait Pair: Copy {
     /// Tells pairs apart, and orders them by the serial of their first body.
     type Key: Ord + Copy;
 
     fn key(&self) -> Self::Key;
 
-    fn parties(&self) -> [BodyRef; 2];
+    fn bodies(&self) -> [BodyRef; 2];
 
     /// Whether both bodies are still there, and still have the kind of part that met.
     fn remains<D: Dim>(&self, geometry: &Geometry<D>) -> bool;
@@ -50,18 +50,18 @@ pub trait Pair: Copy {
 
 /// Two solid bodies in contact, however many of their parts touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contact<D: Dim> {
+pub struct ContactPair<D: Dim> {
     /// The lower serial first.
-    pub parties: [BodyRef; 2],
+    pub bodies: [BodyRef; 2],
     /// From the first to the second.
     pub normal: D::Vector,
     pub point: D::Vector,
     pub impulse: f32,
-    /// Whether only a character controller vouches for it, which must do so in every tick.
+    /// Whether it comes from a character controller alone, which must report it in every tick.
     pub blocking: bool,
 }
 
-impl<D: Dim> Contact<D> {
+impl<D: Dim> ContactPair<D> {
     /// The contact of two bodies in either order, with `normal` from the first to the second.
     pub fn new(
         geometry: &Geometry<D>,
@@ -71,46 +71,46 @@ impl<D: Dim> Contact<D> {
         impulse: f32,
     ) -> Self {
         let [a, b] = bodies.map(|body| BodyRef::of(geometry, body));
-        let (parties, normal) =
+        let (bodies, normal) =
             if a.serial < b.serial { ([a, b], normal) } else { ([b, a], -normal) };
-        Self { parties, normal, point, impulse, blocking: false }
+        Self { bodies, normal, point, impulse, blocking: false }
     }
 }
 
-impl<D: Dim> Pair for Contact<D> {
+impl<D: Dim> Pair for ContactPair<D> {
     type Key = [u64; 2];
 
     fn key(&self) -> [u64; 2] {
-        self.parties.map(|party| party.serial)
+        self.bodies.map(|body_ref| body_ref.serial)
     }
 
-    fn parties(&self) -> [BodyRef; 2] {
-        self.parties
+    fn bodies(&self) -> [BodyRef; 2] {
+        self.bodies
     }
 
     fn remains<E: Dim>(&self, geometry: &Geometry<E>) -> bool {
-        self.parties.iter().all(|party| party.remains(geometry, None))
+        self.bodies.iter().all(|body_ref| body_ref.remains(geometry, None))
     }
 }
 
-/// One sensor, and a body or another sensor that it holds.
+/// One sensor, and a body or another sensor that it overlaps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overlap {
+pub struct OverlapPair {
     pub sensor: BodyRef,
     pub part: u32,
     pub other: BodyRef,
-    /// Set if what it holds is a sensor too.
+    /// Set if the other is a sensor too.
     pub other_part: Option<u32>,
 }
 
-impl Pair for Overlap {
+impl Pair for OverlapPair {
     type Key = (u64, u32, u64, Option<u32>);
 
     fn key(&self) -> Self::Key {
         (self.sensor.serial, self.part, self.other.serial, self.other_part)
     }
 
-    fn parties(&self) -> [BodyRef; 2] {
+    fn bodies(&self) -> [BodyRef; 2] {
         [self.sensor, self.other]
     }
 
@@ -120,11 +120,11 @@ impl Pair for Overlap {
     }
 }
 
-/// A pair as one pass found it.
+/// A pair as one pass detected it.
 ///
-/// It takes more to begin than to last, so a pair that hovers at the limit does not flicker.
+/// Beginning takes a smaller gap than lasting. That hysteresis keeps a pair from flickering.
 #[derive(Clone, Copy, Debug)]
-pub struct Finding<P> {
+pub struct Detection<P> {
     pub pair: P,
     /// Whether the two met at some moment of the pass.
     pub begins: bool,

@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use super::pairs::{Contact, Overlap};
+use super::pairs::{ContactPair, OverlapPair};
 use crate::shapes::Dim;
 
 macro_rules! collision_event {
@@ -11,14 +11,14 @@ macro_rules! collision_event {
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $name<D: Dim> {
-            pub(super) contact: Contact<D>,
-            pub(super) tick: u64,
+            pub(crate) contact: ContactPair<D>,
+            pub(crate) tick: u64,
         }
 
         impl<D: Dim> $name<D> {
             /// The two entities, in the order in which they joined the simulation.
             pub fn entities(&self) -> [Entity; 2] {
-                self.contact.parties.map(|party| party.entity)
+                self.contact.bodies.map(|body_ref| body_ref.entity)
             }
 
             /// The entity that `entity` is paired with, if it is one of the two.
@@ -69,8 +69,8 @@ macro_rules! trigger_event {
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $name {
-            pub(super) overlap: Overlap,
-            pub(super) tick: u64,
+            pub(crate) overlap: OverlapPair,
+            pub(crate) tick: u64,
         }
 
         impl $name {

@@ -1,66 +1,67 @@
-//! Choosing the sensors that test in a pass, and sharing out their work.
+//! Choosing the sensors that test in a pass.
 //!
 //! A sensor asks the map what is near it, so a crowd pays nothing for the sensors that it is far
 //! from. Where there are more sensors than moving bodies it is the other way round: each body asks
-//! for the static sensors along its path, and the rest keep what they held.
+//! for the static sensors along its path, and the rest keep their overlaps.
 
 use scree_scheduler::Pool;
 
-use super::pairs::{Finding, Overlap, Pair};
-use super::sensing::Sensing;
+use super::overlap_search::{Budget, OverlapSearch};
+use super::pairs::{Detection, OverlapPair};
+use super::sensor_query::SensorQuery;
 use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, ones};
 use crate::contacts::CollisionContext;
 use crate::map::ESCAPE_RADII;
 use crate::math::{Aabb, Coordinates, max, with_lanes};
 use crate::shapes::{BoxTree, Dim};
 
-/// The sensors in one piece of parallel work.
-const BATCH: usize = 64;
+/// Once a chunk of bodies has come near this many static sensors, they all test, which bounds the
+/// list in a heap.
+const MOST_APPROACHED: usize = 16 * CHUNK;
 
 /// What one [`CHUNK`] of bodies did in a pass.
 #[derive(Default)]
-struct Traffic<D: Dim> {
+struct ChunkMotion<D: Dim> {
     /// The paths of those that moved far for their size.
     fast: Vec<(Aabb<D>, u32)>,
     /// The square of the longest move among the rest.
     longest: f32,
     /// The static sensors that they came near.
-    stirred: Vec<u32>,
+    approached: Vec<u32>,
 }
 
 #[derive(Default)]
 pub struct Sensors<D: Dim> {
     /// The static sensors whose overlaps change only when a body moves.
-    still: Vec<u32>,
+    passive: Vec<u32>,
     /// All others.
-    restless: Vec<u32>,
-    /// Whether a still sensor may have changed since it last tested.
+    polled: Vec<u32>,
+    /// Whether a passive sensor may have changed since it last tested.
     pub stale: bool,
     /// The bodies that were awake in this pass, some of which may have fallen asleep at its end.
     movers: BitSet,
-    traffic: Vec<Traffic<D>>,
+    chunk_motion: Vec<ChunkMotion<D>>,
     fast_paths: Vec<(Aabb<D>, u32)>,
     fast: BoxTree<D>,
     /// The sensors that test in this pass, in order of their serials, and as a set.
     due: Vec<u32>,
     tested: BitSet,
-    /// By [`BATCH`] of those.
-    found: Vec<Vec<Finding<Overlap>>>,
+    search: OverlapSearch,
 }
 
 impl<D: Dim> Sensors<D> {
     pub fn is_empty(&self) -> bool {
-        self.still.is_empty() && self.restless.is_empty()
+        self.passive.is_empty() && self.polled.is_empty()
     }
 
     pub fn clear(&mut self) {
-        self.still.clear();
-        self.restless.clear();
+        self.passive.clear();
+        self.polled.clear();
         self.stale = true;
     }
 
     pub fn add(&mut self, geometry: &Geometry<D>, body: usize) {
-        let list = if is_still(geometry, body) { &mut self.still } else { &mut self.restless };
+        let list = if is_passive(geometry, body) { &mut self.passive } else { &mut self.polled };
         list.push(body as u32);
     }
 
@@ -71,7 +72,7 @@ impl<D: Dim> Sensors<D> {
         }
     }
 
-    /// Has each sensor test that is due to, or whose overlaps may differ from those `standing`.
+    /// Has each sensor test that is due to, or whose overlaps may differ from those `active`.
     ///
     /// `step` counts the ticks of simulated time, if this pass ends one.
     pub fn test(
@@ -79,32 +80,43 @@ impl<D: Dim> Sensors<D> {
         context: &CollisionContext<D>,
         motion: &Motion<D>,
         step: Option<u64>,
-        standing: &[Overlap],
+        active: &[OverlapPair],
         pool: Pool,
     ) {
         let geometry = context.geometry;
-        let all = std::mem::take(&mut self.stale) || self.still.len() < geometry.awake_count;
-        let reach = self.trace(context, motion, !all && !self.still.is_empty(), pool);
-        self.choose(geometry, all, step, standing);
+        let all = std::mem::take(&mut self.stale) || self.passive.len() < geometry.awake_count;
+        let longest_move =
+            self.trace_paths(context, motion, !all && !self.passive.is_empty(), pool);
+        let crowded = self
+            .chunk_motion
+            .iter()
+            .any(|chunk_motion| chunk_motion.approached.len() > MOST_APPROACHED);
+        self.choose_due(geometry, all || crowded, step, active);
 
-        let sensing = Sensing { context, motion, movers: &self.movers, fast: &self.fast, reach };
-        self.found.iter_mut().for_each(Vec::clear);
-        self.found.resize_with(self.found.len().max(self.due.len().div_ceil(BATCH)), Vec::new);
-        let pool = if self.due.len() > 2 * BATCH { pool } else { Pool::serial() };
-        pool.for_each(self.due.chunks(BATCH).zip(&mut self.found), |(sensors, found)| {
-            with_lanes!(context.params.isa, |lanes| {
-                for &sensor in sensors {
-                    sensing.test(lanes, sensor as usize, found);
-                }
-            });
-            found.sort_unstable_by_key(|found| found.pair.key());
-            found.dedup_by_key(|found| found.pair.key());
-        });
+        let query =
+            SensorQuery { context, motion, movers: &self.movers, fast: &self.fast, longest_move };
+        let untested = active.iter().filter(|it| !self.has_tested(it.sensor.index)).count();
+        let sensors = self.passive.len() + self.polled.len();
+        self.search.run(
+            &query,
+            &self.due,
+            active,
+            Budget::new(geometry.len(), sensors, untested),
+            pool,
+        );
     }
 
     /// What the last [`Self::test`] found, in the order of the keys.
-    pub fn findings(&self) -> impl Iterator<Item = Finding<Overlap>> {
-        self.found.iter().flatten().copied()
+    pub fn detections(
+        &self,
+        geometry: &Geometry<D>,
+    ) -> impl Iterator<Item = Detection<OverlapPair>> {
+        self.search.detections(geometry)
+    }
+
+    /// How many sensors reached their limit in the last [`Self::test`].
+    pub fn capped(&self) -> usize {
+        self.search.capped()
     }
 
     pub fn has_tested(&self, sensor: u32) -> bool {
@@ -112,32 +124,32 @@ impl<D: Dim> Sensors<D> {
     }
 
     /// Makes a tree of the fast bodies' paths, and gives the longest move of any other body.
-    fn trace(
+    fn trace_paths(
         &mut self,
         context: &CollisionContext<D>,
         motion: &Motion<D>,
-        stirs: bool,
+        finds_approached: bool,
         pool: Pool,
     ) -> f32 {
         let CollisionContext { geometry, map, params, .. } = *context;
-        self.traffic.resize_with(geometry.len().div_ceil(CHUNK), Traffic::default);
-        let chunks = self.movers.chunks().zip(&mut self.traffic).enumerate();
-        geometry.select_pool(pool).for_each(chunks, |(chunk, (movers, traffic))| {
+        self.chunk_motion.resize_with(geometry.len().div_ceil(CHUNK), ChunkMotion::default);
+        let chunks = self.movers.chunks().zip(&mut self.chunk_motion).enumerate();
+        geometry.select_pool(pool).for_each(chunks, |(chunk, (movers, chunk_motion))| {
             with_lanes!(params.isa, |lanes| {
                 for body in ones(movers).map(|at| chunk * CHUNK + at) {
-                    let (shift, radius) =
+                    let (travel, radius) =
                         (motion.delta_position[body].get::<D::Vector>(), geometry.radius(body));
-                    let path = || Aabb::of_ball(geometry.centre(body), radius).swept(-shift);
+                    let path = || Aabb::of_ball(geometry.centre(body), radius).swept(-travel);
                     let far = ESCAPE_RADII * radius;
-                    if shift.length_squared() > far * far {
-                        traffic.fast.push((path(), body as u32));
+                    if travel.length_squared() > far * far {
+                        chunk_motion.fast.push((path(), body as u32));
                     } else {
-                        traffic.longest = max(traffic.longest, shift.length_squared());
+                        chunk_motion.longest = max(chunk_motion.longest, travel.length_squared());
                     }
-                    if stirs {
+                    if finds_approached && chunk_motion.approached.len() <= MOST_APPROACHED {
                         map.statics(lanes, &path(), |other| {
                             if geometry.flags[other as usize].has(Flags::SENSOR) {
-                                traffic.stirred.push(other);
+                                chunk_motion.approached.push(other);
                             }
                         });
                     }
@@ -147,22 +159,22 @@ impl<D: Dim> Sensors<D> {
 
         let mut longest = 0.0;
         self.fast_paths.clear();
-        for traffic in &mut self.traffic {
-            self.fast_paths.append(&mut traffic.fast);
-            longest = max(longest, std::mem::take(&mut traffic.longest));
+        for chunk_motion in &mut self.chunk_motion {
+            self.fast_paths.append(&mut chunk_motion.fast);
+            longest = max(longest, std::mem::take(&mut chunk_motion.longest));
         }
         self.fast.rebuild(&self.fast_paths);
         longest.sqrt()
     }
 
-    fn choose(
+    fn choose_due(
         &mut self,
         geometry: &Geometry<D>,
         all: bool,
         step: Option<u64>,
-        standing: &[Overlap],
+        active: &[OverlapPair],
     ) {
-        let Self { still, restless, movers, traffic, due, tested, .. } = self;
+        let Self { passive, polled, movers, chunk_motion, due, tested, .. } = self;
         due.drain(..).for_each(|sensor| tested.set(sensor as usize, false));
         let mut pick = |sensor: u32| {
             if !tested.contains(sensor as usize) {
@@ -170,21 +182,23 @@ impl<D: Dim> Sensors<D> {
                 due.push(sensor);
             }
         };
-        restless.iter().filter(|&&sensor| is_due(geometry, sensor, step)).for_each(|&it| pick(it));
+        polled.iter().filter(|&&sensor| is_due(geometry, sensor, step)).for_each(|&it| pick(it));
         if all {
-            still.iter().copied().for_each(pick);
+            passive.iter().copied().for_each(pick);
+            chunk_motion.iter_mut().for_each(|chunk_motion| chunk_motion.approached.clear());
         } else {
             let may_have_left = |body: usize| movers.contains(body) || !geometry.is_asleep(body);
-            let holding = standing.iter().filter(|it| may_have_left(it.other.index as usize));
-            let stirred = traffic.iter_mut().flat_map(|traffic| traffic.stirred.drain(..));
-            let sensors = stirred.chain(holding.map(|overlap| overlap.sensor.index));
-            sensors.filter(|&sensor| is_still(geometry, sensor as usize)).for_each(pick);
+            let occupied = active.iter().filter(|it| may_have_left(it.other.index as usize));
+            let approached =
+                chunk_motion.iter_mut().flat_map(|chunk_motion| chunk_motion.approached.drain(..));
+            let sensors = approached.chain(occupied.map(|overlap| overlap.sensor.index));
+            sensors.filter(|&sensor| is_passive(geometry, sensor as usize)).for_each(pick);
         }
         due.sort_unstable_by_key(|&sensor| geometry.serials[sensor as usize]);
     }
 }
 
-fn is_still<D: Dim>(geometry: &Geometry<D>, sensor: usize) -> bool {
+fn is_passive<D: Dim>(geometry: &Geometry<D>, sensor: usize) -> bool {
     let collider_def = &geometry.properties[sensor].collider_def;
     geometry.flags[sensor].has(Flags::STATIC)
         && !(collider_def.sense_statics
@@ -195,6 +209,7 @@ fn is_still<D: Dim>(geometry: &Geometry<D>, sensor: usize) -> bool {
 fn is_due<D: Dim>(geometry: &Geometry<D>, sensor: u32, step: Option<u64>) -> bool {
     let interval = u64::from(geometry.properties[sensor as usize].collider_def.sense_interval);
     // The serial spreads sensors of one interval over its ticks.
-    let turn = |step: u64| (step + geometry.serials[sensor as usize]).is_multiple_of(interval);
-    interval == 1 || step.is_some_and(turn)
+    let is_its_tick =
+        |step: u64| (step + geometry.serials[sensor as usize]).is_multiple_of(interval);
+    interval == 1 || step.is_some_and(is_its_tick)
 }

@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use super::pairs::{BodyRef, Contact, Overlap, Pair};
+use super::pairs::{BodyRef, ContactPair, OverlapPair, Pair};
 use crate::shapes::Dim;
 
 /// The two entities of a pair, from one side.
@@ -23,14 +23,14 @@ impl Viewpoint {
 /// A solid contact from one side: what a handler is given, and what `Touching` lists.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Collision<D: Dim> {
-    pub(super) pair: Contact<D>,
+    pub(super) pair: ContactPair<D>,
     pub(super) from: Viewpoint,
 }
 
 /// An overlap with a sensor from one side: what a handler is given, and what `Touching` lists.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trigger {
-    pub(super) pair: Overlap,
+    pub(super) pair: OverlapPair,
     pub(super) from: Viewpoint,
 }
 
@@ -38,7 +38,7 @@ macro_rules! entities {
     () => {
         /// The entity whose side this is.
         pub fn entity(&self) -> Entity {
-            self.party(self.from.side).entity
+            self.body_ref(self.from.side).entity
         }
 
         /// The other entity, unless it is gone, or was given to `Commands::despawn` before this
@@ -49,7 +49,7 @@ macro_rules! entities {
 
         /// Which entity the other is or was.
         pub fn other_id(&self) -> Entity {
-            self.party(1 - self.from.side).entity
+            self.body_ref(1 - self.from.side).entity
         }
 
         /// Whether this side's own entity was given to `Commands::despawn` before this event: a
@@ -58,8 +58,8 @@ macro_rules! entities {
             self.from.despawning
         }
 
-        fn party(&self, side: usize) -> BodyRef {
-            self.pair.parties()[side]
+        fn body_ref(&self, side: usize) -> BodyRef {
+            self.pair.bodies()[side]
         }
     };
 }

@@ -41,11 +41,11 @@ impl<D: Dim> Touching<'_, D> {
 
     fn pairs<P: Pair>(
         &self,
-        roll: &PairSet<P>,
+        set: &PairSet<P>,
         entity: Entity,
     ) -> impl Iterator<Item = (P, Viewpoint)> {
         let serial = self.geometry.index_of(entity).map_or(0, |body| self.geometry.serials[body]);
-        let pairs = roll.of(serial).filter(|(pair, _)| pair.remains(&self.geometry));
+        let pairs = set.of(serial).filter(|(pair, _)| pair.remains(&self.geometry));
         pairs.map(|(&pair, side)| (pair, Viewpoint::of(side)))
     }
 }

@@ -50,6 +50,8 @@ pub struct PhysicsStats {
     pub contacts: usize,
     /// The most bodies whose search for pairs was cut short in any pass of the frame.
     pub capped_bodies: usize,
+    /// The most sensors that reached the limit on overlaps in any pass of the frame.
+    pub capped_sensors: usize,
     /// The bodies in each tier of detail in the last pass. Without tiers, all are in the first.
     pub bodies_by_tier: [usize; 4],
     /// Those among them whose search was cut short.
@@ -71,6 +73,7 @@ impl PhysicsStats {
 pub(crate) struct FrameStats {
     pub stats: PhysicsStats,
     pub warned_of_caps: bool,
+    warned_of_capped_sensors: bool,
 }
 
 impl FrameStats {
@@ -83,10 +86,19 @@ impl FrameStats {
         result
     }
 
+    /// Counts the sensors that reached their limit in a pass, and warns the first time.
+    pub fn count_capped_sensors(&mut self, capped: usize) {
+        self.stats.capped_sensors = self.stats.capped_sensors.max(capped);
+        if capped > 0 && !std::mem::replace(&mut self.warned_of_capped_sensors, true) {
+            tracing::warn!("{capped} sensors overlap so many bodies that they report only some");
+        }
+    }
+
     /// Ends the frame, and gives its statistics.
     pub fn finish(&mut self) -> PhysicsStats {
         let stats = self.stats.clone();
         (self.stats.stages, self.stats.capped_bodies) = Default::default();
+        self.stats.capped_sensors = 0;
         stats
     }
 }

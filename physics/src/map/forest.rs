@@ -5,7 +5,7 @@
 //! whole pile is added in one build, and a removal only blanks a leaf.
 
 use crate::bodies::NO_BODY;
-use crate::math::{Aabb, Lanes};
+use crate::math::{Aabb, Lanes, Visited};
 use crate::shapes::{BoxTree, Dim};
 
 /// Each tree holds this many times the boxes of the one before.
@@ -83,7 +83,12 @@ impl<D: Dim> Forest<D> {
     }
 
     #[inline(always)]
-    pub fn overlapping<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {
+    pub fn overlapping<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> V,
+    ) {
         for tree in self.trees() {
             tree.overlapping(lanes, aabb, &mut visit);
         }

@@ -12,7 +12,7 @@ use super::sizes::{BINS, FEW, classify};
 use super::sort::Sorter;
 use super::spread::Spread;
 use crate::bodies::{Geometry, Motion, StepParams};
-use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
+use crate::math::{Aabb, Coordinates, LANES, Lanes, Visited, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
 /// A sorted grid with a level for each size class.
@@ -81,12 +81,12 @@ impl<D: Dim> Grid<D> {
     /// Visits the body of each entry that may meet `aabb`, once, after entries have moved by up to
     /// `drift` times their search radius.
     #[inline(always)]
-    pub fn overlapping<L: Lanes>(
+    pub fn overlapping<L: Lanes, V: Visited>(
         &self,
         _: L,
         aabb: &Aabb<D>,
         drift: f32,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(u32) -> V,
     ) {
         let low = D::WideVector::<L>::splat(aabb.low);
         let high = D::WideVector::<L>::splat(aabb.high);
@@ -108,10 +108,7 @@ impl<D: Dim> Grid<D> {
                     L::bits(outside.dot(outside).le(search_radius * search_radius))
                 },
                 #[inline(always)]
-                |rank| {
-                    visit(self.entries.bodies[rank]);
-                    true
-                },
+                |rank| visit(self.entries.bodies[rank]).goes_on(),
             );
         }
     }

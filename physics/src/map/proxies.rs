@@ -5,7 +5,7 @@ use scree_scheduler::Pool;
 use super::forest::{Forest, Leaf};
 use super::{Grid, Lod};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
-use crate::math::{Aabb, Lanes};
+use crate::math::{Aabb, Lanes, Visited};
 use crate::shapes::{BoxTree, Dim};
 
 /// A body that moves further than this many times its radius in a pass has left its grid entry.
@@ -150,24 +150,37 @@ impl<D: Dim> Map<D> {
     /// Visits the static colliders whose boxes meet `aabb`, in no order. Surfaces are not among
     /// them.
     #[inline(always)]
-    pub fn statics<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, visit: impl FnMut(u32)) {
+    pub fn statics<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        visit: impl FnMut(u32) -> V,
+    ) {
         self.forests[TreeKind::Statics as usize].overlapping(lanes, aabb, visit);
     }
 
     /// Visits the sleepers whose boxes meet `aabb`, in no order.
     #[inline(always)]
-    pub fn sleepers<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, visit: impl FnMut(u32)) {
+    pub fn sleepers<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        visit: impl FnMut(u32) -> V,
+    ) {
         self.forests[TreeKind::Sleepers as usize].overlapping(lanes, aabb, visit);
     }
 
     /// Visits, once each and in no order, every awake body that meets `aabb`, and some near it.
     #[inline(always)]
-    pub fn awake<L: Lanes>(&self, lanes: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {
+    pub fn awake<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> V,
+    ) {
         self.forests[TreeKind::Escaped as usize].overlapping(lanes, aabb, &mut visit);
         self.grid.overlapping(lanes, aabb, self.drift, |body| {
-            if self.locations[body as usize] == ProxyLocation::Grid {
-                visit(body);
-            }
+            self.locations[body as usize] != ProxyLocation::Grid || visit(body).goes_on()
         });
     }
 }

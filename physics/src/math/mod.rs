@@ -12,9 +12,11 @@ mod pose;
 mod random;
 mod records;
 mod space;
+mod visit;
 mod wide;
 mod wide_rotation;
 
+pub use self::visit::Visited;
 pub use aabb::Aabb;
 pub use coordinates::Coordinates;
 pub(crate) use coordinates::{clamp, max, min};

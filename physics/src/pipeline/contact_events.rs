@@ -9,7 +9,7 @@ use super::tick::begin_tick;
 use super::{PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{BodySet, Geometry, Motion};
 use crate::contacts::Contacts;
-use crate::events::{ActivePairs, ContactHandler, EventDetector, Outbox};
+use crate::events::{ActivePairs, ContactHandler, EventDetector, PairEventWriters};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 
@@ -22,7 +22,7 @@ pub fn bundle<D: Dim>() -> impl SystemBundle {
 pub struct Reports<'a, D: Dim> {
     active_pairs: ResMut<'a, ActivePairs<D>>,
     detector: ResMut<'a, EventDetector<D>>,
-    outbox: Outbox<'a, D>,
+    writers: PairEventWriters<'a, D>,
     frame_stats: ResMut<'a, FrameStats>,
 }
 
@@ -33,10 +33,10 @@ pub fn begin_events<D: Dim>(
     mut handlers: Query<(Entity, &mut ContactHandler<D>)>,
     mut reports: Reports<D>,
 ) {
-    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    let Reports { active_pairs, detector, writers, frame_stats } = &mut reports;
     if !(handlers.is_empty() && detector.is_idle(active_pairs)) {
         frame_stats.time(Stage::Events, || {
-            active_pairs.begin_tick(detector, &mut geometry, &mut handlers, outbox)
+            detector.begin_tick(active_pairs, &mut geometry, &mut handlers, writers)
         });
     }
 }
@@ -50,15 +50,15 @@ pub fn report_contacts<D: Dim>(
     mut reports: Reports<D>,
     pool: Pool,
 ) {
-    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    let Reports { active_pairs, detector, writers, frame_stats } = &mut reports;
     let context = context.context();
     if std::mem::take(&mut body_set.changes.event_sources) {
-        frame_stats.time(Stage::Events, || detector.survey(context.geometry));
+        frame_stats.time(Stage::Events, || detector.find_reporters(context.geometry));
     }
     if !detector.is_idle(active_pairs) {
         let solved = (&context, &*motion, &*contacts);
         frame_stats
-            .time(Stage::Events, || detector.report_contacts(solved, active_pairs, outbox, pool));
+            .time(Stage::Events, || detector.report_contacts(solved, active_pairs, writers, pool));
     }
 }
 
@@ -70,13 +70,14 @@ pub fn report_overlaps<D: Dim>(
     mut reports: Reports<D>,
     pool: Pool,
 ) {
-    let Reports { active_pairs, detector, outbox, frame_stats } = &mut reports;
+    let Reports { active_pairs, detector, writers, frame_stats } = &mut reports;
     if detector.has_sensors() {
         let substeps = u64::from(time.substeps());
         let step = (time.passes() % substeps == 0).then(|| time.passes() / substeps);
         let moved = (&context.context(), &*motion);
         frame_stats.time(Stage::Events, || {
-            detector.report_overlaps(moved, step, active_pairs, outbox, pool)
+            detector.report_overlaps(moved, step, active_pairs, writers, pool)
         });
+        frame_stats.count_capped_sensors(detector.sensors.capped());
     }
 }

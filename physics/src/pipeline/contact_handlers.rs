@@ -21,8 +21,8 @@ pub struct ContactHandlerGroup;
 pub struct HandlerImportGroup;
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
-    let has_notices = |active_pairs: Res<ActivePairs<D>>| active_pairs.has_notices();
-    let group = ContactHandlerGroup::definition().run_if(has_notices).run_if(has_calls::<D>);
+    let has_handler_events = |active_pairs: Res<ActivePairs<D>>| active_pairs.has_handler_events();
+    let group = ContactHandlerGroup::definition().run_if(has_handler_events).run_if(has_calls::<D>);
     let systems = (export_before_handlers::<D>, call_handlers::<D>, import_after_handlers::<D>);
     (group, HandlerImportGroup, systems)
 }

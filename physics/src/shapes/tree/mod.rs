@@ -2,7 +2,9 @@
 
 mod build;
 
-use crate::math::{Aabb, Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, set_bits};
+use crate::math::{
+    Aabb, Coordinates, F32x8, LANES, Lanes, Space, Visited, WideCoordinates, set_bits,
+};
 
 /// No path from the root is longer; the builder sees to it.
 const MAX_DEPTH: usize = 24;
@@ -53,7 +55,12 @@ impl<D: Space> BoxTree<D> {
 
     /// Visits the number of each item whose box meets `aabb`.
     #[inline(always)]
-    pub fn overlapping<L: Lanes>(&self, _: L, aabb: &Aabb<D>, mut visit: impl FnMut(u32)) {
+    pub fn overlapping<L: Lanes, V: Visited>(
+        &self,
+        _: L,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> V,
+    ) {
         let Some(mut node) = self.nodes.first() else { return };
         let (low, high) =
             (D::WideVector::<L>::splat(aabb.low), D::WideVector::<L>::splat(aabb.high));
@@ -67,7 +74,9 @@ impl<D: Space> BoxTree<D> {
                 met &= L::bits(below & low.axis(axis).le(L::load(node.high.axis(axis))));
             }
             for lane in set_bits(met & node.leaves) {
-                visit(node.children[lane % LANES]);
+                if !visit(node.children[lane % LANES]).goes_on() {
+                    return;
+                }
             }
             let mut branches = met & !node.leaves;
             if branches == 0 {

@@ -2,10 +2,10 @@
 
 use super::convert::{FromV1, fields, with};
 use super::types;
-use crate::events::{BodyRef, Contact as ContactPair, Overlap};
+use crate::events::{BodyRef, ContactPair, OverlapPair};
 use crate::shapes::Dim;
 use crate::snapshot::contacts::{Contact, Kind, Point, SavedManifold};
-use crate::snapshot::{Corrupt, SavedContacts, SavedEvents};
+use crate::snapshot::{Corrupt, SavedContacts, SavedPairs};
 
 fields!(Contacts<D> => SavedContacts<D> { round, sphere_static = grounded, general });
 with!([C: FromV1] |old: types::Kind<C::V1>| -> Kind<C> {
@@ -20,9 +20,9 @@ fields!(Manifold<D> => SavedManifold<D> {
     rolling_impulse, apart, rotations, wear, total_impulse,
 });
 
-fields!(Events<D> => SavedEvents<D> {
-    contacts, overlaps, blocks, handled, watchers_changed, recalls_sleepers, sensors_stale,
+fields!(Events<D> => SavedPairs<D> {
+    contacts, overlaps, blocks, handled, watchers_changed, scans_sleepers = recalls_sleepers, sensors_stale,
 } new { stored: true });
-fields!(ContactPair<D> => ContactPair<D> { parties, normal, point, impulse, blocking });
-fields!(Overlap => Overlap { sensor, part, other, other_part });
+fields!(ContactPair<D> => ContactPair<D> { bodies = parties, normal, point, impulse, blocking });
+fields!(Overlap => OverlapPair { sensor, part, other, other_part });
 fields!(Party => BodyRef { serial, index, entity });

@@ -19,8 +19,8 @@ use super::encoding::{take, whole};
 use super::registered::SavedComponent;
 use super::section::Decoded;
 use super::{
-    Clock, Corrupt, Entities, JointImpulses, Pending, SavedBodies, SavedContacts, SavedEvents,
-    SavedJoints, SavedSettings, Section, Sleep,
+    Clock, Corrupt, Entities, JointImpulses, Pending, SavedBodies, SavedContacts, SavedJoints,
+    SavedPairs, SavedSettings, Section, Sleep,
 };
 use crate::characters::CharacterDigest;
 use crate::components::{Character, GravitySource, Joint, LodCamera};
@@ -50,7 +50,7 @@ pub fn section<D: Dim>(name: &str, bytes: &[u8]) -> Option<Decoded> {
         "scree.contacts" => read::<SavedContacts<D>>(bytes),
         "scree.joints" => read::<SavedJoints<D>>(bytes),
         "scree.joint_impulses" => read::<JointImpulses<D>>(bytes),
-        "scree.events" => read::<SavedEvents<D>>(bytes),
+        "scree.events" => read::<SavedPairs<D>>(bytes),
         "scree.joint" => read::<SavedComponent<Joint<D>>>(bytes),
         "scree.gravity_source" => read::<SavedComponent<GravitySource>>(bytes),
         "scree.lod_camera" => read::<SavedComponent<LodCamera<D>>>(bytes),

@@ -3,6 +3,7 @@ use super::*;
 mod collisions;
 mod filters;
 mod handlers;
+mod heaps;
 mod heard;
 mod layers;
 mod one_way;

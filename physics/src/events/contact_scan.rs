@@ -1,31 +1,31 @@
-//! Which of the solver's contacts are real touches, pair by pair.
+//! Which of the solver's contacts really touch, pair by pair.
 //!
-//! The solver also holds contacts that are only about to touch, and several for a pair of
+//! The solver also holds speculative contacts, and several for a pair of
 //! compounds or on a mesh.
 
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use super::pairs::{Contact, Finding, Pair};
+use super::pairs::{ContactPair, Detection, Pair};
 use crate::bodies::{Flags, Motion};
 use crate::contacts::{CollisionContext, ContactManifold, Contacts, SphereContact};
 use crate::math::{Coordinates, Quad, max, min};
 use crate::shapes::Dim;
 
-/// A touch lasts until its gap is this many times the slop.
-const PARTING: f32 = 2.0;
+/// A contact lasts until its gap is this many times the slop.
+const EXIT_SLOPS: f32 = 2.0;
 
-type Found<D> = Finding<Contact<D>>;
+type ContactDetection<D> = Detection<ContactPair<D>>;
 
 #[derive(Default)]
-pub struct Touches<D: Dim> {
+pub struct ContactScan<D: Dim> {
     /// By block of contacts.
-    blocks: Vec<Vec<Found<D>>>,
-    /// Each with its place in the order of finding, which breaks ties.
-    all: Vec<(Found<D>, usize)>,
+    blocks: Vec<Vec<ContactDetection<D>>>,
+    /// Each with its place in the order of detection, which breaks ties.
+    all: Vec<(ContactDetection<D>, usize)>,
 }
 
-impl<D: Dim> Touches<D> {
+impl<D: Dim> ContactScan<D> {
     /// Adds this pass's contacts of the bodies that report.
     pub fn gather(
         &mut self,
@@ -34,14 +34,14 @@ impl<D: Dim> Touches<D> {
         contacts: &Contacts<D>,
         pool: Pool,
     ) {
-        let judge = Judge { context, motion };
+        let test = TouchTest { context, motion };
         let Contacts { round, sphere_static, general, .. } = contacts;
         self.blocks.resize_with(self.blocks.len().max(round.lists().len()), Vec::new);
         let blocks = izip!(&mut self.blocks, round.lists(), sphere_static.lists(), general.lists());
         context.geometry.select_pool(pool).for_each(
             blocks,
             |(found, round, sphere_static, general)| {
-                judge.all(round.iter().chain(sphere_static.iter()), general.iter(), |it| {
+                test.all(round.iter().chain(sphere_static.iter()), general.iter(), |it| {
                     found.push(it)
                 });
             },
@@ -52,24 +52,27 @@ impl<D: Dim> Touches<D> {
     }
 
     /// Adds the contacts with which they, or what they hold up, fell asleep.
-    pub fn recall_sleepers(
+    pub fn scan_sleepers(
         &mut self,
         context: &CollisionContext<D>,
         motion: &Motion<D>,
         contacts: &Contacts<D>,
     ) {
         let Contacts { round, sphere_static, general, .. } = contacts;
-        let touches = round.sleeping().chain(sphere_static.sleeping());
+        let spheres = round.sleeping().chain(sphere_static.sleeping());
         let add = |found| self.all.push((found, self.all.len()));
-        Judge { context, motion }.all(touches, general.sleeping(), add);
+        TouchTest { context, motion }.all(spheres, general.sleeping(), add);
     }
 
-    /// Gives one finding for each pair, `blocks` included, in order.
-    pub fn finish(&mut self, blocks: &[Contact<D>]) -> impl Iterator<Item = Found<D>> {
+    /// Gives one detection for each pair, `blocks` included, in order.
+    pub fn finish(
+        &mut self,
+        blocks: &[ContactPair<D>],
+    ) -> impl Iterator<Item = ContactDetection<D>> {
         for &pair in blocks {
-            self.all.push((Finding { pair, begins: true, lasts: true }, self.all.len()));
+            self.all.push((Detection { pair, begins: true, lasts: true }, self.all.len()));
         }
-        // Of one pair's contacts, the one that pushed hardest comes first, and speaks for all.
+        // Of one pair's contacts, the one that pushed hardest comes first, and gives the point and normal.
         self.all.sort_unstable_by(|(a, first), (b, second)| {
             (a.pair.key().cmp(&b.pair.key()))
                 .then(b.pair.impulse.total_cmp(&a.pair.impulse))
@@ -88,48 +91,48 @@ impl<D: Dim> Touches<D> {
     }
 }
 
-/// Judges contacts that have been solved, before their bodies move.
-struct Judge<'a, D: Dim> {
+/// Tests contacts that have been solved, before their bodies move.
+struct TouchTest<'a, D: Dim> {
     context: &'a CollisionContext<'a, D>,
     motion: &'a Motion<D>,
 }
 
-impl<D: Dim> Judge<'_, D> {
+impl<D: Dim> TouchTest<'_, D> {
     fn all<'c>(
         &self,
-        touches: impl Iterator<Item = (u32, u32, &'c SphereContact)>,
+        spheres: impl Iterator<Item = (u32, u32, &'c SphereContact)>,
         manifolds: impl Iterator<Item = (u32, u32, &'c ContactManifold)>,
-        found: impl FnMut(Found<D>),
+        found: impl FnMut(ContactDetection<D>),
     ) {
         let flags = &self.context.geometry.flags;
         let reports = |a: u32, b: u32| (flags[a as usize] | flags[b as usize]).has(Flags::REPORTS);
-        let touches = touches.filter(|&(a, b, _)| reports(a, b));
+        let spheres = spheres.filter(|&(a, b, _)| reports(a, b));
         let manifolds = manifolds.filter(|&(a, b, manifold)| reports(a, b) && manifold.is_solid());
-        let touches = touches.filter_map(|(a, b, touch)| self.touch([a, b], touch));
-        touches
+        let spheres = spheres.filter_map(|(a, b, contact)| self.sphere([a, b], contact));
+        spheres
             .chain(manifolds.filter_map(|(.., manifold)| self.manifold(manifold)))
             .for_each(found);
     }
 
-    fn touch(&self, bodies: [u32; 2], touch: &SphereContact) -> Option<Found<D>> {
-        let normal = touch.normal.get::<D::Vector>();
+    fn sphere(&self, bodies: [u32; 2], contact: &SphereContact) -> Option<ContactDetection<D>> {
+        let normal = contact.normal.get::<D::Vector>();
         let arm = normal * self.context.geometry.radius(bodies[0] as usize);
-        self.finding(bodies, normal, touch.total_impulse, [(arm, touch.gap)].into_iter())
+        self.detection(bodies, normal, contact.total_impulse, [(arm, contact.gap)].into_iter())
     }
 
-    fn manifold(&self, manifold: &ContactManifold) -> Option<Found<D>> {
+    fn manifold(&self, manifold: &ContactManifold) -> Option<ContactDetection<D>> {
         let points = manifold.points().iter().map(|point| (point.arm.get(), point.gap));
-        self.finding(manifold.bodies, manifold.normal.get(), manifold.total_impulse, points)
+        self.detection(manifold.bodies, manifold.normal.get(), manifold.total_impulse, points)
     }
 
     /// Each of `points` is an arm from the first body's centre, and the gap there before the pass.
-    fn finding(
+    fn detection(
         &self,
         bodies: [u32; 2],
         normal: D::Vector,
         impulse: f32,
         points: impl Iterator<Item = (D::Vector, f32)> + Clone,
-    ) -> Option<Found<D>> {
+    ) -> Option<ContactDetection<D>> {
         let (geometry, [a, b]) = (self.context.geometry, bodies.map(|body| body as usize));
         let slop = self.context.slop(a, b);
         let before = points.clone().map(|(_, gap)| gap).fold(f32::MAX, min);
@@ -143,7 +146,7 @@ impl<D: Dim> Judge<'_, D> {
         // A body that ends a pass just short of another has yet to hit it. It enters in the next,
         // with the impulse of that hit.
         let begins = impulse > 0.0 || before <= slop;
-        let lasts = impulse > 0.0 || after <= PARTING * slop;
+        let lasts = impulse > 0.0 || after <= EXIT_SLOPS * slop;
         if !(begins || lasts) {
             return None;
         }
@@ -151,8 +154,8 @@ impl<D: Dim> Judge<'_, D> {
         let (sum, count) = nearest
             .fold((D::Vector::ZERO, 0.0), |(sum, count), (point, ..)| (sum + point, count + 1.0));
         let point = sum / max(count, 1.0) + self.moved(&self.motion.delta_position, a);
-        Some(Finding {
-            pair: Contact::new(geometry, [a, b], normal, point, impulse),
+        Some(Detection {
+            pair: ContactPair::new(geometry, [a, b], normal, point, impulse),
             begins,
             lasts,
         })
@@ -165,7 +168,7 @@ impl<D: Dim> Judge<'_, D> {
             + self.moved(&self.motion.delta_position, body)
     }
 
-    /// A body's shift or turn in this pass. The solver writes them only for those that are awake.
+    /// A body's change of position or rotation in this pass. The solver writes them only for those that are awake.
     fn moved<C: Coordinates>(&self, column: &[Quad], body: usize) -> C {
         if self.context.geometry.awake.contains(body) { column[body].get() } else { C::ZERO }
     }
