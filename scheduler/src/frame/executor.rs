@@ -80,8 +80,8 @@ impl Executor {
             faults: Vec::new(),
             ticks_only,
             timed: self.records_timings,
-            traced: is_logged(Level::INFO),
-            debugs: is_logged(Level::DEBUG),
+            traced: Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current(),
+            debugs: tracing::enabled!(target: "scree_scheduler", Level::DEBUG),
             audit: &mut self.audit,
             machines: &self.machines,
             always_parallel: self.always_parallel,
@@ -113,7 +113,7 @@ pub(super) struct Frame<'a> {
     faults: Vec<(NodeId, Fault)>,
     ticks_only: bool,
     pub timed: bool,
-    /// Whether anyone may listen at `info`, and at `debug`.
+    /// Whether anyone may listen at `info`; and whether someone does, to us, at `debug`.
     pub traced: bool,
     pub debugs: bool,
     pub always_parallel: bool,
@@ -286,10 +286,6 @@ impl Frame<'_> {
         };
         Err(ScheduleError::Systems(self.faults.into_iter().map(failure).collect()))
     }
-}
-
-fn is_logged(level: Level) -> bool {
-    level <= STATIC_MAX_LEVEL && level <= LevelFilter::current()
 }
 
 fn record(faults: &mut Vec<(NodeId, Fault)>, node: NodeId, fault: Fault) {

@@ -5,6 +5,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use scree_scheduler::prelude::*;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
 
 use crate::support::frame;
 
@@ -52,6 +55,9 @@ fn listen(mut events: Events<u64>, pool: Pool) {
 
 #[test]
 fn steady_frames_and_repeated_closures_allocate_nothing() {
+    // A subscriber that listens at `debug`, but not to the scheduler, must cost nothing either.
+    let filter = Targets::new().with_target("another_crate", Level::DEBUG);
+    let _listening = tracing::subscriber::set_default(tracing_subscriber::registry().with(filter));
     // Only the calling thread is counted, but with one thread it runs everything.
     for threads in [1, 3] {
         let builder = Schedule::builder().add((grow, churn, listen)).threads(threads);
