@@ -221,6 +221,18 @@ fn the_graph_prints_in_each_format() {
 }
 
 #[test]
+fn the_graph_fits_100_columns_and_shows_private_data_only_if_asked() {
+    let folder = Folder::new("graph-detail");
+    let cases =
+        [("", false), (" --internals", true), (" --format dot --internals --edge-data", true)];
+    for (flags, shows) in cases {
+        let (status, graph, _) = folder.scree(&format!("graph{flags}"));
+        assert_eq!((status, graph.contains("resource Geometry")), (0, shows), "{graph}");
+        assert!(flags.contains("dot") || graph.lines().all(|line| line.len() <= 100), "{graph}");
+    }
+}
+
+#[test]
 fn rust_log_writes_to_standard_error_alone() {
     let (_, out, log) = Folder::new("log").scree_logging("info", "run drop.toml --ticks 1 --json");
     assert!(serde_json::from_str::<Value>(&out).is_ok() && log.contains("PhysicsStepGroup"));

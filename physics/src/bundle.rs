@@ -71,6 +71,8 @@ impl<D: Dim> Physics<D> {
 }
 
 impl<D: Dim> SystemBundle for Physics<D> {
+    const INTERNAL: bool = true;
+
     fn add_to(self, builder: ScheduleBuilder) -> ScheduleBuilder {
         let isa = match self.simd {
             Simd::Auto => Isa::detect(),

@@ -4,6 +4,7 @@
 //! Rust assumes the default mode, and so do the same bits on every platform.
 #![allow(unsafe_code)]
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 
 /// Keeps this thread in the IEEE 754 default mode: round to nearest, with subnormals and no traps.
@@ -32,6 +33,14 @@ impl DefaultFloats {
             register::write(register::DEFAULT);
         }
         Self { outer, thread: PhantomData }
+    }
+
+    /// Runs `work` in the default mode. The compiler takes arithmetic to be pure, and could move a
+    /// few inlined operations past [`enter`](Self::enter); it cannot move them out of this.
+    #[inline]
+    pub fn around<R>(work: impl FnOnce() -> R) -> R {
+        let _mode = Self::enter();
+        black_box(black_box(work)())
     }
 }
 

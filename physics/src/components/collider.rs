@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use hecs::Entity;
+use scree_scheduler::DefaultFloats;
 
 use super::property::properties;
 use super::{Stamp, Transform};
@@ -43,7 +44,7 @@ impl Collider<D3> {
     /// # Errors
     /// If there are fewer than four points, or they lie in one plane, or one is not finite.
     pub fn hull(points: &[Vec3]) -> Result<Self, ShapeError> {
-        Ok(Self::of(Shape::Hull(Arc::new(Hull::new(points)?))))
+        Self::built(|| Ok(Shape::Hull(Arc::new(Hull::new(points)?))))
     }
 
     /// A mesh of two-sided triangles, for static bodies. Degenerate triangles are
@@ -52,7 +53,7 @@ impl Collider<D3> {
     /// # Errors
     /// If an index is out of range, or a vertex is not finite.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
-        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::<D3>::new(vertices, triangles)?))))
+        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::<D3>::new(vertices, triangles)?))))
     }
 
     /// Terrain for static bodies: `rows` rows along z, each of `columns` heights along x, spread
@@ -66,7 +67,7 @@ impl Collider<D3> {
         rows: usize,
         size: Vec2,
     ) -> Result<Self, ShapeError> {
-        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::height_field(heights, columns, rows, size)?))))
+        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::height_field(heights, columns, rows, size)?))))
     }
 }
 
@@ -81,7 +82,7 @@ impl Collider<D2> {
     /// # Errors
     /// If there are fewer than three points, or they lie on one line, or one is not finite.
     pub fn polygon(points: &[Vec2]) -> Result<Self, ShapeError> {
-        Ok(Self::of(Shape::Hull(Arc::new(Hull::new(points)?))))
+        Self::built(|| Ok(Shape::Hull(Arc::new(Hull::new(points)?))))
     }
 
     /// A line through `points`, for static bodies; `closed` joins the last to the first.
@@ -89,13 +90,18 @@ impl Collider<D2> {
     /// # Errors
     /// If there are too few points, or one is not finite.
     pub fn chain(points: &[Vec2], closed: bool) -> Result<Self, ShapeError> {
-        Ok(Self::of(Shape::Mesh(Arc::new(Mesh::chain(points, closed)?))))
+        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::chain(points, closed)?))))
     }
 }
 
 impl<D: Dim> Collider<D> {
     pub(crate) fn of(shape: Shape<D>) -> Self {
         Self::from_def(Arc::new(ColliderDef::new([Part::new(shape)])))
+    }
+
+    /// Works a shape out, with the same bits in any floating-point mode of the caller.
+    fn built(shape: impl FnOnce() -> Result<Shape<D>, ShapeError>) -> Result<Self, ShapeError> {
+        DefaultFloats::around(|| shape().map(Self::of))
     }
 
     pub(crate) fn from_def(collider_def: Arc<ColliderDef<D>>) -> Self {
@@ -109,7 +115,8 @@ impl<D: Dim> Collider<D> {
 
     /// A capsule along y, `height` from tip to tip.
     pub fn capsule(radius: f32, height: f32) -> Self {
-        Self::of(Shape::Capsule { radius, half_segment: 0.5 * height - radius })
+        let half_segment = DefaultFloats::around(|| 0.5 * height - radius);
+        Self::of(Shape::Capsule { radius, half_segment })
     }
 
     /// Several colliders as one. Each keeps its shape, offset, material, layer and its sensor and
@@ -129,7 +136,7 @@ impl<D: Dim> Collider<D> {
     /// Moved and turned by `offset`, away from the entity's own `Transform`.
     #[must_use]
     pub fn with_offset(mut self, offset: Transform<D>) -> Self {
-        self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset));
+        DefaultFloats::around(|| self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset)));
         self
     }
 

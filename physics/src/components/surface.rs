@@ -1,5 +1,7 @@
 //! The component that bounds the world.
 
+use scree_scheduler::DefaultFloats;
+
 use super::Collider;
 use super::property::properties;
 use crate::bodies::{ColliderDef, Part};
@@ -47,7 +49,8 @@ impl<D: Dim> Surface<D> {
 
     /// An endless plane through the entity, solid behind `normal`, which may have any length.
     pub fn plane(normal: D::Vector) -> Self {
-        Self::of(Collider::of(Shape::Plane { normal: normal.direction().unwrap_or(normal) }))
+        let normal = DefaultFloats::around(|| normal.direction().unwrap_or(normal));
+        Self::of(Collider::of(Shape::Plane { normal }))
     }
 
     /// A solid box with these full extents.

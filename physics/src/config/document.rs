@@ -5,6 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
 
+use scree_scheduler::DefaultFloats;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, SeqAccess, Visitor};
 
 use super::budget::Budget;
@@ -59,6 +60,7 @@ impl<'t> Document<'t> {
         file: Option<&Path>,
         read: impl FnOnce(&Document<'_>) -> Option<T>,
     ) -> Result<T, ConfigError> {
+        let _mode = DefaultFloats::enter();
         let document = Document::new(text, file, MAX_DEPTH)?;
         // First of all, or a newer file would be refused for the keys that it added.
         let is_known = document.read_key::<Version>("version").is_some();
@@ -71,6 +73,7 @@ impl<'t> Document<'t> {
         text: &str,
         read: impl FnOnce(&Document<'_>) -> Option<T>,
     ) -> Result<T, ConfigError> {
+        let _mode = DefaultFloats::enter();
         let document = Document::new(text, None, MAX_KEPT_DEPTH)?;
         document.state.is_lenient.set(true);
         let value = read(&document);

@@ -71,7 +71,7 @@ impl<'a, D: Dim> QueryRequest<'a, D> {
         let (mut bounds, mut valid) = (Aabb::empty(), true);
         self.shapes(|Placed { shape, pose }| {
             if !shape.is_convex() {
-                tracing::warn!("a query with a mesh, height field or chain finds nothing");
+                scree_scheduler::warn!("a query with a mesh, height field or chain finds nothing");
             }
             let turn: f32 = D::rotation_numbers(pose.rotation).iter().map(|x| x * x).sum();
             valid &= shape.is_convex() && shape.check().is_ok();

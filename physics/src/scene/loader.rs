@@ -169,7 +169,7 @@ fn load_scene<D: Dim>(
     match loader.fulfil::<D>(&request, world, &mut settings, &session) {
         Ok(entities) => loaded.send(SceneLoaded { entities }),
         Err(error) => {
-            tracing::warn!("the scene was not loaded: {error}");
+            scree_scheduler::warn!("the scene was not loaded: {error}");
             failed.send(SceneLoadFailed { error });
         }
     }

@@ -93,7 +93,7 @@ impl<G: Resource> SettingsWatch<G> {
                 reloaded.send(SettingsReloaded);
             }
             Err(error) => {
-                tracing::warn!("the old settings are kept: {error}");
+                scree_scheduler::warn!("the old settings are kept: {error}");
                 failed.send(SettingsReloadFailed { error });
             }
         }
@@ -125,6 +125,8 @@ impl<G: Resource> SettingsWatch<G> {
 }
 
 impl<G: Resource> SystemBundle for SettingsWatch<G> {
+    const INTERNAL: bool = true;
+
     fn add_to(mut self, mut builder: ScheduleBuilder) -> ScheduleBuilder {
         if let Some(game) = self.game.take() {
             builder = builder.insert_resource(game);

@@ -1,6 +1,7 @@
 //! Putting a scene's entities into the world, and taking them out.
 
 use hecs::{Entity, EntityBuilder, World};
+use scree_scheduler::DefaultFloats;
 
 use super::components::SceneId;
 use super::contents::Scene;
@@ -13,7 +14,7 @@ impl<D: Dim> Scene<D> {
     /// Adds the scene's entities to `world`, and returns them in creation order. Each has a
     /// [`Name`](crate::Name) and a [`SceneId`], and an [`Extra`] if the file gives it one.
     pub fn spawn(&self, world: &mut World) -> Vec<Entity> {
-        self.spawn_with_edits(world, std::iter::empty())
+        DefaultFloats::around(|| self.spawn_with_edits(world, std::iter::empty()))
     }
 
     /// `edits` has one item for each entity with extra data, or none at all.
