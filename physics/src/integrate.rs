@@ -117,7 +117,7 @@ impl Findings {
             poses
                 .blending
                 .iter_mut()
-                .zip(poses.awake)
+                .zip(&*poses.awake)
                 .for_each(|(blending, awake)| *blending |= awake);
         }
         (self.drift, self.drowsy) = (drift, timer.any_drowsy);

@@ -98,10 +98,9 @@ pub mod generic {
     pub use crate::contacts::ContactEdit;
     pub use crate::debug::{DebugDraw, DebugLine};
     pub use crate::events::{Collision, CollisionEnter, CollisionExit, ContactHandler, Touching};
-    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Teleports};
+    pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Column, Columns, Teleports};
     pub use crate::jobs::{
-        BodyJob, Column, Columns, JoinedJob, PassContact, PassContacts, PassMap, Pushes,
-        SurfaceHit, SurfaceHits,
+        BodyJob, JoinedJob, PassContact, PassContacts, PassMap, Pushes, SurfaceHit, SurfaceHits,
     };
     pub use crate::queries::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::rollback::Rollback;

@@ -19,10 +19,10 @@ use crate::pipeline::{Import, PhysicsReady};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::snapshot::{
-    Clock, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies, SavedContacts,
-    SavedJoints, SavedPairs, SavedSettings, Sleep, Snapshot, SnapshotError,
+    Clock, FaultyCharacters, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies,
+    SavedContacts, SavedJoints, SavedPairs, SavedSettings, Sleep, Snapshot, SnapshotError,
 };
-use crate::sync::{FaultyCharacters, JointBroken, LastSynced, SetAside};
+use crate::sync::{JointBroken, LastSynced, SetAside};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
 fn register_physics<D: Dim>(registry: &mut Registry) {

@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use crate::math::Coordinates;
+use crate::shapes::Dim;
 
 /// A bad value, and the field that holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,12 +12,14 @@ pub struct BadValue {
     pub field: &'static str,
     /// What was found and what is allowed, as the rest of a sentence that starts with the field.
     pub problem: String,
+    /// Whether the body only left the world's limit, so that fetching it back in time mends it.
+    pub out_of_bounds: bool,
 }
 
 impl BadValue {
     #[cold]
     pub fn new(field: &'static str, problem: impl Into<String>) -> Self {
-        Self { field, problem: problem.into() }
+        Self { field, problem: problem.into(), out_of_bounds: false }
     }
 
     #[cold]
@@ -28,18 +31,13 @@ impl BadValue {
     #[cold]
     pub fn beyond_the_limit(position: impl Coordinates, limit: f32) -> Self {
         let problem = format!("is {position:?}; world.limit keeps it within {limit} of the origin");
-        Self::new("Transform.position", problem)
+        Self { out_of_bounds: true, ..Self::new("Transform.position", problem) }
     }
 
-    /// Whether this is a position beyond the world's limit.
-    pub fn is_beyond_the_limit(&self) -> bool {
-        self.field == "Transform.position"
-    }
-
-    /// The same fault, blamed on what the game did to bring it about.
+    /// The same value, blamed on what the game did to bring it about.
     #[cold]
     pub fn caused_by(self, cause: &'static str) -> Self {
-        let Self { field, problem } = &self;
+        let Self { field, problem, .. } = &self;
         if *field == cause {
             return self;
         }
@@ -69,4 +67,13 @@ impl BadValue {
     ) -> Result<(), Self> {
         Self::unless_in(field, value, -limit..=limit)
     }
+}
+
+/// Checks that a rotation has unit length, give or take what a game's own arithmetic loses.
+pub fn check_rotation<D: Dim>(field: &'static str, rotation: D::Rotation) -> Result<(), BadValue> {
+    let squared: f32 = D::rotation_numbers(rotation).iter().map(|number| number * number).sum();
+    if (0.9..=1.1).contains(&squared) {
+        return Ok(());
+    }
+    Err(BadValue::new(field, format!("holds {rotation:?}; a rotation must have length 1")))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::column::{CHUNK, Column};
+use super::column::{BodyColumn, CHUNK};
 use crate::math::{LANES, set_bits};
 
 const WORD: usize = u64::BITS as usize;
@@ -67,12 +67,6 @@ impl BitSet {
         (words[first / WORD] >> (first % WORD)) as u32 & 0xff
     }
 
-    /// The word that holds a body's bit.
-    #[inline]
-    pub fn word_of(&mut self, body: usize) -> &mut u64 {
-        &mut self.words[body / WORD]
-    }
-
     /// The members that are not in `other`, a column of the same bodies.
     pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         let words = self.words.iter().zip(&other.words).enumerate();
@@ -132,17 +126,64 @@ impl BitSet {
     }
 }
 
-impl Column for BitSet {
-    fn swap(&mut self, a: usize, b: usize) {
+impl AsMut<[u64]> for BitSet {
+    #[inline]
+    fn as_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+}
+
+impl BodyColumn for BitSet {
+    type Value = bool;
+    type Chunk<'a> = &'a mut [u64];
+
+    #[inline]
+    fn put(&mut self, body: usize, value: bool) {
+        self.set(body, value);
+    }
+
+    #[inline]
+    fn swap_bodies(&mut self, a: usize, b: usize) {
         let (at_a, at_b) = (self.contains(a), self.contains(b));
         self.set(a, at_b);
         self.set(b, at_a);
     }
 
-    fn truncate(&mut self, len: usize) {
+    fn truncate_bodies(&mut self, len: usize) {
         self.words.truncate(len.div_ceil(WORD));
         if let Some(last) = self.words.get_mut(len / WORD) {
             *last &= (1 << (len % WORD)) - 1;
         }
+    }
+
+    fn fits(&self, len: usize) -> bool {
+        self.words.len() == len.div_ceil(WORD)
+    }
+
+    fn lend_chunks(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.chunks_mut()
+    }
+}
+
+/// One bit of a [`BitSet`], or of a chunk of one, to write.
+pub struct BitMut<'a> {
+    word: &'a mut u64,
+    mask: u64,
+}
+
+impl<'a> BitMut<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a mut [u64], bit: usize) -> Self {
+        Self { word: &mut words[bit / WORD], mask: 1 << (bit % WORD) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> bool {
+        *self.word & self.mask != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, value: bool) {
+        *self.word = if value { *self.word | self.mask } else { *self.word & !self.mask };
     }
 }

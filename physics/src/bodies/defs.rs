@@ -1,183 +1,92 @@
-//! What a game says about a body, as plain data.
+//! What a game says about a body: each property with its default, its range and its hash.
+
+use std::ops::RangeInclusive;
 
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::declare::{ValidRange, WellFormed, declare_properties};
+use super::digest::Digest;
+use super::{BadValue, BodyKind, Locks};
 use crate::math::{Coordinates, Pose};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Placed, Shape};
 
-/// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum BodyKind {
-    /// Gravity, forces and contacts move it.
-    #[default]
-    Dynamic,
-    /// The game moves it, by a velocity or a target pose. It pushes and carries, and nothing
-    /// pushes it.
-    Kinematic,
-    /// It stays where it is put.
-    Static,
+/// The range of masses in kilograms, and of densities: products of two still fit an `f32`.
+pub(super) const MASSES: RangeInclusive<f32> = 1e-15..=1e15;
+/// The range of a coefficient of friction or damping.
+const FACTORS: RangeInclusive<f32> = 0.0..=1e6;
+/// The range of a scale, an offset or a speed.
+const SIGNED: RangeInclusive<f32> = -1e6..=1e6;
+
+declare_properties! {
+    /// How a body moves: the data of a `RigidBody`.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct BodyDef of "RigidBody";
+    fn new(kind: BodyKind);
+
+    // These three are hashed by their effect: the axes that are free, and the mass.
+    kind: BodyKind { default: kind, range: .., hash: skip },
+    locks: Locks { default: Locks::NONE, range: .., hash: skip },
+    mass: Option<f32> { default: None, range: MASSES, hash: skip },
+    // A disabled body is not simulated.
+    enabled: bool { default: true, range: .., hash: skip },
+    gravity_scale: f32 { default: 1.0, range: SIGNED, hash: numbers },
+    softness: f32 { default: 0.0, range: 0.0..=1.0, hash: numbers },
+    linear_damping: f32 { default: 0.0, range: FACTORS, hash: numbers },
+    angular_damping: f32 { default: 0.0, range: FACTORS, hash: numbers },
+    bullet: bool { default: false, range: .., hash: bit },
+    ignore_one_way: bool { default: false, range: .., hash: bit },
+    can_sleep: bool { default: true, range: .., hash: bit },
+    pinned_tier: Option<u8> { default: None, range: 0.0..=3.0, hash: tier },
 }
 
-/// The world's axes along or about which a body cannot move. Combine them with `|`.
-///
-/// A 2D body moves along x and y, and turns about z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Locks(pub(crate) u8);
+declare_properties! {
+    /// What a body touches with: the data of a `Collider` or a `Surface`.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct ColliderDef<D> of "Collider";
+    fn new(parts: impl IntoIterator<Item = Part<D>>);
 
-impl Locks {
-    /// Free to move and turn.
-    pub const NONE: Self = Self(0);
-    /// No movement along x.
-    pub const TRANSLATION_X: Self = Self(0b000_001);
-    /// No movement along y.
-    pub const TRANSLATION_Y: Self = Self(0b000_010);
-    /// No movement along z.
-    pub const TRANSLATION_Z: Self = Self(0b000_100);
-    /// No movement along any axis.
-    pub const TRANSLATION: Self = Self(0b000_111);
-    /// No turning about x.
-    pub const ROTATION_X: Self = Self(0b001_000);
-    /// No turning about y.
-    pub const ROTATION_Y: Self = Self(0b010_000);
-    /// No turning about z.
-    pub const ROTATION_Z: Self = Self(0b100_000);
-    /// No turning about any axis.
-    pub const ROTATION: Self = Self(0b111_000);
-
-    /// Whether every lock of `other` is among these.
-    pub fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    /// 1 along each free axis and 0 along each locked one.
-    pub(crate) fn free_translation<D: Dim>(self) -> D::Vector {
-        D::Vector::from_fn(|axis| f32::from(!self.0 >> axis & 1))
-    }
-
-    /// 1 about each free axis and 0 about each locked one.
-    pub(crate) fn free_rotation<D: Dim>(self) -> D::Angular {
-        // The plane's one axis of turning is z, the last of the three.
-        let first = 6 - D::Angular::LEN;
-        D::Angular::from_fn(|axis| f32::from(!self.0 >> (first + axis) & 1))
-    }
+    // Each is checked and hashed as a `Part`.
+    parts: SmallVec<[Part<D>; 1]> { default: parts.into_iter().collect(), range: .., hash: skip },
+    enabled: bool { default: true, range: .., hash: bit },
+    /// Whether this is a `Surface`.
+    boundary: bool { default: false, range: .., hash: bit },
+    // Listening changes nothing.
+    report_contacts: bool { default: false, range: .., hash: skip },
+    filter_contacts: bool { default: false, range: .., hash: bit },
+    sense_statics: bool { default: false, range: .., hash: bit },
+    sense_sensors: bool { default: false, range: .., hash: bit },
+    /// Its sensors test once in this many ticks.
+    sense_interval: u32 { default: 1, range: 1.., hash: count },
+    ignored: Vec<Entity> { default: Vec::new(), range: .., hash: entities },
 }
 
-impl std::ops::BitOr for Locks {
-    type Output = Self;
+declare_properties! {
+    /// One shape of a collider, with what it is made of.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Part<D> of "Collider";
+    fn new(shape: Shape<D>);
 
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// How a body moves: the data of a `RigidBody`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BodyDef {
-    pub kind: BodyKind,
-    pub enabled: bool,
-    pub bullet: bool,
-    pub ignore_one_way: bool,
-    pub can_sleep: bool,
-    pub locks: Locks,
-    pub pinned_tier: Option<u8>,
-    pub mass: Option<f32>,
-    pub linear_damping: f32,
-    pub angular_damping: f32,
-    pub gravity_scale: f32,
-    pub softness: f32,
-}
-
-impl BodyDef {
-    pub const fn new(kind: BodyKind) -> Self {
-        Self {
-            kind,
-            enabled: true,
-            bullet: false,
-            ignore_one_way: false,
-            can_sleep: true,
-            locks: Locks::NONE,
-            pinned_tier: None,
-            mass: None,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
-            gravity_scale: 1.0,
-            softness: 0.0,
-        }
-    }
-}
-
-/// One shape of a collider, with what it is made of.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part<D: Dim> {
-    pub shape: Shape<D>,
+    shape: Shape<D> { default: shape, range: WellFormed, hash: shape },
     /// Where the shape sits in the frame of the entity's `Transform`.
-    pub offset: Pose<D>,
-    pub density: f32,
-    pub friction: f32,
-    pub restitution: f32,
-    pub rolling_resistance: f32,
+    offset: Pose<D> { default: Pose::IDENTITY, range: SIGNED, hash: pose },
+    density: f32 { default: 1.0, range: MASSES, hash: numbers },
+    friction: f32 { default: 0.5, range: FACTORS, hash: numbers },
+    restitution: f32 { default: 0.0, range: 0.0..=1.0, hash: numbers },
+    rolling_resistance: f32 { default: 0.0, range: FACTORS, hash: numbers },
     /// In the frame of the shape.
-    pub surface_velocity: D::Vector,
-    pub layer: Layer,
-    pub sensor: bool,
-    pub one_way: bool,
+    surface_velocity: D::Vector { default: D::Vector::ZERO, range: SIGNED, hash: numbers },
+    layer: Layer { default: Layer::DEFAULT, range: .., hash: layer },
+    sensor: bool { default: false, range: .., hash: bit },
+    one_way: bool { default: false, range: .., hash: bit },
 }
 
 impl<D: Dim> Part<D> {
-    pub fn new(shape: Shape<D>) -> Self {
-        Self {
-            shape,
-            offset: Pose::IDENTITY,
-            density: 1.0,
-            friction: 0.5,
-            restitution: 0.0,
-            rolling_resistance: 0.0,
-            surface_velocity: D::Vector::ZERO,
-            layer: Layer::DEFAULT,
-            sensor: false,
-            one_way: false,
-        }
-    }
-
     /// The shape in the world, when its entity's `Transform` is `origin`.
     #[inline]
     pub fn placed(&self, origin: &Pose<D>) -> Placed<'_, D> {
         let pose = if self.offset == Pose::IDENTITY { *origin } else { origin.pose(&self.offset) };
         Placed { shape: &self.shape, pose }
-    }
-}
-
-/// What a body touches with: the data of a `Collider` or a `Surface`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ColliderDef<D: Dim> {
-    pub parts: SmallVec<[Part<D>; 1]>,
-    pub enabled: bool,
-    /// Whether this is a `Surface`.
-    pub boundary: bool,
-    pub report_contacts: bool,
-    pub filter_contacts: bool,
-    pub sense_statics: bool,
-    pub sense_sensors: bool,
-    /// Its sensors test once in this many ticks.
-    pub sense_interval: u32,
-    pub ignored: Vec<Entity>,
-}
-
-impl<D: Dim> ColliderDef<D> {
-    pub fn new(parts: impl IntoIterator<Item = Part<D>>) -> Self {
-        Self {
-            parts: parts.into_iter().collect(),
-            enabled: true,
-            boundary: false,
-            report_contacts: false,
-            filter_contacts: false,
-            sense_statics: false,
-            sense_sensors: false,
-            sense_interval: 1,
-            ignored: Vec::new(),
-        }
     }
 }

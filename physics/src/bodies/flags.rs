@@ -37,15 +37,15 @@ impl Flags {
     /// It has several parts, which may differ in layer.
     pub const COMPOUND: Self = Self(1 << 19);
 
-    /// A joint keeps it from colliding with some other body. This is no part of its profile.
+    /// A joint keeps it from colliding with some other body. This is no part of its properties.
     pub const NO_COLLIDE_JOINT: Self = Self(1 << 28);
-    /// It joined or was teleported since the last pass, whose contacts therefore are not its own.
+    /// It was inserted or was teleported since the last pass, whose contacts therefore are not its own.
     pub const FRESH: Self = Self(1 << 24);
     /// It has asked to drop through one-way platforms at some time since the last pass.
     pub const DROPPING: Self = Self(1 << 25);
     /// Its shape, material or rotation was written since the last pass.
     pub const EDITED: Self = Self(1 << 26);
-    /// The flags that belong to the moment rather than to the profile.
+    /// The flags that belong to the moment rather than to the properties.
     pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0 | Self::EDITED.0);
 
     pub const RAISES_EVENTS: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);

@@ -1,6 +1,6 @@
 //! Kinematic bodies that are given a pose to reach.
 
-use super::{Geometry, Motion};
+use super::{BodyViewMut, Motion};
 use crate::math::Pose;
 use crate::shapes::Dim;
 
@@ -11,31 +11,37 @@ impl<D: Dim> Motion<D> {
         self.targets[body] = pose;
         self.targeted.set(body, true);
     }
+}
 
+impl<D: Dim> BodyViewMut<'_, D> {
     /// Gives each body with a target the velocity that takes it there in `seconds`, and stops
     /// those that had one in the last tick and have none now.
-    pub fn drive_to_targets(&mut self, geometry: &Geometry<D>, seconds: f32) {
-        if self.targets.is_empty() {
+    pub fn drive_to_targets(&mut self, seconds: f32) {
+        let Self { geometry, motion } = self;
+        if motion.targets.is_empty() {
             return;
         }
-        for body in self.target_driven.iter() {
-            self.linear[body] = Default::default();
-            self.angular[body] = Default::default();
+        for body in motion.target_driven.iter() {
+            motion.linear[body] = Default::default();
+            motion.angular[body] = Default::default();
         }
-        for body in self.targeted.iter() {
-            let (from, to) = (geometry.pose(body), self.targets[body]);
-            self.linear[body].velocity.set((to.position - from.position) / seconds);
-            self.angular[body].velocity.set(D::turn_between(from.rotation, to.rotation) / seconds);
+        for body in motion.targeted.iter() {
+            let (from, to) = (geometry.pose(body), motion.targets[body]);
+            motion.linear[body].velocity.set((to.position - from.position) / seconds);
+            motion.angular[body]
+                .velocity
+                .set(D::turn_between(from.rotation, to.rotation) / seconds);
         }
-        self.target_driven.clone_from(&self.targeted);
+        motion.target_driven.clone_from(&motion.targeted);
     }
 
     /// Puts each body with a target exactly on it, which rounding would miss.
-    pub fn reach_targets(&mut self, geometry: &mut Geometry<D>) {
-        if self.targets.is_empty() {
+    pub fn reach_targets(&mut self) {
+        let Self { geometry, motion } = self;
+        if motion.targets.is_empty() {
             return;
         }
-        self.targeted.iter().for_each(|body| geometry.set_pose(body, self.targets[body]));
-        self.targeted.clear();
+        motion.targeted.iter().for_each(|body| geometry.set_pose(body, motion.targets[body]));
+        motion.targeted.clear();
     }
 }

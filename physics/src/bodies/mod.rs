@@ -1,6 +1,6 @@
 //! Bodies as columns.
 //!
-//! A body keeps one index, in every column, from the tick that it joins at until it leaves. The
+//! A body keeps one index, in every column, from its first tick until it is removed. The
 //! indices are handed out in an order that depends only on the simulated state (see [`BodySet`]),
 //! so anything that walks the columns is deterministic without further care. A bit set says which
 //! bodies are awake, so sleeping and waking move nothing.
@@ -10,34 +10,47 @@ mod bit_set;
 mod body_set;
 mod changes;
 mod column;
+mod commit;
+mod declare;
 mod defs;
-mod fields;
+mod derive;
+mod digest;
+mod edit;
 mod flags;
+mod force_fields;
+mod forces;
 mod geometry;
 mod hash;
 mod invariant;
+mod kind;
 mod kinematic_targets;
 mod motion;
+mod pair_filter;
 mod properties;
+mod quarantine;
 mod records;
-mod reinstate;
-mod slot;
+mod restore;
 mod step_params;
 mod validate;
+mod view;
 
-pub use bad_value::BadValue;
+pub use bad_value::{BadValue, check_rotation};
 pub use bit_set::{BitSet, ones};
-pub use body_set::{A_LEVEL, BodySet, BodyState};
+pub use body_set::{BULK_INSERTION, BodySet, BodyState};
 pub use changes::Changes;
 pub use column::{CHUNK, NO_BODY};
-pub use defs::{BodyDef, BodyKind, ColliderDef, Locks, Part};
-pub use fields::{ForceFields, RadialSource};
+pub use defs::{BodyDef, ColliderDef, Part};
+pub use digest::fold_quad;
 pub use flags::Flags;
+pub use force_fields::{ForceFields, RadialSource};
+pub use forces::ForceDuration;
 pub use geometry::{Geometry, GeometryChunk};
-pub use hash::{BodyDigests, fold_quad, hash_body};
+pub use hash::BodyDigests;
 pub use invariant::{BrokenInvariant, ensure};
-pub use motion::{ForceDuration, Motion, MotionChunk};
-pub use properties::{BodyProperties, check_rotation};
+pub use kind::{BodyKind, Locks};
+pub use motion::{Motion, MotionChunk, MotionSlot};
+pub use properties::BodyProperties;
+pub use quarantine::{Quarantine, Rechecked};
 pub use records::{Acceleration, AngularVelocity, BoundingSphere, LinearVelocity, Material, Obb};
-pub use slot::Slot;
 pub use step_params::StepParams;
+pub use view::{BodyView, BodyViewMut};

@@ -1,7 +1,6 @@
 //! The settings, as the kernels want them.
 
-use super::BadValue;
-use super::properties::check_rotation;
+use super::{BadValue, check_rotation};
 use crate::math::{Coordinates, Isa, Lanes, Pose, min};
 use crate::settings::{Layer, Settings};
 use crate::shapes::Dim;

@@ -1,20 +1,13 @@
 //! The invariants of the columns.
 
-use super::{BodySet, BrokenInvariant, Flags, Geometry, Motion, ensure};
+use super::{BodySet, BodyView, BrokenInvariant, Flags, ensure};
 use crate::shapes::Dim;
 
 impl<D: Dim> BodySet<D> {
-    pub fn validate(
-        &self,
-        geometry: &Geometry<D>,
-        motion: &Motion<D>,
-    ) -> Result<(), BrokenInvariant> {
+    pub fn validate(&self, bodies: BodyView<D>) -> Result<(), BrokenInvariant> {
+        let BodyView { geometry, motion } = bodies;
         let len = geometry.len();
-        ensure(
-            geometry.flags.len() == len && motion.linear.len() == len,
-            len,
-            "columns have one length",
-        )?;
+        ensure(geometry.fits(len) && motion.fits(len), len, "columns have one length")?;
         ensure(geometry.bodies().count() == self.count, len, "the bodies are counted")?;
         ensure(
             geometry.awake.count() == geometry.awake_count,
@@ -24,9 +17,9 @@ impl<D: Dim> BodySet<D> {
         let moving = geometry.flags.iter().filter(|flags| flags.has(Flags::MOVING));
         ensure(moving.count() == self.moving, len, "the moving bodies are counted")?;
 
-        let vacant = self.vacancies.len() + self.spare.len();
+        let vacant = self.vacancies.len() + self.new_vacancies.len();
         ensure(self.count + vacant == len, len, "each vacant index is listed once")?;
-        for body in self.vacancies.iter().chain(&self.spare).map(|&body| body as usize) {
+        for body in self.vacancies.iter().chain(&self.new_vacancies).map(|&body| body as usize) {
             ensure(geometry.flags[body].is_vacant(), body, "a listed vacancy is vacant")?;
         }
         for body in geometry.awake.iter() {

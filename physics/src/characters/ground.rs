@@ -24,15 +24,15 @@ impl<D: Dim> Walker<'_, D> {
         (point - base).dot(self.limits.up) <= self.limits.step + STEP_ROUNDING * self.limits.skin
     }
 
-    /// Whether a strike is on a gentle slope, and not on the edge of a step too high above `base`:
+    /// Whether a hit is on a gentle slope, and not on the edge of a step too high above `base`:
     /// a round foot meets a low edge at a gentle angle.
-    pub fn is_walkable(&self, strike: &CastHit<D>, base: Option<D::Vector>) -> bool {
-        self.is_gentle(strike.normal)
-            && (base.is_none_or(|base| self.is_within_a_step(strike.point, base))
+    pub fn is_walkable(&self, hit: &CastHit<D>, base: Option<D::Vector>) -> bool {
+        self.is_gentle(hit.normal)
+            && (base.is_none_or(|base| self.is_within_a_step(hit.point, base))
                 || self
-                    .level_part(strike.normal)
+                    .level_part(hit.normal)
                     .direction()
-                    .is_none_or(|near| self.slope_beside(strike, near).is_some()))
+                    .is_none_or(|near| self.slope_beside(hit, near).is_some()))
     }
 
     /// Lowers the character by up to `distance`, sliding off what is too steep. Gives where it then
@@ -47,40 +47,40 @@ impl<D: Dim> Walker<'_, D> {
         let (mut position, mut wish, mut planes) = (start, up * -distance, Planes::default());
         for _ in 0..MOST_PLANES {
             let travel = planes.slide(wish);
-            let strike = self.cast(position, travel, |_| true)?;
-            position += travel * strike.fraction;
-            planes.push(strike.normal);
-            let normal = self.tread(position, &strike, base).or_else(|| self.wedge(&planes));
+            let hit = self.cast(position, travel, |_| true)?;
+            position += travel * hit.fraction;
+            planes.push(hit.normal);
+            let normal = self.tread(position, &hit, base).or_else(|| self.wedge(&planes));
             if let Some(normal) = normal {
                 let position = self.advance(position, up * ((1.0 - STOP) * skin));
                 let moves = (position - start).length() > SETTLED * skin;
-                return Some((if moves { position } else { start }, Footing { strike, normal }));
+                return Some((if moves { position } else { start }, Footing { hit, normal }));
             }
-            wish *= 1.0 - strike.fraction;
+            wish *= 1.0 - hit.fraction;
         }
         None
     }
 
-    /// The normal of the ground that holds the character up at a strike, if any does. A round foot
+    /// The normal of the ground that holds the character up at a hit, if any does. A round foot
     /// meets the edge of a step at any angle, so there it is the tread beyond that counts.
     pub fn tread(
         &self,
         position: D::Vector,
-        strike: &CastHit<D>,
+        hit: &CastHit<D>,
         base: Option<D::Vector>,
     ) -> Option<D::Vector> {
         let foot = position - self.limits.up * self.limits.depth;
         let beyond = || {
-            let far = -self.level_part(strike.normal).direction()?;
-            self.slope_beside(strike, far).filter(|&normal| self.is_gentle(normal))
+            let far = -self.level_part(hit.normal).direction()?;
+            self.slope_beside(hit, far).filter(|&normal| self.is_gentle(normal))
         };
-        if self.is_walkable(strike, base) {
-            let flatter = |normal: &D::Vector| (*normal - strike.normal).dot(self.limits.up) > 0.0;
-            return Some(beyond().filter(flatter).unwrap_or(strike.normal));
+        if self.is_walkable(hit, base) {
+            let flatter = |normal: &D::Vector| (*normal - hit.normal).dot(self.limits.up) > 0.0;
+            return Some(beyond().filter(flatter).unwrap_or(hit.normal));
         }
-        let is_low = self.is_within_a_step(strike.point, foot)
-            && base.is_none_or(|base| self.is_within_a_step(strike.point, base));
-        (is_low && strike.normal.dot(self.limits.up) > 0.0).then(beyond).flatten()
+        let is_low = self.is_within_a_step(hit.point, foot)
+            && base.is_none_or(|base| self.is_within_a_step(hit.point, base));
+        (is_low && hit.normal.dot(self.limits.up) > 0.0).then(beyond).flatten()
     }
 
     /// Steep surfaces hold the character up where the way down between them is gentle, or closed.
@@ -90,13 +90,13 @@ impl<D: Dim> Walker<'_, D> {
         (planes.normals().len() > 1 && is_held).then_some(up)
     }
 
-    /// The normal of the obstacle a little to one `side` of a strike, if a gentle slope leads there.
-    fn slope_beside(&self, strike: &CastHit<D>, side: D::Vector) -> Option<D::Vector> {
+    /// The normal of the obstacle a little to one `side` of a hit, if a gentle slope leads there.
+    fn slope_beside(&self, hit: &CastHit<D>, side: D::Vector) -> Option<D::Vector> {
         let (up, steepest) = (self.limits.up, self.limits.steepest);
         let aside = BESIDE_EDGE * self.limits.skin;
         let height = aside * (1.0 + max(1.0 - steepest * steepest, 0.0).sqrt() / steepest);
-        let obstacle = self.level.placed(&self.obstacles[strike.obstacle]);
-        let origin = strike.point + side * aside + up * height;
+        let obstacle = self.environment.placed(&self.obstacles[hit.obstacle]);
+        let origin = hit.point + side * aside + up * height;
         raycast(origin, up * (-2.0 * height), obstacle, Start::Ignore).map(|hit| hit.normal)
     }
 }

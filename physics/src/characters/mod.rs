@@ -17,8 +17,8 @@ use hecs::Entity;
 use scree_scheduler::{Pool, Query};
 
 pub use self::digest::CharacterDigest;
-use self::obstacles::Level;
-use self::pass::{Push, Scratch};
+use self::obstacles::Environment;
+use self::pass::{MoveBuffers, Push};
 use crate::bodies::{Flags, ForceFields, Geometry, Motion};
 use crate::components::Character;
 use crate::contacts::CollisionContext;
@@ -30,7 +30,7 @@ use crate::shapes::Dim;
 const CHARACTERS_PER_CHUNK: usize = 16;
 
 /// One character in one pass.
-struct Turn<D: Dim> {
+struct CharacterMove<D: Dim> {
     body: usize,
     character: Character<D>,
     velocity: D::Vector,
@@ -41,9 +41,9 @@ struct Turn<D: Dim> {
 #[derive(Default)]
 pub struct Controller<D: Dim> {
     /// In the order of their bodies.
-    turns: Vec<Turn<D>>,
+    moves: Vec<CharacterMove<D>>,
     bodies: Vec<u32>,
-    scratch: Vec<Scratch<D>>,
+    scratch: Vec<MoveBuffers<D>>,
 }
 
 impl<D: Dim> Controller<D> {
@@ -51,17 +51,19 @@ impl<D: Dim> Controller<D> {
     pub fn run(
         &mut self,
         characters: &mut Query<(Entity, &mut Character<D>)>,
-        (context, motion, fields): (CollisionContext<D>, &mut Motion<D>, &ForceFields<D>),
+        context: CollisionContext<D>,
+        motion: &mut Motion<D>,
+        fields: &ForceFields<D>,
         active_pairs: &mut ActivePairs<D>,
         pool: Pool,
     ) -> CharacterDigest {
         let geometry = context.geometry;
-        self.enlist(characters, &context, motion);
-        let level = Level { context, motion, characters: &self.bodies };
-        let chunks = self.turns.chunks_mut(CHARACTERS_PER_CHUNK).zip(&mut self.scratch);
-        pool.for_each(chunks, |(turns, scratch)| {
-            for Turn { body, character, velocity, spin } in turns {
-                (*velocity, *spin) = level.move_character(*body, character, fields, scratch);
+        self.collect(characters, &context, motion);
+        let environment = Environment { context, motion, characters: &self.bodies };
+        let chunks = self.moves.chunks_mut(CHARACTERS_PER_CHUNK).zip(&mut self.scratch);
+        pool.for_each(chunks, |(moves, scratch)| {
+            for CharacterMove { body, character, velocity, spin } in moves {
+                (*velocity, *spin) = environment.move_character(*body, character, fields, scratch);
             }
         });
 
@@ -70,7 +72,7 @@ impl<D: Dim> Controller<D> {
             active_pairs.block(geometry, block.bodies, block.normal, block.point, impulse);
         }
         let mut digest = CharacterDigest::default();
-        for Turn { body, character, velocity, spin } in self.turns.drain(..) {
+        for CharacterMove { body, character, velocity, spin } in self.moves.drain(..) {
             motion.linear[body].velocity.set(velocity);
             motion.angular[body].velocity.set(spin);
             digest.add(geometry, &character);
@@ -81,7 +83,7 @@ impl<D: Dim> Controller<D> {
         digest
     }
 
-    fn enlist(
+    fn collect(
         &mut self,
         characters: &mut Query<(Entity, &mut Character<D>)>,
         context: &CollisionContext<D>,
@@ -94,14 +96,19 @@ impl<D: Dim> Controller<D> {
             if character.check(context.params).is_err() {
                 motion.stop(body);
             } else if context.geometry.flags[body].has(Flags::KINEMATIC) {
-                self.turns.push(Turn { body, character: character.clone(), velocity, spin });
+                self.moves.push(CharacterMove {
+                    body,
+                    character: character.clone(),
+                    velocity,
+                    spin,
+                });
             }
         }
-        self.turns.sort_unstable_by_key(|turn| turn.body);
+        self.moves.sort_unstable_by_key(|turn| turn.body);
         self.bodies.clear();
-        self.bodies.extend(self.turns.iter().map(|turn| turn.body as u32));
-        let chunks = self.turns.len().div_ceil(CHARACTERS_PER_CHUNK);
-        self.scratch.resize_with(chunks.max(self.scratch.len()), Scratch::default);
+        self.bodies.extend(self.moves.iter().map(|turn| turn.body as u32));
+        let chunks = self.moves.len().div_ceil(CHARACTERS_PER_CHUNK);
+        self.scratch.resize_with(chunks.max(self.scratch.len()), MoveBuffers::default);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The moves that a pass is made of: being carried, pushed out, walking, stepping and falling.
 
-use super::obstacles::{Obstacle, Sort};
+use super::obstacles::{Obstacle, ObstacleKind};
 use super::planes::{MOST_PLANES, Planes};
 use super::walker::{BACK_OFF, CastHit, STOP, TOO_NEAR, Walker};
 use crate::math::{Coordinates, max, min};
@@ -34,24 +34,30 @@ impl<D: Dim> Walker<'_, D> {
             if self.is_negligible(travel) {
                 break;
             }
-            let Some(strike) = self.cast(position, travel, &wanted) else {
+            let Some(hit) = self.cast(position, travel, &wanted) else {
                 return (position + travel, planes);
             };
-            position += travel * strike.fraction;
-            self.strikes.push(strike);
-            if ends(self, position, &strike) {
+            position += travel * hit.fraction;
+            self.hits.push(hit);
+            if ends(self, position, &hit) {
                 break;
             }
-            position += strike.normal * self.back_off(&strike);
-            planes.push(strike.normal);
-            wish *= 1.0 - strike.fraction;
+            position += hit.normal * self.back_off(&hit);
+            planes.push(hit.normal);
+            wish *= 1.0 - hit.fraction;
         }
         (position, planes)
     }
 
     /// Moves by `travel` through all but what is fixed. What moves is dealt with afterwards.
     pub fn shift(&mut self, position: D::Vector, travel: D::Vector) -> D::Vector {
-        self.slide(position, travel, |obstacle| obstacle.sort == Sort::Fixed, |_, _, _| false).0
+        self.slide(
+            position,
+            travel,
+            |obstacle| obstacle.kind == ObstacleKind::Fixed,
+            |_, _, _| false,
+        )
+        .0
     }
 
     /// Leaves what the character is in or too near, by `allowance` at most. It is never pushed
@@ -67,14 +73,17 @@ impl<D: Dim> Walker<'_, D> {
         for round in 0..PUSH_OUT_ROUNDS {
             let before = position;
             for obstacle in self.obstacles {
-                let share = match obstacle.sort {
-                    Sort::Fixed | Sort::Moving => 1.0,
-                    Sort::Peer if round == 0 => 0.5,
-                    Sort::Peer | Sort::Loose => continue,
+                let share = match obstacle.kind {
+                    ObstacleKind::Fixed | ObstacleKind::Moving => 1.0,
+                    ObstacleKind::Peer if round == 0 => 0.5,
+                    ObstacleKind::Peer | ObstacleKind::Loose => continue,
                 };
                 let Some(gap) = self.gap(position, obstacle, TOO_NEAR) else { continue };
-                let retreat =
-                    if obstacle.sort == Sort::Moving { -coming.dot(gap.normal) } else { 0.0 };
+                let retreat = if obstacle.kind == ObstacleKind::Moving {
+                    -coming.dot(gap.normal)
+                } else {
+                    0.0
+                };
                 let distance = gap.distance + max(retreat, 0.0);
                 if distance > TOO_NEAR * self.limits.skin {
                     continue;
@@ -82,7 +91,7 @@ impl<D: Dim> Walker<'_, D> {
                 let wanted = (STOP + BACK_OFF) * self.limits.skin - distance;
                 let length = min(share * wanted, allowance);
                 // Two on one spot find the same way out, so the later body takes the opposite one.
-                let twins = obstacle.sort == Sort::Peer && self.is_twin_of(obstacle.body);
+                let twins = obstacle.kind == ObstacleKind::Peer && self.is_twin_of(obstacle.body);
                 let way = if twins { self.parting(obstacle.body) } else { -gap.normal };
                 position = self.shift(position, way * length);
                 allowance -= length;
@@ -102,14 +111,14 @@ impl<D: Dim> Walker<'_, D> {
         wish: D::Vector,
         stance: Option<Stance<D>>,
     ) -> D::Vector {
-        let first = self.strikes.len();
+        let first = self.hits.len();
         let (plain, blocked) = self.stride(start, wish, stance);
         let (up, skin) = (self.limits.up, self.limits.skin);
         let Some(Stance { point: base, .. }) = stance.filter(|_| blocked && self.limits.step > 0.0)
         else {
             return plain;
         };
-        let second = self.strikes.len();
+        let second = self.hits.len();
         let below_base = (base - start).dot(up) + self.limits.depth + skin;
         let raised = self.advance(start, up * (self.limits.step + max(below_base, 0.0)));
         let (over, _) = self.stride(raised, wish, None);
@@ -118,14 +127,8 @@ impl<D: Dim> Walker<'_, D> {
         let stepped = gains(over)
             .then(|| self.settle(over, (raised - start).length() + skin, Some(base)))
             .flatten()
-            .filter(|(end, footing)| {
-                gains(*end) && self.is_within_a_step(footing.strike.point, base)
-            });
-        self.strikes.drain(if stepped.is_some() {
-            first..second
-        } else {
-            second..self.strikes.len()
-        });
+            .filter(|(end, footing)| gains(*end) && self.is_within_a_step(footing.hit.point, base));
+        self.hits.drain(if stepped.is_some() { first..second } else { second..self.hits.len() });
         stepped.map_or(plain, |(end, _)| end)
     }
 
@@ -160,20 +163,20 @@ impl<D: Dim> Walker<'_, D> {
             }
             let sloped = level - up * (level.dot(ground) / ground.dot(up));
             let travel = sloped * (level.length() / sloped.length());
-            let Some(strike) = self.cast(position, travel, |_| true) else {
+            let Some(hit) = self.cast(position, travel, |_| true) else {
                 position += travel;
                 break;
             };
-            position += travel * strike.fraction;
-            wish *= 1.0 - strike.fraction;
-            self.strikes.push(strike);
-            if self.is_walkable(&strike, base) {
+            position += travel * hit.fraction;
+            wish *= 1.0 - hit.fraction;
+            self.hits.push(hit);
+            if self.is_walkable(&hit, base) {
                 position = self.advance(position, up * (BACK_OFF * self.limits.skin));
-                ground = strike.normal;
+                ground = hit.normal;
             } else {
-                let away = self.level_part(strike.normal).direction().unwrap_or_default();
-                position += away * self.back_off(&strike);
-                walls.push(strike.normal);
+                let away = self.level_part(hit.normal).direction().unwrap_or_default();
+                position += away * self.back_off(&hit);
+                walls.push(hit.normal);
             }
         }
         (position, !walls.normals().is_empty())
@@ -184,13 +187,13 @@ impl<D: Dim> Walker<'_, D> {
     }
 
     /// A dynamic body may lean on the character with no gap, and must not drive it back.
-    fn back_off(&self, strike: &CastHit<D>) -> f32 {
-        let is_loose = self.obstacles[strike.obstacle].sort == Sort::Loose;
+    fn back_off(&self, hit: &CastHit<D>) -> f32 {
+        let is_loose = self.obstacles[hit.obstacle].kind == ObstacleKind::Loose;
         if is_loose { 0.0 } else { BACK_OFF * self.limits.skin }
     }
 
     fn is_twin_of(&self, other: usize) -> bool {
-        let geometry = self.level.context.geometry;
+        let geometry = self.environment.context.geometry;
         self.is_negligible(geometry.centre(other) - geometry.centre(self.body))
     }
 

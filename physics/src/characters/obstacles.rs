@@ -7,7 +7,7 @@ use crate::shapes::{Dim, Placed, separation};
 
 /// The world at the start of a pass.
 #[derive(Clone, Copy)]
-pub struct Level<'a, D: Dim> {
+pub struct Environment<'a, D: Dim> {
     pub context: CollisionContext<'a, D>,
     pub motion: &'a Motion<D>,
     /// The bodies that are characters, in order.
@@ -16,7 +16,7 @@ pub struct Level<'a, D: Dim> {
 
 /// How an obstacle and a character give way to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sort {
+pub enum ObstacleKind {
     /// Static, or kinematic and at rest. Nothing ever puts a character into one of these.
     Fixed,
     /// Kinematic and moving. It shoves the character.
@@ -33,7 +33,7 @@ pub struct Obstacle<D: Dim> {
     pub body: usize,
     pub part: usize,
     pub own_part: usize,
-    pub sort: Sort,
+    pub kind: ObstacleKind,
     /// Where the part is expected to be at the end of the pass.
     pub pose: Pose<D>,
     /// The box round it there.
@@ -50,7 +50,7 @@ impl<D: Dim> Obstacle<D> {
 }
 
 /// Where to look for one character's obstacles.
-pub struct Outlook<D: Dim> {
+pub struct ObstacleSearch<D: Dim> {
     pub body: usize,
     /// All that it can reach in this pass.
     pub region: Aabb<D>,
@@ -60,7 +60,7 @@ pub struct Outlook<D: Dim> {
     pub gap: f32,
 }
 
-impl<'a, D: Dim> Level<'a, D> {
+impl<'a, D: Dim> Environment<'a, D> {
     /// The obstacle's shape, where it is expected to be.
     pub fn placed(&self, obstacle: &Obstacle<D>) -> Placed<'a, D> {
         let part =
@@ -83,11 +83,11 @@ impl<'a, D: Dim> Level<'a, D> {
     /// Lists the obstacles in the order of their bodies, so that the map's order has no say.
     pub fn gather(
         &self,
-        outlook: &Outlook<D>,
+        search: &ObstacleSearch<D>,
         bodies: &mut Vec<u32>,
         found: &mut Vec<Obstacle<D>>,
     ) {
-        let (map, region) = (self.context.map, &outlook.region);
+        let (map, region) = (self.context.map, &search.region);
         bodies.clear();
         bodies.extend(&map.surfaces);
         map.statics(F32x8::ZERO, region, |body| bodies.push(body));
@@ -97,14 +97,14 @@ impl<'a, D: Dim> Level<'a, D> {
 
         found.clear();
         for body in bodies.iter().map(|&body| body as usize) {
-            if body == outlook.body || self.context.geometry.ignore_each_other(outlook.body, body) {
+            if body == search.body || self.context.geometry.ignore_each_other(search.body, body) {
                 continue;
             }
             let near =
                 |piece: &PlacedPart<D>| piece.placed.shape.aabb(&piece.placed.pose).meets(region);
             for other in self.pieces(body).filter(near) {
                 found.extend(
-                    self.pieces(outlook.body).filter_map(|own| self.judge(outlook, &own, &other)),
+                    self.pieces(search.body).filter_map(|own| self.judge(search, &own, &other)),
                 );
             }
         }
@@ -123,7 +123,7 @@ impl<'a, D: Dim> Level<'a, D> {
 
     fn judge(
         &self,
-        outlook: &Outlook<D>,
+        search: &ObstacleSearch<D>,
         own: &PlacedPart<D>,
         other: &PlacedPart<D>,
     ) -> Option<Obstacle<D>> {
@@ -131,8 +131,7 @@ impl<'a, D: Dim> Level<'a, D> {
         if !params.collides(own.part.layer.index(), other.part.layer.index()) {
             return None;
         }
-        let gap =
-            || separation(own.placed, other.placed, 2.0 * outlook.region.half_size().length());
+        let gap = || separation(own.placed, other.placed, 2.0 * search.region.half_size().length());
         // Once a character is in a one-way platform, it passes until it is clear of it.
         let passes = other.part.one_way
             && (geometry.is_dropping(own.body) || gap().is_some_and(|gap| gap.distance < 0.0));
@@ -146,23 +145,25 @@ impl<'a, D: Dim> Level<'a, D> {
             return None;
         }
 
-        let (sort, mut pose) = (self.sort(other.body), other.placed.pose);
+        let (kind, mut pose) = (self.kind(other.body), other.placed.pose);
         let travel = self.travel(other.body, pose.position);
-        if sort == Sort::Moving || outlook.ride.is_some_and(|(ground, _)| ground == other.body) {
+        if kind == ObstacleKind::Moving
+            || search.ride.is_some_and(|(ground, _)| ground == other.body)
+        {
             let turn = self.motion.spin(other.body) * params.seconds;
             if turn != D::Angular::ZERO {
                 pose.rotation = D::turned(pose.rotation, turn);
             }
             pose.position += travel;
-        } else if sort != Sort::Fixed {
+        } else if kind != ObstacleKind::Fixed {
             // What keeps up with the character's ground is taken to ride along.
-            let carry = outlook.ride.map_or(D::Vector::ZERO, |(_, carry)| carry);
+            let carry = search.ride.map_or(D::Vector::ZERO, |(_, carry)| carry);
             let share = travel.dot(carry) / max(carry.length_squared(), f32::MIN_POSITIVE);
             let along = carry * clamp(share, 0.0, 1.0);
             pose.position += along;
             // Two characters that approach each other may each close half of the gap.
-            if let Some(gap) = (sort == Sort::Peer).then(gap).flatten() {
-                let half = max(0.5 * (gap.distance - outlook.gap), 0.0);
+            if let Some(gap) = (kind == ObstacleKind::Peer).then(gap).flatten() {
+                let half = max(0.5 * (gap.distance - search.gap), 0.0);
                 pose.position -= gap.normal * clamp((along - travel).dot(gap.normal), 0.0, half);
             }
         }
@@ -170,23 +171,23 @@ impl<'a, D: Dim> Level<'a, D> {
             body: other.body,
             part: other.index,
             own_part: own.index,
-            sort,
+            kind,
             pose,
             aabb: other.placed.shape.aabb(&pose),
             one_way: other.part.one_way.then(|| other.up()),
         })
     }
 
-    fn sort(&self, body: usize) -> Sort {
+    fn kind(&self, body: usize) -> ObstacleKind {
         let flags = self.context.geometry.flags[body];
         if flags.has(Flags::DYNAMIC) {
-            Sort::Loose
+            ObstacleKind::Loose
         } else if self.characters.binary_search(&(body as u32)).is_ok() {
-            Sort::Peer
+            ObstacleKind::Peer
         } else if flags.has(Flags::KINEMATIC) && self.motion.is_moving(body) {
-            Sort::Moving
+            ObstacleKind::Moving
         } else {
-            Sort::Fixed
+            ObstacleKind::Fixed
         }
     }
 }

@@ -1,7 +1,7 @@
 //! One character's pass, from what it wants to how it moves.
 
 use super::moves::Stance;
-use super::obstacles::{Level, Obstacle, Outlook, Sort};
+use super::obstacles::{Environment, Obstacle, ObstacleKind, ObstacleSearch};
 use super::walker::{CastHit, Limits, STOP, TOO_NEAR, TOUCHING, Walker};
 use crate::bodies::{Flags, ForceFields};
 use crate::components::{Character, Ground};
@@ -41,10 +41,10 @@ pub struct Push<D: Dim> {
 
 /// What one thread works with, kept so that a pass allocates nothing.
 #[derive(Default)]
-pub struct Scratch<D: Dim> {
+pub struct MoveBuffers<D: Dim> {
     bodies: Vec<u32>,
     obstacles: Vec<Obstacle<D>>,
-    strikes: Vec<CastHit<D>>,
+    hits: Vec<CastHit<D>>,
     pub blocks: Vec<Block<D>>,
 }
 
@@ -59,14 +59,14 @@ struct Ride<D: Dim> {
     spin: D::Angular,
 }
 
-impl<D: Dim> Level<'_, D> {
+impl<D: Dim> Environment<'_, D> {
     /// Works out the velocity and spin that take a character to where it ends this pass.
     pub fn move_character(
         &self,
         body: usize,
         character: &mut Character<D>,
         fields: &ForceFields<D>,
-        scratch: &mut Scratch<D>,
+        scratch: &mut MoveBuffers<D>,
     ) -> (D::Vector, D::Angular) {
         let (geometry, seconds) = (self.context.geometry, self.context.params.seconds);
         let (start, limits) = (geometry.centre(body), self.limits(body, character));
@@ -78,7 +78,7 @@ impl<D: Dim> Level<'_, D> {
         let (carry, belt) = ride.map(|ride| (ride.carry, ride.belt)).unwrap_or_default();
 
         let pull =
-            fields.pull(start) * (geometry.properties[body].body_def.gravity_scale * seconds);
+            fields.gravity_at(start) * (geometry.properties[body].body_def.gravity_scale * seconds);
         let wish = character.desired_velocity * seconds + std::mem::take(&mut character.nudge);
         let mut fall = (character.momentum + pull * 0.5) * seconds + up * wish.dot(up);
         let lift = max((character.momentum * seconds + wish).dot(up), fall.dot(up));
@@ -96,25 +96,25 @@ impl<D: Dim> Level<'_, D> {
         let bounds = self.pieces(body).fold(Aabb::of_ball(start, 0.0), |all, piece| {
             all.union(&piece.placed.shape.aabb(&piece.placed.pose))
         });
-        let mut outlook = Outlook {
+        let mut search = ObstacleSearch {
             body,
             region: bounds.grown(reach),
             ride: ride.map(|ride| (ride.body, ride.carry)),
             gap: STOP * skin,
         };
-        let Scratch { bodies, obstacles, strikes, blocks } = scratch;
-        self.gather(&outlook, bodies, obstacles);
-        let shovers = obstacles
-            .iter()
-            .filter(|it| it.sort == Sort::Moving && Some(it.body) != ride.map(|ride| ride.body));
+        let MoveBuffers { bodies, obstacles, hits, blocks } = scratch;
+        self.gather(&search, bodies, obstacles);
+        let shovers = obstacles.iter().filter(|it| {
+            it.kind == ObstacleKind::Moving && Some(it.body) != ride.map(|ride| ride.body)
+        });
         let shove = shovers.map(|it| self.travel(it.body, start).length()).fold(0.0, max);
         if shove > 0.0 {
-            (allowance, outlook.region) = (allowance + shove, outlook.region.grown(shove));
-            self.gather(&outlook, bodies, obstacles);
+            (allowance, search.region) = (allowance + shove, search.region.grown(shove));
+            self.gather(&search, bodies, obstacles);
         }
-        strikes.clear();
+        hits.clear();
         let bounds = Aabb { low: bounds.low - start, high: bounds.high - start };
-        let mut walker = Walker { level: self, body, limits, bounds, obstacles, strikes };
+        let mut walker = Walker { environment: self, body, limits, bounds, obstacles, hits };
 
         let mut position = walker.shift(start, carry);
         let stance =
@@ -128,8 +128,8 @@ impl<D: Dim> Level<'_, D> {
             // The platform is no obstacle now. Once in it, the character falls on by itself.
             position = walker.advance(position, up * (-2.0 * TOUCHING * skin));
         }
-        let lands = |walker: &Walker<D>, position, strike: &CastHit<D>| {
-            fall.dot(up) <= 0.0 && walker.tread(position, strike, None).is_some()
+        let lands = |walker: &Walker<D>, position, hit: &CastHit<D>| {
+            fall.dot(up) <= 0.0 && walker.tread(position, hit, None).is_some()
         };
         let (mut position, planes) = walker.slide(position, fall, |_| true, lands);
         character.momentum = planes.clip(character.momentum) + (carry + belt) / seconds;
@@ -138,8 +138,8 @@ impl<D: Dim> Level<'_, D> {
         let depth = if stood.is_some() { limits.snap + skin } else { TOO_NEAR * skin };
         let landing = walker.settle(position, depth, stance.map(|stance| stance.point));
         if let Some((end, footing)) = landing {
-            let Obstacle { body: ground, part, .. } = walker.obstacles[footing.strike.obstacle];
-            let point = footing.strike.point;
+            let Obstacle { body: ground, part, .. } = walker.obstacles[footing.hit.obstacle];
+            let point = footing.hit.point;
             if stood.is_some() || rise <= self.travel(ground, point).dot(up) {
                 let (entity, normal) = (geometry.entities[ground], footing.normal);
                 character.ground = Some(Ground { entity, part, point, normal });
@@ -206,10 +206,10 @@ impl<D: Dim> Walker<'_, D> {
     ) {
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             let bodies = [self.body, obstacle.body];
-            let strike = self.strikes.iter().find(|strike| strike.obstacle == index);
-            if let Some(strike) = strike {
-                let pushes = obstacle.sort == Sort::Loose && !self.is_gentle(strike.normal);
-                let direction = self.level_part(-strike.normal).direction().filter(|_| pushes);
+            let hit = self.hits.iter().find(|hit| hit.obstacle == index);
+            if let Some(hit) = hit {
+                let pushes = obstacle.kind == ObstacleKind::Loose && !self.is_gentle(hit.normal);
+                let direction = self.level_part(-hit.normal).direction().filter(|_| pushes);
                 let push = direction
                     .map(|direction| Push {
                         direction,
@@ -217,7 +217,7 @@ impl<D: Dim> Walker<'_, D> {
                         most_impulse,
                     })
                     .filter(|push| push.speed > 0.0);
-                blocks.push(Block { bodies, normal: -strike.normal, point: strike.point, push });
+                blocks.push(Block { bodies, normal: -hit.normal, point: hit.point, push });
             } else if let Some(gap) = self.gap(position, obstacle, TOUCHING)
                 && (obstacle.one_way.is_none() || gap.distance >= 0.0)
             {

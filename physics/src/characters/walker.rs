@@ -4,7 +4,7 @@
 //! character stands a whole skin above its ground. So a move along a surface starts clear of it,
 //! and neither rounding nor the seam between two tiles can stop it.
 
-use super::obstacles::{Level, Obstacle};
+use super::obstacles::{Environment, Obstacle};
 use crate::math::{Aabb, Coordinates, Pose};
 use crate::shapes::{Dim, Placed, Separation, Start, cast, separation};
 
@@ -45,20 +45,20 @@ pub struct CastHit<D: Dim> {
 /// A place to stand.
 #[derive(Clone, Copy, Debug)]
 pub struct Footing<D: Dim> {
-    pub strike: CastHit<D>,
-    /// Out of the ground, which on an edge is not the strike's normal.
+    pub hit: CastHit<D>,
+    /// Out of the ground, which on an edge is not the hit's normal.
     pub normal: D::Vector,
 }
 
 pub struct Walker<'a, D: Dim> {
-    pub level: &'a Level<'a, D>,
+    pub environment: &'a Environment<'a, D>,
     pub body: usize,
     pub limits: Limits<D>,
     /// The box round the collider, from the character's position.
     pub bounds: Aabb<D>,
     pub obstacles: &'a [Obstacle<D>],
     /// What the moves so far have met.
-    pub strikes: &'a mut Vec<CastHit<D>>,
+    pub hits: &'a mut Vec<CastHit<D>>,
 }
 
 impl<'a, D: Dim> Walker<'a, D> {
@@ -76,7 +76,7 @@ impl<'a, D: Dim> Walker<'a, D> {
             if !(wanted(obstacle) && obstacle.aabb.meets(&path)) {
                 continue;
             }
-            let (own, other) = (self.own(position, obstacle), self.level.placed(obstacle));
+            let (own, other) = (self.own(position, obstacle), self.environment.placed(obstacle));
             let Some(hit) = cast(own, travel, other, stop, Start::HitIfApproaching) else {
                 continue;
             };
@@ -109,7 +109,7 @@ impl<'a, D: Dim> Walker<'a, D> {
         if !obstacle.aabb.meets(&self.surroundings(position, within)) {
             return None;
         }
-        separation(self.own(position, obstacle), self.level.placed(obstacle), within)
+        separation(self.own(position, obstacle), self.environment.placed(obstacle), within)
             .filter(|gap| obstacle.is_solid_towards(-gap.normal))
     }
 
@@ -123,7 +123,7 @@ impl<'a, D: Dim> Walker<'a, D> {
     }
 
     fn own(&self, position: D::Vector, obstacle: &Obstacle<D>) -> Placed<'a, D> {
-        let geometry = self.level.context.geometry;
+        let geometry = self.environment.context.geometry;
         let part = &geometry.properties[self.body].collider_def.parts[obstacle.own_part];
         part.placed(&Pose { position, rotation: geometry.rotations[self.body] })
     }

@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use crate::bodies::{Geometry, Motion};
+use crate::bodies::{BodyView, Geometry, Motion};
 use crate::shapes::Dim;
 
 /// One simulated body, as the pipeline has it now.
@@ -82,7 +82,12 @@ macro_rules! body_getters {
 }
 pub(crate) use body_getters;
 
-impl<D: Dim> Body<'_, D> {
+impl<'a, D: Dim> Body<'a, D> {
+    #[inline]
+    pub(crate) fn new(view: BodyView<'a, D>, index: usize) -> Self {
+        Self { geometry: view.geometry, motion: view.motion, index }
+    }
+
     body_getters!();
 
     /// The velocity of the centre of mass.

@@ -3,13 +3,13 @@
 use hecs::Entity;
 
 use super::body::body_getters;
-use crate::bodies::{BadValue, Flags, Geometry, Slot, StepParams};
-use crate::jobs::Streams;
+use super::streams::Streams;
+use crate::bodies::{BadValue, Flags, Geometry, MotionSlot, Quarantine, StepParams};
 use crate::math::{Coordinates, Quad, Random, mix};
 use crate::shapes::Dim;
 
 /// The largest force or torque: far beyond any use, and far from overflowing.
-const LARGEST_LOAD: f32 = 1e24;
+const LARGEST_FORCE: f32 = 1e24;
 
 /// One simulated body, whose motion can be written.
 ///
@@ -18,12 +18,13 @@ const LARGEST_LOAD: f32 = 1e24;
 pub struct BodyMut<'a, D: Dim> {
     pub(crate) geometry: &'a Geometry<D>,
     pub(crate) params: &'a StepParams,
-    pub(crate) slot: Slot<'a>,
+    pub(crate) slot: MotionSlot<'a>,
+    pub(crate) quarantine: &'a Quarantine,
     pub(crate) index: usize,
     /// The length of the pass if this is its middle, and otherwise 0.
     pub(crate) pass_seconds: f32,
     /// False in a sync, which lasts no time for a force to act in.
-    pub(crate) holds_forces: bool,
+    pub(crate) applies_forces: bool,
     pub(crate) streams: Streams<'a>,
 }
 
@@ -45,7 +46,7 @@ impl<D: Dim> BodyMut<'_, D> {
     /// Whether the body is dynamic and asleep.
     #[inline]
     pub fn is_asleep(&self) -> bool {
-        self.geometry.is_asleep(self.index) && !self.slot.is_written()
+        self.geometry.is_asleep(self.index) && !self.slot.written.get()
     }
 
     /// Wakes the body and its island.
@@ -81,19 +82,19 @@ impl<D: Dim> BodyMut<'_, D> {
     /// Pushes the centre of mass, once.
     #[inline]
     pub fn apply_impulse(&mut self, impulse: D::Vector) {
-        self.kick("impulse", impulse, D::Angular::ZERO);
+        self.add_impulse("impulse", impulse, D::Angular::ZERO);
     }
 
     /// Pushes at a `point` in the world, once.
     #[inline]
     pub fn apply_impulse_at(&mut self, impulse: D::Vector, point: D::Vector) {
-        self.kick("impulse", impulse, D::cross(point - self.centre_of_mass(), impulse));
+        self.add_impulse("impulse", impulse, D::cross(point - self.centre_of_mass(), impulse));
     }
 
     /// Turns the body, once.
     #[inline]
     pub fn apply_angular_impulse(&mut self, impulse: D::Angular) {
-        self.kick("angular impulse", D::Vector::ZERO, impulse);
+        self.add_impulse("angular impulse", D::Vector::ZERO, impulse);
     }
 
     /// Pushes the centre of mass until the calling system's next turn: for a pass from a mid-pass
@@ -103,30 +104,30 @@ impl<D: Dim> BodyMut<'_, D> {
     /// rate. Do not multiply by a time step.
     #[inline]
     pub fn apply_force(&mut self, force: D::Vector) {
-        self.load("force", force, D::Angular::ZERO);
+        self.add_force("force", force, D::Angular::ZERO);
     }
 
     /// Like [`apply_force`](Self::apply_force), at a `point` in the world.
     #[inline]
     pub fn apply_force_at(&mut self, force: D::Vector, point: D::Vector) {
-        self.load("force", force, D::cross(point - self.centre_of_mass(), force));
+        self.add_force("force", force, D::cross(point - self.centre_of_mass(), force));
     }
 
     /// Like [`apply_force`](Self::apply_force), but turning.
     #[inline]
     pub fn apply_torque(&mut self, torque: D::Angular) {
-        self.load("torque", D::Vector::ZERO, torque);
+        self.add_force("torque", D::Vector::ZERO, torque);
     }
 
     #[inline]
-    fn feels(&self, linear: D::Vector, angular: D::Angular) -> bool {
+    fn responds_to(&self, linear: D::Vector, angular: D::Angular) -> bool {
         self.geometry.flags[self.index].has(Flags::DYNAMIC)
             && (linear != D::Vector::ZERO || angular != D::Angular::ZERO)
     }
 
     #[inline]
-    fn kick(&mut self, field: &'static str, impulse: D::Vector, angular: D::Angular) {
-        if !self.feels(impulse, angular) {
+    fn add_impulse(&mut self, field: &'static str, impulse: D::Vector, angular: D::Angular) {
+        if !self.responds_to(impulse, angular) {
             return;
         }
         let mut spin = self.angular_velocity();
@@ -138,8 +139,8 @@ impl<D: Dim> BodyMut<'_, D> {
 
     #[inline]
     fn write(&mut self, field: &'static str, linear: D::Vector, angular: D::Angular) {
-        if let Err(fault) = self.params.check_velocity::<D>(linear, angular) {
-            return self.refuse(fault.caused_by(field));
+        if let Err(bad) = self.params.check_velocity::<D>(linear, angular) {
+            return self.refuse(bad.caused_by(field));
         }
         let (linear, angular) = self.geometry.properties[self.index].allowed(linear, angular);
         let (gained, spun) = (linear - self.velocity(), angular - self.angular_velocity());
@@ -158,19 +159,22 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     #[inline]
-    fn load(&mut self, field: &'static str, force: D::Vector, torque: D::Angular) {
-        if !(self.holds_forces && self.feels(force, torque)) {
+    fn add_force(&mut self, field: &'static str, force: D::Vector, torque: D::Angular) {
+        if !(self.applies_forces && self.responds_to(force, torque)) {
             return;
         }
-        let [held_force, held_torque] = *self.slot.load;
+        let [held_force, held_torque] = self.slot.forces.get();
         let (force, torque) = (force + held_force.get(), torque + held_torque.get());
         let largest = self.params.fastest() * self.mass() / self.params.seconds;
         let checked =
-            BadValue::unless_within(field, force, crate::math::min(largest, LARGEST_LOAD))
+            BadValue::unless_within(field, force, crate::math::min(largest, LARGEST_FORCE))
                 .and_then(|()| self.check_torque(field, torque));
         match checked {
-            Ok(()) => self.slot.hold([Quad::new(force), Quad::new(torque)]),
-            Err(fault) => self.refuse(fault),
+            Ok(()) => {
+                self.slot.forces.set([Quad::new(force), Quad::new(torque)]);
+                self.slot.mark_written();
+            }
+            Err(bad) => self.refuse(bad),
         }
     }
 
@@ -180,10 +184,10 @@ impl<D: Dim> BodyMut<'_, D> {
         if torque == D::Angular::ZERO {
             return Ok(());
         }
-        BadValue::unless_within(field, torque, LARGEST_LOAD)?;
+        BadValue::unless_within(field, torque, LARGEST_FORCE)?;
         let spin = self.spin_from(torque * self.params.seconds);
         let checked = self.params.check_velocity::<D>(D::Vector::ZERO, spin);
-        checked.map_err(|fault| fault.caused_by(field))
+        checked.map_err(|bad| bad.caused_by(field))
     }
 
     /// The spin that an angular impulse adds.
@@ -194,7 +198,7 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     #[cold]
-    fn refuse(&self, fault: BadValue) {
-        self.slot.faults.lock().push((self.entity(), fault));
+    fn refuse(&self, bad: BadValue) {
+        self.quarantine.defer(self.entity(), bad);
     }
 }

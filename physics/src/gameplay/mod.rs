@@ -3,8 +3,11 @@
 pub(crate) mod bodies;
 mod body;
 mod body_mut;
+mod columns;
+pub(crate) mod job_memory;
 mod state_hash;
 mod stats;
+mod streams;
 mod teleports;
 mod time;
 
@@ -12,6 +15,7 @@ pub(crate) use self::time::is_only_a_sync;
 pub use bodies::{Bodies, BodiesMut};
 pub use body::Body;
 pub use body_mut::BodyMut;
+pub use columns::{Column, Columns};
 pub use state_hash::{StateHashes, StatePart};
 pub use stats::PhysicsStats;
 pub(crate) use stats::{FrameStats, Stage};

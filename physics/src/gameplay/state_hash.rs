@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Bodies, Body};
-use crate::bodies::{BodyDigests, hash_body};
+use crate::bodies::{BodyDigests, BodyView};
 use crate::math::mix;
 use crate::shapes::Dim;
 
@@ -83,7 +83,7 @@ impl<D: Dim> Bodies<'_, D> {
 
     /// The same by part, to find where two runs differ.
     pub fn state_hashes(&self) -> StateHashes {
-        let bodies = BodyDigests::of_all(&self.geometry, &self.motion);
+        let bodies = BodyDigests::of_all(self.view());
         StateHashes(PARTS.map(|part| match part {
             StatePart::Time => mix(self.time.passes(), self.time.elapsed().to_bits()),
             StatePart::Bodies => mix(bodies.properties, self.body_set.last_serial),
@@ -109,6 +109,6 @@ impl<D: Dim> Bodies<'_, D> {
 impl<D: Dim> Body<'_, D> {
     /// A digest of this body's state, which does not depend on its entity's id.
     pub fn state_hash(&self) -> u64 {
-        hash_body(self.geometry, self.motion, self.index)
+        BodyView { geometry: self.geometry, motion: self.motion }.hash_body(self.index)
     }
 }

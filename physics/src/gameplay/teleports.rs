@@ -3,7 +3,7 @@
 use hecs::Entity;
 use scree_scheduler::{Res, ResMut, SystemParam};
 
-use crate::bodies::{BodySet, Geometry, Motion, StepParams};
+use crate::bodies::{BodySet, BodyViewMut, Geometry, Motion, Quarantine, StepParams};
 use crate::components::Transform;
 use crate::map::Map;
 use crate::math::Pose;
@@ -20,6 +20,7 @@ pub struct Teleports<'a, D: Dim> {
     motion: ResMut<'a, Motion<D>>,
     body_set: ResMut<'a, BodySet<D>>,
     map: ResMut<'a, Map<D>>,
+    quarantine: Res<'a, Quarantine>,
     params: Res<'a, StepParams>,
 }
 
@@ -30,13 +31,14 @@ impl<D: Dim> Teleports<'_, D> {
     /// A pose that is not finite, or is beyond the world's limit, sets the body aside.
     pub fn teleport(&mut self, entity: Entity, transform: Transform<D>) -> bool {
         let Some(body) = self.geometry.index_of(entity) else { return false };
-        if let Err(fault) = self.params.check_pose(&transform.pose()) {
-            self.motion.faults.get_mut().push((entity, fault.caused_by("teleport")));
+        if let Err(bad) = self.params.check_pose(&transform.pose()) {
+            self.quarantine.defer(entity, bad.caused_by("teleport"));
             return true;
         }
         let origin =
             Pose { position: transform.position, rotation: D::normalize(transform.rotation) };
-        self.body_set.teleport(&mut self.geometry, &mut self.motion, body, origin);
+        let mut bodies = BodyViewMut { geometry: &mut self.geometry, motion: &mut self.motion };
+        self.body_set.teleport(&mut bodies, body, origin);
         self.motion.clear_delta_pose(body);
         self.map.update_proxies_only(&mut self.body_set.changes.moved, &self.geometry);
         true

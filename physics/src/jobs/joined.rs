@@ -23,6 +23,16 @@ pub struct JoinedJob<'j, 'a, 'q, D: Dim, Q: hecs::Query> {
     pub(super) query: &'j mut Query<'q, Q>,
 }
 
+impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
+    /// Narrows the job to the bodies whose entities match `query`, and gives it their components.
+    pub fn join<'q, Q: hecs::Query>(
+        self,
+        query: &'j mut Query<'q, Q>,
+    ) -> JoinedJob<'j, 'a, 'q, D, Q> {
+        JoinedJob { job: self, query }
+    }
+}
+
 impl<'j, 'a, 'q, D: Dim, Q: hecs::Query> JoinedJob<'j, 'a, 'q, D, Q>
 where
     for<'item> Q::Item<'item>: Send,
@@ -57,7 +67,7 @@ fn visit<D: Dim, Q: hecs::Query, E: Send>(
     let geometry = &job.bodies.geometry;
     let candidates = if job.sleepers { geometry.len() } else { geometry.awake_count };
     let sparse = query.len() * SPARSE < candidates;
-    let mut matching = std::mem::take(&mut job.bodies.scratch.0.matching);
+    let mut matching = std::mem::take(&mut job.bodies.memory.0.matching);
     if sparse {
         matching.clear();
         // Grows the set, so that every chunk has its share.
@@ -79,5 +89,5 @@ fn visit<D: Dim, Q: hecs::Query, E: Send>(
             visit(body, item, extra);
         }
     });
-    job.bodies.scratch.0.matching = matching;
+    job.bodies.memory.0.matching = matching;
 }

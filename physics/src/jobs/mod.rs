@@ -3,8 +3,8 @@
 //! A job is cut into pieces by size, never by thread count. Each piece writes only its own bodies
 //! and its own buffer, and the buffers are emptied in the order of the pieces.
 
-mod columns;
 mod contact;
+mod entry;
 mod joined;
 mod mid_pass;
 mod outlet;
@@ -13,10 +13,7 @@ mod over_contacts;
 mod over_surface_hits;
 mod pass_map;
 mod pushes;
-mod scratch;
-mod streams;
 
-pub use self::columns::{Column, Columns};
 pub use self::contact::PassContact;
 pub use self::joined::JoinedJob;
 pub(crate) use self::mid_pass::MidPass;
@@ -26,5 +23,3 @@ pub use self::over_contacts::PassContacts;
 pub use self::over_surface_hits::{SurfaceHit, SurfaceHits};
 pub use self::pass_map::PassMap;
 pub use self::pushes::Pushes;
-pub(super) use self::scratch::Scratch;
-pub(super) use self::streams::Streams;

@@ -3,11 +3,10 @@
 use std::iter::repeat;
 
 use itertools::izip;
-use scree_scheduler::Query;
 
-use super::{JoinedJob, Outlet};
+use super::Outlet;
 use crate::bodies::{BitSet, CHUNK, Flags, MotionChunk, ones};
-use crate::gameplay::bodies::Lender;
+use crate::gameplay::bodies::BodyContext;
 use crate::gameplay::{BodiesMut, BodyMut};
 use crate::shapes::Dim;
 
@@ -19,21 +18,21 @@ pub struct BodyJob<'j, 'a, D: Dim> {
 }
 
 /// What a job hands to the function that works on one chunk of bodies.
-pub(super) struct Piece<'p, 'm, D: Dim> {
+pub(super) struct JobChunk<'p, 'm, D: Dim> {
     pub motion: MotionChunk<'m>,
-    pub lender: &'p Lender<'p, D>,
+    pub context: &'p BodyContext<'p, D>,
 }
 
-impl<D: Dim> Piece<'_, '_, D> {
+impl<D: Dim> JobChunk<'_, '_, D> {
     /// The body `at` in this chunk.
     #[inline(always)]
     pub fn body(&mut self, at: usize) -> BodyMut<'_, D> {
         let index = self.motion.first + at;
-        self.lender.lend(index, self.motion.slot(at, self.lender.hold))
+        self.context.lend(index, self.motion.slot(at))
     }
 }
 
-impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
+impl<D: Dim> BodyJob<'_, '_, D> {
     /// Calls `job` on each body, on all threads.
     pub fn par_for_each(mut self, job: impl Fn(BodyMut<'_, D>) + Sync) {
         self.visit(None, repeat(()), |body, ()| job(body));
@@ -50,14 +49,6 @@ impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
         });
     }
 
-    /// Narrows the job to the bodies whose entities match `query`, and gives it their components.
-    pub fn join<'q, Q: hecs::Query>(
-        self,
-        query: &'j mut Query<'q, Q>,
-    ) -> JoinedJob<'j, 'a, 'q, D, Q> {
-        JoinedJob { job: self, query }
-    }
-
     /// Lends `run` a buffer for each chunk of bodies, and then empties them into `outlet`.
     pub(super) fn buffered<O: Outlet>(
         &mut self,
@@ -65,9 +56,9 @@ impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
         run: impl FnOnce(&mut Self, &mut [O::Buffer]),
     ) {
         let chunks = self.bodies.geometry.len().div_ceil(CHUNK);
-        let mut buffers = self.bodies.scratch.0.buffers.take(chunks);
+        let mut buffers = self.bodies.memory.0.buffers.take(chunks);
         run(self, &mut buffers);
-        self.bodies.scratch.0.buffers.give_back(buffers, |buffer| outlet.receive(buffer));
+        self.bodies.memory.0.buffers.give_back(buffers, |buffer| outlet.receive(buffer));
     }
 
     /// Calls `visit` on each of the job's bodies, or on those that are `among` a set, with its
@@ -80,12 +71,12 @@ impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
     ) {
         let sleepers = self.sleepers;
         let among = among.into_iter().flat_map(BitSet::chunks).map(Some).chain(repeat(None));
-        self.chunks(among.zip(extras), |mut piece, awake, (among, mut extra)| {
-            let (first, len) = (piece.motion.first, piece.motion.linear.len());
-            let flags = &piece.lender.geometry.flags[first..];
+        self.chunks(among.zip(extras), |mut chunk, awake, (among, mut extra)| {
+            let (first, len) = (chunk.motion.first, chunk.motion.linear.len());
+            let flags = &chunk.context.geometry.flags[first..];
             let wanted =
                 |&at: &usize| BitSet::read(awake, at) || sleepers && flags[at].has(Flags::DYNAMIC);
-            let visit = |at| visit(piece.body(at), &mut extra);
+            let visit = |at| visit(chunk.body(at), &mut extra);
             match among {
                 Some(among) => ones(among).filter(wanted).for_each(visit),
                 None if sleepers => (0..len).filter(wanted).for_each(visit),
@@ -98,15 +89,14 @@ impl<'j, 'a, D: Dim> BodyJob<'j, 'a, D> {
     pub(super) fn chunks<E: Send>(
         &mut self,
         extras: impl Iterator<Item = E>,
-        work: impl Fn(Piece<'_, '_, D>, &[u64], E) + Sync,
+        work: impl Fn(JobChunk<'_, '_, D>, &[u64], E) + Sync,
     ) {
         let pool = self.bodies.pool;
-        let (lender, motion) = self.bodies.split();
-        let pool = if self.sleepers { pool } else { lender.geometry.select_pool(pool) };
-        motion.allow_forces(lender.hold);
-        let chunks = izip!(motion.chunks_mut(), lender.geometry.awake.chunks(), extras);
+        let (context, motion) = self.bodies.split();
+        let pool = if self.sleepers { pool } else { context.geometry.select_pool(pool) };
+        let chunks = izip!(motion.chunks_mut(), context.geometry.awake.chunks(), extras);
         pool.for_each(chunks, |(motion, awake, extra)| {
-            work(Piece { motion, lender: &lender }, awake, extra);
+            work(JobChunk { motion, context: &context }, awake, extra);
         });
     }
 }

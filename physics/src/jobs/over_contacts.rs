@@ -5,11 +5,11 @@ use std::iter::repeat;
 use scree_scheduler::{Local, Pool, Res, SystemParam};
 
 use super::contact::visit_block;
-use super::pushes::Push;
-use super::scratch::Buffers;
+use super::pushes::QueuedPush;
 use super::{MidPass, Outlet, PassContact, Pushes};
 use crate::bodies::{Geometry, StepParams};
 use crate::contacts::Contacts;
+use crate::gameplay::job_memory::Buffers;
 use crate::gameplay::{BodiesMut, PhysicsTime};
 use crate::shapes::Dim;
 
@@ -33,12 +33,12 @@ use crate::shapes::Dim;
 /// ```
 #[derive(SystemParam)]
 pub struct PassContacts<'a, D: Dim> {
-    source: Source<'a, D>,
+    source: ContactSource<'a, D>,
     buffers: Local<'a, Buffers>,
 }
 
 #[derive(SystemParam)]
-struct Source<'a, D: Dim> {
+struct ContactSource<'a, D: Dim> {
     contacts: Res<'a, Contacts<D>>,
     geometry: Res<'a, Geometry<D>>,
     params: Res<'a, StepParams>,
@@ -74,14 +74,14 @@ impl<D: Dim> PassContacts<'_, D> {
         bodies: &mut BodiesMut<D>,
         job: impl Fn(PassContact<'_, D>, &mut Pushes<'_, D>) + Sync,
     ) {
-        let mut queues = self.buffers.take::<Vec<Push<D>>>(self.source.blocks());
+        let mut queues = self.buffers.take::<Vec<QueuedPush<D>>>(self.source.blocks());
         let columns = bodies.columns();
         self.source.visit(queues.iter_mut().map(|queue| Pushes { columns, queue }), job);
         self.buffers.give_back(queues, |queue| queue.drain(..).for_each(|push| push.apply(bodies)));
     }
 }
 
-impl<D: Dim> Source<'_, D> {
+impl<D: Dim> ContactSource<'_, D> {
     /// Between frames there is no pass, and so there are no contacts.
     fn blocks(&self) -> usize {
         if self.time.in_pass() { self.contacts.blocks().len() } else { 0 }

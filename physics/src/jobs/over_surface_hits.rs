@@ -72,8 +72,8 @@ impl<D: Dim> SurfaceHits<'_, D> {
         if !job.bodies.physics_time.in_pass() {
             return;
         }
-        job.chunks(self.touches.0.iter().zip(extras), |mut piece, _, (touches, mut extra)| {
-            let geometry = piece.lender.geometry;
+        job.chunks(self.touches.0.iter().zip(extras), |mut chunk, _, (touches, mut extra)| {
+            let geometry = chunk.context.geometry;
             for touch in touches {
                 let (body, surface) = (touch.body as usize, touch.surface as usize);
                 if (geometry.flags[body] | geometry.flags[surface]).has(Flags::FRESH) {
@@ -86,8 +86,8 @@ impl<D: Dim> SurfaceHits<'_, D> {
                     normal: touch.normal,
                     depth: touch.depth,
                 };
-                let at = body - piece.motion.first;
-                visit(piece.body(at), hit, &mut extra);
+                let at = body - chunk.motion.first;
+                visit(chunk.body(at), hit, &mut extra);
             }
         });
     }

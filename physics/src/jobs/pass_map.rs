@@ -9,7 +9,7 @@ use crate::map::{FAST, Map};
 use crate::shapes::Dim;
 
 /// Which bodies are near which in the current pass, as indices into the
-/// [`Columns`](super::Columns). A parameter for systems in `PhysicsUserGroup`.
+/// [`Columns`](crate::generic::Columns). A parameter for systems in `PhysicsUserGroup`.
 ///
 /// All of it is the same on every run. How it is cut up, and how near is near, may change from one
 /// version of Scree to the next.

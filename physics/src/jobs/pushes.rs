@@ -2,8 +2,7 @@
 
 use hecs::Entity;
 
-use super::Columns;
-use crate::gameplay::{BodiesMut, Body};
+use crate::gameplay::{BodiesMut, Body, Columns};
 use crate::shapes::Dim;
 
 /// Reads any body, and queues pushes for the end of the job. See `PassContacts::par_push`.
@@ -12,7 +11,7 @@ use crate::shapes::Dim;
 /// body does nothing.
 pub struct Pushes<'a, D: Dim> {
     pub(super) columns: Columns<'a, D>,
-    pub(super) queue: &'a mut Vec<Push<D>>,
+    pub(super) queue: &'a mut Vec<QueuedPush<D>>,
 }
 
 impl<'a, D: Dim> Pushes<'a, D> {
@@ -25,29 +24,29 @@ impl<'a, D: Dim> Pushes<'a, D> {
     /// Pushes the centre of mass, once.
     #[inline]
     pub fn apply_impulse(&mut self, entity: Entity, impulse: D::Vector) {
-        self.queue.push(Push(entity, Action::Impulse(impulse)));
+        self.queue.push(QueuedPush(entity, Action::Impulse(impulse)));
     }
 
     /// Pushes at a `point` in the world, once.
     #[inline]
     pub fn apply_impulse_at(&mut self, entity: Entity, impulse: D::Vector, point: D::Vector) {
-        self.queue.push(Push(entity, Action::ImpulseAt(impulse, point)));
+        self.queue.push(QueuedPush(entity, Action::ImpulseAt(impulse, point)));
     }
 
     /// Turns the body, once.
     #[inline]
     pub fn apply_angular_impulse(&mut self, entity: Entity, impulse: D::Angular) {
-        self.queue.push(Push(entity, Action::AngularImpulse(impulse)));
+        self.queue.push(QueuedPush(entity, Action::AngularImpulse(impulse)));
     }
 
     /// Pushes the centre of mass for one pass.
     #[inline]
     pub fn apply_force(&mut self, entity: Entity, force: D::Vector) {
-        self.queue.push(Push(entity, Action::Force(force)));
+        self.queue.push(QueuedPush(entity, Action::Force(force)));
     }
 }
 
-pub(super) struct Push<D: Dim>(Entity, Action<D>);
+pub(super) struct QueuedPush<D: Dim>(Entity, Action<D>);
 
 enum Action<D: Dim> {
     Impulse(D::Vector),
@@ -56,7 +55,7 @@ enum Action<D: Dim> {
     Force(D::Vector),
 }
 
-impl<D: Dim> Push<D> {
+impl<D: Dim> QueuedPush<D> {
     pub fn apply(self, bodies: &mut BodiesMut<D>) {
         let Some(mut body) = bodies.get_mut(self.0) else { return };
         match self.1 {

@@ -5,7 +5,7 @@ use scree_scheduler::{Local, Query, Res, ResMut, SystemBundle, system};
 
 use super::friction::friction;
 use super::gravity::gravity;
-use super::system_params::BodyResources;
+use super::system_params::{BodyResources, SyncResources};
 use super::tick::begin_tick;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::ForceFields;
@@ -15,7 +15,6 @@ use crate::contacts::{CollisionContext, ContactFilter};
 use crate::events::ActivePairs;
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
-use crate::sync::{FaultyCharacters, LastSynced};
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
     (check_characters::<D>, move_characters::<D>)
@@ -23,12 +22,10 @@ pub fn bundle<D: Dim>() -> impl SystemBundle {
 
 /// Brings in what the game has done to its characters.
 #[system(name = "CheckCharacters", just_before = begin_tick::<D>, requires = PhysicsReady)]
-pub fn check_characters<D: Dim>(
-    world: &mut World,
-    mut bodies: BodyResources<D>,
-    (mut last_synced, mut faulty): (ResMut<LastSynced<D>>, ResMut<FaultyCharacters>),
-) {
-    bodies.syncing(world, &mut last_synced).import_characters(&mut faulty);
+pub fn check_characters<D: Dim>(world: &mut World, mut sync: SyncResources<D>) {
+    let mut sync = sync.with(world);
+    sync.check_characters();
+    sync.teleport_characters();
 }
 
 /// Gives each character the velocity that takes it where it can go in this pass.
@@ -36,8 +33,10 @@ pub fn check_characters<D: Dim>(
 pub fn move_characters<D: Dim>(
     mut characters: Query<(Entity, &mut Character<D>)>,
     mut bodies: BodyResources<D>,
-    (fields, filter): (Res<ForceFields<D>>, Res<ContactFilter<D>>),
-    (mut active_pairs, mut digest): (ResMut<ActivePairs<D>>, ResMut<CharacterDigest>),
+    fields: Res<ForceFields<D>>,
+    filter: Res<ContactFilter<D>>,
+    mut active_pairs: ResMut<ActivePairs<D>>,
+    mut digest: ResMut<CharacterDigest>,
     mut controller: Local<Controller<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
@@ -51,6 +50,6 @@ pub fn move_characters<D: Dim>(
         let BodyResources { geometry, motion, map, params, pool, .. } = &mut bodies;
         let context = CollisionContext { geometry, map, params, filter: &filter };
         *digest =
-            controller.run(&mut characters, (context, motion, &fields), &mut active_pairs, *pool);
+            controller.run(&mut characters, context, motion, &fields, &mut active_pairs, *pool);
     });
 }

@@ -1,4 +1,4 @@
-//! Settling who is awake, and sorting them into the map.
+//! Deciding who is awake, and sorting them into the map.
 
 use scree_scheduler::{Local, Res, ResMut, system};
 
@@ -6,7 +6,7 @@ use super::bootstrap::Active;
 use super::collision_detection::collision_detection;
 use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::{ForceDuration, ForceFields};
+use crate::bodies::{BodyViewMut, ForceDuration, ForceFields};
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
@@ -19,9 +19,12 @@ use crate::solver::Joints;
 #[system(name = "CollisionMapUpdate", group = InternalStepGroup, before = collision_detection::<D>, requires = PhysicsReady)]
 pub fn collision_map_update<D: Dim>(
     mut bodies: BodyResources<D>,
-    (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
-    (fields, filter): (Res<ForceFields<D>>, Res<ContactFilter<D>>),
-    (settings, time): (Res<Active>, Res<PhysicsTime>),
+    mut islands: ResMut<Islands>,
+    joints: Res<Joints<D>>,
+    fields: Res<ForceFields<D>>,
+    filter: Res<ContactFilter<D>>,
+    settings: Res<Active>,
+    time: Res<PhysicsTime>,
     mut waker: Local<Waker>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
@@ -31,7 +34,7 @@ pub fn collision_map_update<D: Dim>(
         waker.find_written(geometry, motion, map, &joints);
         waker.find_around(body_set.changes.wake_regions.drain(..), map, params);
         waker.wake(&mut islands, geometry, motion);
-        fields.catch_up(motion, geometry, params, *pool);
+        fields.catch_up(&mut BodyViewMut { geometry, motion }, params, *pool);
         // Those just woken may touch further sleepers.
         waker.find_touched(
             &CollisionContext { geometry, map, params, filter: &filter },
@@ -39,9 +42,9 @@ pub fn collision_map_update<D: Dim>(
             *pool,
         );
         waker.wake(&mut islands, geometry, motion);
-        fields.catch_up(motion, geometry, params, *pool);
+        fields.catch_up(&mut BodyViewMut { geometry, motion }, params, *pool);
         motion.written.clear();
-        motion.release_forces(ForceDuration::Pass);
+        motion.forces.clear(ForceDuration::Pass);
         body_set.changes.moved.extend(&islands.woken);
         map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
         map.rebuild(&mut body_set.changes.moved, geometry, motion, params, *pool);

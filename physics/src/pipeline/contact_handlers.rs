@@ -2,23 +2,13 @@
 
 use std::error::Error;
 
-use scree_scheduler::{FixedStep, Group, Lender, Local, Res, SystemBundle, group, system};
+use scree_scheduler::{Group, Lender, Local, Res, SystemBundle, system};
 
 use super::export_bodies::export_before_handlers;
+use super::groups::{ContactHandlerGroup, HandlerImportGroup};
 use super::import_bodies::import_after_handlers;
-use super::{PhysicsReady, PhysicsStepGroup};
 use crate::events::{ActivePairs, Dispatcher, has_calls};
 use crate::shapes::Dim;
-
-/// The last part of a tick: an export, the contact handlers, the tick's commands and an import.
-///
-/// It is skipped in a tick with no handler to call. Sealed: a target for `before` and `after` only.
-#[group(group = FixedStep, last, after = PhysicsStepGroup, ambiguous_with = FixedStep, sealed, requires = PhysicsReady)]
-pub struct ContactHandlerGroup;
-
-/// Brings in what the handlers wrote, so that the next tick has it however ticks fall into frames.
-#[group(group = ContactHandlerGroup, last, sealed, apply_commands)]
-pub struct HandlerImportGroup;
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
     let has_handler_events = |active_pairs: Res<ActivePairs<D>>| active_pairs.has_handler_events();

@@ -3,20 +3,20 @@
 use hecs::{Entity, World};
 use scree_scheduler::{Local, Presentation, Res, ResMut, Time, system};
 
-use super::contact_handlers::ContactHandlerGroup;
-use super::system_params::BodyResources;
+use super::groups::ContactHandlerGroup;
+use super::system_params::SyncResources;
 use super::tick::end_tick;
 use super::{InternalExportGroup, PhysicsExportGroup, PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{ForceDuration, Motion, StepParams};
 use crate::gameplay::{FrameStats, PhysicsStats, Stage, is_only_a_sync};
 use crate::shapes::Dim;
-use crate::sync::{LastSynced, furnish_drawn};
+use crate::sync::add_render_transforms;
 
-/// Ends the forces that were held for this frame's ticks, before any system can apply the next.
+/// Ends the forces that were applied for this frame's ticks, before any system can apply the next.
 #[system(name = "ReleaseForces", group = PhysicsExportGroup, first, before = InternalExportGroup, requires = PhysicsReady)]
 pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Time>) {
     if !is_only_a_sync(&time) {
-        motion.release_forces(ForceDuration::Frame);
+        motion.forces.clear(ForceDuration::Frame);
     }
 }
 
@@ -24,14 +24,13 @@ pub fn release_frame_forces<D: Dim>(mut motion: ResMut<Motion<D>>, time: Res<Tim
 #[system(name = "ExportBodies", group = InternalExportGroup, requires = PhysicsReady)]
 pub fn export_bodies<D: Dim>(
     world: &mut World,
-    mut bodies: BodyResources<D>,
-    mut last_synced: ResMut<LastSynced<D>>,
+    mut sync: SyncResources<D>,
     time: Res<Time>,
     mut frame_stats: ResMut<FrameStats>,
     mut stats: ResMut<PhysicsStats>,
 ) {
-    frame_stats
-        .time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(time.blend()));
+    frame_stats.time(Stage::Export, || sync.with(world).export(time.blend()));
+    let SyncResources { bodies, last_synced, .. } = &sync;
     *stats = frame_stats.finish();
     stats.bodies = bodies.body_set.count;
     stats.awake = bodies.geometry.awake_count;
@@ -44,32 +43,30 @@ pub fn export_bodies<D: Dim>(
 #[system(name = "ExportBodies", just_after = PhysicsStepGroup, after = end_tick::<D>, requires = PhysicsReady)]
 pub fn export_after_step<D: Dim>(
     world: &mut World,
-    mut bodies: BodyResources<D>,
-    mut last_synced: ResMut<LastSynced<D>>,
+    mut sync: SyncResources<D>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    frame_stats.time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(1.0));
+    frame_stats.time(Stage::Export, || sync.with(world).export(1.0));
 }
 
 /// The same before the contact handlers.
 #[system(name = "ExportBodies", group = ContactHandlerGroup, first)]
 pub fn export_before_handlers<D: Dim>(
     world: &mut World,
-    mut bodies: BodyResources<D>,
-    mut last_synced: ResMut<LastSynced<D>>,
+    mut sync: SyncResources<D>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    frame_stats.time(Stage::Export, || bodies.syncing(world, &mut last_synced).export(1.0));
+    frame_stats.time(Stage::Export, || sync.with(world).export(1.0));
 }
 
 /// Gives what was spawned since the import a pose to be drawn at.
 #[system(name = "DrawNewcomers", group = Presentation, first, requires = PhysicsReady)]
-pub fn furnish_new_entities<D: Dim>(
+pub fn draw_new_entities<D: Dim>(
     world: &mut World,
     params: Res<StepParams>,
     mut lacking: Local<Vec<Entity>>,
 ) {
     if params.interpolate {
-        furnish_drawn::<D>(world, &mut lacking);
+        add_render_transforms::<D>(world, &mut lacking);
     }
 }

@@ -40,6 +40,16 @@ pub struct PhysicsUserGroup;
 #[group(group = PhysicsStepGroup, sealed)]
 pub struct LateStepGroup;
 
+/// The last part of a tick: an export, the contact handlers, the tick's commands and an import.
+///
+/// It is skipped in a tick with no handler to call. Sealed: a target for `before` and `after` only.
+#[group(group = FixedStep, last, after = PhysicsStepGroup, ambiguous_with = FixedStep, sealed, requires = PhysicsReady)]
+pub struct ContactHandlerGroup;
+
+/// Brings in what the handlers wrote, so that the next tick has it however ticks fall into frames.
+#[group(group = ContactHandlerGroup, last, sealed, apply_commands)]
+pub struct HandlerImportGroup;
+
 /// Writes the bodies back to the world, once a frame, before the rest of `Simulation`.
 ///
 /// A member runs after the export, and works on components, unless it is

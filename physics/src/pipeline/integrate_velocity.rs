@@ -4,7 +4,7 @@ use scree_scheduler::{Local, Res, ResMut, system};
 
 use super::system_params::BodyResources;
 use super::{LateStepGroup, PhysicsReady};
-use crate::bodies::BadValue;
+use crate::bodies::{BadValue, Quarantine};
 use crate::ccd::Ccd;
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
@@ -21,9 +21,13 @@ const PASSES_BETWEEN_ISLANDS: u64 = 8;
 #[system(name = "IntegrateVelocity", group = LateStepGroup, requires = PhysicsReady)]
 pub fn integrate_velocity<D: Dim>(
     mut bodies: BodyResources<D>,
-    (mut contacts, filter): (ResMut<Contacts<D>>, Res<ContactFilter<D>>),
-    (mut islands, joints): (ResMut<Islands>, Res<Joints<D>>),
-    (mut ccd, mut integrator): (Local<Ccd>, Local<Integrator>),
+    mut contacts: ResMut<Contacts<D>>,
+    filter: Res<ContactFilter<D>>,
+    mut islands: ResMut<Islands>,
+    joints: Res<Joints<D>>,
+    mut ccd: Local<Ccd>,
+    mut integrator: Local<Integrator>,
+    quarantine: Res<Quarantine>,
     time: Res<PhysicsTime>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
@@ -38,8 +42,8 @@ pub fn integrate_velocity<D: Dim>(
         integrator.integrate(geometry, motion, params, *pool);
 
         for body in integrator.out_of_bounds().map(|body| body as usize) {
-            let fault = BadValue::beyond_the_limit(geometry.centre(body), params.limit);
-            motion.faults.get_mut().push((geometry.entities[body], fault));
+            let bad = BadValue::beyond_the_limit(geometry.centre(body), params.limit);
+            quarantine.defer(geometry.entities[body], bad);
         }
         if integrator.any_drowsy() && time.passes().is_multiple_of(PASSES_BETWEEN_ISLANDS) {
             islands.fall_asleep(

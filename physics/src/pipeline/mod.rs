@@ -1,7 +1,10 @@
 //! The groups, and one thin system for each stage of the pipeline.
 
+#![allow(clippy::too_many_arguments, reason = "a system's parameters declare its access")]
+
 mod bootstrap;
 mod characters;
+mod clock;
 mod collision_detection;
 mod collision_map_update;
 mod collision_velocity;
@@ -10,6 +13,7 @@ mod contact_handlers;
 mod export_bodies;
 mod forget_queries;
 mod friction;
+mod game_systems;
 mod gravity;
 mod groups;
 mod import_bodies;
@@ -22,10 +26,10 @@ mod tick;
 mod validate;
 
 pub use self::bootstrap::{Active, adopt};
-pub use self::contact_handlers::ContactHandlerGroup;
 pub use self::groups::{
-    InternalExportGroup, InternalImportGroup, InternalStepGroup, LateStepGroup, PhysicsExportGroup,
-    PhysicsImportGroup, PhysicsReady, PhysicsStepGroup, PhysicsUserGroup,
+    ContactHandlerGroup, InternalExportGroup, InternalImportGroup, InternalStepGroup,
+    LateStepGroup, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady, PhysicsStepGroup,
+    PhysicsUserGroup,
 };
 pub use self::import_bodies::Import;
 pub use self::install::install;

@@ -3,7 +3,7 @@
 use hecs::World;
 use scree_scheduler::{Pool, Res, ResMut, SystemParam};
 
-use crate::bodies::{BodySet, Geometry, Motion, StepParams};
+use crate::bodies::{BodySet, BodyViewMut, Geometry, Motion, Quarantine, StepParams};
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::map::Map;
 use crate::shapes::Dim;
@@ -21,13 +21,8 @@ pub struct BodyResources<'a, D: Dim> {
 }
 
 impl<D: Dim> BodyResources<'_, D> {
-    pub fn syncing<'a>(
-        &'a mut self,
-        world: &'a mut World,
-        last_synced: &'a mut LastSynced<D>,
-    ) -> Syncing<'a, D> {
-        let Self { geometry, motion, body_set, params, pool, .. } = self;
-        Syncing { world, last_synced, geometry, motion, body_set, params, pool: *pool }
+    pub fn view(&mut self) -> BodyViewMut<'_, D> {
+        BodyViewMut { geometry: &mut self.geometry, motion: &mut self.motion }
     }
 
     /// Brings the map up to date for queries.
@@ -39,6 +34,23 @@ impl<D: Dim> BodyResources<'_, D> {
             &self.params,
             self.pool,
         );
+    }
+}
+
+/// The physics side of a sync.
+#[derive(SystemParam)]
+pub struct SyncResources<'a, D: Dim> {
+    pub bodies: BodyResources<'a, D>,
+    pub last_synced: ResMut<'a, LastSynced<D>>,
+    pub quarantine: ResMut<'a, Quarantine>,
+}
+
+impl<D: Dim> SyncResources<'_, D> {
+    pub fn with<'a>(&'a mut self, world: &'a mut World) -> Syncing<'a, D> {
+        let Self { bodies, last_synced, quarantine } = self;
+        let BodyResources { geometry, motion, body_set, params, pool, .. } = bodies;
+        let bodies = BodyViewMut { geometry, motion };
+        Syncing { world, last_synced, bodies, quarantine, body_set, params, pool: *pool }
     }
 }
 

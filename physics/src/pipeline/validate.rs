@@ -2,7 +2,7 @@
 
 use scree_scheduler::Schedule;
 
-use crate::bodies::{BodySet, BrokenInvariant, Geometry, Motion};
+use crate::bodies::{BodySet, BodyView, BrokenInvariant, Geometry, Motion};
 use crate::contacts::Contacts;
 use crate::map::Map;
 use crate::math::{D2, D3};
@@ -24,7 +24,8 @@ pub fn validate(schedule: &Schedule) -> Result<(), impl std::error::Error + use<
 fn validate_in<D: Dim>(schedule: &Schedule) -> Result<(), BrokenInvariant> {
     let Some(geometry) = schedule.resources().get::<Geometry<D>>() else { return Ok(()) };
     let body_set = schedule.resource::<BodySet<D>>();
-    body_set.validate(&geometry, &schedule.resource::<Motion<D>>())?;
+    body_set
+        .validate(BodyView { geometry: &geometry, motion: &schedule.resource::<Motion<D>>() })?;
     if body_set.changes.moved.is_empty() {
         schedule.resource::<Map<D>>().validate(&geometry)?;
     }

@@ -12,7 +12,8 @@ use super::shared::Shared;
 use super::slot::SavedBody;
 use super::{Corrupt, Entities, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::{
-    BodyDef, BodyKind, BodyProperties, BodySet, ColliderDef, Geometry, Motion, StepParams,
+    BodyDef, BodyKind, BodyProperties, BodySet, BodyViewMut, ColliderDef, Geometry, Motion,
+    StepParams,
 };
 use crate::map::Map;
 use crate::shapes::Dim;
@@ -53,30 +54,25 @@ impl<D: Dim> Section for SavedBodies<D> {
         let params = installed::<StepParams>(resources);
         let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
         let body_set = &mut *installed::<BodySet<D>>(resources);
-        body_set.start_over(geometry, motion, self.bodies.len(), params.interpolate);
+        let bodies = &mut BodyViewMut { geometry, motion };
+        body_set.begin_restore(bodies, self.bodies.len(), params.interpolate);
         (body_set.committed, body_set.last_serial) = (self.settled as usize, self.last_serial);
         for (index, body) in self.bodies.iter().enumerate() {
             let Some(body) = body else {
-                body_set.reinstate_vacancy(geometry, motion, index);
+                body_set.restore_vacancy(bodies, index);
                 continue;
             };
             let properties = &self.properties.values[body.properties as usize];
+            let geometry = &*bodies.geometry;
             // A level's statics and sleepers mostly are where they were, and stay in their trees.
             let filed = !body.awake
                 && geometry.properties.get(index).is_some_and(|now| Arc::ptr_eq(now, properties))
                 && !geometry.awake.contains(index)
                 && geometry.pose(index) == body.pose;
             body_set.changes.moved.extend((!filed).then_some(index as u32));
-            body_set.reinstate(
-                geometry,
-                motion,
-                index,
-                body.entity,
-                properties,
-                |geometry, motion| {
-                    body.write(geometry, motion, index);
-                },
-            );
+            body_set.restore_body(bodies, index, body.entity, properties, |bodies| {
+                body.write(bodies.geometry, bodies.motion, index);
+            });
         }
         let mut map = installed::<Map<D>>(resources);
         map.update_proxies(

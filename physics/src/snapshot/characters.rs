@@ -1,19 +1,25 @@
 //! What is kept of characters: their components, their digest, and which are set aside.
 
+use hecs::Entity;
+
 use super::encoding::{Encode, record};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
+use crate::bodies::{Quarantine, Rechecked};
 use crate::characters::CharacterDigest;
 use crate::components::{Character, Ground};
 use crate::shapes::Dim;
-use crate::sync::FaultyCharacters;
+
+/// The entities that are set aside for their `Character`.
+#[derive(Clone, Debug, Default)]
+pub struct FaultyCharacters(pub Vec<Entity>);
 
 impl Section for FaultyCharacters {
     fn save(&mut self, from: &Saving) {
-        self.0.clone_from(&from.get::<Self>().0);
+        from.get::<Quarantine>().rejected(Rechecked::Character).clone_into(&mut self.0);
     }
 
     fn restore(&self, to: &mut Restoring) {
-        to.get::<Self>().0.clone_from(&self.0);
+        to.get::<Quarantine>().restore_rejected(Rechecked::Character, &self.0);
     }
 }
 

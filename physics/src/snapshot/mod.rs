@@ -47,6 +47,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use self::bodies::SavedBodies;
+pub use self::characters::FaultyCharacters;
 pub use self::clock::Clock;
 use self::codec::Content;
 pub use self::contacts::SavedContacts;

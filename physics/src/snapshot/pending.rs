@@ -6,12 +6,11 @@ use super::encoding::{Encode, record};
 use super::slot::{check_pose, is_sane};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::{
-    BadValue, BodyKind, ForceDuration, ForceFields, Geometry, Motion, RadialSource,
+    BadValue, BodyKind, ForceDuration, ForceFields, Geometry, Motion, Quarantine, RadialSource,
+    Rechecked,
 };
 use crate::math::{Pose, Quad};
 use crate::shapes::Dim;
-
-const HOLDS: [ForceDuration; 3] = [ForceDuration::Pass, ForceDuration::Tick, ForceDuration::Frame];
 
 /// The fields in which a fault can be found between two imports.
 const FAULTY_FIELDS: [&str; 9] = [
@@ -64,11 +63,12 @@ pub struct Pending<D: Dim> {
 impl<D: Dim> Section for Pending<D> {
     fn save(&mut self, from: &Saving) {
         let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
-        for (saved, held) in self.loads.iter_mut().zip(&motion.forces) {
+        for (saved, duration) in self.loads.iter_mut().zip(ForceDuration::ALL) {
             saved.clear();
-            saved.extend(held.loaded.iter().map(|body| {
-                let [force, torque] = held.loads[body];
-                Load { body: body as u32, force: force.get(), torque: torque.get() }
+            saved.extend(motion.forces.iter(duration).map(|(body, [force, torque])| Load {
+                body: body as u32,
+                force: force.get(),
+                torque: torque.get(),
             }));
         }
         self.targets.clear();
@@ -78,9 +78,10 @@ impl<D: Dim> Section for Pending<D> {
             let RadialSource { position, radius, surface_gravity, .. } = *source;
             Pull { position, radius, surface_gravity }
         }));
-        self.reported.clone_from(&from.get::<ForceFields<D>>().faulty);
+        let quarantine = from.get::<Quarantine>();
+        quarantine.rejected(Rechecked::GravitySource).clone_into(&mut self.reported);
         self.faults.clear();
-        self.faults.extend(motion.faults.lock().iter().filter_map(|(entity, fault)| {
+        self.faults.extend(quarantine.deferred.lock().iter().filter_map(|(entity, fault)| {
             let body = geometry.index_of(*entity)? as u32;
             Some(Doomed { body, field: fault.field.into(), problem: fault.problem.clone() })
         }));
@@ -88,12 +89,10 @@ impl<D: Dim> Section for Pending<D> {
 
     fn restore(&self, to: &mut Restoring) {
         let (geometry, mut motion) = (to.get::<Geometry<D>>(), to.get::<Motion<D>>());
-        for (hold, loads) in HOLDS.into_iter().zip(&self.loads).filter(|it| !it.1.is_empty()) {
-            motion.allow_forces(hold);
-            let held = &mut motion.forces[hold as usize];
+        for (duration, loads) in ForceDuration::ALL.into_iter().zip(&self.loads) {
             for &Load { body, force, torque } in loads {
-                held.loads[body as usize] = [Quad::new(force), Quad::new(torque)];
-                held.loaded.set(body as usize, true);
+                motion.open_forces(duration);
+                motion.forces.cell(body as usize).set([Quad::new(force), Quad::new(torque)]);
             }
         }
         if !motion.target_driven.is_empty() {
@@ -102,15 +101,21 @@ impl<D: Dim> Section for Pending<D> {
         }
         self.targets.iter().for_each(|&(body, pose)| motion.set_target(body as usize, pose));
 
-        let faults = motion.faults.get_mut();
+        let mut quarantine = to.get::<Quarantine>();
+        quarantine.restore_rejected(Rechecked::GravitySource, &self.reported);
+        let faults = quarantine.deferred.get_mut();
         faults.clear();
         faults.extend(self.faults.iter().map(|Doomed { body, field, problem }| {
             let field = FAULTY_FIELDS.into_iter().find(|known| known == field).unwrap_or("a value");
-            (geometry.entities[*body as usize], BadValue::new(field, problem))
+            // The stored form has no flag: only leaving the world is deferred under this name.
+            let out_of_bounds = field == "Transform.position";
+            (
+                geometry.entities[*body as usize],
+                BadValue { field, problem: problem.clone(), out_of_bounds },
+            )
         }));
 
         let mut fields = to.get::<ForceFields<D>>();
-        fields.faulty.clone_from(&self.reported);
         fields.sources.clear();
         fields.sources.extend(self.sources.iter().map(|pull| {
             let Pull { position, radius, surface_gravity } = *pull;

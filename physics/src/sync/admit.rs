@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::Syncing;
-use super::last_synced::{SyncRecord, SyncStatus};
+use super::record::{SyncRecord, SyncStatus};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -29,11 +29,11 @@ impl<D: Dim> Syncing<'_, D> {
             && let Some(entity) = self.last_synced.queue.pop_front()
         {
             if waits(&self.last_synced.records, entity)
-                && let Some(reading) = self.read(entity)
-                && let Ok(Some(properties)) = reading.properties.clone()
+                && let Some(read) = self.read(entity)
+                && let Ok(Some(properties)) = read.properties.clone()
             {
-                *self.last_synced.record(entity) = reading.record;
-                self.join(entity, properties, reading.state());
+                *self.last_synced.record(entity) = read.record;
+                self.insert(entity, properties, read.state());
             }
         }
 

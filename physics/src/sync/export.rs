@@ -3,9 +3,9 @@
 use itertools::izip;
 
 use super::Syncing;
-use super::last_synced::{ComponentMask, SyncRecord};
+use super::record::{ComponentMask, SyncRecord};
 use super::rows::{ROWS, Records, Rows};
-use crate::bodies::{Geometry, Motion};
+use crate::bodies::{BodyView, Geometry};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -19,7 +19,7 @@ const SPARSE: usize = 16;
 const AHEAD: usize = 12;
 
 /// One entity's components, and its record of them.
-struct Target<'a, D: Dim> {
+struct ExportRow<'a, D: Dim> {
     record: &'a mut SyncRecord<D>,
     transform: &'a mut Transform<D>,
     velocity: Option<&'a mut Velocity<D>>,
@@ -30,45 +30,41 @@ impl<D: Dim> Syncing<'_, D> {
     /// Writes the components of each body that has moved. `blend` is how far to draw it from its
     /// last pose to this one.
     pub fn export(&mut self, blend: f32) {
-        self.motion.unexported.add_all(&self.geometry.blending);
-        let count = self.motion.unexported.count();
+        self.bodies.motion.unexported.add_all(&self.bodies.geometry.blending);
+        let count = self.bodies.motion.unexported.count();
         if count == 0 {
             return;
         }
         if count * SPARSE < self.body_set.count {
-            let unexported = std::mem::take(&mut self.motion.unexported);
+            let unexported = std::mem::take(&mut self.bodies.motion.unexported);
             unexported.iter().for_each(|body| self.export_body(body, blend));
-            self.motion.unexported = unexported;
+            self.bodies.motion.unexported = unexported;
         } else {
             self.export_archetypes(blend);
         }
-        self.motion.unexported.clear();
+        self.bodies.motion.unexported.clear();
     }
 
     pub(super) fn export_body(&mut self, body: usize, blend: f32) {
         type Stamped<'a, D> =
             (Option<&'a RigidBody>, Option<&'a Collider<D>>, Option<&'a Surface<D>>);
-        type Written<'a, D> =
+        type Exported<'a, D> =
             (&'a mut Transform<D>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
 
-        let entity = self.geometry.entities[body];
-        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Written<D>)>(entity)
+        let entity = self.bodies.geometry.entities[body];
+        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Exported<D>)>(entity)
         else {
             return;
         };
         let (record, (transform, velocity, drawn)) = (self.last_synced.record(entity), written);
         if is_same_entity(record, stamped.0, stamped.1, stamped.2) {
-            Target { record, transform, velocity, drawn }.write(
-                self.geometry,
-                self.motion,
-                body,
-                blend,
-            );
+            ExportRow { record, transform, velocity, drawn }.write(self.bodies.read(), body, blend);
         }
     }
 
     fn export_archetypes(&mut self, blend: f32) {
-        let (geometry, motion) = (&*self.geometry, &*self.motion);
+        let view = self.bodies.read();
+        let BodyView { geometry, motion } = view;
         for rows in Rows::of(self.world)
             .filter(|rows| ComponentMask::of::<D>(rows.archetype()).is_physical())
         {
@@ -94,7 +90,7 @@ impl<D: Dim> Syncing<'_, D> {
                 let is_shuffled = !is_in_order(geometry, records.ids());
                 for (at, transform) in transforms.iter_mut().enumerate() {
                     if is_shuffled {
-                        look_ahead(geometry, motion, &mut records, at);
+                        look_ahead(view, &mut records, at);
                     }
                     let body = geometry.index_of_id(records.ids()[at]);
                     let row = first + at;
@@ -108,8 +104,7 @@ impl<D: Dim> Syncing<'_, D> {
                         )
                     {
                         let (velocity, drawn) = (velocities.get_mut(at), drawn.get_mut(at));
-                        Target { record, transform, velocity, drawn }
-                            .write(geometry, motion, body, blend);
+                        ExportRow { record, transform, velocity, drawn }.write(view, body, blend);
                     }
                 }
             });
@@ -128,14 +123,10 @@ fn is_in_order<D: Dim>(geometry: &Geometry<D>, ids: &[u32]) -> bool {
 
 /// Asks for what export will read for the rows some way after this one.
 #[inline(always)]
-fn look_ahead<D: Dim>(
-    geometry: &Geometry<D>,
-    motion: &Motion<D>,
-    records: &mut Records<SyncRecord<D>>,
-    row: usize,
-) {
+fn look_ahead<D: Dim>(bodies: BodyView<D>, records: &mut Records<SyncRecord<D>>, row: usize) {
+    let BodyView { geometry, motion } = bodies;
     let Some(&[soon, .., later]) = records.ids().get(row + AHEAD..row + 2 * AHEAD) else { return };
-    geometry.expect_id(later);
+    geometry.prefetch_id(later);
     prefetch(records.get(row + AHEAD).as_deref());
     if let Some(body) = geometry.index_of_id(soon) {
         prefetch(geometry.bounding_spheres.get(body));
@@ -166,11 +157,12 @@ fn is_same_entity<D: Dim>(
         || surface.is_some_and(|surface| descends(&surface.0.stamp))
 }
 
-impl<D: Dim> Target<'_, D> {
+impl<D: Dim> ExportRow<'_, D> {
     /// A component that differs from its record has been written by the game, and so wins: it is
     /// left for the next import to find.
     #[inline(always)]
-    fn write(self, geometry: &Geometry<D>, motion: &Motion<D>, body: usize, blend: f32) {
+    fn write(self, bodies: BodyView<D>, body: usize, blend: f32) {
+        let BodyView { geometry, motion } = bodies;
         let Self { record, transform, velocity, drawn } = self;
         let pose = geometry.pose(body);
         let origin = Transform::of(geometry.origin_at(body, pose));

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::last_synced::{ComponentMask, SyncRecord, SyncStatus, generation};
-use crate::bodies::{A_LEVEL, BadValue, BodyDef, BodyKind, BodyProperties, BodyState, Flags};
+use super::record::{ComponentMask, SyncRecord, SyncStatus, generation};
+use crate::bodies::{
+    BULK_INSERTION, BadValue, BodyDef, BodyKind, BodyProperties, BodyState, Flags,
+};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
@@ -24,7 +26,7 @@ type Components<'a, D> = (
 );
 
 /// An entity's components, read and stamped.
-pub(super) struct Reading<D: Dim> {
+pub(super) struct ReadEntity<D: Dim> {
     /// `None` if the body is disabled.
     pub properties: Result<Option<Arc<BodyProperties<D>>>, BadValue>,
     /// Whether a component that the last sync stamped is still there. If none is, this is another
@@ -33,7 +35,7 @@ pub(super) struct Reading<D: Dim> {
     pub record: SyncRecord<D>,
 }
 
-impl<D: Dim> Reading<D> {
+impl<D: Dim> ReadEntity<D> {
     pub fn state(&self) -> BodyState<D> {
         let SyncRecord { position, rotation, velocity, .. } = self.record;
         let origin = Pose { position, rotation: D::normalize(rotation) };
@@ -45,17 +47,17 @@ impl<D: Dim> Syncing<'_, D> {
     /// Brings in all that the game has done to the world since the last sync.
     pub fn import(&mut self) {
         if self.last_synced.scan(self.world, self.params.interpolate, self.pool) {
-            self.forget_the_gone();
+            self.forget_despawned();
         }
         let mut changed = std::mem::take(&mut self.last_synced.changed);
         let before = self.body_set.count;
         self.import_entities(&mut changed);
-        if self.body_set.count > before + A_LEVEL {
-            self.last_synced.findings.clear();
+        if self.body_set.count > before + BULK_INSERTION {
+            self.last_synced.batches.clear();
         } else {
             self.last_synced.changed = changed;
         }
-        self.prune_faults();
+        self.prune_deferred();
     }
 
     /// Imports those of `entities` that are idle again, though none of their stamps has changed.
@@ -77,7 +79,7 @@ impl<D: Dim> Syncing<'_, D> {
         self.admit(entities);
     }
 
-    fn forget_the_gone(&mut self) {
+    fn forget_despawned(&mut self) {
         self.last_synced.mark_present(self.world);
         for id in 0..self.last_synced.records.len() {
             if !self.last_synced.present[id]
@@ -98,11 +100,11 @@ impl<D: Dim> Syncing<'_, D> {
 
     /// Takes the body at an entity's id out of the simulation, if there is one.
     pub(super) fn withdraw(&mut self, entity: Entity, status: SyncStatus) {
-        if let Some(body) = self.geometry.index_of_id(entity.id()) {
-            if !self.motion.faults.get_mut().is_empty() {
-                self.last_synced.withdrawn.push(self.geometry.entities[body]);
+        if let Some(body) = self.bodies.geometry.index_of_id(entity.id()) {
+            if !self.quarantine.deferred.get_mut().is_empty() {
+                self.last_synced.withdrawn.push(self.bodies.geometry.entities[body]);
             }
-            self.body_set.remove(self.geometry, self.motion, body);
+            self.body_set.remove(&mut self.bodies, body);
         }
         self.last_synced.set_status(entity, status);
     }
@@ -111,74 +113,78 @@ impl<D: Dim> Syncing<'_, D> {
     /// that would join do when `crowded`.
     fn import_entity(&mut self, entity: Entity, crowded: bool) -> bool {
         // What was written to the body must not be lost if the entity now leaves the simulation.
-        if let Some(body) = self.geometry.index_of(entity)
-            && self.motion.unexported.contains(body)
+        if let Some(body) = self.bodies.geometry.index_of(entity)
+            && self.bodies.motion.unexported.contains(body)
         {
             self.export_body(body, 1.0);
         }
         let old = *self.last_synced.record(entity);
-        let Some(mut reading) = self.read(entity) else { return false };
-        if !reading.continues {
+        let Some(mut read) = self.read(entity) else { return false };
+        if !read.continues {
             self.forget(entity);
         }
         let status = self.last_synced.record(entity).status;
-        *self.last_synced.record(entity) = SyncRecord { status, ..reading.record };
+        *self.last_synced.record(entity) = SyncRecord { status, ..read.record };
 
-        match std::mem::replace(&mut reading.properties, Ok(None)) {
-            Err(fault) => self.set_aside(entity, fault),
+        match std::mem::replace(&mut read.properties, Ok(None)) {
+            Err(bad) => self.set_aside(entity, bad),
             Ok(None) => self.withdraw(entity, SyncStatus::Idle),
-            Ok(Some(properties)) => match self.geometry.index_of(entity) {
-                Some(body) => self.update(body, properties, &old, &reading),
+            Ok(Some(properties)) => match self.bodies.geometry.index_of(entity) {
+                Some(body) => self.update(body, properties, &old, &read),
                 None if crowded => {
                     self.last_synced.set_status(entity, SyncStatus::Waiting);
                     return status != SyncStatus::Waiting;
                 }
-                None => self.join(entity, properties, reading.state()),
+                None => self.insert(entity, properties, read.state()),
             },
         }
         false
     }
 
-    pub(super) fn join(
+    pub(super) fn insert(
         &mut self,
         entity: Entity,
         properties: Arc<BodyProperties<D>>,
         state: BodyState<D>,
     ) {
-        self.body_set.insert(self.geometry, self.motion, entity, properties, state);
+        self.body_set.insert(&mut self.bodies, entity, properties, state);
         self.last_synced.set_status(entity, SyncStatus::Simulated);
     }
 
-    /// Applies what differs between the `old` record and the `reading`.
+    /// Applies what differs between the `old` record and what was `read`.
     fn update(
         &mut self,
         body: usize,
         properties: Arc<BodyProperties<D>>,
         old: &SyncRecord<D>,
-        reading: &Reading<D>,
+        read: &ReadEntity<D>,
     ) {
-        let Self { geometry, motion, body_set, .. } = self;
-        let state = reading.state();
-        let was_kinematic = geometry.flags[body].has(Flags::KINEMATIC);
-        if !geometry.properties[body].describes(&properties.body_def, &properties.collider_def) {
-            body_set.change(geometry, motion, body, properties);
+        let Self { bodies, body_set, .. } = self;
+        let state = read.state();
+        let was_kinematic = bodies.geometry.flags[body].has(Flags::KINEMATIC);
+        let current = &bodies.geometry.properties[body];
+        if !current.describes(&properties.body_def, &properties.collider_def) {
+            body_set.set_properties(bodies, body, properties);
         }
-        if reading.record.transform() != old.transform() {
-            if was_kinematic && geometry.flags[body].has(Flags::KINEMATIC) {
-                motion.set_target(body, geometry.properties[body].centred(state.origin));
+        if read.record.transform() != old.transform() {
+            if was_kinematic && bodies.geometry.flags[body].has(Flags::KINEMATIC) {
+                bodies
+                    .motion
+                    .set_target(body, bodies.geometry.properties[body].centred(state.origin));
             } else {
-                body_set.teleport(geometry, motion, body, state.origin);
+                body_set.teleport(bodies, body, state.origin);
             }
         }
-        if reading.record.velocity != old.velocity {
-            motion.set_velocity(body, &geometry.properties[body], state.linear, state.angular);
-            motion.target_driven.set(body, false);
-            motion.mark_written(body);
+        if read.record.velocity != old.velocity {
+            let properties = &bodies.geometry.properties[body];
+            bodies.motion.set_velocity(body, properties, state.linear, state.angular);
+            bodies.motion.target_driven.set(body, false);
+            bodies.motion.mark_written(body);
         }
     }
 
     /// Reads and stamps an entity's components, and adds those that it lacks.
-    pub(super) fn read(&mut self, entity: Entity) -> Option<Reading<D>> {
+    pub(super) fn read(&mut self, entity: Entity) -> Option<ReadEntity<D>> {
         let (last_synced, params) = (&mut *self.last_synced, self.params);
         let (old, ticket) = (*last_synced.record(entity), last_synced.new_ticket());
         let (mut body, mut collider, surface, transform, velocity, drawn) =
@@ -233,7 +239,7 @@ impl<D: Dim> Syncing<'_, D> {
             Ok(Some(properties))
         })();
 
-        let lacks = Lacks {
+        let missing = Missing {
             transform: transform.is_none(),
             velocity: components.body && velocity.is_none(),
             drawn: params.interpolate && drawn.is_none(),
@@ -250,20 +256,20 @@ impl<D: Dim> Syncing<'_, D> {
             }
             _ => {}
         }
-        lacks.furnish(self.world, entity, record.transform());
-        Some(Reading { properties, continues, record })
+        missing.insert(self.world, entity, record.transform());
+        Some(ReadEntity { properties, continues, record })
     }
 }
 
 /// The components that import is to add to an entity.
-struct Lacks {
+struct Missing {
     transform: bool,
     velocity: bool,
     drawn: bool,
 }
 
-impl Lacks {
-    fn furnish<D: Dim>(&self, world: &mut World, entity: Entity, transform: Transform<D>) {
+impl Missing {
+    fn insert<D: Dim>(&self, world: &mut World, entity: Entity, transform: Transform<D>) {
         let (velocity, drawn) = (Velocity::<D>::ZERO, RenderTransform(transform));
         // The entity has just been read, so none of these can fail. Each moves it to another
         // archetype, which is why the usual two go together.

@@ -5,12 +5,14 @@
 //! moved, and leaves alone what the game has written since.
 
 mod admit;
-mod characters;
+mod character_checks;
+mod character_teleports;
 mod drawn;
 mod export;
 mod import;
 mod joints;
 mod last_synced;
+mod record;
 mod rows;
 mod scan;
 mod set_aside;
@@ -19,24 +21,22 @@ mod sources;
 use hecs::World;
 use scree_scheduler::Pool;
 
-pub use self::characters::FaultyCharacters;
-pub use self::drawn::furnish_drawn;
+pub use self::drawn::add_render_transforms;
 pub use self::joints::{JointBroken, JointScan, JointSync};
-pub use self::last_synced::{
-    ComponentMask, LastSynced, SyncRecord, SyncStatus, entity, generation,
-};
+pub use self::last_synced::LastSynced;
+pub use self::record::{ComponentMask, SyncRecord, SyncStatus, entity, generation};
 pub use self::rows::Rows;
 pub use self::set_aside::SetAside;
 pub use self::sources::import_sources;
-use crate::bodies::{BodySet, Geometry, Motion, StepParams};
+use crate::bodies::{BodySet, BodyViewMut, Quarantine, StepParams};
 use crate::shapes::Dim;
 
 /// Both sides of a sync.
 pub struct Syncing<'a, D: Dim> {
     pub world: &'a mut World,
     pub last_synced: &'a mut LastSynced<D>,
-    pub geometry: &'a mut Geometry<D>,
-    pub motion: &'a mut Motion<D>,
+    pub bodies: BodyViewMut<'a, D>,
+    pub quarantine: &'a mut Quarantine,
     pub body_set: &'a mut BodySet<D>,
     pub params: &'a StepParams,
     pub pool: Pool<'a>,

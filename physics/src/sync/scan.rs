@@ -3,7 +3,8 @@
 use hecs::{Entity, Query, Satisfies, With, Without, World};
 use scree_scheduler::Pool;
 
-use super::last_synced::{ComponentMask, LastSynced, Physical, SyncRecord, SyncStatus};
+use super::last_synced::{BatchScan, LastSynced};
+use super::record::{ComponentMask, Physical, SyncRecord, SyncStatus};
 use super::rows::ROWS;
 use crate::components::{Collider, RenderTransform, RigidBody, Surface, Transform, Velocity};
 use crate::shapes::Dim;
@@ -23,14 +24,6 @@ type Unusual<'a, D> = Without<
     >,
     Usual<'a, D>,
 >;
-
-/// What one run of rows held.
-#[derive(Debug, Default)]
-pub struct Findings {
-    changed: Vec<Entity>,
-    /// How many of its entities had a record at their id.
-    known: usize,
-}
 
 impl<D: Dim> LastSynced<D> {
     /// Lists the new and the changed entities in `self.changed`, and tells whether any that had a
@@ -80,13 +73,13 @@ impl<D: Dim> LastSynced<D> {
         for<'a> Q::Item<'a>: Send,
     {
         let most_batches = world.len() as usize / ROWS + world.archetypes().len();
-        self.findings.resize_with(most_batches, Findings::default);
+        self.batches.resize_with(most_batches, BatchScan::default);
         let records = &self.records[..];
         let mut query = world.query::<(Entity, Satisfies<&RenderTransform<D>>, Q)>();
         let mut batches = 0;
         let tasks =
-            query.iter_batched(ROWS as u32).inspect(|_| batches += 1).zip(&mut self.findings);
-        pool.for_each(tasks, |(batch, findings)| {
+            query.iter_batched(ROWS as u32).inspect(|_| batches += 1).zip(&mut self.batches);
+        pool.for_each(tasks, |(batch, found)| {
             let mut known = 0;
             for (entity, is_drawn, components) in batch {
                 let record = records.get(entity.id() as usize);
@@ -95,17 +88,17 @@ impl<D: Dim> LastSynced<D> {
                 if is_drawn == interpolate && record.is_some_and(is_same) {
                     known += 1;
                 } else {
-                    findings.changed.push(entity);
+                    found.changed.push(entity);
                     known += usize::from(record.is_some_and(|it| it.status != SyncStatus::Unused));
                 }
             }
-            findings.known = known;
+            found.known = known;
         });
-        let gather = |findings: &mut Findings| {
-            self.changed.append(&mut findings.changed);
-            findings.known
+        let gather = |found: &mut BatchScan| {
+            self.changed.append(&mut found.changed);
+            found.known
         };
-        self.findings[..batches].iter_mut().map(gather).sum()
+        self.batches[..batches].iter_mut().map(gather).sum()
     }
 
     /// Marks in `self.present` the id of each entity that has a physics component.

@@ -5,8 +5,8 @@ use std::fmt;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::last_synced::SyncStatus;
-use crate::bodies::BadValue;
+use super::record::SyncStatus;
+use crate::bodies::{BadValue, Quarantine};
 use crate::components::Name;
 use crate::shapes::Dim;
 
@@ -20,16 +20,24 @@ use crate::shapes::Dim;
 pub struct SetAside {
     entity: Entity,
     name: Option<Name>,
-    fault: BadValue,
+    bad: BadValue,
 }
 
 impl SetAside {
-    /// Warns of a fault, and gives its event.
-    pub(super) fn report(world: &World, entity: Entity, fault: BadValue) -> Self {
+    /// Logs a bad value, and gives its event.
+    pub(super) fn report(world: &World, entity: Entity, bad: BadValue) -> Self {
         let name = world.get::<&Name>(entity).ok().map(|name| Name::clone(&name));
-        let event = Self { entity, name, fault };
+        let event = Self { entity, name, bad };
         tracing::warn!("{event}");
         event
+    }
+
+    /// Logs what `quarantine` has to report, and gives the events.
+    pub(crate) fn drain<'a>(
+        world: &'a World,
+        quarantine: &'a mut Quarantine,
+    ) -> impl Iterator<Item = Self> + 'a {
+        quarantine.reports.drain(..).map(|(entity, bad)| Self::report(world, entity, bad))
     }
 
     /// The body's entity.
@@ -39,7 +47,7 @@ impl SetAside {
 
     /// Where the bad value is, such as `"Velocity.linear"` or `"force"`.
     pub fn field(&self) -> &'static str {
-        self.fault.field
+        self.bad.field
     }
 }
 
@@ -49,52 +57,53 @@ impl fmt::Display for SetAside {
         if let Some(name) = &self.name {
             write!(f, " (\"{name}\")")?;
         }
-        write!(f, " is set aside: {} {}", self.fault.field, self.fault.problem)
+        write!(f, " is set aside: {} {}", self.bad.field, self.bad.problem)
     }
 }
 
 impl<D: Dim> Syncing<'_, D> {
-    pub(super) fn set_aside(&mut self, entity: Entity, fault: BadValue) {
+    pub(super) fn set_aside(&mut self, entity: Entity, bad: BadValue) {
         self.withdraw(entity, SyncStatus::Idle);
-        self.last_synced.set_aside.push(SetAside::report(self.world, entity, fault));
+        self.quarantine.reports.push((entity, bad));
     }
 
-    /// Sets aside the bodies in which a job or a pass has found a fault, and gives their room to
+    /// Sets aside the bodies in which a job or a pass has found a bad value, and gives their room to
     /// those that wait.
-    pub fn set_aside_the_faulty(&mut self) {
-        if self.motion.faults.get_mut().is_empty() {
+    pub fn set_aside_deferred(&mut self) {
+        if self.quarantine.deferred.get_mut().is_empty() {
             return;
         }
-        let mut faults = std::mem::take(self.motion.faults.get_mut());
-        faults.sort_by_key(|(entity, fault)| (self.geometry.index_of(*entity), fault.field));
-        for (entity, fault) in faults.drain(..) {
-            if let Some(body) = self.geometry.index_of(entity)
-                && !(fault.is_beyond_the_limit() && self.is_back(body))
+        let mut deferred = std::mem::take(self.quarantine.deferred.get_mut());
+        deferred.sort_by_key(|(entity, bad)| (self.bodies.geometry.index_of(*entity), bad.field));
+        for (entity, bad) in deferred.drain(..) {
+            if let Some(body) = self.bodies.geometry.index_of(entity)
+                && !(bad.out_of_bounds && self.is_back(body))
             {
                 // Its components must show where it was, however many ticks this frame has held.
                 self.export_body(body, 1.0);
-                self.set_aside(entity, fault);
+                self.set_aside(entity, bad);
             }
         }
-        *self.motion.faults.get_mut() = faults;
+        *self.quarantine.deferred.get_mut() = deferred;
         self.admit(&mut Vec::new());
     }
 
     /// Whether the game has fetched back a body that left the world, and it is fit to go on.
     fn is_back(&self, body: usize) -> bool {
-        let (linear, angular) = (self.motion.velocity(body), self.motion.spin(body));
-        self.params.check_pose(&self.geometry.pose(body)).is_ok()
+        let (linear, angular) = (self.bodies.motion.velocity(body), self.bodies.motion.spin(body));
+        self.params.check_pose(&self.bodies.geometry.pose(body)).is_ok()
             && self.params.check_velocity::<D>(linear, angular).is_ok()
     }
 
-    /// Drops the faults of the bodies that have left, which a newcomer with the same `Entity` would
+    /// Drops the bad values of bodies that have left, which a new body with the same `Entity` would
     /// answer for, and repeats, which would pile up while no tick runs.
-    pub(super) fn prune_faults(&mut self) {
-        let (faults, withdrawn) = (self.motion.faults.get_mut(), &mut self.last_synced.withdrawn);
+    pub(super) fn prune_deferred(&mut self) {
+        let (deferred, withdrawn) =
+            (self.quarantine.deferred.get_mut(), &mut self.last_synced.withdrawn);
         withdrawn.sort_unstable();
-        faults.retain(|(entity, _)| withdrawn.binary_search(entity).is_err());
+        deferred.retain(|(entity, _)| withdrawn.binary_search(entity).is_err());
         withdrawn.clear();
-        faults.sort_by_key(|(entity, fault)| (*entity, fault.field));
-        faults.dedup_by_key(|(entity, fault)| (*entity, fault.field));
+        deferred.sort_by_key(|(entity, bad)| (*entity, bad.field));
+        deferred.dedup_by_key(|(entity, bad)| (*entity, bad.field));
     }
 }

@@ -2,8 +2,7 @@
 
 use hecs::{Entity, World};
 
-use super::SetAside;
-use crate::bodies::{BadValue, ForceFields, RadialSource, StepParams};
+use crate::bodies::{BadValue, ForceFields, Quarantine, RadialSource, Rechecked, StepParams};
 use crate::components::{GravitySource, Transform};
 use crate::shapes::Dim;
 
@@ -11,38 +10,30 @@ use crate::shapes::Dim;
 const RADII: std::ops::RangeInclusive<f32> = 1e-6..=1e9;
 const STRONGEST: f32 = 1e9;
 
-/// Reads every source. One with a bad value is left out, and added to `events` when first seen.
+/// Reads every source. One with a bad value is left out.
 pub fn import_sources<D: Dim>(
     world: &mut World,
     fields: &mut ForceFields<D>,
     params: &StepParams,
-    events: &mut Vec<SetAside>,
+    quarantine: &mut Quarantine,
 ) {
     fields.imported.clear();
-    let known = fields.faulty.len();
     for (entity, source, transform) in
         &mut world.query::<(Entity, &GravitySource, Option<&Transform<D>>)>()
     {
         let position = transform.copied().unwrap_or_default().position;
         let GravitySource { radius, surface_gravity } = *source;
-        let checked = BadValue::unless_in("GravitySource.radius", radius, RADII)
-            .and_then(|()| {
-                BadValue::unless_within("GravitySource.surface_gravity", surface_gravity, STRONGEST)
-            })
-            .and_then(|()| {
-                BadValue::unless_within("Transform.position", position, RADII.end() + params.limit)
-            });
-        match checked {
-            Ok(()) => {
-                fields.imported.push(RadialSource { entity, position, radius, surface_gravity })
-            }
-            Err(fault) => {
-                if !fields.faulty[..known].contains(&entity) {
-                    events.push(SetAside::report(world, entity, fault));
-                }
-                fields.faulty.push(entity);
-            }
+        let source = RadialSource { entity, position, radius, surface_gravity };
+        match check(&source, params) {
+            Ok(()) => fields.imported.push(source),
+            Err(bad) => quarantine.reject(Rechecked::GravitySource, entity, bad),
         }
     }
-    fields.faulty.drain(..known);
+    quarantine.finish_check(Rechecked::GravitySource);
+}
+
+fn check<D: Dim>(source: &RadialSource<D>, params: &StepParams) -> Result<(), BadValue> {
+    BadValue::unless_in("GravitySource.radius", source.radius, RADII)?;
+    BadValue::unless_within("GravitySource.surface_gravity", source.surface_gravity, STRONGEST)?;
+    BadValue::unless_within("Transform.position", source.position, RADII.end() + params.limit)
 }

@@ -6,7 +6,7 @@ use crate::characters::CharacterDigest;
 use crate::components::{Character, Ground};
 use crate::shapes::Dim;
 use crate::snapshot::Corrupt;
-use crate::sync::FaultyCharacters;
+use crate::snapshot::FaultyCharacters;
 
 fields!(Character<D> => Character<D> {
     desired_velocity, momentum, nudge, up, slope_limit, step_height, snap_distance, skin,

@@ -25,7 +25,7 @@ use super::{
 use crate::characters::CharacterDigest;
 use crate::components::{Character, GravitySource, Joint, LodCamera};
 use crate::shapes::Dim;
-use crate::sync::FaultyCharacters;
+use crate::snapshot::FaultyCharacters;
 
 pub fn entities(input: &mut &[u8]) -> Result<Entities, Corrupt> {
     Entities::from_v1(take(input)?)

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use hecs::Entity;
 use scree_scheduler::Pool;
 
-use super::{BitSet, Flags, ForceDuration, Geometry, Motion, MotionChunk, StepParams, ones};
+use super::{BodyView, BodyViewMut, Flags, ForceDuration, Geometry, MotionChunk, StepParams, ones};
 use crate::math::{Coordinates, max, mix};
 use crate::settings::WorldSettings;
 use crate::shapes::Dim;
@@ -21,9 +21,9 @@ pub struct RadialSource<D: Dim> {
 
 impl<D: Dim> RadialSource<D> {
     #[inline(always)]
-    fn pull(&self, at: D::Vector) -> D::Vector {
+    fn gravity_at(&self, at: D::Vector) -> D::Vector {
         let towards = self.position - at;
-        // Holding the distance at the radius makes the pull linear inside it.
+        // Holding the distance at the radius makes the gravity_at linear inside it.
         let distance = max(towards.length(), self.radius);
         let ratio = self.radius / distance;
         towards * (self.surface_gravity * ratio * ratio / distance)
@@ -55,8 +55,6 @@ pub struct ForceFields<D: Dim> {
     pub imported: Vec<RadialSource<D>>,
     /// The sources of the last pass, in an order of their own values, which fixes that of the sum.
     pub sources: Vec<RadialSource<D>>,
-    /// The sources that import left out, and has reported.
-    pub faulty: Vec<Entity>,
 }
 
 impl<D: Dim> ForceFields<D> {
@@ -72,18 +70,14 @@ impl<D: Dim> ForceFields<D> {
     }
 
     /// The acceleration of gravity at a point.
-    pub fn pull(&self, at: D::Vector) -> D::Vector {
-        self.sources.iter().fold(self.gravity, |sum, source| sum + source.pull(at))
+    pub fn gravity_at(&self, at: D::Vector) -> D::Vector {
+        self.sources.iter().fold(self.gravity, |sum, source| sum + source.gravity_at(at))
     }
 
     /// Moves each source that is a body to where that body will be when the field is sampled, and
     /// tells whether any source differs from the last pass.
-    pub fn follow_sources(
-        &mut self,
-        geometry: &Geometry<D>,
-        motion: &Motion<D>,
-        params: &StepParams,
-    ) -> bool {
+    pub fn follow_sources(&mut self, bodies: BodyView<D>, params: &StepParams) -> bool {
+        let BodyView { geometry, motion } = bodies;
         for source in &mut self.imported {
             if let Some(body) = geometry.index_of(source.entity) {
                 source.position =
@@ -97,17 +91,11 @@ impl<D: Dim> ForceFields<D> {
         !same
     }
 
-    /// Sets each awake body's acceleration from gravity and from the forces that are held.
-    pub fn accelerate(
-        &self,
-        motion: &mut Motion<D>,
-        geometry: &Geometry<D>,
-        params: &StepParams,
-        pool: Pool,
-    ) {
-        let varies = !self.sources.is_empty() || motion.has_forces();
-        let all = std::mem::replace(&mut motion.acceleration_stale, varies) || varies;
-        drive(motion, geometry, all, pool, |chunk, at| {
+    /// Sets each awake body's acceleration from gravity and from the forces that are applied.
+    pub fn accelerate(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
+        let varies = !self.sources.is_empty() || !bodies.motion.forces.is_empty();
+        let all = std::mem::replace(&mut bodies.motion.acceleration_stale, varies) || varies;
+        refresh(bodies, all, pool, |geometry, chunk, at| {
             self.accelerate_body(chunk, at, geometry, params);
         });
     }
@@ -130,14 +118,11 @@ impl<D: Dim> ForceFields<D> {
                 let velocity = chunk.linear[at].velocity.get::<D::Vector>();
                 let at = geometry.centre(body) + velocity * sampled_at(params);
                 let others = self.sources.iter().filter(|it| it.entity != geometry.entities[body]);
-                linear = others.fold(linear, |sum, source| sum + source.pull(at));
+                linear = others.fold(linear, |sum, source| sum + source.gravity_at(at));
             }
             linear *= properties.body_def.gravity_scale;
-            for hold in [ForceDuration::Pass, ForceDuration::Tick, ForceDuration::Frame]
-                .map(|hold| hold as usize)
-            {
-                if BitSet::read(chunk.loaded[hold], at) {
-                    let [force, torque] = chunk.loads[hold][at];
+            for duration in ForceDuration::ALL {
+                if let Some([force, torque]) = chunk.forces.get(duration, at) {
                     linear += force.get::<D::Vector>() * properties.inverse_mass;
                     if torque.get::<D::Angular>() != D::Angular::ZERO {
                         let inverse = properties.inverse_inertia(geometry.rotations[body]);
@@ -152,29 +137,19 @@ impl<D: Dim> ForceFields<D> {
     }
 
     /// Sets what air friction leaves of each awake body's velocity in a sub-step.
-    pub fn damp(
-        &self,
-        motion: &mut Motion<D>,
-        geometry: &Geometry<D>,
-        params: &StepParams,
-        pool: Pool,
-    ) {
-        let all = std::mem::take(&mut motion.damping_stale);
-        drive(motion, geometry, all, pool, |chunk, at| self.damp_body(chunk, at, geometry, params));
-        motion.stale_accelerations.clear();
+    pub fn damp(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
+        let all = std::mem::take(&mut bodies.motion.damping_stale);
+        refresh(bodies, all, pool, |geometry, chunk, at| {
+            self.damp_body(chunk, at, geometry, params)
+        });
+        bodies.motion.stale_accelerations.clear();
     }
 
     /// Sets the acceleration and damping of the bodies that have woken since the others' were set.
-    pub fn catch_up(
-        &self,
-        motion: &mut Motion<D>,
-        geometry: &Geometry<D>,
-        params: &StepParams,
-        pool: Pool,
-    ) {
-        if !motion.stale_accelerations.is_empty() {
-            self.accelerate(motion, geometry, params, pool);
-            self.damp(motion, geometry, params, pool);
+    pub fn catch_up(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
+        if !bodies.motion.stale_accelerations.is_empty() {
+            self.accelerate(bodies, params, pool);
+            self.damp(bodies, params, pool);
         }
     }
 
@@ -199,24 +174,21 @@ impl<D: Dim> ForceFields<D> {
     }
 }
 
-/// Calls `set` on `all` the awake bodies, or else on those that are undriven.
-fn drive<D: Dim>(
-    motion: &mut Motion<D>,
-    geometry: &Geometry<D>,
+/// Calls `set` on `all` the awake bodies, or else on those whose accelerations are stale.
+fn refresh<D: Dim>(
+    bodies: &mut BodyViewMut<D>,
     all: bool,
     pool: Pool,
-    set: impl Fn(&mut MotionChunk, usize) + Sync,
+    set: impl Fn(&Geometry<D>, &mut MotionChunk, usize) + Sync,
 ) {
+    let (geometry, motion) = (&*bodies.geometry, &mut *bodies.motion);
     if !all && motion.stale_accelerations.is_empty() {
         return;
     }
-    let stale_accelerations = std::mem::take(&mut motion.stale_accelerations);
-    let bodies = if all { &geometry.awake } else { &stale_accelerations };
-    geometry.select_pool(pool).for_each(
-        motion.chunks_mut().zip(bodies.chunks()),
-        |(mut chunk, bodies)| {
-            ones(bodies).for_each(|at| set(&mut chunk, at));
-        },
-    );
-    motion.stale_accelerations = stale_accelerations;
+    let stale = std::mem::take(&mut motion.stale_accelerations);
+    let chunks = motion.chunks_mut().zip(if all { &geometry.awake } else { &stale }.chunks());
+    geometry.select_pool(pool).for_each(chunks, |(mut chunk, wanted)| {
+        ones(wanted).for_each(|at| set(geometry, &mut chunk, at));
+    });
+    motion.stale_accelerations = stale;
 }

@@ -5,33 +5,36 @@ use std::any::Any;
 use parking_lot::Mutex;
 use scree_scheduler::{ParamError, ParamSetup, ParamSource, SystemParam};
 
-use super::streams::Newcomers;
+use super::streams::NewBodies;
 use crate::bodies::BitSet;
 
-/// What [`Scratch`] borrows.
+/// What [`JobMemory`] borrows.
 #[derive(Default)]
-pub struct Kept {
-    pub(super) buffers: Buffers,
+pub struct JobState {
+    pub(crate) buffers: Buffers,
     /// The bodies whose entities match the query of a sparse join.
-    pub(super) matching: BitSet,
-    pub(crate) newcomers: Mutex<Newcomers>,
+    pub(crate) matching: BitSet,
+    pub(crate) new_bodies: Mutex<NewBodies>,
 }
 
 /// Like a `Local`, except that it forgets what held for the last run only.
-pub struct Scratch<'a>(pub &'a mut Kept);
+pub struct JobMemory<'a>(pub &'a mut JobState);
 
-impl SystemParam for Scratch<'_> {
-    type State = Kept;
-    type Item<'a> = Scratch<'a>;
+impl SystemParam for JobMemory<'_> {
+    type State = JobState;
+    type Item<'a> = JobMemory<'a>;
 
-    fn init(_: &mut ParamSetup<'_>) -> Kept {
-        Kept::default()
+    fn init(_: &mut ParamSetup<'_>) -> JobState {
+        JobState::default()
     }
 
     #[inline]
-    fn fetch<'a>(kept: &'a mut Kept, _: &mut ParamSource<'a>) -> Result<Scratch<'a>, ParamError> {
-        kept.newcomers.get_mut().clear();
-        Ok(Scratch(kept))
+    fn fetch<'a>(
+        state: &'a mut JobState,
+        _: &mut ParamSource<'a>,
+    ) -> Result<JobMemory<'a>, ParamError> {
+        state.new_bodies.get_mut().clear();
+        Ok(JobMemory(state))
     }
 }
 
@@ -42,7 +45,7 @@ pub struct Buffers(Vec<Box<dyn Any + Send + Sync>>);
 impl Buffers {
     /// Takes out at least `count` buffers. If the job panics, what it wrote is dropped with them.
     pub fn take<B: Default + Send + Sync + 'static>(&mut self, count: usize) -> Vec<B> {
-        let mut buffers = self.shelf().map(std::mem::take).unwrap_or_default();
+        let mut buffers = self.list().map(std::mem::take).unwrap_or_default();
         buffers.resize_with(count.max(buffers.len()), B::default);
         buffers
     }
@@ -54,13 +57,13 @@ impl Buffers {
         empty: impl FnMut(&mut B),
     ) {
         buffers.iter_mut().for_each(empty);
-        match self.shelf() {
-            Some(shelf) => *shelf = buffers,
+        match self.list() {
+            Some(list) => *list = buffers,
             None => self.0.push(Box::new(buffers)),
         }
     }
 
-    fn shelf<B: 'static>(&mut self) -> Option<&mut Vec<B>> {
-        self.0.iter_mut().find_map(|shelf| shelf.downcast_mut())
+    fn list<B: 'static>(&mut self) -> Option<&mut Vec<B>> {
+        self.0.iter_mut().find_map(|list| list.downcast_mut())
     }
 }

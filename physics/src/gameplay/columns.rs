@@ -6,8 +6,8 @@ use std::ops::Range;
 use bytemuck::must_cast_slice;
 use hecs::Entity;
 
-use crate::bodies::{Geometry, Motion};
-use crate::gameplay::Body;
+use super::Body;
+use crate::bodies::BodyView;
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
 
@@ -17,14 +17,13 @@ use crate::shapes::Dim;
 /// are vacant: there [`body`](Self::body) is `None`, and the columns hold nothing of meaning.
 #[derive(Clone, Copy)]
 pub struct Columns<'a, D: Dim> {
-    pub(crate) geometry: &'a Geometry<D>,
-    pub(crate) motion: &'a Motion<D>,
+    pub(crate) view: BodyView<'a, D>,
 }
 
 impl<'a, D: Dim> Columns<'a, D> {
     /// The length of every column, vacant indices included.
     pub fn len(self) -> usize {
-        self.geometry.len()
+        self.view.geometry.len()
     }
 
     /// Whether the columns have no length.
@@ -35,44 +34,44 @@ impl<'a, D: Dim> Columns<'a, D> {
     /// The index of an entity's body.
     #[inline]
     pub fn index_of(self, entity: Entity) -> Option<usize> {
-        self.geometry.index_of(entity)
+        self.view.geometry.index_of(entity)
     }
 
     /// The body at an index.
     #[inline]
     pub fn body(self, index: usize) -> Option<Body<'a, D>> {
-        let Self { geometry, motion } = self;
-        (!geometry.flags.get(index)?.is_vacant()).then_some(Body { geometry, motion, index })
+        let flags = self.view.geometry.flags.get(index)?;
+        (!flags.is_vacant()).then_some(Body::new(self.view, index))
     }
 
     /// The index of each body that is awake, in rising order.
     pub fn awake(self) -> impl Iterator<Item = usize> + 'a {
-        self.geometry.awake.iter()
+        self.view.geometry.awake.iter()
     }
 
     /// Each body's entity.
     pub fn entities(self) -> &'a [Entity] {
-        &self.geometry.entities
+        &self.view.geometry.entities
     }
 
     /// Each body's centre of mass.
     pub fn centres(self) -> Column<'a, D::Vector> {
-        Column(must_cast_slice(&self.geometry.bounding_spheres), PhantomData)
+        Column(must_cast_slice(&self.view.geometry.bounding_spheres), PhantomData)
     }
 
     /// Each body's rotation.
     pub fn rotations(self) -> &'a [D::Rotation] {
-        &self.geometry.rotations
+        &self.view.geometry.rotations
     }
 
     /// The velocity of each body's centre of mass.
     pub fn velocities(self) -> Column<'a, D::Vector> {
-        Column(must_cast_slice(&self.motion.linear), PhantomData)
+        Column(must_cast_slice(&self.view.motion.linear), PhantomData)
     }
 
     /// Each body's spin.
     pub fn angular_velocities(self) -> Column<'a, D::Angular> {
-        Column(must_cast_slice(&self.motion.angular), PhantomData)
+        Column(must_cast_slice(&self.view.motion.angular), PhantomData)
     }
 }
 

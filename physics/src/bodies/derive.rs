@@ -1,0 +1,154 @@
+//! Checking a body's definition, and working out all that follows from it.
+
+use std::sync::Arc;
+
+use super::defs::MASSES;
+use super::digest::Digest;
+use super::{
+    BadValue, BodyDef, BodyKind, BodyProperties, ColliderDef, Flags, Locks, Material, Obb, Part,
+};
+use crate::math::{Aabb, Coordinates, Xyz, max, min};
+use crate::shapes::{Dim, Shape};
+
+impl<D: Dim> BodyProperties<D> {
+    pub fn new(body_def: BodyDef, collider_def: Arc<ColliderDef<D>>) -> Result<Self, BadValue> {
+        check(&body_def, &collider_def)?;
+        let mut properties = Self::massless(body_def, collider_def);
+        if body_def.kind == BodyKind::Dynamic {
+            properties.compute_mass()?;
+        }
+        properties.compute_bounds();
+        properties.compute_flags();
+        properties.compute_digest();
+        Ok(properties)
+    }
+
+    fn compute_mass(&mut self) -> Result<(), BadValue> {
+        let parts = &self.collider_def.parts;
+        let only_sensors = parts.iter().all(|part| part.sensor);
+        let pieces = parts.iter().filter(|part| only_sensors || !part.sensor).map(|part| {
+            let unit = part.shape.mass();
+            let inertia = D::rotate_inertia(unit.inertia, part.offset.rotation) * part.density;
+            (unit.mass * part.density, part.offset.point(unit.centre), inertia)
+        });
+
+        let mut mass: f32 = pieces.clone().map(|(mass, ..)| mass).sum();
+        if parts.is_empty() {
+            // A body with no shape turns like a unit mass a unit away.
+            (mass, self.inertia) = (1.0, D::diagonal_inertia(D::Angular::splat(1.0)));
+        }
+        BadValue::unless_in("the mass of Collider", mass, MASSES)?;
+        for (piece, centre, _) in pieces.clone() {
+            self.centre += centre * (piece / mass);
+        }
+        for (piece, centre, inertia) in pieces {
+            self.inertia = self.inertia + inertia + D::point_inertia(centre - self.centre) * piece;
+        }
+
+        self.mass = self.body_def.mass.unwrap_or(mass);
+        self.inverse_mass = 1.0 / self.mass;
+        self.inertia = self.inertia * (self.mass / mass);
+        let free = self.body_def.locks.free_rotation::<D>();
+        self.inverse_inertia = D::invert_inertia(self.inertia, free);
+        Ok(())
+    }
+
+    fn compute_bounds(&mut self) {
+        let outer = |part: &Part<D>| part.shape.outer_radius(part.offset.local_point(self.centre));
+        let outer_radius = self.parts().iter().map(outer).fold(0.0, max);
+        let inner = self.solid_parts().map(|(_, part)| part.shape.inner_radius());
+        (self.outer_radius, self.inner_radius) = (outer_radius, inner.fold(outer_radius, min));
+
+        let rounding = |part: &Part<D>| part.shape.rounding();
+        let rounding = self.parts().iter().map(rounding).fold(outer_radius, min);
+        let boxes = self.parts().iter().map(|part| part.shape.aabb(&part.offset));
+        let all = boxes.fold(Aabb::of_ball(self.centre, rounding), |all, one| all.union(&one));
+        let reach = |axis: usize| {
+            max((all.high - self.centre).axis(axis), (self.centre - all.low).axis(axis))
+        };
+        self.obb = Obb {
+            half_size: Xyz::new(D::Vector::from_fn(|axis| reach(axis) - rounding)),
+            rounding,
+        };
+    }
+
+    fn compute_flags(&mut self) {
+        let (body_def, collider_def, parts) = (&self.body_def, &*self.collider_def, self.parts());
+        let dynamic = body_def.kind == BodyKind::Dynamic;
+        let free = body_def.locks.free_rotation::<D>();
+        let plain = !collider_def.filter_contacts
+            && collider_def.ignored.is_empty()
+            && parts.iter().all(|part| {
+                !part.one_way
+                    && part.rolling_resistance == 0.0
+                    && part.surface_velocity == D::Vector::ZERO
+            });
+        let ball = matches!(parts, [Part { shape: Shape::Ball { .. }, sensor: false, .. }]);
+        let unlocked = body_def.locks.free_translation::<D>()
+            == Locks::NONE.free_translation::<D>()
+            && free == D::Angular::splat(free.axis(0));
+        let moment = D::inertia_column(self.inertia, 0).axis(0);
+        let even = self.inertia == D::diagonal_inertia(D::Angular::splat(moment));
+
+        let mut flags = parts.first().map_or(Flags::VACANT, |part| Flags::of_layer(part.layer));
+        for (flag, holds) in [
+            (Flags::DYNAMIC, dynamic),
+            (Flags::KINEMATIC, body_def.kind == BodyKind::Kinematic),
+            (Flags::STATIC, body_def.kind == BodyKind::Static),
+            (Flags::BOUNDARY, collider_def.boundary),
+            (Flags::SOLID, parts.iter().any(|part| !part.sensor)),
+            (Flags::SENSOR, parts.iter().any(|part| part.sensor)),
+            (Flags::PLAIN, plain),
+            (Flags::ROUND, dynamic && plain && ball && unlocked),
+            (Flags::BULLET, dynamic && body_def.bullet),
+            (Flags::OFF_CENTRE, self.centre != D::Vector::ZERO),
+            (Flags::PRECESSES, !even && free != D::Angular::ZERO),
+            (Flags::REPORTS, collider_def.report_contacts),
+            (Flags::COMPOUND, parts.len() > 1),
+            (Flags::SLEEPLESS, !body_def.can_sleep),
+        ] {
+            flags.set(flag, holds);
+        }
+        if let Some(part) = parts.first() {
+            self.material = Material {
+                sqrt_friction: part.friction.sqrt(),
+                restitution: part.restitution,
+                softness: body_def.softness,
+                inner_radius: if parts.len() == 1 { self.inner_radius } else { 0.0 },
+            };
+        }
+        self.flags = flags;
+    }
+
+    fn compute_digest(&mut self) {
+        let mut digest = Digest::new(self.body_def.kind as u64);
+        let (linear, angular) = self.allowed(D::Vector::splat(1.0), D::Angular::splat(1.0));
+        digest.numbers(&linear);
+        digest.numbers(&angular);
+        digest.numbers(&self.mass);
+        self.body_def.hash_into(&mut digest);
+        self.collider_def.hash_into(&mut digest);
+        self.digest = digest.flush();
+        for part in &self.collider_def.parts {
+            part.hash_into(&mut digest);
+            self.digest = digest.flush();
+        }
+    }
+}
+
+/// Checks each property's range, and the rules that tie two together.
+fn check<D: Dim>(body_def: &BodyDef, collider_def: &ColliderDef<D>) -> Result<(), BadValue> {
+    let moves = body_def.kind != BodyKind::Static;
+    body_def.check_ranges()?;
+    for part in &collider_def.parts {
+        part.check_ranges()?;
+        if moves && matches!(part.shape, Shape::Mesh(_)) {
+            let problem = "is a mesh, height field or chain, which only a static body can have";
+            return Err(BadValue::new("Collider.shape", problem));
+        }
+    }
+    if moves && collider_def.boundary {
+        return Err(BadValue::new("RigidBody.kind", "must be static on a Surface"));
+    }
+    collider_def.check_ranges()
+}

@@ -1,0 +1,96 @@
+//! Changing the properties or the pose of a body that stays.
+
+use std::sync::Arc;
+
+use super::{BodyProperties, BodySet, BodyViewMut, Flags, Geometry};
+use crate::math::Pose;
+use crate::shapes::Dim;
+
+impl<D: Dim> BodySet<D> {
+    /// Gives a body other properties, where it stands.
+    pub fn set_properties(
+        &mut self,
+        bodies: &mut BodyViewMut<D>,
+        body: usize,
+        properties: Arc<BodyProperties<D>>,
+    ) {
+        let BodyViewMut { geometry, motion } = bodies;
+        let old = geometry.flags[body];
+        let flags = properties.flags | (old & (Flags::TRANSIENT | Flags::NO_COLLIDE_JOINT));
+        self.changes.event_sources |= (old | flags).has(Flags::RAISES_EVENTS);
+        if properties.differs_only_in_reporting(&geometry.properties[body]) {
+            (geometry.flags[body], geometry.properties[body]) = (flags, properties);
+            return;
+        }
+        self.wake_supported(geometry, body);
+        if properties.centre != geometry.properties[body].centre {
+            let pose = properties.centred(geometry.origin(body));
+            geometry.set_pose(body, pose);
+            geometry.blending.set(body, false);
+        }
+        if properties.body_def.kind != geometry.properties[body].body_def.kind {
+            if geometry.is_asleep(body) {
+                self.changes.removed_sleepers.push(body as u32);
+            }
+            geometry.set_awake(body, flags.has(Flags::MOVING));
+            motion.targeted.set(body, false);
+            motion.target_driven.set(body, false);
+        }
+        self.moving += usize::from(flags.has(Flags::MOVING));
+        self.moving -= usize::from(old.has(Flags::MOVING));
+        geometry.bounding_spheres[body].radius = properties.outer_radius;
+        geometry.flags[body] = flags;
+        geometry.materials[body] = properties.material;
+        if properties.body_def.ignore_one_way {
+            self.flag(geometry, body, Flags::DROPPING);
+        }
+        motion.set_velocity(body, &properties, motion.velocity(body), motion.spin(body));
+        // A new body is marked when it is committed.
+        motion.stale_accelerations.set(body, body < self.committed);
+        geometry.properties[body] = properties;
+        self.finish_edit(bodies, body);
+    }
+
+    /// Puts a body's `Transform` at `origin` without passing through what lies between.
+    pub fn teleport(&mut self, bodies: &mut BodyViewMut<D>, body: usize, origin: Pose<D>) {
+        let geometry = &mut *bodies.geometry;
+        self.wake_supported(geometry, body);
+        let flags = geometry.flags[body];
+        self.changes.event_sources |= flags.has(Flags::SENSOR) && flags.has(Flags::STATIC);
+        let only_turned = origin.position == geometry.origin(body).position;
+        let pose = geometry.properties[body].centred(origin);
+        let swing = pose.position - geometry.centre(body);
+        if let Some(previous) = geometry.previous.get_mut(body) {
+            let position = if only_turned { previous.position + swing } else { pose.position };
+            *previous = Pose { position, rotation: pose.rotation };
+        }
+        geometry.set_pose(body, pose);
+        if !only_turned {
+            self.flag(geometry, body, Flags::FRESH);
+        }
+        bodies.motion.targeted.set(body, false);
+        self.finish_edit(bodies, body);
+    }
+
+    /// Clears the flags that last for one pass.
+    pub fn end_pass(&mut self, geometry: &mut Geometry<D>) {
+        for body in self.changes.flagged.drain(..) {
+            geometry.flags[body as usize].set(Flags::TRANSIENT, false);
+        }
+    }
+
+    fn flag(&mut self, geometry: &mut Geometry<D>, body: usize, flag: Flags) {
+        // A new body is listed when it is committed.
+        if body < self.committed && !geometry.flags[body].has(Flags::TRANSIENT) {
+            self.changes.flagged.push(body as u32);
+        }
+        geometry.flags[body].set(flag, true);
+    }
+
+    fn finish_edit(&mut self, bodies: &mut BodyViewMut<D>, body: usize) {
+        self.flag(bodies.geometry, body, Flags::EDITED);
+        self.wake_supported(bodies.geometry, body);
+        bodies.motion.mark_written(body);
+        self.changes.moved.push(body as u32);
+    }
+}
