@@ -35,6 +35,7 @@ declare_properties! {
     softness: f32 { default: 0.0, range: 0.0..=1.0, hash: numbers },
     linear_damping: f32 { default: 0.0, range: FACTORS, hash: numbers },
     angular_damping: f32 { default: 0.0, range: FACTORS, hash: numbers },
+    start_asleep: bool { default: false, range: .., hash: bit },
     bullet: bool { default: false, range: .., hash: bit },
     ignore_one_way: bool { default: false, range: .., hash: bit },
     can_sleep: bool { default: true, range: .., hash: bit },

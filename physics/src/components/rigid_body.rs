@@ -68,6 +68,9 @@ impl RigidBody {
         ignore_one_way, set_ignore_one_way, with_ignore_one_way: bool;
         /// Whether the body may fall asleep; true by default.
         can_sleep, set_can_sleep, with_can_sleep: bool;
+        /// Whether the body is asleep when it joins the simulation, unless it has a velocity or a
+        /// force by then. It wakes as any sleeper does, with those that it touches.
+        start_asleep, set_start_asleep, with_start_asleep: bool;
     }
 
     properties! { optional body_def, edit;

@@ -12,6 +12,7 @@ use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 use crate::sleep::Islands;
 use crate::sleep::Waker;
+use crate::sleep::start_asleep;
 use crate::solver::Joints;
 
 /// Wakes the sleepers that were written, lost their support or are about to be touched, so that a
@@ -34,6 +35,8 @@ pub fn collision_map_update<D: Dim>(
         waker.find_written(geometry, motion, map, &joints);
         waker.find_around(body_set.changes.wake_regions.drain(..), map, params);
         waker.wake(&mut islands, geometry, motion);
+        // After the above, or a level's own walls would wake them as they arrive.
+        start_asleep(&mut islands, body_set, (geometry, motion), (map, params, &filter), &joints);
         fields.catch_up(&mut BodyViewMut { geometry, motion }, params, *pool);
         // Those just woken may touch further sleepers.
         waker.find_touched(

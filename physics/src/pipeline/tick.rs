@@ -8,7 +8,7 @@ use super::{PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{BodyViewMut, ForceDuration};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
-use crate::sleep::Islands;
+use crate::sleep::{Islands, mark_starting_sleepers};
 use crate::solver::Joints;
 use crate::sync::{JointBroken, JointScan, JointSync, SetAside};
 
@@ -44,11 +44,13 @@ pub fn begin_tick<D: Dim>(
         for body in body_set.changes.removed_sleepers.drain(..) {
             islands.wake(geometry, motion, body as usize);
         }
+        let last_serial = body_set.last_serial;
         body_set.commit_new(&mut BodyViewMut { geometry, motion });
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
         let mut reports = Vec::new();
         sync.import(&mut scan, params, &mut reports);
         set_aside.extend(reports);
+        mark_starting_sleepers(last_serial, body_set, geometry, motion, params);
         bodies.view().drive_to_targets(seconds * physics_time.planned() as f32);
     });
 }

@@ -1,9 +1,11 @@
 //! Sleep: timers that tell when a body has come to rest, islands that sleep as one, and waking.
 
 mod islands;
+mod start;
 mod timers;
 mod wake;
 
 pub use self::islands::Islands;
+pub use self::start::{mark_starting_sleepers, start_asleep};
 pub use self::timers::SleepTimer;
 pub use self::wake::Waker;

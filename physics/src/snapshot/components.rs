@@ -284,6 +284,7 @@ record!(BodyDef {
     bullet,
     ignore_one_way,
     can_sleep,
+    start_asleep,
     locks,
     pinned_tier,
     mass,

@@ -126,6 +126,8 @@ fn wrong_scenes_are_explained() {
             ("ignore = [\"body\"]\nrepeat.count = [2, 2]", "4:11: body[0].ignore[0]", "4 have it"),
             ("repeat.count = [4000, 1001]", "4:16: body[0].repeat.count", "max_bodies"),
             ("repeat.count = [4294967295, 4294967295]", "4:16: body[0].repeat.count", "max_bodies"),
+            ("start_asleep = true\nvelocity = [1, 0]", "4:16: body[0].start_asleep", "a velocity"),
+            ("start_asleep = true\nkind = 'static'", "4:16: body[0].start_asleep", "not dynamic"),
             ("extra = 5", "4:9: body[0].extra is 5;", "a table"),
             (
                 "[[surface]]\nshape.plane.normal = [0, 0]",

@@ -58,6 +58,8 @@ table_with_material! {
         bullet: Option<bool>,
         /// Whether the body may fall asleep.
         can_sleep: Option<bool>,
+        /// Whether the body is asleep until something disturbs it.
+        start_asleep: Option<bool>,
         /// Whether the body is simulated.
         enabled: Option<bool>,
         /// The level-of-detail tier that the body keeps wherever the cameras are.
@@ -119,6 +121,7 @@ impl BodyTable {
     pub fn build<D: Dim>(self, scene: &mut SceneBuilder<D>) -> Result<(), Mistake> {
         let corner = transform(&self.position, &self.rotation_degrees)?;
         let (velocity, body) = (self.velocity()?, self.rigid_body()?);
+        self.check_start_asleep(velocity != Velocity::ZERO).at("start_asleep")?;
         let character = self.character.as_ref().map(CharacterTable::build::<D>);
         let character = character.transpose().at("character")?;
         if character.is_some() && self.kind() != BodyKind::Kinematic {
@@ -163,6 +166,17 @@ impl BodyTable {
         Ok(speed)
     }
 
+    /// Refuses what would leave the key without effect.
+    fn check_start_asleep(&self, is_moving: bool) -> Result<(), Mistake> {
+        let obstacle = match self.start_asleep {
+            Some(true) if self.kind() != BodyKind::Dynamic => "is not dynamic",
+            Some(true) if self.can_sleep == Some(false) => "has can_sleep = false",
+            Some(true) if is_moving => "has a velocity",
+            _ => return Ok(()),
+        };
+        Err(Mistake::must_be(format_args!("false for a body that {obstacle}")))
+    }
+
     fn rigid_body(&self) -> Result<RigidBody, Mistake> {
         if self.mass.is_some() && self.density.is_some() {
             return Err(Mistake::says("is given with density; give only one").at("mass"));
@@ -178,6 +192,7 @@ impl BodyTable {
         set(&mut body_def.softness, self.softness);
         set(&mut body_def.bullet, self.bullet);
         set(&mut body_def.can_sleep, self.can_sleep);
+        set(&mut body_def.start_asleep, self.start_asleep);
         set(&mut body_def.enabled, self.enabled);
         set(&mut body_def.ignore_one_way, self.ignore_one_way);
         Ok(body)

@@ -42,7 +42,7 @@ fields!(Body<D> => SavedBody<D> {
 fields!(Dynamics => BodyDef {
     kind, enabled, bullet, ignore_one_way, can_sleep, locks, pinned_tier, mass, linear_damping,
     angular_damping, gravity_scale, softness,
-});
+} new { start_asleep: false });
 variants!(BodyKind => BodyKind { Dynamic, Kinematic, Static });
 with!(|old: u8| -> Locks { Ok(Self(old)) });
 

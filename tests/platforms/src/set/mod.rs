@@ -12,10 +12,11 @@ mod joints;
 mod level;
 mod planet;
 mod shapes;
+mod sleepers;
 
 type Scene = crate::run::Scene<D>;
 
-pub const SCENES: [Scene; 7] = [
+pub const SCENES: [Scene; 8] = [
     crowd::SCENE,
     detail::SCENE,
     shapes::SCENE,
@@ -23,6 +24,7 @@ pub const SCENES: [Scene; 7] = [
     level::SCENE,
     joints::SCENE,
     characters::SCENE,
+    sleepers::SCENE,
 ];
 
 /// Physics, the witness, and a scene's own systems.

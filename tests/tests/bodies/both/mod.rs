@@ -10,5 +10,6 @@ mod materials;
 mod pairings;
 mod sleep;
 mod stacking;
+mod starting_asleep;
 mod surfaces;
 mod tunnelling;
