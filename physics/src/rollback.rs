@@ -19,10 +19,11 @@ use crate::pipeline::{Import, PhysicsReady};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::snapshot::{
-    Clock, FaultyCharacters, JointImpulses, Lineage, Moved, Pending, Registry, SavedBodies,
-    SavedContacts, SavedJoints, SavedPairs, SavedSettings, Sleep, Snapshot, SnapshotError,
+    Clock, FaultyCharacters, JointImpulses, LayerMoves, Lineage, Moved, Pending, Purpose, Registry,
+    SavedBodies, SavedComponent, SavedContacts, SavedJoints, SavedPairs, SavedResource,
+    SavedSettings, Sleep, Snapshot, SnapshotError,
 };
-use crate::sync::{JointBroken, LastSynced, SetAside};
+use crate::sync::{JointBroken, LastSynced, RetiredEntities, SetAside};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
 fn register_physics<D: Dim>(registry: &mut Registry) {
@@ -57,14 +58,14 @@ fn register_physics<D: Dim>(registry: &mut Registry) {
         .section::<FaultyCharacters>("scree.faulty_characters")
         .unstored_component::<ContactHandler<D>>();
     registry
-        .event::<CollisionEnter<D>>()
-        .event::<CollisionExit<D>>()
-        .event::<TriggerEnter>()
-        .event::<TriggerExit>()
-        .event::<JointBroken<D>>()
-        .event::<SetAside>()
-        .event::<SceneLoaded>()
-        .event::<SceneLoadFailed>();
+        .event::<CollisionEnter<D>>("scree.unread.collision_enter")
+        .event::<CollisionExit<D>>("scree.unread.collision_exit")
+        .event::<TriggerEnter>("scree.unread.trigger_enter")
+        .event::<TriggerExit>("scree.unread.trigger_exit")
+        .event::<JointBroken<D>>("scree.unread.joint_broken")
+        .event::<SetAside>("scree.unread.set_aside")
+        .event::<SceneLoaded>("scree.unread.scene_loaded")
+        .event::<SceneLoadFailed>("scree.unread.scene_load_failed");
 }
 
 /// Saves the simulation into a [`Snapshot`], and goes back to one, between frames.
@@ -153,10 +154,61 @@ impl<D: Dim> Rollback<D> {
         self
     }
 
-    /// Has a restore drop the unread events of one of the game's types, as it does those of
-    /// physics.
+    /// Also rewinds the events of one of the game's types that tick systems have yet to read, as
+    /// it does those of physics. They are kept in memory, for this schedule: a snapshot that has
+    /// been through `serde` or comes from another schedule has none.
     pub fn with_event<T: Resource>(mut self) -> Self {
-        self.registry.event::<T>();
+        self.registry.unstored_event::<T>();
+        self
+    }
+
+    /// The same for an event that is stored too. Otherwise like
+    /// [`with_component`](Self::with_component).
+    #[track_caller]
+    pub fn with_stored_event<T>(mut self, name: &'static str) -> Self
+    where
+        T: Resource + Clone + Serialize + DeserializeOwned,
+    {
+        self.registry.serde_event::<T>(name);
+        self
+    }
+
+    /// Opens the snapshots that hold a component as an `Old` under `old_name`, and converts each.
+    ///
+    /// # Panics
+    /// If `old_name` is in use, or `New` has not been given to
+    /// [`with_component`](Self::with_component).
+    #[track_caller]
+    pub fn with_component_migration<Old: DeserializeOwned, New: Component + Clone>(
+        mut self,
+        old_name: &'static str,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        self.registry.migration(old_name, move |SavedComponent(rows)| {
+            SavedComponent(rows.into_iter().map(|(entity, old)| (entity, convert(old))).collect())
+        });
+        self
+    }
+
+    /// The same for a resource.
+    #[track_caller]
+    pub fn with_resource_migration<Old: DeserializeOwned, New: Resource + Clone>(
+        mut self,
+        old_name: &'static str,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) -> Self {
+        self.registry
+            .migration(old_name, move |SavedResource(old)| SavedResource(old.map(&convert)));
+        self
+    }
+
+    /// Opens the snapshots that hold a component, resource or event under `name`, without it.
+    ///
+    /// # Panics
+    /// If the name is in use.
+    #[track_caller]
+    pub fn with_dropped(mut self, name: &'static str) -> Self {
+        self.registry.drop_section(name);
         self
     }
 
@@ -192,7 +244,38 @@ impl<D: Dim> Rollback<D> {
         snapshot: &Snapshot,
     ) -> Result<&[Moved], SnapshotError> {
         Self::start(schedule, world)?;
-        self.registry.restore(world, schedule.resources_mut(), D::AXES, snapshot)
+        let opened = self.registry.open(snapshot, D::AXES)?;
+        self.registry.restore(world, schedule.resources_mut(), &opened, Purpose::Rollback);
+        Ok(self.registry.moved())
+    }
+
+    /// Loads a snapshot as a saved game. It is like [`restore`](Self::restore), but the running
+    /// settings stay, and each collider goes on the layer that now has the name of its own.
+    ///
+    /// # Errors
+    /// As for `restore`, or if a collider's layer is no longer named. Nothing has changed then.
+    pub fn load(
+        &mut self,
+        schedule: &mut Schedule,
+        world: &mut World,
+        snapshot: &Snapshot,
+    ) -> Result<&[Moved], SnapshotError> {
+        Self::start(schedule, world)?;
+        let opened = self.registry.open(snapshot, D::AXES)?;
+        let resources = schedule.resources_mut();
+        let running = SavedSettings::<D>::running(resources);
+        let saved = &opened.essential::<SavedSettings<D>>().active;
+        // An edit that waits for the next frame may name the layers that this game needs.
+        let edited = running.edited.as_ref().filter(|it| running.active.check_change(it).is_ok());
+        let layers = &edited.unwrap_or(&running.active).layers;
+        let moves = LayerMoves::<D>::new(opened.essential(), &saved.layers, layers)?;
+
+        // The rest is what a game may do itself after a restore, so sleepers wake if they must.
+        self.registry.restore(world, resources, &opened, Purpose::Load);
+        running.put_in_force(resources);
+        moves.apply(world);
+        (self.import)(schedule, world)?;
+        Ok(self.registry.moved())
     }
 
     /// Starts physics if no frame has yet.
@@ -209,6 +292,7 @@ impl<D: Dim> Rollback<D> {
         }
         if !schedule.resources().contains::<Lineage>() {
             schedule.resources_mut().insert(Lineage::default());
+            schedule.resources_mut().insert(RetiredEntities::default());
         }
         is_ready(schedule).then_some(()).ok_or(SnapshotError::NotReady(D::AXES))
     }

@@ -136,7 +136,9 @@ impl<D: Dim> Collider<D> {
     /// Moved and turned by `offset`, away from the entity's own `Transform`.
     #[must_use]
     pub fn with_offset(mut self, offset: Transform<D>) -> Self {
-        DefaultFloats::around(|| self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset)));
+        DefaultFloats::around(|| {
+            self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset))
+        });
         self
     }
 

@@ -10,7 +10,7 @@ use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
 use crate::bodies::ForceFields;
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
-use crate::sync::{SetAside, import_sources};
+use crate::sync::{RetiredEntities, SetAside, import_sources};
 
 /// All that an import changes.
 #[derive(SystemParam)]
@@ -18,11 +18,16 @@ pub struct Import<'a, D: Dim> {
     sync: SyncResources<'a, D>,
     fields: ResMut<'a, ForceFields<D>>,
     set_aside: EventWriter<'a, SetAside>,
+    retired: Option<ResMut<'a, RetiredEntities>>,
 }
 
 impl<D: Dim> Import<'_, D> {
     fn run(&mut self, world: &mut World) {
-        self.sync.with(world).import();
+        if self.sync.with(world).import()
+            && let Some(retired) = &mut self.retired
+        {
+            retired.skip_in(world);
+        }
         let SyncResources { bodies, quarantine, .. } = &mut self.sync;
         import_sources(world, &mut self.fields, &bodies.params, quarantine);
         self.set_aside.extend(SetAside::drain(world, quarantine));

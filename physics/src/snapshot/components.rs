@@ -1,4 +1,4 @@
-//! The components that import reads, and the ledger's record of them.
+//! The components that import reads, and their record in [`LastSynced`].
 
 use std::sync::Arc;
 
@@ -17,8 +17,8 @@ use crate::math::{Coordinates, Pose};
 use crate::shapes::Dim;
 use crate::sync::{ComponentMask, LastSynced, SyncRecord, SyncStatus, generation};
 
-/// How many of the last `Dynamics` are searched for one that is the same.
-const RECENT_DYNAMICS: usize = 8;
+/// How many of the last `BodyDef`s are searched for one that is the same.
+const RECENT_BODY_DEFS: usize = 8;
 
 /// One simulated entity. The numbers are places in the tables of [`SavedComponents`].
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ type Written<'a, D> = (
 );
 
 impl<D: Dim> Row<D> {
-    /// The form of its collider or surface.
+    /// The definition of its collider or surface.
     pub fn collider_def(&self) -> Option<u32> {
         self.collider.or(self.surface)
     }
@@ -112,7 +112,7 @@ impl<D: Dim> SavedComponents<D> {
     }
 
     fn place(&mut self, body_def: BodyDef) -> u32 {
-        let mut recent = self.body_def.iter().enumerate().rev().take(RECENT_DYNAMICS);
+        let mut recent = self.body_def.iter().enumerate().rev().take(RECENT_BODY_DEFS);
         let found = recent.find(|(_, known)| **known == body_def).map(|(place, _)| place);
         found.unwrap_or_else(|| {
             self.body_def.push(body_def);

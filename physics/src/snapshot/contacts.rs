@@ -1,6 +1,6 @@
 //! The contacts that the last pass left, and those that are kept for sleepers.
 //!
-//! Only what outlives a pass is kept: where they contact, and how hard. The next pass works out
+//! Only what outlives a pass is kept: where they touch, and how hard. The next pass works out
 //! their materials again.
 
 use super::encoding::{Encode, record};
@@ -11,11 +11,11 @@ use crate::ccd::SurfaceTouches;
 use crate::contacts::{
     ContactCache, ContactManifold, ContactPoint, Contacts, SphereContact, SphereImpulse,
 };
-use crate::math::{Quad, Xyz};
+use crate::math::{Coordinates, Quad, Xyz};
 use crate::shapes::Dim;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Contact<C> {
+pub struct CachedContact<C> {
     /// The body whose search found it, and the other.
     pub pair: [u32; 2],
     /// Tells apart the contacts of one pair.
@@ -25,14 +25,14 @@ pub struct Contact<C> {
 
 /// The contacts of one kind, those of each owner together.
 #[derive(Clone, Debug)]
-pub struct Kind<C> {
-    pub active: Vec<Contact<C>>,
-    pub sleeping: Vec<Contact<C>>,
+pub struct ContactLists<C> {
+    pub active: Vec<CachedContact<C>>,
+    pub sleeping: Vec<CachedContact<C>>,
 }
 
 /// The one point at which a ball touches. The impulses are those of the last sub-step.
 #[derive(Clone, Copy, Debug)]
-pub struct Point<D: Dim> {
+pub struct SavedSphereContact<D: Dim> {
     pub normal: D::Vector,
     pub gap: f32,
     pub normal_impulse: f32,
@@ -56,20 +56,20 @@ pub struct SavedManifold<D: Dim> {
     pub twist_impulse: f32,
     pub rolling_impulse: D::Angular,
     /// From the first centre to the second, and the numbers of both rotations, when it was solved.
-    pub apart: D::Vector,
+    pub offset: D::Vector,
     pub rotations: [[f32; 4]; 2],
     /// How far the points have slipped since they were worked out.
-    pub wear: f32,
+    pub drift: f32,
     pub total_impulse: f32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct SavedContacts<D: Dim> {
     /// Between two balls.
-    pub round: Kind<Point<D>>,
+    pub round: ContactLists<SavedSphereContact<D>>,
     /// Between a ball and a plain static body.
-    pub sphere_static: Kind<Point<D>>,
-    pub general: Kind<SavedManifold<D>>,
+    pub sphere_static: ContactLists<SavedSphereContact<D>>,
+    pub general: ContactLists<SavedManifold<D>>,
 }
 
 /// The saved form of one kind of contact.
@@ -81,7 +81,7 @@ pub trait SavedContact: Copy {
     fn is_sane(&self) -> bool;
 }
 
-impl<D: Dim> SavedContact for Point<D> {
+impl<D: Dim> SavedContact for SavedSphereContact<D> {
     type Live = SphereContact;
 
     #[inline]
@@ -110,7 +110,9 @@ impl<D: Dim> SavedContact for Point<D> {
     }
 
     fn is_sane(&self) -> bool {
-        [self.normal, self.friction_impulse].into_iter().all(is_sane)
+        is_unit(self.normal)
+            && self.normal_impulse >= 0.0
+            && is_sane(self.friction_impulse)
             && [self.gap, self.normal_impulse, self.total_impulse].into_iter().all(is_sane)
     }
 }
@@ -130,9 +132,9 @@ impl<D: Dim> SavedContact for SavedManifold<D> {
             friction_impulse: manifold.friction_impulse.get(),
             twist_impulse: manifold.twist_impulse,
             rolling_impulse: manifold.rolling_impulse.get(),
-            apart: manifold.offset.get(),
+            offset: manifold.offset.get(),
             rotations: manifold.rotations.map(|rotation| rotation.0),
-            wear: manifold.drift,
+            drift: manifold.drift,
             total_impulse: manifold.total_impulse,
         }
     }
@@ -147,8 +149,8 @@ impl<D: Dim> SavedContact for SavedManifold<D> {
             friction_impulse: Xyz::new(self.friction_impulse),
             twist_impulse: self.twist_impulse,
             rolling_impulse: Quad::new(self.rolling_impulse),
-            offset: Xyz::new(self.apart),
-            drift: self.wear,
+            offset: Xyz::new(self.offset),
+            drift: self.drift,
             rotations: self.rotations.map(Quad),
             ..ContactManifold::NONE
         };
@@ -160,8 +162,10 @@ impl<D: Dim> SavedContact for SavedManifold<D> {
     }
 
     fn is_sane(&self) -> bool {
-        [self.normal, self.friction_impulse, self.apart].into_iter().all(is_sane)
-            && self.rotations.into_iter().flatten().chain([self.wear]).all(is_sane)
+        let pushes = is_unit(self.normal) && self.normal_impulses.iter().all(|&it| it >= 0.0);
+        (pushes || self.points.iter().all(Option::is_none))
+            && [self.normal, self.friction_impulse, self.offset].into_iter().all(is_sane)
+            && self.rotations.into_iter().flatten().chain([self.drift]).all(is_sane)
             && self.points.iter().flatten().all(|&(arm, gap)| is_sane(arm) && is_sane(gap))
             && self.normal_impulses.into_iter().all(is_sane)
             && [self.twist_impulse, self.total_impulse].into_iter().all(is_sane)
@@ -169,15 +173,19 @@ impl<D: Dim> SavedContact for SavedManifold<D> {
     }
 }
 
-impl<C> Default for Kind<C> {
+fn is_unit(normal: impl Coordinates) -> bool {
+    (normal.length() - 1.0).abs() < 1e-3
+}
+
+impl<C> Default for ContactLists<C> {
     fn default() -> Self {
         Self { active: Vec::new(), sleeping: Vec::new() }
     }
 }
 
-impl<C: SavedContact> Kind<C> {
+impl<C: SavedContact> ContactLists<C> {
     fn save(&mut self, cache: &ContactCache<C::Live>) {
-        let saved = |(pair, key, live): ([u32; 2], u32, &C::Live)| Contact {
+        let saved = |(pair, key, live): ([u32; 2], u32, &C::Live)| CachedContact {
             pair,
             key,
             shape: C::of(pair[0], live),
@@ -189,17 +197,20 @@ impl<C: SavedContact> Kind<C> {
     }
 
     fn restore(&self, cache: &mut ContactCache<C::Live>, bodies: usize) {
-        let live = |it: &Contact<C>| (it.pair, it.key, it.shape.live(it.pair));
+        let live = |it: &CachedContact<C>| (it.pair, it.key, it.shape.live(it.pair));
         cache.reinstate(self.active.iter().map(live), self.sleeping.iter().map(live), bodies);
     }
 
     fn check(&self, context: &ValidationContext) -> Result<(), Corrupt> {
-        for Contact { pair, shape, .. } in self.active.iter().chain(&self.sleeping) {
+        for CachedContact { pair, shape, .. } in self.active.iter().chain(&self.sleeping) {
             pair.iter().try_for_each(|&body| context.check_settled(body))?;
             require(pair[0] != pair[1], "a body touches itself")?;
             // Whatever wrecked a body may have wrecked its contacts, which are never read again.
             let is_going = |body: &u32| context.bodies[*body as usize].is_none_or(|it| it.doomed);
-            require(shape.is_sane() || pair.iter().any(is_going), "an impulse is not a number")?;
+            require(
+                shape.is_sane() || pair.iter().any(is_going),
+                "a contact has an impossible normal or impulse",
+            )?;
         }
         Ok(())
     }
@@ -232,10 +243,10 @@ impl<D: Dim> Stored for SavedContacts<D> {
 }
 
 record!(SavedContacts<D: Dim> { round, sphere_static, general });
-record!(Kind<C: Encode> { active, sleeping });
-record!(Contact<C: Encode> { pair, key, shape });
-record!(Point<D: Dim> { normal, gap, normal_impulse, friction_impulse, total_impulse });
+record!(ContactLists<C: Encode> { active, sleeping });
+record!(CachedContact<C: Encode> { pair, key, shape });
+record!(SavedSphereContact<D: Dim> { normal, gap, normal_impulse, friction_impulse, total_impulse });
 record!(SavedManifold<D: Dim> {
     reversed, dropping, normal, points, normal_impulses, friction_impulse, twist_impulse,
-    rolling_impulse, apart, rotations, wear, total_impulse,
+    rolling_impulse, offset, rotations, drift, total_impulse,
 });

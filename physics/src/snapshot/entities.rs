@@ -8,7 +8,7 @@ use hecs::{Archetype, Entity, EntityBuilder, World};
 use super::encoding::{Encode, record, variants};
 use super::lineage::{Lineage, Moment};
 use super::{Corrupt, require};
-use crate::sync::{Rows, entity, generation};
+use crate::sync::{RetiredEntities, Rows, entity, generation};
 
 /// On every entity that has been in a snapshot. `Entity` values repeat after a restore, so this is
 /// what tells an entity that has lost its physics from a stranger that has taken its id.
@@ -22,6 +22,15 @@ pub struct Moved {
     pub from: Entity,
     /// Its new id. It has all of its components.
     pub to: Entity,
+}
+
+/// Why a snapshot is restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// The entities that it despawns are about to be spawned again, and get the same ids.
+    Rollback,
+    /// They are gone for good.
+    Load,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,13 +161,23 @@ impl Entities {
     pub(super) fn restore(
         &self,
         world: &mut World,
-        simulated: &[TypeId],
         lineage: &mut Lineage,
+        retired: &mut RetiredEntities,
+        simulated: &[TypeId],
+        purpose: Purpose,
         scratch: &mut EntityScratch,
     ) {
         world.flush();
+        retired.retire_the_dead(world);
         let strangers = self.clear_the_way(world, simulated, lineage, scratch);
-        self.respawn(world, lineage, scratch);
+        strangers.iter().for_each(|(entity, _)| retired.retire(*entity));
+        for entity in scratch.entities.drain(..) {
+            match purpose {
+                Purpose::Rollback => retired.offer_again(entity),
+                Purpose::Load => retired.retire(entity),
+            }
+        }
+        self.respawn(world, lineage, retired, scratch);
         scratch.moved.clear();
         for (from, mut components) in strangers {
             scratch.moved.push(Moved { from, to: world.spawn(components.build()) });
@@ -166,6 +185,7 @@ impl Entities {
     }
 
     /// Despawns what is simulated and came later, and takes out what is not and is in the way.
+    /// Leaves the despawned in `scratch.entities`.
     fn clear_the_way(
         &self,
         world: &mut World,
@@ -173,7 +193,7 @@ impl Entities {
         lineage: &Lineage,
         scratch: &mut EntityScratch,
     ) -> Vec<(Entity, EntityBuilder)> {
-        let EntityScratch { dismissed, entities: doomed, free: untracked, .. } = scratch;
+        let EntityScratch { dismissed, entities: despawned, free: untracked, .. } = scratch;
         let mut strangers = Vec::new();
         dismissed.clear();
         let moment = self.moment.as_ref().filter(|moment| lineage.includes(moment));
@@ -190,7 +210,7 @@ impl Entities {
                 } else if stood_by(entity) {
                     dismissed.extend(simulated.then_some(entity));
                 } else if simulated || tracked && moment.is_some() {
-                    doomed.push(entity);
+                    despawned.push(entity);
                 } else if self.ids.get(entity.id() as usize).is_some_and(|id| id.0 == Role::Member)
                 {
                     strangers.push((entity, EntityBuilder::new()));
@@ -199,15 +219,22 @@ impl Entities {
         }
         // All of these have just been listed, so nothing here can fail.
         untracked.drain(..).for_each(|entity| track(world, entity));
-        doomed.drain(..).for_each(|entity| _ = world.despawn(entity));
+        despawned.iter().for_each(|&entity| _ = world.despawn(entity));
         for (entity, components) in &mut strangers {
             _ = world.take(*entity).map(|taken| components.add_bundle(taken));
         }
         strangers
     }
 
-    /// Spawns the members that are gone, and has later spawns get the ids that they got before.
-    fn respawn(&self, world: &mut World, lineage: &mut Lineage, scratch: &mut EntityScratch) {
+    /// Spawns the members that are gone, and has later spawns get the ids that they got before,
+    /// under generations that no stale handle has.
+    fn respawn(
+        &self,
+        world: &mut World,
+        lineage: &mut Lineage,
+        retired: &RetiredEntities,
+        scratch: &mut EntityScratch,
+    ) {
         let EntityScratch { entities: vacant, free, .. } = scratch;
         let known = self.ids.len();
         let in_world = world.len() as usize + world.freelist().len();
@@ -222,13 +249,15 @@ impl Entities {
         lineage.rewind((0..vacant.len()).map(is_vacant));
 
         // Ids are given out from the end of this list. Last of all go those of bystanders that have
-        // died, which keep their generations; before them, those that the world had yet to grow to.
+        // died, which do not come back; before them, those that the world had yet to grow to.
         let of_bystanders = (0..known).filter(|&id| self.ids[id].0 == Role::Bystander);
-        free.extend(of_bystanders.filter(|&id| is_vacant(id)).map(|id| vacant[id]));
+        let successor = |id: usize| entity(id as u32, self.ids[id].1.saturating_add(1));
+        free.extend(of_bystanders.filter(|&id| is_vacant(id)).map(successor));
         let unborn = (known..vacant.len()).rev().filter(|&id| is_vacant(id));
         free.extend(unborn.map(|id| entity(id as u32, NonZeroU32::MIN)));
         let unused = self.free.iter().filter(|&&id| is_vacant(id as usize));
         free.extend(unused.map(|&id| entity(id, self.ids[id as usize].1)));
+        free.iter_mut().for_each(|entity| *entity = retired.first_unretired(*entity));
 
         // Not by `spawn_at`, which searches the whole free list each time.
         let staying = free.len();

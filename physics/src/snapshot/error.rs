@@ -34,11 +34,17 @@ pub enum SnapshotError {
         running: usize,
     },
     /// It holds something that is not registered here, and would be lost.
-    #[error("the snapshot holds {0:?}, which is not registered with this Rollback")]
+    #[error(
+        "the snapshot holds {0:?}, which is not registered with this Rollback; register it, \
+         migrate it or drop it"
+    )]
     Unregistered(String),
-    /// It lacks something that is registered here.
-    #[error("the snapshot lacks {0:?}, which is registered with this Rollback")]
+    /// It lacks a part that every snapshot has.
+    #[error("the snapshot lacks {0:?}, which every snapshot has")]
     Lacks(String),
+    /// A saved game has a collider on a layer that the running settings do not name.
+    #[error("the saved game has a collider on the layer {0:?}; add that to layers.names")]
+    UnknownLayer(String),
     /// It cannot be what was saved.
     #[error("the snapshot is damaged: in {part}, {problem}")]
     Damaged {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 /// The restores that one simulation has been through. A resource.
 ///
-/// A restore rewinds the generations of the free ids, so that a replay spawns the same entities.
+/// A rollback offers the entities that it despawns again, so that a replay spawns the same ones.
 /// After that, an `Entity` that a later snapshot knows may be given to another.
 #[derive(Debug, Default)]
 pub struct Lineage {

@@ -90,7 +90,7 @@ impl<T: Component + Clone> Stored for SavedComponent<T> {
 
 /// A resource, or that there was none.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct SavedResource<T>(Option<T>);
+pub struct SavedResource<T>(pub Option<T>);
 
 impl<T> Default for SavedResource<T> {
     fn default() -> Self {

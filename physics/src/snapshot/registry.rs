@@ -3,29 +3,66 @@
 use std::any::{Any, TypeId, type_name};
 
 use hecs::{Component, Entity, World};
-use scree_scheduler::{Resource, Resources};
+use scree_scheduler::{Backlog, HeldEvent, Resource, Resources};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::codec::{Codec, Content};
-use super::encoding::Encode;
-use super::entities::EntityScratch;
+use super::encoding::{Encode, take, whole};
+use super::entities::{EntityScratch, Purpose};
 use super::registered::{SavedComponent, SavedResource};
 use super::section::{AnySection, Decoded, installed};
+use super::unread::UnreadEvents;
 use super::{
-    Moved, Restoring, Saving, Section, Snapshot, SnapshotError, Stored, ValidationContext, v1,
+    Corrupt, Moved, Restoring, Saving, Section, Snapshot, SnapshotError, Stored, ValidationContext,
+    v1,
 };
 use crate::shapes::Dim;
 
-/// What starts the name of each of Scree's own sections. A snapshot that lacks one was stored
-/// before there was such state.
-const OURS: &str = "scree.";
+/// The sections that every snapshot has. Any other may have been registered since it was saved.
+const ESSENTIAL: [&str; 3] = ["scree.settings", "scree.clock", "scree.bodies"];
+
+/// What a restore does about a section that the snapshot lacks.
+#[derive(Clone, Copy, PartialEq)]
+enum IfAbsent {
+    RestoreDefault,
+    Leave,
+}
 
 struct Entry {
     name: &'static str,
     section: TypeId,
     empty: fn() -> Box<dyn AnySection>,
     codec: Option<Codec>,
+    if_absent: IfAbsent,
+}
+
+/// How to read a section that was stored under a name that is no longer registered.
+struct Migration {
+    name: &'static str,
+    /// The section that it becomes.
+    section: TypeId,
+    decode: Box<dyn Fn(&[u8]) -> Decoded + Send + Sync>,
+}
+
+/// A snapshot that has been checked against a [`Registry`], so that restoring it cannot fail.
+pub struct Opened<'a> {
+    snapshot: &'a Snapshot,
+    /// The sections that are not in it as they are to be restored, in order.
+    decoded: Vec<(&'static str, Box<dyn AnySection>)>,
+}
+
+impl Opened<'_> {
+    /// One of the sections that every snapshot has.
+    pub fn essential<S: Section>(&self) -> &S {
+        let live = self.snapshot.sections.iter().filter_map(|(_, content)| match content {
+            Content::Live(section, _) => Some(section),
+            Content::Bytes(_) => None,
+        });
+        let mut sections = self.decoded.iter().map(|(_, section)| section).chain(live);
+        let section = sections.find_map(|section| (&**section as &dyn Any).downcast_ref());
+        section.expect("a snapshot that lacks one does not open")
+    }
 }
 
 /// The sections of a snapshot, in the order in which they are restored.
@@ -35,7 +72,9 @@ pub struct Registry {
     /// The components that make an entity simulated, and how to take each off.
     simulated: Vec<TypeId>,
     removers: Vec<fn(&mut World, Entity)>,
-    event_droppers: Vec<fn(&Resources)>,
+    events: Vec<TypeId>,
+    migrations: Vec<Migration>,
+    dropped: Vec<&'static str>,
     scratch: EntityScratch,
     rows: Vec<u32>,
 }
@@ -47,7 +86,9 @@ impl Registry {
             entries: Vec::new(),
             simulated: Vec::new(),
             removers: Vec::new(),
-            event_droppers: Vec::new(),
+            events: Vec::new(),
+            migrations: Vec::new(),
+            dropped: Vec::new(),
             scratch: EntityScratch::default(),
             rows: Vec::new(),
         }
@@ -68,7 +109,7 @@ impl Registry {
 
     /// Adds a section that is left out of the stored form.
     #[track_caller]
-    pub fn unstored<S: Section>(&mut self) -> &mut Self {
+    fn unstored<S: Section>(&mut self) -> &mut Self {
         self.add::<S>(type_name::<S>(), None)
     }
 
@@ -89,7 +130,7 @@ impl Registry {
 
     #[track_caller]
     pub fn unstored_component<T: Component + Clone>(&mut self) -> &mut Self {
-        self.unstored::<SavedComponent<T>>()
+        self.unstored::<SavedComponent<T>>().left_if_absent()
     }
 
     #[track_caller]
@@ -98,11 +139,12 @@ impl Registry {
         T: Resource + Clone + Serialize + DeserializeOwned,
     {
         self.add::<SavedResource<T>>(name, Some(Codec::of_serde::<SavedResource<T>>()))
+            .left_if_absent()
     }
 
     #[track_caller]
     pub fn unstored_resource<T: Resource + Clone>(&mut self) -> &mut Self {
-        self.unstored::<SavedResource<T>>()
+        self.unstored::<SavedResource<T>>().left_if_absent()
     }
 
     /// Counts every entity with this component as simulated.
@@ -117,10 +159,54 @@ impl Registry {
         self
     }
 
-    /// Has a restore drop the events of this type.
-    pub fn event<T: Resource>(&mut self) -> &mut Self {
-        self.event_droppers.push(Resources::clear_events::<T>);
-        self
+    /// Rewinds the events of this type that tick readers have yet to read.
+    #[track_caller]
+    pub fn event<T: Resource + Clone + Encode>(&mut self, name: &'static str) -> &mut Self {
+        self.events.push(TypeId::of::<T>());
+        self.section::<UnreadEvents<T>>(name)
+    }
+
+    /// The same for an event whose own `serde` is its format.
+    #[track_caller]
+    pub fn serde_event<T>(&mut self, name: &'static str) -> &mut Self
+    where
+        T: Resource + Clone + Serialize + DeserializeOwned,
+    {
+        let known = self.events.contains(&TypeId::of::<T>());
+        assert!(!known, "{name:?} cannot be registered for rollback: its type already is");
+        self.events.push(TypeId::of::<T>());
+        self.add::<UnreadEvents<T>>(name, Some(Codec::of_serde::<UnreadEvents<T>>()))
+    }
+
+    /// The same in memory alone, unless the type is rewound already.
+    pub fn unstored_event<T: Resource>(&mut self) -> &mut Self {
+        if self.events.contains(&TypeId::of::<T>()) {
+            return self;
+        }
+        self.events.push(TypeId::of::<T>());
+        self.unstored::<Backlog<HeldEvent<T>>>()
+    }
+
+    /// Reads the section `name` as an `Old`, in a snapshot that lacks the section `New`.
+    #[track_caller]
+    pub fn migration<Old: DeserializeOwned, New: Section>(
+        &mut self,
+        name: &'static str,
+        convert: impl Fn(Old) -> New + Send + Sync + 'static,
+    ) {
+        self.assert_unused(name);
+        let section = TypeId::of::<New>();
+        let known = self.entries.iter().any(|it| it.section == section && it.codec.is_some());
+        assert!(known, "{name:?} cannot be migrated: first register its new type under a new name");
+        let decode = move |bytes: &[u8]| -> Decoded { Ok(Box::new(convert(whole(bytes, take)?))) };
+        self.migrations.push(Migration { name, section, decode: Box::new(decode) });
+    }
+
+    /// Ignores the section `name`.
+    #[track_caller]
+    pub fn drop_section(&mut self, name: &'static str) {
+        self.assert_unused(name);
+        self.dropped.push(name);
     }
 
     #[track_caller]
@@ -130,8 +216,32 @@ impl Registry {
         if let Some(Entry { name: first, .. }) = twin {
             panic!("{name:?} cannot be registered for rollback: {first:?} has its name or type");
         }
-        self.entries.push(Entry { name, section, empty: || Box::new(S::default()), codec });
+        self.assert_unused(name);
+        let if_absent = IfAbsent::RestoreDefault;
+        self.entries.push(Entry {
+            name,
+            section,
+            empty: || Box::new(S::default()),
+            codec,
+            if_absent,
+        });
         self
+    }
+
+    /// Has the section that was added last left as it runs by a snapshot that lacks it.
+    fn left_if_absent(&mut self) -> &mut Self {
+        self.entries.last_mut().into_iter().for_each(|entry| entry.if_absent = IfAbsent::Leave);
+        self
+    }
+
+    fn is_former(&self, name: &str) -> bool {
+        self.dropped.contains(&name) || self.migrations.iter().any(|it| it.name == name)
+    }
+
+    #[track_caller]
+    fn assert_unused(&self, name: &str) {
+        let used = self.is_former(name) || self.entries.iter().any(|entry| entry.name == name);
+        assert!(!used, "{name:?} is registered for rollback twice; give a changed type a new name");
     }
 
     /// Overwrites `snapshot`.
@@ -163,14 +273,12 @@ impl Registry {
         }
     }
 
-    /// Restores all of `snapshot`, or changes nothing.
-    pub fn restore(
-        &mut self,
-        world: &mut World,
-        resources: &mut Resources,
+    /// Checks that the snapshot fits this list, and reads the sections that are not live.
+    pub fn open<'a>(
+        &self,
+        snapshot: &'a Snapshot,
         dimension: usize,
-        snapshot: &Snapshot,
-    ) -> Result<&[Moved], SnapshotError> {
+    ) -> Result<Opened<'a>, SnapshotError> {
         if snapshot.is_empty() {
             return Err(SnapshotError::Empty);
         }
@@ -178,41 +286,18 @@ impl Registry {
             let found = snapshot.dimension.into();
             return Err(SnapshotError::Dimension { found, running: dimension });
         }
-        let opened = self.open(snapshot)?;
-
-        // Nothing below can fail.
-        snapshot.entities.restore(
-            world,
-            &self.simulated,
-            &mut installed(resources),
-            &mut self.scratch,
-        );
-        for &entity in &self.scratch.dismissed {
-            self.removers.iter().for_each(|remove| remove(world, entity));
-        }
-        let mut to =
-            Restoring { world, resources, entities: &snapshot.entities, rows: &mut self.rows };
-        let mut opened = opened.iter().peekable();
-        for entry in &self.entries {
-            let read = opened.next_if(|(name, _)| *name == entry.name).map(|(_, read)| &**read);
-            if let Some(section) = read.or_else(|| entry.live(snapshot.section(entry.name)?)) {
-                section.restore(&mut to);
-            }
-        }
-        self.event_droppers.iter().for_each(|drop_events| drop_events(resources));
-        Ok(&self.scratch.moved)
-    }
-
-    /// Checks that the snapshot fits this list, and reads the sections that are not live.
-    fn open(&self, snapshot: &Snapshot) -> Result<Vec<Opened>, SnapshotError> {
         for (name, content) in &snapshot.sections {
             let reads = |entry: &Entry| match content {
                 Content::Live(..) => entry.live(content).is_some(),
                 Content::Bytes(_) => entry.codec.is_some(),
             };
-            if !self.entries.iter().any(|entry| *entry.name == **name && reads(entry)) {
+            let known = self.entries.iter().any(|entry| *entry.name == **name && reads(entry));
+            if !known && !self.is_former(name) {
                 return Err(SnapshotError::Unregistered(name.to_string()));
             }
+        }
+        if let Some(name) = ESSENTIAL.into_iter().find(|name| snapshot.section(name).is_none()) {
+            return Err(SnapshotError::Lacks(name.into()));
         }
         let mut context = ValidationContext {
             entities: &snapshot.entities,
@@ -220,33 +305,86 @@ impl Registry {
             settled: 0,
             leaving_joints: Vec::new(),
         };
-        let version = snapshot.envelope.as_ref().map(|envelope| envelope.version);
-        let mut opened = Vec::new();
-        for Entry { name, codec, empty, .. } in &self.entries {
-            let Some(codec) = codec else { continue };
-            let source = if version == Some(1) { v1::source(name) } else { name };
-            let decoded = match snapshot.section(source) {
-                Some(Content::Live(..)) => continue,
-                Some(Content::Bytes(range)) => {
-                    let bytes = snapshot.bytes(range.clone());
-                    let upgraded =
-                        if version == Some(1) { (self.from_v1)(name, bytes) } else { None };
-                    upgraded.map_or_else(|| codec.decode(bytes), |section| section.map(Some))
-                }
-                None if name.starts_with(OURS) => Ok(None),
-                None => return Err(SnapshotError::Lacks((*name).into())),
-            };
-            let mut section =
-                decoded.map_err(|corrupt| corrupt.within(source))?.unwrap_or_else(empty);
-            (codec.validate)(&mut *section, &mut context)
-                .map_err(|corrupt| corrupt.within(source))?;
-            opened.push((*name, section));
+        let mut decoded = Vec::new();
+        for entry in &self.entries {
+            let Some((source, section)) = self.decode(entry, snapshot) else { continue };
+            let mut section = section.map_err(|corrupt| corrupt.within(source))?;
+            if let Some(codec) = entry.codec {
+                (codec.validate)(&mut *section, &mut context)
+                    .map_err(|corrupt| corrupt.within(source))?;
+            }
+            decoded.push((entry.name, section));
         }
-        Ok(opened)
+        Ok(Opened { snapshot, decoded })
+    }
+
+    /// An entry's section, and the name that it was stored under. `None` if it is live in the
+    /// snapshot, or is not to be restored.
+    fn decode(&self, entry: &Entry, snapshot: &Snapshot) -> Option<(&'static str, Decoded)> {
+        let is_v1 = snapshot.envelope.as_ref().is_some_and(|envelope| envelope.version == 1);
+        let source = if is_v1 { v1::source(entry.name) } else { entry.name };
+        let Some(content) = snapshot.section(source) else {
+            let default = || (source, Ok((entry.empty)()));
+            let restores_default = entry.if_absent == IfAbsent::RestoreDefault;
+            return self.migrate(entry, snapshot).or_else(|| restores_default.then(default));
+        };
+        let (Content::Bytes(range), Some(codec)) = (content, entry.codec) else { return None };
+        let bytes = snapshot.bytes(range.clone());
+        let upgraded = if is_v1 { (self.from_v1)(entry.name, bytes) } else { None };
+        let current = || Ok(codec.decode(bytes)?.unwrap_or_else(entry.empty));
+        Some((source, upgraded.unwrap_or_else(current)))
+    }
+
+    fn migrate(&self, entry: &Entry, snapshot: &Snapshot) -> Option<(&'static str, Decoded)> {
+        let mut migrations = self.migrations.iter().filter(|it| it.section == entry.section);
+        migrations.find_map(|Migration { name, decode, .. }| {
+            let section = match snapshot.section(name)? {
+                Content::Bytes(range) => decode(snapshot.bytes(range.clone())),
+                Content::Live(section, codec) => {
+                    let mut bytes = Vec::new();
+                    let encoded = codec.as_ref()?.encode(&**section, &mut bytes);
+                    encoded.map_err(Corrupt::because).and_then(|()| decode(&bytes))
+                }
+            };
+            Some((*name, section))
+        })
+    }
+
+    /// Makes the running state that of the snapshot.
+    pub fn restore(
+        &mut self,
+        world: &mut World,
+        resources: &mut Resources,
+        Opened { snapshot, decoded }: &Opened,
+        purpose: Purpose,
+    ) {
+        let entities = &snapshot.entities;
+        entities.restore(
+            world,
+            &mut installed(resources),
+            &mut installed(resources),
+            &self.simulated,
+            purpose,
+            &mut self.scratch,
+        );
+        for &entity in &self.scratch.dismissed {
+            self.removers.iter().for_each(|remove| remove(world, entity));
+        }
+        let mut to = Restoring { world, resources, entities, rows: &mut self.rows };
+        let mut decoded = decoded.iter().peekable();
+        for entry in &self.entries {
+            let read = decoded.next_if(|(name, _)| *name == entry.name).map(|(_, read)| &**read);
+            if let Some(section) = read.or_else(|| entry.live(snapshot.section(entry.name)?)) {
+                section.restore(&mut to);
+            }
+        }
+    }
+
+    /// The unrelated entities that the last restore gave new ids.
+    pub fn moved(&self) -> &[Moved] {
+        &self.scratch.moved
     }
 }
-
-type Opened = (&'static str, Box<dyn AnySection>);
 
 impl Entry {
     /// The section in `content`, if it is in memory and of this entry's type.

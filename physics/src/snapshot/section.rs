@@ -36,7 +36,7 @@ pub struct Restoring<'a> {
     pub world: &'a mut World,
     pub resources: &'a mut Resources,
     pub entities: &'a Entities,
-    /// Room to work in.
+    /// A scratch buffer.
     pub rows: &'a mut Vec<u32>,
 }
 

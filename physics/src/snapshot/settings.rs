@@ -2,7 +2,10 @@
 
 use std::marker::PhantomData;
 
+use scree_scheduler::Resources;
+
 use super::encoding::{Encode, record};
+use super::section::installed;
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
 use crate::pipeline::{Active, adopt};
 use crate::settings::Settings;
@@ -38,30 +41,47 @@ fn localised(saved: &Settings, running: &Settings) -> Settings {
     settings
 }
 
-impl<D: Dim> Section for SavedSettings<D> {
-    fn save(&mut self, from: &Saving) {
-        let active = &from.get::<Active>().0;
+impl<D: Dim> SavedSettings<D> {
+    /// The settings as they are now.
+    pub fn running(resources: &Resources) -> Self {
+        let mut running = Self::default();
+        running.read(resources);
+        running
+    }
+
+    fn read(&mut self, resources: &Resources) {
+        let active = &installed::<Active>(resources).0;
         if self.active != *active {
             self.active = active.clone();
         }
         // A wrong edit is undone at the next frame, so it is as good as none.
-        let edited =
-            from.resources.get::<Settings>().filter(|it| **it != *active && it.check().is_ok());
+        let edited = resources.get::<Settings>().filter(|it| **it != *active && it.check().is_ok());
         self.edited = edited.map(|edited| edited.clone());
     }
 
-    fn restore(&self, to: &mut Restoring) {
+    /// Makes these the running settings, but for the keys of this machine.
+    pub fn put_in_force(&self, resources: &Resources) {
         let edited = self.edited.as_ref().unwrap_or(&self.active);
-        if let Some(mut running) = to.resources.get_mut::<Settings>().filter(|it| **it != *edited) {
+        if let Some(mut running) = resources.get_mut::<Settings>().filter(|it| **it != *edited) {
             *running = localised(edited, &running);
         }
-        let running = to.get::<Active>();
+        let running = installed::<Active>(resources);
         let changed = (running.0 != self.active).then(|| localised(&self.active, &running.0));
         drop(running);
         if let Some(settings) = changed {
             // They have been checked, and all that they are written to is there.
-            _ = adopt::<D>(to.resources, settings);
+            _ = adopt::<D>(resources, settings);
         }
+    }
+}
+
+impl<D: Dim> Section for SavedSettings<D> {
+    fn save(&mut self, from: &Saving) {
+        self.read(from.resources);
+    }
+
+    fn restore(&self, to: &mut Restoring) {
+        self.put_in_force(to.resources);
     }
 }
 

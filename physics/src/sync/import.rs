@@ -5,7 +5,9 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::record::{ComponentMask, SyncRecord, SyncStatus, generation};
+use super::drawn::follow_interpolation;
+use super::generation::generation;
+use super::record::{ComponentMask, SyncRecord, SyncStatus};
 use crate::bodies::{
     BULK_INSERTION, BadValue, BodyDef, BodyKind, BodyProperties, BodyState, Flags,
 };
@@ -44,9 +46,15 @@ impl<D: Dim> ReadEntity<D> {
 }
 
 impl<D: Dim> Syncing<'_, D> {
-    /// Brings in all that the game has done to the world since the last sync.
-    pub fn import(&mut self) {
-        if self.last_synced.scan(self.world, self.params.interpolate, self.pool) {
+    /// Brings in all that the game has done to the world since the last sync. Tells whether an
+    /// entity has gone.
+    pub fn import(&mut self) -> bool {
+        let interpolate = self.params.interpolate;
+        if self.last_synced.interpolated.replace(interpolate) == Some(!interpolate) {
+            follow_interpolation::<D>(self.world, interpolate);
+        }
+        let any_gone = self.last_synced.scan(self.world, interpolate, self.pool);
+        if any_gone {
             self.forget_despawned();
         }
         let mut changed = std::mem::take(&mut self.last_synced.changed);
@@ -58,6 +66,7 @@ impl<D: Dim> Syncing<'_, D> {
             self.last_synced.changed = changed;
         }
         self.prune_deferred();
+        any_gone
     }
 
     /// Imports those of `entities` that are idle again, though none of their stamps has changed.

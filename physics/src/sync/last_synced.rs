@@ -39,6 +39,8 @@ pub struct LastSynced<D: Dim> {
     pub(super) present: Vec<bool>,
     /// The entities whose bodies this import has taken out, if any is about to be set aside.
     pub(super) withdrawn: Vec<Entity>,
+    /// Whether the last import gave entities a `RenderTransform`.
+    pub(super) interpolated: Option<bool>,
     last_ticket: u32,
     properties: VecDeque<Arc<BodyProperties<D>>>,
     shapeless: Arc<ColliderDef<D>>,
@@ -56,6 +58,7 @@ impl<D: Dim> Default for LastSynced<D> {
             changed: Vec::new(),
             present: Vec::new(),
             withdrawn: Vec::new(),
+            interpolated: None,
             // A start of its own, so that a component moved from another world is not taken for
             // one of this. Tickets never reach the simulation.
             last_ticket: RandomState::new().hash_one(0) as u32,

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use hecs::{Archetype, Entity, Or};
 
+use super::generation::{entity, generation};
 use crate::components::{Collider, RigidBody, Surface, Transform, Velocity};
 use crate::math::{Coordinates, Quad};
 use crate::shapes::Dim;
@@ -114,21 +115,4 @@ fn vector_differences<C: Coordinates>(a: C, b: C) -> u64 {
 fn differences(Quad(a): Quad, Quad(b): Quad) -> u64 {
     let word = |low: f32, high: f32| u64::from(high.to_bits()) << 32 | u64::from(low.to_bits());
     (word(a[0], a[1]) ^ word(b[0], b[1])) | (word(a[2], a[3]) ^ word(b[2], b[3]))
-}
-
-/// hecs shows a generation only through an entity's bits. This and [`generation`] alone know their
-/// layout, and the build fails if it changes.
-#[inline(always)]
-pub const fn entity(id: u32, generation: NonZeroU32) -> Entity {
-    Entity::from_bits((generation.get() as u64) << 32 | id as u64).expect("no generation is zero")
-}
-
-const _: () = {
-    let sample = entity(0x1234_5678, NonZeroU32::MAX);
-    assert!(sample.id() == 0x1234_5678 && generation(sample) == u32::MAX);
-};
-
-#[inline(always)]
-pub const fn generation(entity: Entity) -> u32 {
-    (entity.to_bits().get() >> 32) as u32
 }

@@ -18,9 +18,9 @@ use crate::shapes::Dim;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SetAside {
-    entity: Entity,
-    name: Option<Name>,
-    bad: BadValue,
+    pub(crate) entity: Entity,
+    pub(crate) name: Option<Name>,
+    pub(crate) bad: BadValue,
 }
 
 impl SetAside {

@@ -25,7 +25,13 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new(executor: Executor, resources: Resources) -> Self {
+    pub(super) fn new(executor: Executor, mut resources: Resources) -> Self {
+        for system in executor.graph.iter() {
+            let member = &executor.members[system.node];
+            for reader in member.readers.iter().filter(|_| member.in_run_ticks) {
+                resources.events.add_tick_reader(reader, system.name());
+            }
+        }
         Self {
             executor,
             resources,

@@ -20,6 +20,9 @@ const BACKLOG_WARNING: u64 = 1 << 20;
 /// The number of a reader's next event. Only its own system moves it, so `Relaxed` is enough.
 pub(super) type Cursor = Arc<AtomicU64>;
 
+/// Keeps an event that cannot be cloned, for as long as it is out of its queue.
+pub(super) type Holder<T> = Arc<Mutex<Option<T>>>;
+
 /// One system's place in one queue.
 pub(crate) struct Reader {
     pub(super) event: TypeId,
@@ -36,9 +39,15 @@ impl Reader {
 pub(super) struct EventQueue<T> {
     pub events: Vec<T>,
     /// The number of `events[0]`.
-    first: u64,
+    pub first: u64,
     pub last_frame: Range<u64>,
     pub cursors: Vec<Cursor>,
+    /// Those of the cursors that move in `run_ticks`, each under a name of its own.
+    pub tick_readers: Vec<(Arc<str>, Cursor)>,
+    /// For the first few of `events`: where each goes when it is dropped, if a backlog holds it.
+    pub holders: Vec<Option<Holder<T>>>,
+    /// Its address tells this queue from any other.
+    pub identity: Arc<()>,
     warned: bool,
 }
 
@@ -55,7 +64,17 @@ impl<T> EventQueue<T> {
 
     pub fn clear(&mut self) {
         self.first = self.end();
-        self.events.clear();
+        self.remove(0..self.events.len());
+    }
+
+    /// Drops the events at these indices, or hands them to their holders.
+    pub fn remove(&mut self, indices: Range<usize>) {
+        let held = indices.start.min(self.holders.len())..indices.end.min(self.holders.len());
+        for (holder, event) in self.holders.drain(held).zip(self.events.drain(indices)) {
+            if let Some(holder) = holder {
+                *holder.lock() = Some(event);
+            }
+        }
     }
 }
 
@@ -63,6 +82,7 @@ trait AnyQueue: Any + Send + Sync {
     fn end(&self) -> u64;
     fn begin_frame(&mut self);
     fn end_frame(&mut self);
+    fn tick_readers(&mut self) -> &mut Vec<(Arc<str>, Cursor)>;
 }
 
 impl<T: Resource> AnyQueue for EventQueue<T> {
@@ -76,7 +96,7 @@ impl<T: Resource> AnyQueue for EventQueue<T> {
         }
         let cursors = self.cursors.iter().map(|cursor| cursor.load(Relaxed));
         let keep_from = cursors.fold(self.last_frame.end, u64::min).max(self.first);
-        self.events.drain(..(keep_from - self.first) as usize);
+        self.remove(0..(keep_from - self.first) as usize);
         self.first = keep_from;
 
         let backlog = self.last_frame.start.saturating_sub(self.first);
@@ -88,6 +108,10 @@ impl<T: Resource> AnyQueue for EventQueue<T> {
 
     fn end_frame(&mut self) {
         self.last_frame = self.last_frame.end..self.end();
+    }
+
+    fn tick_readers(&mut self) -> &mut Vec<(Arc<str>, Cursor)> {
+        &mut self.tick_readers
     }
 }
 
@@ -146,6 +170,17 @@ impl EventQueues {
         Some(self.queues.get(&event)?.try_read()?.end())
     }
 
+    /// Counts a reader among those that a backlog records, under the name of its system.
+    pub(crate) fn add_tick_reader(&mut self, reader: &Reader, system: &str) {
+        let Some(queue) = self.queues.get_mut(&reader.event) else { return };
+        let readers = queue.get_mut().tick_readers();
+        let mut name = system.to_owned();
+        while readers.iter().any(|(taken, _)| **taken == name) {
+            name.push('\'');
+        }
+        readers.push((name.into(), reader.cursor.clone()));
+    }
+
     /// Moves a reader past everything sent so far.
     pub(crate) fn skip(&mut self, reader: &Reader) {
         if let Some(queue) = self.queues.get_mut(&reader.event) {
@@ -169,6 +204,14 @@ impl EventQueues {
 }
 
 fn new_queue<T: Resource>() -> Box<dyn AnyQueue> {
-    let (events, cursors) = (Vec::<T>::new(), Vec::new());
-    Box::new(EventQueue { events, first: 0, last_frame: 0..0, cursors, warned: false })
+    Box::new(EventQueue::<T> {
+        events: Vec::new(),
+        first: 0,
+        last_frame: 0..0,
+        cursors: Vec::new(),
+        tick_readers: Vec::new(),
+        holders: Vec::new(),
+        identity: Arc::default(),
+        warned: false,
+    })
 }

@@ -1,5 +1,6 @@
 //! What systems are made of: parameters and their access, resources, events and commands.
 
+mod backlog;
 mod command_apply;
 mod command_lanes;
 mod command_queue;
@@ -24,6 +25,7 @@ mod resources;
 mod whole;
 mod witness;
 
+pub use backlog::{Backlog, HeldEvent};
 pub(crate) use command_lanes::Action;
 pub use command_queue::CommandQueue;
 pub(crate) use command_queue::NO_ENTITY;

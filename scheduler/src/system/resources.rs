@@ -163,7 +163,7 @@ fn check_thread<T>(wrapper: &SendWrapper<T>) -> Result<(), ParamError> {
 }
 
 #[track_caller]
-fn or_panic<T>(borrow: Result<T, ParamError>) -> T {
+pub(super) fn or_panic<T>(borrow: Result<T, ParamError>) -> T {
     match borrow {
         Ok(value) => value,
         Err(error) => panic!("{error}"),

@@ -4,20 +4,20 @@ use super::convert::{FromV1, fields, with};
 use super::types;
 use crate::events::{BodyRef, ContactPair, OverlapPair};
 use crate::shapes::Dim;
-use crate::snapshot::contacts::{Contact, Kind, Point, SavedManifold};
+use crate::snapshot::contacts::{CachedContact, ContactLists, SavedManifold, SavedSphereContact};
 use crate::snapshot::{Corrupt, SavedContacts, SavedPairs};
 
 fields!(Contacts<D> => SavedContacts<D> { round, sphere_static = grounded, general });
-with!([C: FromV1] |old: types::Kind<C::V1>| -> Kind<C> {
+with!([C: FromV1] |old: types::Kind<C::V1>| -> ContactLists<C> {
     Ok(Self { active: FromV1::from_v1(old.active)?, sleeping: FromV1::from_v1(old.dormant)? })
 });
-with!([C: FromV1] |old: types::Contact<C::V1>| -> Contact<C> {
+with!([C: FromV1] |old: types::Contact<C::V1>| -> CachedContact<C> {
     Ok(Self { pair: old.pair, key: old.key, shape: C::from_v1(old.shape)? })
 });
-fields!(Point<D> => Point<D> { normal, gap, normal_impulse, friction_impulse, total_impulse });
+fields!(Point<D> => SavedSphereContact<D> { normal, gap, normal_impulse, friction_impulse, total_impulse });
 fields!(Manifold<D> => SavedManifold<D> {
     reversed, dropping, normal, points, normal_impulses, friction_impulse, twist_impulse,
-    rolling_impulse, apart, rotations, wear, total_impulse,
+    rolling_impulse, offset = apart, rotations, drift = wear, total_impulse,
 });
 
 fields!(Events<D> => SavedPairs<D> {

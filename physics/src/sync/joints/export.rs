@@ -10,9 +10,9 @@ use crate::shapes::Dim;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointBroken<D: Dim> {
-    entity: Entity,
-    joint: Joint<D>,
-    tick: u64,
+    pub(crate) entity: Entity,
+    pub(crate) joint: Joint<D>,
+    pub(crate) tick: u64,
 }
 
 impl<D: Dim> JointBroken<D> {

@@ -183,3 +183,51 @@ fn any_snapshot_can_follow_any_other_whatever_the_world_went_through() {
         }
     }
 }
+
+#[test]
+fn an_entity_that_was_dead_at_a_restore_names_nothing_afterwards() {
+    for (had_free_id, is_stored) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut game = Game::new("");
+        if had_free_id {
+            let gone = game.spawn(());
+            game.world.despawn(gone).unwrap();
+        }
+        let snapshot = if is_stored { stored(&game.save()) } else { game.save() };
+        let mut sparks = Vec::new();
+        for _ in 0..3 {
+            sparks.push(game.spawn((Sprite("spark"),)));
+            game.world.despawn(sparks[sparks.len() - 1]).unwrap();
+            game.restore(&snapshot);
+            let player = game.dynamic(at(0.0, 0.0), ball(0.5));
+            assert!(sparks.iter().all(|&spark| game.world.despawn(spark).is_err()));
+            game.restore(&snapshot);
+            game.restore(&snapshot);
+            sparks.push(player);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_comes_back_and_dies_again_does_not_pass_its_id_to_a_stale_handle() {
+    let mut game = Game::new("");
+    let body = game.dynamic(at(0.0, 0.0), ball(0.5));
+    let snapshot = game.save();
+    game.world.despawn(body).unwrap();
+    let spark = game.spawn((Sprite("spark"),));
+    game.world.despawn(spark).unwrap();
+
+    game.restore(&snapshot);
+    game.world.despawn(body).unwrap();
+    game.ticks(1);
+    let player = game.spawn((Sprite("player"),));
+    assert!(player.id() == spark.id() && !game.world.contains(spark));
+}
+
+#[test]
+fn a_saved_handle_to_an_unrelated_entity_names_nothing_in_another_world() {
+    let (mut game, mut other) = (Game::new(""), Game::new(""));
+    let menu = game.spawn((Sprite("menu"),));
+    other.restore(&stored(&game.save()));
+    other.spawn((Sprite("player"),));
+    assert!(!other.world.contains(menu));
+}

@@ -60,6 +60,28 @@ fn contacts_of_another_revision_are_dropped_and_the_stacks_stand() {
 }
 
 #[test]
+fn dropped_contacts_raise_no_event_for_sleepers_or_riders_of_platforms() {
+    let mut game = Game::new("");
+    game.spawn((at(0.0, -0.1), slab(4.0, 0.2, 4.0).with_one_way(true)));
+    let stack = [0.5, 1.5].map(|y| game.dynamic(at(0.0, y), cube(1.0).with_report_contacts(true)));
+    game.ticks(90);
+    assert!(game.is_asleep(stack[1]));
+    // An awake rider, too.
+    game.dynamic(at(1.4, 0.5), ball(0.5).with_report_contacts(true));
+    game.ticks(5);
+
+    let mut game = without_cache(&mut game, "scree.contacts");
+    for tick in 0..30 {
+        if tick == 5 {
+            game.push(stack[1], |body| body.apply_impulse(xy(0.0, -0.1)));
+        }
+        game.ticks(1);
+        assert_eq!(game.events::<CollisionEnter>().len() + game.events::<CollisionExit>().len(), 0);
+    }
+    assert_near(game.position(stack[1]).y, 1.5, 0.01);
+}
+
+#[test]
 fn joint_impulses_of_another_revision_are_dropped_and_the_joints_hold() {
     let mut game = without_cache(&mut workshop(), "scree.joint_impulses");
     game.ticks(30);

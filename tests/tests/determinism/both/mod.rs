@@ -13,6 +13,8 @@ mod mutation;
 mod refusals;
 mod registered;
 mod replay;
+mod saved_games;
+mod unread;
 mod workshop;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

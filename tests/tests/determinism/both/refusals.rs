@@ -78,13 +78,12 @@ fn a_snapshot_with_other_registrations_is_refused_by_name() {
     let with_health = || Rollback::new().with_component::<Health>("health");
     let mut game = busy_game();
     game.spawn((Health(1),));
-    let (plain, healthy) = (game.save(), game.save_with(&mut with_health()));
+    let healthy = game.save_with(&mut with_health());
     for healthy in [stored(&healthy), healthy] {
         assert!(refusal(&mut Rollback::new(), &healthy).contains(r#"holds "health""#));
         let mut retyped = Rollback::new().with_component::<(u32, f64)>("health");
         assert!(refusal(&mut retyped, &healthy).contains("health"));
     }
-    assert!(refusal(&mut with_health(), &plain).contains(r#"lacks "health""#));
 }
 
 #[test]

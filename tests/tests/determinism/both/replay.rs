@@ -365,3 +365,30 @@ fn saving_again_and_restoring_allocate_nothing() {
     (0..4).for_each(|_| round(&mut game));
     assert_eq!(allocation_counter::measure(|| round(&mut game)).count_total, 0);
 }
+
+#[test]
+fn toggling_interpolation_leaves_every_bit_of_a_transform() {
+    #[derive(Default)]
+    struct Seen(Vec<Transform>);
+
+    #[system(group = FixedStep, before = PhysicsStepGroup)]
+    fn look(transforms: Query<&Transform>, mut seen: ResMut<Seen>) {
+        seen.0.extend(transforms.iter().copied());
+    }
+    let [plain, toggled] = [false, true].map(|toggles| {
+        let builder = Schedule::builder().add((Physics::new(settings("")), look));
+        let mut game = Game::of(builder.insert_resource(Seen::default()));
+        let body = game.dynamic(at(0.0, 0.0), cube(1.0).with_offset(at(0.3, 0.7)));
+        for nth in 0..40 {
+            let position = xy(0.1 * nth as f32, 0.37);
+            *game.edit::<Transform>(body) =
+                Transform { position, rotation: turn(0.3 * nth as f32) };
+            let snapshot = game.save();
+            game.restore(&snapshot);
+            game.schedule.resource_mut::<Settings>().time.interpolate ^= toggles;
+            game.ticks(1);
+        }
+        std::mem::take(&mut game.schedule.resource_mut::<Seen>().0)
+    });
+    assert_eq!(toggled, plain);
+}
