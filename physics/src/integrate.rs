@@ -4,12 +4,12 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use crate::bodies::{
-    BitSet, CHUNK, Flags, Geometry, GeometryChunk, Motion, MotionChunk, StepParams, ones,
+    BitSet, CHUNK, Geometry, GeometryChunk, Motion, MotionChunk, StepParams, ones,
 };
 use crate::map::ESCAPE_RADII;
 use crate::math::{Coordinates, Pose, max};
 use crate::shapes::Dim;
-use crate::sleep::SleepTimer;
+use crate::sleep::{RestSample, SleepTimer};
 
 /// What one chunk of bodies found as it moved.
 #[derive(Clone, Debug, Default)]
@@ -32,16 +32,20 @@ impl Integrator {
         &mut self,
         geometry: &mut Geometry<D>,
         motion: &mut Motion<D>,
+        samples: &mut Vec<RestSample>,
         params: &StepParams,
         pool: Pool,
     ) {
         self.chunks.resize_with(geometry.len().div_ceil(CHUNK), Findings::default);
         motion.unexported.add_all(&geometry.awake);
         let pool = geometry.select_pool(pool);
+        samples.resize(if params.sleep { geometry.len() } else { 0 }, RestSample::default());
+        let mut samples = samples.chunks_mut(CHUNK);
         let chunks =
             izip!(geometry.chunks_mut(params.interpolate), motion.chunks_mut(), &mut self.chunks);
-        pool.for_each(chunks, |(poses, motion, findings)| {
-            findings.integrate(poses, motion, params)
+        let chunks = chunks.map(move |chunk| (chunk, samples.next().unwrap_or_default()));
+        pool.for_each(chunks, |((poses, motion, findings), samples)| {
+            findings.integrate(poses, motion, samples, params)
         });
     }
 
@@ -71,6 +75,7 @@ impl Findings {
         &mut self,
         poses: GeometryChunk<D>,
         mut motion: MotionChunk,
+        samples: &mut [RestSample],
         params: &StepParams,
     ) {
         self.escaped.clear();
@@ -92,10 +97,6 @@ impl Findings {
             ball.centre.set(end);
             if turn != D::Angular::ZERO {
                 *rotation = D::turned(*rotation, turn);
-                if poses.flags[at].has(Flags::PRECESSES) {
-                    let spin = &mut motion.angular[at].velocity;
-                    spin.set(poses.properties[at].precess(spin.get(), *rotation, params.seconds));
-                }
             }
 
             let (moved, size) = (shift.length_squared(), radius * radius);
@@ -110,7 +111,7 @@ impl Findings {
                 self.out_of_bounds.push((motion.first + at) as u32);
             }
             if params.sleep {
-                timer.update::<D>(&mut motion, at, poses.flags[at], radius);
+                timer.update::<D>(&mut motion, &mut samples[at], at, poses.flags[at], radius);
             }
         }
         if params.interpolate {

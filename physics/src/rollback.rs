@@ -21,7 +21,7 @@ use crate::shapes::Dim;
 use crate::snapshot::{
     Clock, FaultyCharacters, JointImpulses, LayerMoves, Lineage, Moved, Pending, Purpose, Registry,
     SavedBodies, SavedComponent, SavedContacts, SavedJoints, SavedPairs, SavedResource,
-    SavedSettings, Sleep, Snapshot, SnapshotError,
+    SavedSettings, Settling, Sleep, Snapshot, SnapshotError,
 };
 use crate::sync::{JointBroken, LastSynced, RetiredEntities, SetAside};
 
@@ -42,6 +42,7 @@ fn register_physics<D: Dim>(registry: &mut Registry) {
         .section::<SavedBodies<D>>("scree.bodies")
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
+        .section::<Settling<D>>("scree.settling")
         .cache::<SavedContacts<D>>("scree.contacts", 1)
         .section::<SavedJoints<D>>("scree.joints")
         .cache::<JointImpulses<D>>("scree.joint_impulses", 1)

@@ -114,7 +114,7 @@ impl<D: Dim> BodyProperties<D> {
                 sqrt_friction: part.friction.sqrt(),
                 restitution: part.restitution,
                 softness: body_def.softness,
-                inner_radius: if parts.len() == 1 { self.inner_radius } else { 0.0 },
+                inner_radius: self.inner_radius,
             };
         }
         self.flags = flags;

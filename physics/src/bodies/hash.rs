@@ -42,7 +42,9 @@ impl BodyDigests {
             velocity: fold_quad(fold_quad(name, motion.linear[body]), motion.angular[body]),
             sleep: mix(
                 name,
-                bits(geometry.awake.contains(body), motion.sleep_time[body].to_bits()),
+                bits(geometry.awake.contains(body), motion.sleep_time[body].to_bits())
+                    | u64::from(motion.easing.contains(body)) << 33
+                    | u64::from(motion.refinement(body).0) << 40,
             ),
             forces: mix(name, forces),
             random: mix(name, motion.draws[body].into()),

@@ -3,7 +3,7 @@
 use super::bit_set::{BitMut, BitSet};
 use super::column::{BodyColumn, Lazy, columns};
 use super::forces::{ForceCell, ForceDuration, Forces, ForcesChunk};
-use super::{Acceleration, AngularVelocity, BodyProperties, LinearVelocity};
+use super::{Acceleration, AngularVelocity, BodyProperties, LinearVelocity, Refinement};
 use crate::math::{Coordinates, Pose, Quad, Xyz};
 use crate::shapes::Dim;
 
@@ -19,6 +19,10 @@ columns! {
         targeted: BitSet = false,
         /// The bodies whose acceleration and damping are out of date, even if the others' are not.
         stale_accelerations: BitSet = false,
+        /// Empty until the solver first refines a body.
+        refinements: Lazy<Refinement> = Refinement::NONE,
+        /// The bodies that part gently, because level of detail has let them sink into each other.
+        easing: BitSet = false,
     }
     chunks MotionChunk from chunks_mut {
         linear_acceleration: Vec<Acceleration> = Acceleration::NONE,
@@ -66,6 +70,11 @@ impl<D: Dim> Motion<D> {
     #[inline(always)]
     pub fn spin(&self, body: usize) -> D::Angular {
         self.angular[body].velocity.get()
+    }
+
+    #[inline(always)]
+    pub fn refinement(&self, body: usize) -> Refinement {
+        self.refinements.get(body).copied().unwrap_or_default()
     }
 
     #[inline]

@@ -108,15 +108,6 @@ impl<D: Dim> BodyProperties<D> {
         D::inertia_column(self.inverse_inertia, 0).axis(0)
     }
 
-    /// The spin of the body after `seconds` of turning freely.
-    pub fn precess(&self, spin: D::Angular, rotation: D::Rotation, seconds: f32) -> D::Angular {
-        // A lock takes up the torque that would make the axis wander.
-        if self.body_def.locks.free_rotation::<D>() != D::Angular::splat(1.0) {
-            return spin;
-        }
-        D::precess(spin, self.inertia, rotation, seconds)
-    }
-
     /// What the body's kind and locks leave of a velocity.
     #[inline]
     pub fn allowed(&self, linear: D::Vector, angular: D::Angular) -> (D::Vector, D::Angular) {

@@ -29,7 +29,7 @@ pub struct Material {
     pub sqrt_friction: f32,
     pub restitution: f32,
     pub softness: f32,
-    /// The radius of a ball that fits inside; 0 for a compound.
+    /// The radius of a ball that fits inside the thinnest part.
     pub inner_radius: f32,
 }
 

@@ -59,6 +59,15 @@ impl StepParams {
         }
     }
 
+    /// For one of so many short `passes`, each with `sub_steps` times the sub-steps.
+    pub fn divided(&self, passes: u32, sub_steps: u32) -> Self {
+        Self {
+            seconds: self.seconds / passes as f32,
+            sub_steps: self.sub_steps * sub_steps,
+            ..self.clone()
+        }
+    }
+
     /// The length of one of the solver's sub-steps.
     #[inline]
     pub fn sub_step(&self) -> f32 {

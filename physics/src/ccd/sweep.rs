@@ -6,13 +6,15 @@
 //! on a floor that the body slides over, and where it stops, the next contact pushes the right way.
 //! A compound's turn carries its parts too, so that is swept next.
 
+use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::surfaces::confine_body;
-use crate::bodies::{BitSet, Flags, Geometry, Motion, MotionChunk};
+use crate::bodies::{BitSet, Flags, Motion, MotionChunk, ones};
 use crate::contacts::{CollisionContext, Contacts, Way};
-use crate::math::{Aabb, Coordinates, F32x8, Lanes, Pose, WideCoordinates, min, set_bits};
+use crate::math::{Aabb, Coordinates, F32x8, Pose, min};
 use crate::shapes::{Dim, Hit, Placed, Shape, Start, cast};
+use crate::solver::Suspects;
 
 /// The radius of the swept ball, over the inner radius of its part.
 const CORE: f32 = 0.5;
@@ -41,58 +43,31 @@ impl<D: Dim> Move<D> {
     }
 }
 
-/// A bit for each of a chunk's eight bodies from `first` on that may need a sweep, or was written.
-#[inline(always)]
-fn suspects<D: Dim>(geometry: &Geometry<D>, chunk: &MotionChunk, first: usize) -> u32 {
-    let shift =
-        D::WideVector::<F32x8>::from_axes(&F32x8::read_records(chunk.delta_position, first));
-    let [.., inner_radius] = F32x8::read_records(&geometry.materials, chunk.first + first);
-    let safe = inner_radius * F32x8::splat(1.0 - CORE);
-    F32x8::bits((safe * safe).le(shift.dot(shift))) | BitSet::eight(chunk.written, first)
-}
-
-/// The buffers of the sweep.
-#[derive(Debug, Default)]
-pub struct Ccd {
-    pressed: BitSet,
-}
-
-impl Ccd {
-    /// Shortens the move of each body that would otherwise pass into something static, and keeps
-    /// within the surfaces those whose move has changed since the solver.
-    pub fn sweep<D: Dim>(
-        &mut self,
-        context: &CollisionContext<D>,
-        contacts: &Contacts<D>,
-        motion: &mut Motion<D>,
-        pool: Pool,
-    ) {
-        let geometry = context.geometry;
-        self.pressed.clone_from(&geometry.awake);
-        self.pressed.clear();
-        for &body in contacts.blocks().iter().flat_map(|block| &block.pressed) {
-            self.pressed.set(body as usize, true);
-        }
-        let sweep = StaticSweep { contacts };
-        geometry.select_pool(pool).for_each(
-            motion.chunks_mut().zip(self.pressed.chunks()),
-            |(mut chunk, pressed)| {
-                let bodies = chunk.first..chunk.first + chunk.delta_position.len();
-                for (first, awake) in geometry.awake.eights(bodies) {
-                    let first = first - chunk.first;
-                    let pressed = BitSet::eight(pressed, first);
-                    for lane in set_bits(awake & (pressed | suspects(geometry, &chunk, first))) {
-                        sweep.sweep_body(
-                            context,
-                            &mut chunk,
-                            first + lane,
-                            pressed >> lane & 1 != 0,
-                        );
-                    }
-                }
-            },
-        );
+/// Shortens the move of each body that would otherwise pass into something static, and keeps
+/// within the surfaces those whose move has changed since the solver.
+pub fn sweep<D: Dim>(
+    context: &CollisionContext<D>,
+    contacts: &Contacts<D>,
+    motion: &mut Motion<D>,
+    suspects: &mut Suspects,
+    pool: Pool,
+) {
+    let (geometry, Suspects { far, deflected: pressed }) = (context.geometry, suspects);
+    // The guard has finished with these bits.
+    pressed.clear();
+    for &body in contacts.blocks().iter().flat_map(|block| &block.pressed) {
+        pressed.set(body as usize, true);
     }
+    far.add_all(pressed);
+    far.add_all(&motion.written);
+    let sweep = StaticSweep { contacts };
+    let chunks =
+        izip!(motion.chunks_mut(), far.chunks(), pressed.chunks(), geometry.awake.chunks());
+    geometry.select_pool(pool).for_each(chunks, |(mut chunk, far, pressed, awake)| {
+        for at in ones(far).filter(|&at| BitSet::read(awake, at)) {
+            sweep.sweep_body(context, &mut chunk, at, BitSet::read(pressed, at));
+        }
+    });
 }
 
 struct StaticSweep<'a, D: Dim> {
@@ -121,8 +96,6 @@ impl<D: Dim> StaticSweep<'_, D> {
             if flags.has(Flags::COMPOUND) {
                 turn.set(self.swing(context, body, shift.get(), turn.get()));
             }
-        } else if !BitSet::read(chunk.written, at) {
-            return;
         }
         if !context.map.surfaces.is_empty() {
             confine_body(context, chunk, at, drop);

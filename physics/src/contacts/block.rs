@@ -9,7 +9,7 @@ use super::previous::Previous;
 use super::recycle::recycle;
 use super::{CollisionContext, round, sphere_static};
 use crate::bodies::{Flags, Motion};
-use crate::map::{ObbCull, PairSearch, Pairs};
+use crate::map::{ObbCull, Pairs};
 use crate::math::{Lanes, outlined, with_lanes};
 use crate::shapes::Dim;
 
@@ -18,25 +18,21 @@ use crate::shapes::Dim;
 enum Route {
     /// Two round bodies, which need no manifold and are collided eight at a time.
     Spheres,
-    /// Two other dynamic bodies: culled as boxes, then recycled or collided.
-    Dynamic,
-    /// A pair with a kinematic body or a bullet, which is followed along its path.
-    Swept,
+    /// Two other moving bodies: culled as boxes, then recycled or collided.
+    Moving,
     /// A pair with a static body. All of a body's are judged together, to find the seams.
     Static,
 }
 
 impl Route {
     #[inline(always)]
-    fn of<D: Dim>(flags: [Flags; 2]) -> Self {
+    fn of(flags: [Flags; 2]) -> Self {
         if (flags[0] & flags[1]).has(Flags::ROUND) {
             Self::Spheres
         } else if flags[1].has(Flags::STATIC) {
             Self::Static
-        } else if PairSearch::<D>::judges(flags) {
-            Self::Dynamic
         } else {
-            Self::Swept
+            Self::Moving
         }
     }
 }
@@ -51,6 +47,8 @@ pub struct ContactBlock<D: Dim> {
     pub pressed: Vec<u32>,
     /// How many contacts it found.
     pub contacts: usize,
+    /// Whether it finds its own pairs, under the caps of level of detail.
+    pub(super) searched: bool,
     round_pairs: Vec<[u32; 2]>,
     candidates: Candidates<D>,
 }
@@ -76,16 +74,22 @@ impl<D: Dim> ContactBlock<D> {
         lists: &mut Lists,
     ) {
         let CollisionContext { map, geometry, params, .. } = *context;
-        let Self { pairs: Pairs { list: pairs, capped }, pressed, round_pairs, candidates, .. } =
-            self;
+        let Self {
+            pairs: Pairs { list: pairs, capped },
+            pressed,
+            round_pairs,
+            candidates,
+            searched,
+            ..
+        } = self;
         round_pairs.clear();
         pressed.clear();
         let (search, searched_short) = (context.pair_search(motion), capped.len());
-        let mut budget = map.lod.has_caps().then(|| ContactBudget::new(&map.lod));
+        let mut budget = (*searched && map.lod.has_caps()).then(|| ContactBudget::new(&map.lod));
         let mut cull = ObbCull::default();
 
         for (nth, &pair @ [owner, other]) in pairs.iter().enumerate() {
-            let route = Route::of::<D>(pair.map(|body| geometry.flags[body as usize]));
+            let route = Route::of(pair.map(|body| geometry.flags[body as usize]));
             if route != Route::Static
                 && let Some(budget) = &mut budget
                 && !budget.admits(pair, round_pairs.len() + lists.general.len())
@@ -100,7 +104,7 @@ impl<D: Dim> ContactBlock<D> {
                     }
                     continue;
                 }
-                Route::Dynamic => {
+                Route::Moving => {
                     // A verdict that came with an earlier pair's is free; a new one is not.
                     if cull.known_apart(nth) {
                         continue;
@@ -109,12 +113,6 @@ impl<D: Dim> ContactBlock<D> {
                         continue;
                     }
                     if outlined!(L, cull.judge(lanes, &search, pairs, nth)) {
-                        continue;
-                    }
-                    candidates.add(context, motion, pair);
-                }
-                Route::Swept => {
-                    if recycle::<D, L>(context, motion, pair, &previous.general, lists.general) {
                         continue;
                     }
                     candidates.add(context, motion, pair);

@@ -41,6 +41,20 @@ impl<P: Copy> ContactCache<P> {
         &self.current[..self.blocks]
     }
 
+    pub(super) fn lists_mut(&mut self) -> &mut [ContactList<P>] {
+        &mut self.current[..self.blocks]
+    }
+
+    /// In a pass that has been closed: the contact of a pair with this key, or else its first.
+    pub(super) fn nearest_mut(&mut self, [a, b]: [u32; 2], key: u32) -> Option<&mut P> {
+        let previous = self.previous();
+        let tries = [([a, b], true), ([b, a], true), ([a, b], false), ([b, a], false)];
+        let (list, at) = tries
+            .into_iter()
+            .find_map(|(pair, exact)| previous.position(pair, |found| found == key || !exact))?;
+        self.current.get_mut(list as usize)?.data.get_mut(at)
+    }
+
     pub fn count(&self) -> usize {
         self.lists().iter().map(ContactList::len).sum()
     }

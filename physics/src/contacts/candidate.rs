@@ -2,15 +2,11 @@
 
 use super::material::ContactMaterial;
 use super::previous::Previous;
+use super::speculative::Impact;
 use super::{CollisionContext, ContactManifold, ContactPoint, SphereContact, Way};
 use crate::bodies::Flags;
-use crate::math::{Coordinates, Lanes, Quad, Xyz, min};
-use crate::shapes::{Dim, Manifold};
-
-/// A point takes over the impulse of an old one within this share of the smaller body's radius.
-const SAME_POINT: f32 = 0.2;
-/// The cosine of the largest turn of the normal that leaves the old impulses of use.
-const SAME_NORMAL: f32 = 0.9;
+use crate::math::{Lanes, Quad, Xyz};
+use crate::shapes::Dim;
 
 /// A manifold that may yet be dropped.
 #[derive(Clone, Debug)]
@@ -25,9 +21,7 @@ pub struct Candidate<D: Dim> {
     /// Whether that part is a ball or a capsule.
     pub rounded: bool,
     pub margin: f32,
-    pub manifold: Manifold<D>,
-    /// How far the first body moves across the normal before it gets to the manifold.
-    pub aside: D::Vector,
+    pub impact: Impact<D>,
     pub material: ContactMaterial<D>,
     pub way: Way,
 }
@@ -49,8 +43,8 @@ impl<D: Dim> Candidate<D> {
 
     pub fn sphere_contact(&self, before: Option<&SphereContact>) -> SphereContact {
         SphereContact {
-            normal: Xyz::new(self.manifold.normal),
-            gap: self.manifold.deepest(),
+            normal: Xyz::new(self.impact.manifold.normal),
+            gap: self.impact.manifold.deepest(),
             impulse: before.map(|contact| contact.impulse).unwrap_or_default(),
             friction: self.material.friction,
             restitution: self.material.restitution,
@@ -64,57 +58,38 @@ impl<D: Dim> Candidate<D> {
         context: &CollisionContext<D>,
         before: Option<&ContactManifold>,
     ) -> ContactManifold {
-        let (geometry, [a, b], normal) = (context.geometry, self.bodies, self.manifold.normal);
+        let (geometry, [a, b], normal) =
+            (context.geometry, self.bodies, self.impact.manifold.normal);
         let both_dynamic = geometry.flags[b].has(Flags::DYNAMIC);
         let mut manifold = ContactManifold {
             bodies: [a as u32, b as u32],
-            len: self.manifold.len as u32,
+            len: self.impact.manifold.len as u32,
             normal: Xyz::new(normal),
             friction: self.material.friction,
             surface_velocity: Xyz::new(self.material.surface_velocity),
             restitution: self.material.restitution,
             rolling_resistance: self.material.rolling_resistance,
             softness: if both_dynamic { self.material.softness } else { 0.0 },
-            offset: Xyz::new(geometry.centre(b) - geometry.centre(a)),
+            // A manifold of another time cannot be moved along from this one.
+            drift: if self.impact.is_present { 0.0 } else { ContactManifold::STALE },
             rotations: [a, b].map(|body| Quad(D::rotation_numbers(geometry.rotations[body]))),
             ..ContactManifold::NONE
         };
-        for (slot, point) in manifold.points.iter_mut().zip(self.manifold.points()) {
-            let arm = point.position - geometry.centre(a) - self.aside - normal * point.separation;
-            *slot = ContactPoint { arm: Xyz::new(arm), gap: point.separation };
-        }
-        if let Some(before) =
-            before.filter(|old| old.normal.get::<D::Vector>().dot(normal) > SAME_NORMAL)
+        let Impact { closed, centres, .. } = self.impact;
+        let (mut nearest, mut closed_at_nearest) = (f32::MAX, 0.0);
+        for (slot, point, closed) in
+            itertools::izip!(&mut manifold.points, self.impact.manifold.points(), closed)
         {
-            let radius = if both_dynamic {
-                min(geometry.radius(a), geometry.radius(b))
-            } else {
-                geometry.radius(a)
-            };
-            inherit::<D>(&mut manifold, before, SAME_POINT * radius);
-        }
-        manifold
-    }
-}
-
-/// Gives each point the impulse of the nearest old point within `distance`, each of those once.
-#[inline]
-fn inherit<D: Dim>(manifold: &mut ContactManifold, before: &ContactManifold, distance: f32) {
-    (manifold.friction_impulse, manifold.rolling_impulse) =
-        (before.friction_impulse, before.rolling_impulse);
-    manifold.twist_impulse = before.twist_impulse;
-    let mut impulses = before.normal_impulses;
-    for point in 0..manifold.len as usize {
-        let arm = manifold.points[point].arm.get::<D::Vector>();
-        let (mut nearest, mut least) = (None, distance * distance);
-        for (old, old_point) in before.points().iter().enumerate() {
-            let squared = (old_point.arm.get::<D::Vector>() - arm).length_squared();
-            if squared < least {
-                (nearest, least) = (Some(old), squared);
+            let arm = point.position - centres[0] - normal * (point.separation - closed);
+            *slot = ContactPoint { arm: Xyz::new(arm), gap: point.separation };
+            if point.separation < nearest {
+                (nearest, closed_at_nearest) = (point.separation, closed);
             }
         }
-        if let Some(old) = nearest {
-            manifold.normal_impulses[point] = std::mem::take(&mut impulses[old]);
+        manifold.offset.set(centres[1] - centres[0] + normal * closed_at_nearest);
+        if let Some(before) = before {
+            manifold.inherit(before, geometry);
         }
+        manifold
     }
 }

@@ -10,6 +10,10 @@ use crate::shapes::{Dim, Placed};
 /// What counts as touching, as a share of a pair's margin.
 pub const SLOP_OVER_MARGIN: f32 = 0.25;
 
+/// The gap at which a moving pair has met: over its margin, and for a thin body over its inner radius.
+const TOLERANCE_OVER_MARGIN: f32 = 0.05;
+const TOLERANCE_OVER_INNER_RADIUS: f32 = 0.25;
+
 /// The world as it stands at the start of a pass.
 #[derive(Clone, Copy)]
 pub struct CollisionContext<'a, D: Dim> {
@@ -59,13 +63,20 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
         SLOP_OVER_MARGIN * self.margin(a, b)
     }
 
-    /// How far spin can bring a body's skin nearer to something in this pass.
+    /// The gap at which a moving pair has met.
     #[inline]
-    pub fn swing(&self, motion: &Motion<D>, body: usize) -> f32 {
-        if self.geometry.flags[body].has(Flags::ROUND | Flags::STATIC) {
-            return 0.0;
-        }
-        min(motion.spin(body).length() * self.params.seconds, 1.0) * self.geometry.radius(body)
+    pub fn tolerance(&self, a: usize, b: usize) -> f32 {
+        min(
+            TOLERANCE_OVER_MARGIN * self.margin(a, b),
+            TOLERANCE_OVER_INNER_RADIUS * self.thinner(a, b),
+        )
+    }
+
+    /// The smaller inner radius of two bodies, of which only the second may have none.
+    #[inline]
+    pub fn thinner(&self, a: usize, b: usize) -> f32 {
+        let [own, other] = [a, b].map(|body| self.geometry.materials[body].inner_radius);
+        if other > 0.0 { min(own, other) } else { own }
     }
 
     /// Visits each pair of solid parts that may collide, with `a`'s `Transform` at `origin`.

@@ -4,9 +4,9 @@ use super::candidate::Candidate;
 use super::list::Lists;
 use super::previous::Previous;
 use super::speculative::Speculative;
-use super::{CollisionContext, ContactManifold, Way, seams};
+use super::{CollisionContext, ContactManifold, Path, Way, seams};
 use crate::bodies::{Flags, Motion};
-use crate::math::{Lanes, mix};
+use crate::math::{Coordinates, Lanes, min, mix};
 use crate::shapes::Dim;
 
 /// A body further into something static than this share of its inner radius is swept, however
@@ -37,40 +37,57 @@ impl<D: Dim> Candidates<D> {
             bodies.swap(0, 1);
         }
         let [a, b] = bodies;
-        let plain = geometry.flags[b].has(Flags::DYNAMIC)
-            && !(geometry.flags[a] | geometry.flags[b]).has(Flags::BULLET);
-        let approach = Speculative::<D> {
-            travels: bodies.map(|body| match plain || geometry.flags[body].has(Flags::STATIC) {
-                true => motion.velocity(body) * seconds,
-                false => motion.free_travel(body, seconds),
-            }),
-            margin: context.margin(a, b),
-            swing: context.swing(motion, a) + context.swing(motion, b),
-            look_ahead: plain.then(|| geometry.radius(a) + geometry.radius(b)),
-        };
-
-        let travel = approach.travels[0] - approach.travels[1];
-        context.part_pairs(bodies, &geometry.origin(a), approach.widest_gap(), |first, second| {
-            let parts = (first.index as u64) << 32 | second.index as u64;
-            approach.manifolds(first.placed, second.placed, |key, manifold, aside| {
-                let (normal, point) = (manifold.normal, manifold.points[0].position);
-                let Some(material) = context.material(&first, &second, normal, point) else {
-                    return;
+        // Two dynamic bodies fall alike, unless one is held up; the margin covers that.
+        let both_dynamic = geometry.flags[b].has(Flags::DYNAMIC);
+        let paths = bodies.map(|body| match geometry.flags[body].has(Flags::STATIC) {
+            true => Path::new(geometry, body, D::Vector::ZERO, D::Angular::ZERO),
+            false => {
+                let travel = if both_dynamic {
+                    motion.velocity(body) * seconds
+                } else {
+                    motion.free_travel(body, seconds)
                 };
-                self.0.push(Candidate {
-                    pair: [owner, other],
-                    bodies,
-                    key: if parts == 0 { key } else { mix(parts, key.into()) as u32 },
-                    part: first.index,
-                    rounded: first.rolling_radius().is_some(),
-                    margin: approach.margin,
-                    manifold: *manifold,
-                    aside,
-                    material,
-                    way: Way::of(geometry, [&first, &second], normal, travel),
-                });
-            });
+                Path::new(geometry, body, travel, motion.spin(body) * seconds)
+            }
         });
+        let mut speculative = Speculative {
+            paths,
+            margin: context.margin(a, b),
+            tolerance: context.tolerance(a, b),
+            look_ahead: 0.0,
+        };
+        if both_dynamic {
+            let travels = paths[0].travel.length() + paths[1].travel.length();
+            speculative.look_ahead = min(travels, geometry.radius(a) + geometry.radius(b));
+        }
+
+        let travel = paths[0].travel - paths[1].travel;
+        context.part_pairs(
+            bodies,
+            &geometry.origin(a),
+            speculative.widest_gap(),
+            |first, second| {
+                let parts = (first.index as u64) << 32 | second.index as u64;
+                speculative.manifolds([&first, &second], |key, impact| {
+                    let (normal, point) =
+                        (impact.manifold.normal, impact.manifold.points[0].position);
+                    let Some(material) = context.material(&first, &second, normal, point) else {
+                        return;
+                    };
+                    self.0.push(Candidate {
+                        pair: [owner, other],
+                        bodies,
+                        key: if parts == 0 { key } else { mix(parts, key.into()) as u32 },
+                        part: first.index,
+                        rounded: first.rolling_radius().is_some(),
+                        margin: speculative.margin,
+                        impact: *impact,
+                        material,
+                        way: Way::of(geometry, [&first, &second], normal, travel),
+                    });
+                });
+            },
+        );
     }
 
     /// Turns the candidates into contacts, with the impulses that they had in the last pass.
@@ -89,7 +106,7 @@ impl<D: Dim> Candidates<D> {
             let mut way = candidate.way;
             if way != Way::Both {
                 let before = candidate.before::<L>(context, previous);
-                way = way.after(before, candidate.manifold.deepest(), candidate.margin);
+                way = way.after(before, candidate.impact.manifold.deepest(), candidate.margin);
             }
             if way <= Way::Landing {
                 at += 1;
@@ -108,7 +125,7 @@ impl<D: Dim> Candidates<D> {
             let ([owner, other], [a, b]) =
                 (candidate.pair, candidate.bodies.map(|body| geometry.flags[body]));
             if b.has(Flags::STATIC)
-                && candidate.manifold.deepest()
+                && candidate.impact.manifold.deepest()
                     < -PRESSED_DEPTH * geometry.properties[owner as usize].inner_radius
             {
                 pressed.push(owner);

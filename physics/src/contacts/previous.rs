@@ -2,7 +2,7 @@
 
 use super::list::{Bookmark, ContactList, SLEEPING};
 use super::{ContactManifold, SphereContact, SphereImpulse};
-use crate::math::{LANES, Lanes, Xyz, set_bits};
+use crate::math::{F32x8, LANES, Lanes, Xyz, set_bits};
 use crate::shapes::Dim;
 
 /// The contacts of a finished pass, by pair.
@@ -23,7 +23,8 @@ pub struct Previous<'a> {
 struct Place<'a, P> {
     list: &'a ContactList<P>,
     at: usize,
-    is_sleeping: bool,
+    /// The list's block, or [`SLEEPING`].
+    name: u32,
 }
 
 impl<'a, P> PreviousContacts<'a, P> {
@@ -48,6 +49,15 @@ impl<'a, P> PreviousContacts<'a, P> {
         }
     }
 
+    /// The list and the position of what [`Self::find`] gives.
+    pub(super) fn position(
+        &self,
+        [owner, other]: [u32; 2],
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<(u32, usize)> {
+        self.locate::<F32x8>(owner, other, wanted).map(|place| (place.name, place.at))
+    }
+
     pub fn reader(&self) -> Reader<'_, 'a, P> {
         Reader { previous: self, owners: &[], others: &[], data: &[], next: 0 }
     }
@@ -60,13 +70,12 @@ impl<'a, P> PreviousContacts<'a, P> {
         wanted: impl Fn(u32) -> bool,
     ) -> Option<Place<'a, P>> {
         let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
-        let is_sleeping = name == SLEEPING;
-        let list = if is_sleeping { self.sleeping } else { self.lists.get(name as usize)? };
+        let list = if name == SLEEPING { self.sleeping } else { self.lists.get(name as usize)? };
         loop {
             let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);
             for lane in set_bits(owned & L::find(list.others.get(first..)?.first_chunk()?, other)) {
                 if wanted(list.keys[first + lane]) {
-                    return Some(Place { list, at: first + lane, is_sleeping });
+                    return Some(Place { list, at: first + lane, name });
                 }
             }
             if owned >> (LANES - 1) == 0 {
@@ -96,8 +105,8 @@ impl<'a, P> Reader<'_, 'a, P> {
             self.next += 1;
             return Some(&self.data[next]);
         }
-        let Place { list, at, is_sleeping } = self.previous.locate::<L>(owner, other, |_| true)?;
-        if !is_sleeping {
+        let Place { list, at, name } = self.previous.locate::<L>(owner, other, |_| true)?;
+        if name != SLEEPING {
             let len = list.data.len();
             (self.owners, self.others) = (&list.owners[..len], &list.others[..len]);
             (self.data, self.next) = (&list.data, at + 1);

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::{Quad, Xyz};
+use crate::math::{Quad, Xyz, min};
 
 /// The contact of a round body: one point, on the line from its centre along the normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -80,7 +80,7 @@ pub struct ContactManifold {
     pub friction_impulse: Xyz,
     pub twist_impulse: f32,
     pub rolling_impulse: Quad,
-    /// From the first centre of mass to the second, at the start of the pass.
+    /// From the first centre of mass to the second, as the gaps have them.
     pub offset: Xyz,
     /// How far the points have moved since the manifold was worked out.
     pub drift: f32,
@@ -91,6 +91,9 @@ pub struct ContactManifold {
 impl ContactManifold {
     /// The gap of a point that is not in use.
     pub const NO_POINT: f32 = 1e18;
+
+    /// The drift of a manifold that cannot be recycled.
+    pub const STALE: f32 = 1e9;
 
     pub const NONE: Self = Self {
         bodies: [0; 2],
@@ -116,6 +119,11 @@ impl ContactManifold {
 
     pub fn is_solid(&self) -> bool {
         self.len > 0
+    }
+
+    /// The smallest gap.
+    pub fn deepest(&self) -> f32 {
+        self.points.iter().fold(Self::NO_POINT, |least, point| min(point.gap, least))
     }
 
     pub fn points(&self) -> &[ContactPoint] {

@@ -20,7 +20,7 @@ pub fn remove_buried<D: Dim>(candidates: &mut Vec<Candidate<D>>) {
     loop {
         let buried =
             |candidate: &Candidate<D>| candidates.iter().any(|floor| buries(floor, candidate));
-        let depth = |at: usize| candidates[at].manifold.deepest();
+        let depth = |at: usize| candidates[at].impact.manifold.deepest();
         let hidden = (0..candidates.len()).filter(|&at| buried(&candidates[at]));
         let Some(shallowest) = hidden.max_by(|&a, &b| depth(a).total_cmp(&depth(b))) else {
             return;
@@ -31,12 +31,12 @@ pub fn remove_buried<D: Dim>(candidates: &mut Vec<Candidate<D>>) {
 
 fn buries<D: Dim>(floor: &Candidate<D>, candidate: &Candidate<D>) -> bool {
     let same = if candidate.rounded { SAME_FLOOR_ROUNDED } else { SAME_FLOOR };
-    let normal = floor.manifold.normal;
-    if floor.part != candidate.part || normal.dot(candidate.manifold.normal) > same {
+    let normal = floor.impact.manifold.normal;
+    if floor.part != candidate.part || normal.dot(candidate.impact.manifold.normal) > same {
         return false;
     }
-    candidate.manifold.points().iter().all(|point| {
-        let mut from = floor.manifold.points().iter().map(|on| point.position - on.position);
+    candidate.impact.manifold.points().iter().all(|point| {
+        let mut from = floor.impact.manifold.points().iter().map(|on| point.position - on.position);
         from.any(|offset| offset.dot(normal) >= -FLUSH_OVER_MARGIN * candidate.margin)
     })
 }

@@ -8,7 +8,7 @@ use super::list::Lists;
 use super::previous::Previous;
 use super::{CollisionContext, ContactCache, ContactManifold, SphereContact};
 use crate::bodies::Motion;
-use crate::math::{Quad, mix, with_lanes};
+use crate::math::{F32x8, Quad, mix, with_lanes};
 use crate::shapes::Dim;
 
 /// A crowd is cut into about this many blocks, so that there is work to share out...
@@ -56,26 +56,80 @@ impl<D: Dim> Contacts<D> {
         let entries = context.map.grid.len();
         let size = entries.div_ceil(BLOCKS).clamp(*BLOCK_BODIES.start(), *BLOCK_BODIES.end());
         let count = entries.div_ceil(size);
-        self.block_count = count;
-        self.blocks.resize_with(count.max(self.blocks.len()), ContactBlock::default);
+        self.forget_blocks();
+        for nth in 0..count {
+            let block = self.next_block();
+            (block.ranks, block.searched) = (nth * size..entries.min((nth + 1) * size), true);
+        }
+        self.collide_again(context, motion, None, context.geometry.select_pool(pool));
+    }
 
+    pub(super) fn next_block(&mut self) -> &mut ContactBlock<D> {
+        self.block_count += 1;
+        self.blocks.resize_with(self.block_count.max(self.blocks.len()), ContactBlock::default);
+        &mut self.blocks[self.block_count - 1]
+    }
+
+    /// Replaces the contacts of each block. They are warm started from those of `solved`, or else
+    /// from those that they replace.
+    pub fn collide_again(
+        &mut self,
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+        solved: Option<&Self>,
+        pool: Pool,
+    ) {
+        let count = self.block_count;
         let (round, old_round) = self.round.begin(count);
         let (sphere_static, old_sphere_static) = self.sphere_static.begin(count);
         let (general, old_general) = self.general.begin(count);
-        let previous =
+        let own =
             Previous { round: old_round, sphere_static: old_sphere_static, general: old_general };
-        let tasks = izip!(0.., &mut self.blocks[..count], round, sphere_static, general);
-        context.geometry.select_pool(pool).for_each(
-            tasks,
-            |(nth, block, round, sphere_static, general)| {
-                block.ranks = nth * size..entries.min((nth + 1) * size);
-                let mut lists = Lists { round, sphere_static, general };
+        let previous = solved.map_or(own, Self::previous);
+        let tasks = izip!(&mut self.blocks[..count], round, sphere_static, general);
+        pool.for_each(tasks, |(block, round, sphere_static, general)| {
+            if block.searched {
                 block.find_pairs(context, motion);
-                with_lanes!(context.params.isa, |lanes| {
-                    block.collide(lanes, context, motion, &previous, &mut lists);
-                });
-            },
-        );
+            }
+            let mut lists = Lists { round, sphere_static, general };
+            with_lanes!(context.params.isa, |lanes| block
+                .collide(lanes, context, motion, &previous, &mut lists));
+        });
+    }
+
+    fn previous(&self) -> Previous<'_> {
+        Previous {
+            round: self.round.previous(),
+            sphere_static: self.sphere_static.previous(),
+            general: self.general.previous(),
+        }
+    }
+
+    /// The two bodies of each contact that pushes. The first is dynamic.
+    #[inline]
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        let spheres = self
+            .round
+            .lists()
+            .iter()
+            .chain(self.sphere_static.lists())
+            .flat_map(|list| list.iter());
+        let manifolds =
+            self.general.lists().iter().flat_map(|list| &list.data).filter(|it| it.is_solid());
+        spheres
+            .map(|(owner, other, _)| [owner, other])
+            .chain(manifolds.map(|manifold| manifold.bodies))
+    }
+
+    /// Whether two bodies have a contact in a pass that has been solved.
+    pub fn has_pair(&self, [a, b]: [u32; 2]) -> bool {
+        let Previous { round, sphere_static, general } = self.previous();
+        [[a, b], [b, a]].into_iter().any(|[owner, other]| {
+            general.find::<F32x8>(owner, other, |_| true).is_some()
+                || [&round, &sphere_static]
+                    .iter()
+                    .any(|it| it.find::<F32x8>(owner, other, |_| true).is_some())
+        })
     }
 
     /// Drops what the last pass left besides its contacts, which a restore has made untrue.

@@ -52,6 +52,10 @@ pub struct PhysicsStats {
     pub capped_bodies: usize,
     /// The most sensors that reached the limit on overlaps in any pass of the frame.
     pub capped_sensors: usize,
+    /// The bodies that the last pass solved in finer steps than the rest.
+    pub refined_bodies: usize,
+    /// The bodies that needed finer steps than the size of their island allowed.
+    pub limited_bodies: usize,
     /// The bodies in each tier of detail in the last pass. Without tiers, all are in the first.
     pub bodies_by_tier: [usize; 4],
     /// Those among them whose search was cut short.

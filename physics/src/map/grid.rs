@@ -21,7 +21,7 @@ pub struct Grid<D: Dim> {
     pub entries: Entries,
     /// Smallest bodies first.
     pub levels: Vec<Level>,
-    search_radii: SearchRadii,
+    pub search_radii: SearchRadii,
     sorter: Sorter,
     dimension: PhantomData<D>,
 }

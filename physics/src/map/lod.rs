@@ -150,6 +150,12 @@ impl<D: Dim> Lod<D> {
         self.precedences[body as usize]
     }
 
+    /// Whether an awake body has caps in this pass.
+    #[inline(always)]
+    pub fn is_capped(&self, body: u32) -> bool {
+        self.has_caps() && self.precedence(body) > 0
+    }
+
     /// Whether some body may come after one of this precedence.
     #[inline(always)]
     pub(super) fn precedes_any(&self, precedence: u8) -> bool {

@@ -59,7 +59,7 @@ impl<D: Dim> PairSearch<'_, D> {
                 }
             }
         }
-        whole
+        whole && limit.finish(self, list)
     }
 
     /// Takes the first cell off `run`, and gives the first `most` of its entries.

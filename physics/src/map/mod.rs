@@ -4,6 +4,7 @@
 //! trees that are touched only on change. None of it is simulated state: the grid is a pure
 //! function of the awake bodies, and what the trees give is sorted wherever order matters.
 
+mod beam;
 mod cell_keys;
 mod entries;
 mod forest;
@@ -23,8 +24,11 @@ mod search_radii;
 mod sizes;
 mod sort;
 mod spread;
+mod swept;
+mod swept_pairs;
 mod validate;
 
+pub use self::beam::Beam;
 pub use self::entries::FAST;
 pub use self::grid::Grid;
 pub use self::lod::{Lod, View};
@@ -32,5 +36,5 @@ pub use self::obb_cull::ObbCull;
 pub use self::pair_limit::MOST_PAIRS;
 pub use self::pairs::Pairs;
 pub use self::proxies::{ESCAPE_RADII, Map};
-pub use self::ray::Beam;
 pub use self::search::{PairSearch, sides_of};
+pub use self::swept::SweptBoxes;

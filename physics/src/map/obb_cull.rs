@@ -5,12 +5,15 @@
 //! capsule. Two OBBs are apart if they are apart along some direction.
 
 use super::{PairSearch, sides_of};
-use crate::bodies::Flags;
+
 use crate::math::{LANES, Lanes, Quad, Wide, WideCoordinates};
 use crate::shapes::Dim;
 
 /// Keeps rounding from parting two OBBs along a direction of almost no length.
 const SHORTEST_DIRECTION: f32 = 1e-3;
+
+/// Two bodies are deep in each other by this share of the smaller inner radius.
+const DEEP: f32 = 0.25;
 
 /// Eight bodies.
 struct Obbs<D: Dim, L: Lanes> {
@@ -18,7 +21,8 @@ struct Obbs<D: Dim, L: Lanes> {
     /// Unit vectors.
     axes: [D::WideVector<L>; 3],
     half_size: D::WideVector<L>,
-    /// The rounding, the margin, and how far the skin can move in this pass.
+    rounding: L,
+    /// The margin, and how far the skin can move in this pass.
     skin: L,
 }
 
@@ -38,9 +42,9 @@ impl<D: Dim, L: Lanes> Obbs<D, L> {
 
         let velocity = D::WideVector::<L>::fetch(&motion.linear, bodies).0;
         let spin = D::WideAngular::<L>::fetch(&motion.angular, bodies).0;
-        let speed = velocity.dot(velocity).sqrt() + spin.dot(spin).sqrt() * radius;
-        let margin = params.wide_margin(radius);
-        Self { centre, axes, half_size, skin: rounding + margin + speed * L::splat(params.seconds) }
+        let speed = velocity.dot(velocity).sqrt() + spin.dot(spin).sqrt() * (radius - rounding);
+        let margin = params.wide_margin(radius).max(L::splat(0.5 * params.fall()));
+        Self { centre, axes, half_size, rounding, skin: margin + speed * L::splat(params.seconds) }
     }
 
     /// How far the box reaches along `direction`, times the length of that.
@@ -53,12 +57,11 @@ impl<D: Dim, L: Lanes> Obbs<D, L> {
         extent
     }
 
-    /// A bit for each lane in which a plane across `direction`, of that `length`, parts the two.
+    /// The gap between the two boxes along `direction`, times the length of that.
     #[inline(always)]
-    fn parted(&self, other: &Self, direction: D::WideVector<L>, length: L) -> u32 {
-        let reach = self.extent(direction) + other.extent(direction);
-        let apart = magnitude((other.centre - self.centre).dot(direction));
-        L::bits((reach + (self.skin + other.skin) * length).lt(apart))
+    fn gap(&self, other: &Self, direction: D::WideVector<L>) -> L {
+        magnitude((other.centre - self.centre).dot(direction))
+            - (self.extent(direction) + other.extent(direction))
     }
 
     /// The axis along which the box is longest.
@@ -80,33 +83,51 @@ fn magnitude<L: Lanes>(value: L) -> L {
 }
 
 impl<D: Dim> PairSearch<'_, D> {
-    /// Whether [`Self::out_of_reach`] can judge a pair with these flags. Others are followed along
-    /// their paths.
+    /// Tests the first eight `pairs`. Only with `DEPTH` does it tell which are deep.
     #[inline(always)]
-    pub fn judges(flags: [Flags; 2]) -> bool {
-        (flags[0] & flags[1]).has(Flags::DYNAMIC) && !(flags[0] | flags[1]).has(Flags::BULLET)
-    }
-
-    /// A bit for each of the first eight `pairs` that cannot have a contact in this pass.
-    #[inline(always)]
-    pub(super) fn out_of_reach<L: Lanes>(&self, _: L, pairs: &[[u32; 2]]) -> u32 {
+    pub(super) fn overlaps<L: Lanes, const DEPTH: bool>(
+        &self,
+        _: L,
+        pairs: &[[u32; 2]],
+    ) -> Overlaps {
         let bodies = sides_of(pairs);
         let (a, b) = (Obbs::<D, L>::of(self, &bodies[0]), Obbs::<D, L>::of(self, &bodies[1]));
         let between = b.centre - a.centre;
-        let mut parted = a.parted(&b, between, between.dot(between).sqrt());
+        let length = between.dot(between).sqrt();
+        let shortest = L::splat(f32::MIN_POSITIVE);
+        let mut gap = L::select(
+            shortest.lt(length),
+            a.gap(&b, between) / length.max(shortest),
+            L::splat(f32::MIN),
+        );
         for nth in 0..D::AXES {
-            parted |= a.parted(&b, a.axes[nth], L::splat(1.0));
-            parted |= a.parted(&b, b.axes[nth], L::splat(1.0));
+            gap = gap.max(a.gap(&b, a.axes[nth])).max(a.gap(&b, b.axes[nth]));
         }
         if D::AXES == 3 {
             // What parts two long bodies that cross.
             let across = D::wide_cross::<L>(a.spine(), b.spine());
             let across = D::WideVector::<L>::unpack(across.pack(L::splat(0.0))).0;
-            let length = across.dot(across).sqrt().max(L::splat(SHORTEST_DIRECTION));
-            parted |= a.parted(&b, across, length);
+            let length = across.dot(across).sqrt();
+            let crossed = L::splat(SHORTEST_DIRECTION).lt(length);
+            gap = L::select(crossed, gap.max(a.gap(&b, across) / length), gap);
         }
-        parted
+        let gap = gap - (a.rounding + b.rounding);
+        let mut overlaps = Overlaps { apart: L::bits((a.skin + b.skin).lt(gap)), deep: 0 };
+        if DEPTH {
+            let [.., inner_a] = L::gather(|lane| self.geometry.materials[bodies[0][lane] as usize]);
+            let [.., inner_b] = L::gather(|lane| self.geometry.materials[bodies[1][lane] as usize]);
+            overlaps.deep = L::bits(gap.lt(L::splat(-DEEP) * inner_a.min(inner_b)));
+        }
+        overlaps
     }
+}
+
+/// A bit for each of eight pairs.
+pub(super) struct Overlaps {
+    /// It cannot have a contact in this pass.
+    pub apart: u32,
+    /// Its boxes overlap by more than any load would press them.
+    pub deep: u32,
 }
 
 /// Which of the last eight pairs that were judged, in a walk along a list, are out of reach.
@@ -134,7 +155,10 @@ impl ObbCull {
         nth: usize,
     ) -> bool {
         if nth >= self.end {
-            *self = Self { end: nth + LANES, bits: search.out_of_reach(lanes, &pairs[nth..]) };
+            *self = Self {
+                end: nth + LANES,
+                bits: search.overlaps::<L, false>(lanes, &pairs[nth..]).apart,
+            };
         }
         self.known_apart(nth)
     }

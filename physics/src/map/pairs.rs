@@ -61,6 +61,10 @@ impl<D: Dim> PairSearch<'_, D> {
                 if caps {
                     whole &= self.keep_the_nearest(seeker.body, list, first);
                 }
+                // A heap on one point is no place to look further.
+                if key & FAST != 0 && (whole || caps) {
+                    whole &= self.along_the_path(seeker.body, list);
+                }
                 if !whole {
                     capped.push(seeker.body);
                 }
@@ -100,7 +104,7 @@ impl<D: Dim> PairSearch<'_, D> {
                 }
             }
         }
-        true
+        limit.finish(self, list)
     }
 
     /// Searches all of the seeker's neighbourhood in another level.
@@ -124,10 +128,10 @@ impl<D: Dim> PairSearch<'_, D> {
             #[inline(always)]
             |rank| {
                 whole = limit.offer(self, list, [seeker.body, grid.entries.bodies[rank]]);
-                whole
+                whole && limit.finish(self, list)
             },
         );
-        whole
+        whole && limit.finish(self, list)
     }
 
     /// A bit for each of the eight entries from `rank` on that may reach something static. Most of

@@ -3,7 +3,7 @@
 use scree_scheduler::Pool;
 
 use super::forest::{Forest, Leaf};
-use super::{Grid, Lod};
+use super::{Grid, Lod, SweptBoxes};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
 use crate::math::{Aabb, Lanes, Visited};
 use crate::shapes::{BoxTree, Dim};
@@ -37,6 +37,8 @@ pub(super) enum ProxyLocation {
 pub struct Map<D: Dim> {
     pub grid: Grid<D>,
     pub lod: Lod<D>,
+    /// The bodies that outrun the grid in this pass.
+    pub fast: SweptBoxes<D>,
     pub(super) forests: [Forest<D>; 3],
     /// The surfaces, lowest index first.
     pub surfaces: Vec<u32>,

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::beam::{Beam, ROUNDING};
 use super::entries::within;
 use super::level::Level;
 use super::proxies::ProxyLocation;
@@ -19,44 +20,6 @@ const FIRST_LEG: f32 = 48.0;
 const ENTRIES_PER_ROW: f32 = 16.0;
 /// Beyond this many cells from the origin, a float no longer tells one cell from the next.
 const FURTHEST_CELL: f32 = 1e6;
-/// The rounding of a position on a line, over its distance from the world's origin and the line's.
-const ROUNDING: f32 = 8.0 * f32::EPSILON;
-
-/// All that a point or a shape passes through as it moves in a straight line.
-#[derive(Clone, Copy, Debug)]
-pub struct Beam<D: Dim> {
-    pub origin: D::Vector,
-    /// A unit vector.
-    pub direction: D::Vector,
-    /// Finite, and above zero.
-    pub length: f32,
-    /// A box about the origin that holds the shape.
-    pub half_size: D::Vector,
-    /// A ball about the origin that holds the shape.
-    pub radius: f32,
-}
-
-impl<D: Dim> Beam<D> {
-    /// The same beam, wider by `margin` and by the rounding of its origin.
-    #[inline(always)]
-    pub fn padded(self, margin: f32) -> Self {
-        let margin = margin + ROUNDING * self.origin.numbers().map(f32::abs).fold(0.0, max);
-        let half_size = self.half_size + D::Vector::splat(margin);
-        Self { half_size, radius: self.radius + margin, ..self }
-    }
-
-    /// How far the beam goes before it may touch a ball, however short it is.
-    #[inline(always)]
-    pub fn enters(&self, centre: D::Vector, radius: f32) -> Option<f32> {
-        let offset = centre - self.origin;
-        let middle = offset.dot(self.direction);
-        let radius = radius + self.radius + ROUNDING * max(middle, 0.0);
-        let spare = radius * radius - (offset - self.direction * middle).length_squared();
-        let half = (spare >= 0.0).then(|| spare.sqrt())?;
-        (middle + half >= 0.0).then(|| max(middle - half, 0.0))
-    }
-}
-
 impl<D: Dim> Map<D> {
     /// Visits, once each, every body and surface that `beam` meets, and some near it. `visit`
     /// returns the distance beyond which nothing matters any more.
@@ -75,6 +38,18 @@ impl<D: Dim> Map<D> {
                 });
             }
         }
+        self.along_the_grid(lanes, beam, limit, visit);
+    }
+
+    /// The same for the bodies in the grid alone, up to `limit`.
+    #[inline(always)]
+    pub fn along_the_grid<L: Lanes>(
+        &self,
+        _: L,
+        beam: &Beam<D>,
+        mut limit: f32,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
         // Large bodies first: they are the likeliest to cut the beam short.
         for level in self.grid.levels.iter().rev() {
             let mut walk = Walk { grid: &self.grid, level, beam, stretch: 1.0 + self.drift, limit };

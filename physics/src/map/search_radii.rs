@@ -4,12 +4,12 @@ use scree_scheduler::Pool;
 
 use super::groups::group_len;
 use super::sizes::{BINS, Histogram, bin};
-use crate::bodies::{Flags, Geometry, Motion, StepParams};
+use crate::bodies::{Geometry, Motion, StepParams};
 use crate::math::{F32x8, LANES, Lanes, WideCoordinates, set_bits, with_lanes};
 use crate::shapes::Dim;
 
-/// How far ahead a body looks for other moving bodies, in its own radii. Only bullets and
-/// kinematic bodies look further.
+/// How far ahead a body looks in the grid, in its own radii. One that moves further is *fast*, and
+/// searches along its path.
 const LOOK_AHEAD_RADII: f32 = 1.0;
 /// Neighbours are counted in different histograms, so that no count waits for the one before.
 const TALLIES: usize = 4;
@@ -20,6 +20,8 @@ pub struct SearchRadii {
     eights: Vec<F32x8>,
     /// By piece of parallel work.
     histograms: Vec<Histogram>,
+    /// Likewise, the fast bodies.
+    fast: Vec<Vec<u32>>,
 }
 
 impl SearchRadii {
@@ -27,6 +29,16 @@ impl SearchRadii {
     #[inline(always)]
     pub fn eight(&self, first: usize) -> &[f32; LANES] {
         &self.eights[first / LANES].0
+    }
+
+    /// Negative for a fast body.
+    #[inline(always)]
+    pub fn of(&self, body: u32) -> f32 {
+        self.eights[body as usize / LANES].0[body as usize % LANES]
+    }
+
+    pub fn fast(&self) -> impl Iterator<Item = u32> {
+        self.fast.iter().flatten().copied()
     }
 
     /// Works out each awake body's search radius, and counts the bodies of each size.
@@ -40,10 +52,16 @@ impl SearchRadii {
         let len = group_len(geometry.len());
         self.eights.resize(geometry.len().div_ceil(LANES), F32x8::ZERO);
         self.histograms.resize(geometry.len().div_ceil(len), [0; BINS]);
-        let groups = self.eights.chunks_mut(len / LANES).zip(&mut self.histograms).enumerate();
-        pool.for_each(groups, |(nth, (eights, histogram))| {
+        self.fast.resize_with(self.histograms.len(), Vec::new);
+        let groups = self
+            .eights
+            .chunks_mut(len / LANES)
+            .zip(&mut self.histograms)
+            .zip(&mut self.fast)
+            .enumerate();
+        pool.for_each(groups, |(nth, ((eights, histogram), fast))| {
             *histogram = with_lanes!(params.isa, |lanes| {
-                measure(lanes, nth * len, eights, geometry, motion, params)
+                measure(lanes, nth * len, eights, fast, geometry, motion, params)
             });
         });
         sum(&self.histograms)
@@ -55,10 +73,12 @@ fn measure<D: Dim, L: Lanes>(
     _: L,
     start: usize,
     eights: &mut [F32x8],
+    fast: &mut Vec<u32>,
     geometry: &Geometry<D>,
     motion: &Motion<D>,
     params: &StepParams,
 ) -> Histogram {
+    fast.clear();
     let mut tallies = [[0; BINS]; TALLIES];
     for (first, awake) in geometry.awake.eights(start..start + eights.len() * LANES) {
         let radius = L::read_records(&geometry.bounding_spheres, first)[3];
@@ -69,10 +89,8 @@ fn measure<D: Dim, L: Lanes>(
         let search_radii = &mut eights[(first - start) / LANES];
         *search_radii = (still + travel.min(furthest)).store();
         for lane in set_bits(awake & L::bits(furthest.lt(travel))) {
-            let unlimited = geometry.flags[first + lane].has(Flags::BULLET | Flags::KINEMATIC);
-            let search_radius =
-                if unlimited { (still + travel).store().0[lane] } else { search_radii.0[lane] };
-            search_radii.0[lane] = -search_radius;
+            search_radii.0[lane] = -search_radii.0[lane];
+            fast.push((first + lane) as u32);
         }
         for (lane, search_radius) in search_radii.0.into_iter().enumerate() {
             tallies[lane % TALLIES][bin(search_radius.abs())] += awake >> lane & 1;

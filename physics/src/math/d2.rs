@@ -5,7 +5,7 @@ use std::ops::Mul;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::space::tangent_ratio;
+use super::space::{SMALL_TURN, tangent_ratio};
 use super::{Lanes, Space, Wide};
 
 /// Two dimensions. The names in [`d2`](crate::d2) already carry it.
@@ -156,7 +156,10 @@ impl Space for D2 {
 
     #[inline(always)]
     fn turned(rotation: Rot2, turn: f32) -> Rot2 {
-        let half = super::clamp(0.5 * turn, -10.0, 10.0);
+        if turn.abs() > SMALL_TURN {
+            return Self::normalize(Self::rotation_from_turn(turn) * rotation);
+        }
+        let half = 0.5 * turn;
         let tangent = half * tangent_ratio(half * half);
         Self::normalize(Rot2 { cos: 1.0 - tangent * tangent, sin: 2.0 * tangent } * rotation)
     }
@@ -214,6 +217,10 @@ impl Space for D2 {
     #[inline(always)]
     fn invert_inertia(inertia: f32, free: f32) -> f32 {
         if inertia > 0.0 { free / inertia } else { 0.0 }
+    }
+
+    fn tumble(spin: f32, _: f32, rotation: Rot2, seconds: f32) -> (f32, Rot2) {
+        (spin, Self::turned(rotation, spin * seconds))
     }
 
     #[inline(always)]

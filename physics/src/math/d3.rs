@@ -6,7 +6,7 @@
 use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::space::tangent_ratio;
+use super::space::{SMALL_TURN, tangent_ratio};
 use super::{Lanes, Space, Wide, min};
 
 /// Three dimensions. The names in [`d3`](crate::d3) already carry it.
@@ -140,7 +140,10 @@ impl Space for D3 {
     #[inline(always)]
     fn turned(rotation: Quat, turn: Vec3) -> Quat {
         let half = turn * 0.5;
-        let step = join(half * tangent_ratio(min(half.length_squared(), 100.0)), 1.0);
+        let step = match turn.length_squared() > SMALL_TURN * SMALL_TURN {
+            true => Self::rotation_from_turn(turn),
+            false => join(half * tangent_ratio(half.length_squared()), 1.0),
+        };
         Self::normalize(Self::compose(step, rotation))
     }
 
@@ -215,6 +218,39 @@ impl Space for D3 {
             return Mat3::ZERO;
         }
         keep * padded.inverse() * keep * (1.0 / scale)
+    }
+
+    /// The implicit midpoint rule on Euler's equations, with the Cayley rotation of the midpoint's
+    /// spin: together they keep both exactly (Simo and Wong, 1991).
+    fn tumble(spin: Vec3, inertia: Mat3, mut rotation: Quat, seconds: f32) -> (Vec3, Quat) {
+        const MOST_STEPS: f32 = 32.0;
+        let inertia = inertia * (1.0 / (inertia.x_axis.x + inertia.y_axis.y + inertia.z_axis.z));
+        let steps =
+            min(spin.length_squared().sqrt() * seconds / SMALL_TURN + 1.0, MOST_STEPS) as u32;
+        let mut local = Self::unrotate(rotation, spin);
+        let energy = local.dot(inertia * local);
+        for _ in 0..steps {
+            let half = 0.5 * seconds / steps as f32;
+            let half = half
+                * tangent_ratio(min(local.length_squared() * half * half, SMALL_TURN * SMALL_TURN));
+            let jacobian =
+                inertia + (cross_matrix(local) * inertia - cross_matrix(inertia * local)) * half;
+            if !jacobian.determinant().is_normal() {
+                return (spin, Self::turned(rotation, spin * seconds));
+            }
+            let (inverse, mut middle) = (jacobian.inverse(), local);
+            for _ in 0..3 {
+                middle -=
+                    inverse * (inertia * (middle - local) + middle.cross(inertia * middle) * half);
+            }
+            rotation = Self::normalize(Self::compose(rotation, join(middle * half, 1.0)));
+            local = middle + (middle - local);
+        }
+        let after = local.dot(inertia * local);
+        match after.is_normal() {
+            true => (Self::rotate(rotation, local * (energy / after).sqrt()), rotation),
+            false => (spin, Self::normalize(rotation)),
+        }
     }
 
     /// One Newton step of the implicit midpoint rule on Euler's equations (after Catto,

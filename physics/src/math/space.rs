@@ -73,8 +73,7 @@ pub trait Space:
     fn compose(outer: Self::Rotation, inner: Self::Rotation) -> Self::Rotation;
     /// The same rotation, with its rounding drift removed.
     fn normalize(rotation: Self::Rotation) -> Self::Rotation;
-    /// Turns further, by `turn` radians about the world's axes. Good to one part in ten thousand
-    /// up to half a radian; larger turns fall short, and never pass half a revolution.
+    /// Turns further, by `turn` radians about the world's axes. Good to one part in ten thousand.
     fn turned(rotation: Self::Rotation, turn: Self::Angular) -> Self::Rotation;
     /// The shortest turn, in radians about the world's axes, that takes `from` to `to`.
     fn turn_between(from: Self::Rotation, to: Self::Rotation) -> Self::Angular;
@@ -100,7 +99,16 @@ pub trait Space:
     fn rotate_inertia(inertia: Self::Inertia, rotation: Self::Rotation) -> Self::Inertia;
     /// The inverse about the axes where `free` is 1, and zero about those where it is 0.
     fn invert_inertia(inertia: Self::Inertia, free: Self::Angular) -> Self::Inertia;
-    /// The spin of a free body after `seconds`, as its axis wanders. Never adds energy.
+    /// The spin and the rotation of a free body after `seconds`. Keeps its angular momentum and
+    /// its energy.
+    fn tumble(
+        spin: Self::Angular,
+        inertia: Self::Inertia,
+        rotation: Self::Rotation,
+        seconds: f32,
+    ) -> (Self::Angular, Self::Rotation);
+    /// The spin of a body that has been turned to `rotation` in `seconds`, as its axis wanders.
+    /// Never adds energy.
     fn precess(
         spin: Self::Angular,
         inertia: Self::Inertia,
@@ -121,6 +129,9 @@ pub trait Space:
         (0..4).fold(0, |bits, i| bits | (a[i].to_bits() ^ b[i].to_bits())) == 0
     }
 }
+
+/// The largest turn for which [`tangent_ratio`] is good, in radians.
+pub(super) const SMALL_TURN: f32 = 0.5;
 
 /// `tan(x) / x` from `x²`, by its series: with it, a rational rotation turns by the right angle.
 #[inline(always)]

@@ -1,10 +1,11 @@
 //! Pairs and contacts.
 
-use scree_scheduler::{Res, ResMut, system};
+use scree_scheduler::{Local, Res, ResMut, system};
 
 use super::collision_velocity::collision_velocity;
 use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
+use crate::bodies::BitSet;
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, Stage};
 use crate::map::MOST_PAIRS;
@@ -18,15 +19,14 @@ pub fn collision_detection<D: Dim>(
     mut contacts: ResMut<Contacts<D>>,
     mut islands: ResMut<Islands>,
     filter: Res<ContactFilter<D>>,
+    mut recovering: Local<BitSet>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
     let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
     frame_stats.time(Stage::Detection, || {
-        contacts.detect(
-            &CollisionContext { geometry, map, params, filter: &filter },
-            motion,
-            *pool,
-        );
+        let context = &CollisionContext { geometry, map, params, filter: &filter };
+        contacts.detect(context, motion, *pool);
+        contacts.update_easing(context, &mut motion.easing, &mut recovering);
         contacts.forget_sleepers(&islands.woken);
         islands.woken.clear();
         body_set.end_pass(geometry);

@@ -51,5 +51,6 @@ pub fn collision_map_update<D: Dim>(
         body_set.changes.moved.extend(&islands.woken);
         map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
         map.rebuild(&mut body_set.changes.moved, geometry, motion, params, *pool);
+        map.sweep_fast_bodies(geometry, motion, params);
     });
 }

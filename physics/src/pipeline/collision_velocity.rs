@@ -1,28 +1,31 @@
 //! The solver.
 
-use scree_scheduler::{Local, Pool, ResMut, system};
+use scree_scheduler::{Local, Res, ResMut, system};
 
 use super::surface_collision::surface_collision;
-use super::system_params::ContextParam;
+use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::Motion;
-use crate::contacts::Contacts;
-use crate::gameplay::{FrameStats, Stage};
+
+use crate::contacts::{ContactFilter, Contacts};
+use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
-use crate::solver::{Joints, Solver};
+use crate::solver::{Joints, Simulation, Solver, Suspects};
 
 /// Solves contacts, friction and joints. Leaves each awake body a velocity and a change of pose.
 #[system(name = "CollisionVelocity", group = InternalStepGroup, before = surface_collision::<D>, requires = PhysicsReady)]
 pub fn collision_velocity<D: Dim>(
-    context: ContextParam<D>,
-    mut motion: ResMut<Motion<D>>,
-    mut contacts: ResMut<Contacts<D>>,
-    mut joints: ResMut<Joints<D>>,
+    mut bodies: BodyResources<D>,
+    (mut contacts, filter): (ResMut<Contacts<D>>, Res<ContactFilter<D>>),
+    (mut joints, mut suspects): (ResMut<Joints<D>>, ResMut<Suspects>),
     mut solver: Local<Solver<D>>,
-    pool: Pool,
+    time: Res<PhysicsTime>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
-    frame_stats.time(Stage::Solver, || {
-        solver.solve(&context.context(), &mut contacts, &mut joints, &mut motion, pool)
-    });
+    let BodyResources { geometry, motion, map, params, pool, .. } = &mut bodies;
+    let (contacts, joints, filter) = (&mut *contacts, &mut *joints, &*filter);
+    let mut simulation = Simulation { geometry, motion, contacts, joints, map, params, filter };
+    frame_stats
+        .time(Stage::Solver, || solver.solve(&mut simulation, &mut suspects, time.passes(), *pool));
+    let stats = &mut frame_stats.stats;
+    [stats.refined_bodies, stats.limited_bodies] = solver.refinement_counts();
 }

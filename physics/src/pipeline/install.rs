@@ -80,5 +80,6 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())
         .insert_resource(MidPass)
+        .insert_resource(crate::solver::Suspects::default())
         .insert_resource(Islands::default())
 }

@@ -5,13 +5,13 @@ use scree_scheduler::{Local, Res, ResMut, system};
 use super::system_params::BodyResources;
 use super::{LateStepGroup, PhysicsReady};
 use crate::bodies::{BadValue, Quarantine};
-use crate::ccd::Ccd;
+use crate::ccd::{Guard, sweep};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::integrate::Integrator;
 use crate::shapes::Dim;
 use crate::sleep::Islands;
-use crate::solver::Joints;
+use crate::solver::{Joints, Suspects};
 
 /// Islands are sought once in this many passes, while some body is ready to sleep.
 const PASSES_BETWEEN_ISLANDS: u64 = 8;
@@ -25,7 +25,8 @@ pub fn integrate_velocity<D: Dim>(
     filter: Res<ContactFilter<D>>,
     mut islands: ResMut<Islands>,
     joints: Res<Joints<D>>,
-    mut ccd: Local<Ccd>,
+    mut guard: Local<Guard<D>>,
+    mut suspects: ResMut<Suspects>,
     mut integrator: Local<Integrator>,
     quarantine: Res<Quarantine>,
     time: Res<PhysicsTime>,
@@ -33,13 +34,10 @@ pub fn integrate_velocity<D: Dim>(
 ) {
     frame_stats.time(Stage::Integrate, || {
         let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
-        ccd.sweep(
-            &CollisionContext { geometry, map, params, filter: &filter },
-            &contacts,
-            motion,
-            *pool,
-        );
-        integrator.integrate(geometry, motion, params, *pool);
+        let context = &CollisionContext { geometry, map, params, filter: &filter };
+        guard.run(context, &contacts, motion, &mut suspects, *pool);
+        sweep(context, &contacts, motion, &mut suspects, *pool);
+        integrator.integrate(geometry, motion, &mut islands.samples, params, *pool);
 
         for body in integrator.out_of_bounds().map(|body| body as usize) {
             let bad = BadValue::beyond_the_limit(geometry.centre(body), params.limit);
@@ -51,6 +49,7 @@ pub fn integrate_velocity<D: Dim>(
                 motion,
                 &mut contacts,
                 &joints,
+                &map.lod,
                 &mut body_set.changes.moved,
             );
         }

@@ -4,12 +4,16 @@
 //! once some body has been still for long enough are the contacts walked, now and then, to see
 //! whether all that it touches has been too. A sleeping island is a ring of indices.
 
-use super::timers::SLEEP_SECONDS;
+use super::timers::{RestSample, SLEEP_SECONDS};
 use crate::bodies::{BitSet, BrokenInvariant, Flags, Geometry, Motion, ensure};
 use crate::contacts::Contacts;
-use crate::math::{Coordinates, mix};
+use crate::map::Lod;
+use crate::math::{Coordinates, UnionFind, min, mix};
 use crate::shapes::Dim;
 use crate::solver::Joints;
+
+/// Two dynamic bodies that overlap by this share of the smaller inner radius are not at rest.
+const SUNK: f32 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Islands {
@@ -17,8 +21,10 @@ pub struct Islands {
     pub next: Vec<u32>,
     /// The bodies that have woken and have yet to finish a pass.
     pub woken: Vec<u32>,
-    /// By awake body, while islands are sought: a union-find forest.
-    parents: Vec<u32>,
+    /// By body; it counts while the body's timer runs. Empty while sleep is off.
+    pub samples: Vec<RestSample>,
+    /// The awake bodies, while islands are sought.
+    sets: UnionFind,
     /// The roots of the islands that must stay awake.
     restless: BitSet,
 }
@@ -76,17 +82,18 @@ impl Islands {
         motion: &mut Motion<D>,
         contacts: &mut Contacts<D>,
         joints: &Joints<D>,
+        lod: &Lod<D>,
         fallen: &mut Vec<u32>,
     ) {
-        self.parents.resize(geometry.len(), 0);
-        geometry.awake.iter().for_each(|body| self.parents[body] = body as u32);
-        self.link(geometry, motion, contacts);
+        self.sets.resize(geometry.len());
+        geometry.awake.iter().for_each(|body| self.sets.separate(body as u32));
+        self.link(geometry, motion, contacts, lod);
         self.link_joints(geometry, motion, joints);
 
         self.restless.clear();
         for body in geometry.awake.iter() {
             if motion.sleep_time[body] < SLEEP_SECONDS {
-                let root = self.root(body as u32);
+                let root = self.sets.root(body as u32);
                 self.restless.set(root as usize, true);
             }
         }
@@ -95,7 +102,7 @@ impl Islands {
         let first = fallen.len();
         for body in geometry.awake.iter() {
             // A root has the lowest index of its island, so it has started the ring by now.
-            let root = self.root(body as u32) as usize;
+            let root = self.sets.root(body as u32) as usize;
             if !self.restless.contains(root) {
                 self.next[body] = if root == body { body as u32 } else { self.next[root] };
                 self.next[root] = body as u32;
@@ -111,25 +118,38 @@ impl Islands {
         }
     }
 
-    /// Joins the bodies of each contact. One that is being carried along is kept awake.
+    /// Joins the bodies of each contact. One that is being carried along, or has yet to come out of
+    /// another, is kept awake.
     fn link<D: Dim>(
         &mut self,
         geometry: &Geometry<D>,
         motion: &mut Motion<D>,
         contacts: &Contacts<D>,
+        lod: &Lod<D>,
     ) {
-        for (a, b, _) in contacts.round.lists().iter().flat_map(|list| list.iter()) {
-            self.join(a, b);
+        let is_sunk = |[a, b]: [u32; 2], gap: f32, softness: f32| {
+            let inner = |body: u32| geometry.materials[body as usize].inner_radius;
+            gap < -SUNK * min(inner(a), inner(b))
+                && softness == 0.0
+                && !lod.is_capped(a)
+                && !lod.is_capped(b)
+        };
+        for (a, b, contact) in contacts.round.lists().iter().flat_map(|list| list.iter()) {
+            if is_sunk([a, b], contact.gap, contact.softness) {
+                motion.sleep_time[a as usize] = 0.0;
+            }
+            self.sets.join(a, b);
         }
         let manifolds = contacts.general.lists().iter().flat_map(|list| &list.data);
         for manifold in manifolds.filter(|manifold| manifold.is_solid()) {
             let [a, b] = manifold.bodies;
             let dynamic = geometry.flags[b as usize].has(Flags::DYNAMIC);
             if dynamic {
-                self.join(a, b);
+                self.sets.join(a, b);
             }
             let sliding = manifold.surface_velocity.get::<D::Vector>() != D::Vector::ZERO;
-            if sliding || !dynamic && motion.is_moving(b as usize) {
+            let sunk = dynamic && is_sunk([a, b], manifold.deepest(), manifold.softness);
+            if sliding || sunk || !dynamic && motion.is_moving(b as usize) {
                 motion.sleep_time[a as usize] = 0.0;
             }
         }
@@ -149,29 +169,12 @@ impl Islands {
             {
                 let carried = !geometry.is_awake_dynamic(other) && motion.is_moving(other as usize);
                 if geometry.is_awake_dynamic(other) {
-                    self.join(body, other);
+                    self.sets.join(body, other);
                 }
                 if carried || joint.broken || joint.is_running() {
                     motion.sleep_time[body as usize] = 0.0;
                 }
             }
         }
-    }
-
-    #[inline]
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b) as usize] = a.min(b);
-    }
-
-    /// The root of a body's tree, halving the path on the way (Tarjan and van Leeuwen, 1984).
-    #[inline]
-    fn root(&mut self, mut body: u32) -> u32 {
-        while self.parents[body as usize] != body {
-            let grandparent = self.parents[self.parents[body as usize] as usize];
-            self.parents[body as usize] = grandparent;
-            body = grandparent;
-        }
-        body
     }
 }

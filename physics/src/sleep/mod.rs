@@ -7,5 +7,5 @@ mod wake;
 
 pub use self::islands::Islands;
 pub use self::start::{mark_starting_sleepers, start_asleep};
-pub use self::timers::SleepTimer;
+pub use self::timers::{RestSample, SleepTimer};
 pub use self::wake::Waker;

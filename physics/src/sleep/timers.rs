@@ -1,25 +1,51 @@
 //! For how long each body has been at rest.
 
 use crate::bodies::{Flags, MotionChunk, StepParams};
-use crate::math::Coordinates;
+use crate::math::{Coordinates, Xyz, min};
 use crate::shapes::Dim;
 
-/// A body is at rest while no point of it moves faster than this, in metres a second.
+/// A body is slow while no point of it moves faster than this, in metres a second...
 const SLEEP_SPEED: f32 = 0.05;
+/// ...nor, if it is small, than this many of its radii a second.
+const SLEEP_RADII: f32 = 1.0;
 /// An island sleeps once all of its bodies have been at rest for this long.
 pub const SLEEP_SECONDS: f32 = 0.5;
+/// A slow body that keeps up this acceleration, in metres a second squared, is at the top of a roll
+/// or a swing, and not at rest. Gravity gives it on a slope of a tenth of a degree.
+const LEAST_ACCELERATION: f32 = 0.01;
+/// An acceleration is kept up if two halves of the wait differ by less than this share. The
+/// trembling of a pile does not pass for that.
+const STEADY: f32 = 0.25;
+/// A direction that lies along no likely axis of spin.
+const ASKEW: [f32; 3] = [0.6, 0.64, 0.48];
+
+/// The velocity of one point of a slow body, from which its acceleration is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RestSample {
+    /// In the first half of a wait, as it started; in the second, as it would end if it went on
+    /// changing as it has.
+    pub velocity: Xyz,
+    /// How much it changed in the first half.
+    pub change: f32,
+}
 
 /// Runs the timers of one chunk of bodies through a pass.
 pub struct SleepTimer {
     seconds: f32,
-    speed: f32,
+    sub_step: f32,
+    metre: f32,
     /// Whether any body has been at rest for long enough to sleep.
     pub any_drowsy: bool,
 }
 
 impl SleepTimer {
     pub fn new(params: &StepParams) -> Self {
-        Self { seconds: params.seconds, speed: SLEEP_SPEED * params.metre, any_drowsy: false }
+        Self {
+            seconds: params.seconds,
+            sub_step: params.sub_step(),
+            metre: params.metre,
+            any_drowsy: false,
+        }
     }
 
     /// Advances or resets the timer of the body `at` in its chunk.
@@ -27,6 +53,7 @@ impl SleepTimer {
     pub fn update<D: Dim>(
         &mut self,
         motion: &mut MotionChunk,
+        sample: &mut RestSample,
         at: usize,
         flags: Flags,
         radius: f32,
@@ -34,14 +61,66 @@ impl SleepTimer {
         let squared = |linear: D::Vector, angular: D::Angular| {
             linear.length_squared() + angular.length_squared() * (radius * radius)
         };
-        let speed = squared(motion.linear[at].velocity.get(), motion.angular[at].velocity.get());
+        let (velocity, spin) =
+            (motion.linear[at].velocity.get(), motion.angular[at].velocity.get());
         // A body that is being pushed out of an overlap moves without any velocity.
         let moved = squared(motion.delta_position[at].get(), motion.delta_rotation[at].get());
-        let furthest = self.speed * self.seconds;
-        let resting = speed < self.speed * self.speed && moved < furthest * furthest;
+        // A body with no shape has no size to go by.
+        let fastest = min(
+            SLEEP_SPEED * self.metre,
+            if radius > 0.0 { SLEEP_RADII * radius } else { f32::MAX },
+        );
+        let furthest = fastest * self.seconds;
+        let is_slow = squared(velocity, spin) < fastest * fastest && moved < furthest * furthest;
         let may_sleep = flags & (Flags::DYNAMIC | Flags::SLEEPLESS) == Flags::DYNAMIC;
-        let time = &mut motion.sleep_time[at];
-        *time = if resting && may_sleep { *time + self.seconds } else { 0.0 };
-        self.any_drowsy |= *time >= SLEEP_SECONDS;
+
+        let (before, mut time) = (motion.sleep_time[at], 0.0);
+        if is_slow && may_sleep {
+            time = before + self.seconds;
+            let half = |time: f32| (time * (2.0 / SLEEP_SECONDS)) as u32;
+            if before == 0.0 || half(time) != half(before) {
+                let probe =
+                    velocity + D::spin_at(spin, D::Vector::from_fn(|axis| ASKEW[axis] * radius));
+                if self.is_accelerating(
+                    motion,
+                    sample,
+                    at,
+                    probe,
+                    half(time) * u32::from(before > 0.0),
+                ) {
+                    time = 0.0;
+                } else if half(time) >= 4 {
+                    time -= SLEEP_SECONDS;
+                }
+            }
+        }
+        motion.sleep_time[at] = time;
+        self.any_drowsy |= time >= SLEEP_SECONDS;
+    }
+
+    /// Samples the velocity of one point of a slow body, after so many `halves` of the wait.
+    fn is_accelerating<V: Coordinates>(
+        &self,
+        motion: &MotionChunk,
+        sample: &mut RestSample,
+        at: usize,
+        velocity: V,
+        halves: u32,
+    ) -> bool {
+        let (expected, change) = (sample.velocity.get::<V>(), sample.change);
+        if halves % 2 == 1 {
+            let gained = velocity - expected;
+            *sample = RestSample { velocity: Xyz::new(velocity + gained), change: gained.length() };
+            return false;
+        }
+        *sample = RestSample { velocity: Xyz::new(velocity), change: 0.0 };
+        // What damping takes away brings a body to rest, and no further.
+        let retention = min(
+            motion.linear_acceleration[at].retention,
+            motion.angular_acceleration[at].retention,
+        );
+        let damped = 2.0 * velocity.length() * (1.0 - retention) / self.sub_step;
+        let least = (LEAST_ACCELERATION * self.metre + damped) * (0.5 * SLEEP_SECONDS);
+        halves > 0 && change > least && (velocity - expected).length() < STEADY * change
     }
 }

@@ -4,9 +4,9 @@ use scree_scheduler::Pool;
 
 use super::Islands;
 use crate::bodies::{CHUNK, Flags, Geometry, Motion, StepParams, ones};
-use crate::contacts::CollisionContext;
+use crate::contacts::{CollisionContext, Path};
 use crate::map::Map;
-use crate::math::{Aabb, Coordinates, F32x8, max, with_lanes};
+use crate::math::{Aabb, Coordinates, F32x8, max, min, with_lanes};
 use crate::shapes::{Dim, separation};
 use crate::solver::Joints;
 
@@ -98,7 +98,9 @@ fn touches<D: Dim>(
     sleeper: usize,
 ) -> bool {
     let travel = motion.free_travel(awake, context.params.seconds);
-    let near = context.slop(awake, sleeper) + context.swing(motion, awake);
+    let path =
+        Path::new(context.geometry, awake, travel, motion.spin(awake) * context.params.seconds);
+    let near = context.slop(awake, sleeper) + min(path.swing(), 2.0 * path.swing_radius);
     let within = near + travel.length();
     let mut touches = false;
     context.part_pairs([awake, sleeper], &context.geometry.origin(awake), within, |a, b| {

@@ -6,8 +6,8 @@ use super::general::GeneralRows;
 use super::joints::JointRows;
 use super::phases::{BodyAccess, Footprint, Rows};
 use super::round::RoundRows;
-use super::softness::SubStep;
-use super::stage::SolverStage;
+
+use super::stage::{SolverStage, SubStep};
 
 use crate::bodies::Flags;
 use crate::contacts::{ContactList, ContactManifold, Contacts, SphereContact};
@@ -23,7 +23,6 @@ pub struct SolverBlock<D: Dim> {
     grounded_round: RoundRows<D, true>,
     grounded_general: GeneralRows<D, true>,
     colouring: Colouring,
-    bounces: bool,
 }
 
 // SAFETY: `prepare` is the only way to fill the rows. It takes all their indices from the footprint
@@ -41,8 +40,11 @@ unsafe impl<D: Dim> Rows for SolverBlock<D> {
 
 impl<D: Dim> SolverBlock<D> {
     /// Whether a contact of this block would bounce if it were hit.
-    pub fn bounces(&self) -> bool {
-        self.bounces
+    pub fn is_lively(&self) -> bool {
+        self.round.is_lively()
+            || self.general.is_lively()
+            || self.grounded_round.is_lively()
+            || self.grounded_general.is_lively()
     }
 
     /// Makes the rows for the contacts of the `nth` block.
@@ -79,7 +81,9 @@ impl<D: Dim> SolverBlock<D> {
         let moves = |body: u32| context.geometry.flags[body as usize].has(Flags::DYNAMIC);
         let manifolds = |grounded: bool| {
             let wanted = move |manifold: &ContactManifold| {
-                manifold.is_solid() && moves(manifold.bodies[1]) != grounded
+                manifold.is_solid()
+                    && context.solves(manifold.bodies[0])
+                    && moves(manifold.bodies[1]) != grounded
             };
             (0..).zip(&list.data).filter(move |(_, manifold)| wanted(manifold)).map(
                 move |(at, manifold)| {
@@ -95,13 +99,9 @@ impl<D: Dim> SolverBlock<D> {
         self.general.prepare::<L>(list, dummy_index, footprint, context);
         colouring.arrange(manifolds(true), &mut self.grounded_general.lanes);
         self.grounded_general.prepare::<L>(list, dummy_index, footprint, context);
-
-        self.bounces = self.round.bounces()
-            || self.general.bounces()
-            || self.grounded_round.bounces()
-            || self.grounded_general.bounces();
     }
 
+    /// Tells whether restitution needs another round.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
@@ -109,15 +109,12 @@ impl<D: Dim> SolverBlock<D> {
         states: &mut BodyAccess,
         stage: SolverStage,
         step: &SubStep,
-    ) {
-        if matches!(stage, SolverStage::Restitution { .. }) && !self.bounces {
-            return;
-        }
+    ) -> bool {
         outlined!(L, self.joints.sweep::<L>(states, stage, step));
-        self.round.sweep::<L>(states, stage, step);
-        self.general.sweep::<L>(states, stage, step);
-        self.grounded_round.sweep::<L>(states, stage, &step.grounded());
-        self.grounded_general.sweep::<L>(states, stage, &step.grounded());
+        self.round.sweep::<L>(states, stage, step)
+            | self.general.sweep::<L>(states, stage, step)
+            | self.grounded_round.sweep::<L>(states, stage, step)
+            | self.grounded_general.sweep::<L>(states, stage, step)
     }
 
     /// Writes the impulses back to the contacts, for the next pass to start from.

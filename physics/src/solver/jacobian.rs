@@ -166,29 +166,39 @@ pub struct Jacobian<D: Dim> {
     levers: [D::WideAngular<F32x8>; 2],
     /// For each body, the spin that it gives.
     turns: [D::WideAngular<F32x8>; 2],
-    /// The speed along this freedom that does not come from the solver's bodies.
+    /// The speed along this row that does not come from the solver's bodies.
     pub drift: F32x8,
-    pub mass: F32x8,
+    /// Of a friction row; a manifold's points share a matrix.
+    pub effective_mass: F32x8,
     pub impulse: F32x8,
 }
 
 impl<D: Dim> Jacobian<D> {
-    /// Also gives the angular part of the inverse mass; `mass` is left for the caller to set.
     #[inline(always)]
     pub fn new<L: Lanes>(
         inverse_masses: &[InverseMasses<D, L>; 2],
         levers: [D::WideAngular<L>; 2],
         drift: L,
         impulse: L,
-    ) -> (Self, L) {
+    ) -> Self {
         let turns = [inverse_masses[0].turn(levers[0]), inverse_masses[1].turn(levers[1])];
-        let jacobian = Self {
+        Self {
             levers: [levers[0].store(), levers[1].store()],
             turns: [turns[0].store(), turns[1].store()],
             drift: drift.store(),
-            mass: F32x8::ZERO,
+            effective_mass: F32x8::ZERO,
             impulse: impulse.store(),
-        };
-        (jacobian, levers[0].dot(turns[0]) + levers[1].dot(turns[1]))
+        }
+    }
+
+    /// The speed along this row that comes of the spin that a unit impulse along `other` gives.
+    #[inline(always)]
+    pub fn coupling<L: Lanes, const GROUNDED: bool>(&self, other: &Self) -> L {
+        let mut sum = L::splat(0.0);
+        for side in 0..if GROUNDED { 1 } else { 2 } {
+            let lever = D::WideAngular::<L>::load(&self.levers[side]);
+            sum = sum + lever.dot(WideCoordinates::load(&other.turns[side]));
+        }
+        sum
     }
 }

@@ -136,6 +136,11 @@ pub struct BodyAccess<'a> {
 }
 
 impl BodyAccess<'_> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> BodyAccess<'_> {
+        BodyAccess { first: self.first, borrow: PhantomData }
+    }
+
     /// Asks for a few of the bodies that lie some way beyond these. Rows move forward through the
     /// indices, and a body is in several, so that is enough to have nearly all of them in time.
     #[inline(always)]

@@ -1,22 +1,45 @@
 //! Restitution, applied after the sub-steps.
+//!
+//! The sub-steps are inelastic: a ball that hits a row of others leaves them all moving as one. So
+//! an elastic contact that only passed the blow on gives its impulse back, and bounces in a later
+//! round, once the rebound before it has made it approach. Contacts that approach at once bounce at
+//! once, which keeps a symmetric hit symmetric. These are the generalised reflections of Smith and
+//! others ("Reflections on Simultaneous Impact", 2012).
 
-use super::softness::SubStep;
+use super::stage::SubStep;
 use crate::math::{F32x8, Lanes, WideCoordinates};
 
 /// Slower than this, in metres a second, nothing bounces even without gravity.
 const SLOWEST: f32 = 0.01;
 /// Nor does a body that is slower than what gravity adds in this many passes: it comes to rest.
 const RESTING_PASSES: f32 = 3.0;
+/// A speed of parting that every contact exceeds.
+const NO_TARGET: f32 = -1e18;
 
-/// What eight contacts were doing at the start of the pass.
+/// How eight contact points bounce.
 #[derive(Clone, Copy, Debug)]
 pub struct Restitution {
-    /// Zero where the contact is too slow to bounce.
+    /// The coefficient. Once aimed, zero where the point is to stay inelastic.
     restitution: F32x8,
+    /// No slower approach bounces.
+    slowest: F32x8,
+    /// The speed of approach at the start of the pass.
     approach: F32x8,
     closing_acceleration: F32x8,
     /// The least speed at which the bodies must part.
     target: F32x8,
+    /// The part of the pass's impulse that earlier rounds have settled.
+    settled: F32x8,
+    /// 1 where the contact may pass a blow on: it has two dynamic bodies, and bears no load.
+    relays: F32x8,
+}
+
+/// What the sub-steps did at eight points.
+pub struct Outcome<L> {
+    pub first_gap: L,
+    pub last_gap: L,
+    pub total_impulse: L,
+    pub inv_effective_mass: L,
 }
 
 impl Restitution {
@@ -27,48 +50,91 @@ impl Restitution {
         speed: L,
         normal: V,
         [first, second]: [V; 2],
+        relays: L::Mask,
         step: &SubStep,
     ) -> Self {
         let acceleration = first.dot(first).max(second.dot(second)).sqrt();
-        let slowest =
-            L::splat(SLOWEST * step.metre) + acceleration * L::splat(RESTING_PASSES * step.pass);
+        let resting = acceleration * L::splat(RESTING_PASSES * step.whole_pass);
         Self {
-            restitution: L::select(slowest.lt(-speed), restitution, L::splat(0.0)).store(),
+            restitution: restitution.store(),
+            slowest: (L::splat(SLOWEST * step.metre) + resting).store(),
             approach: (-speed).store(),
             closing_acceleration: (first - second).dot(normal).store(),
             target: F32x8::ZERO,
+            settled: F32x8::ZERO,
+            relays: L::select(relays, L::splat(1.0), L::splat(0.0)).store(),
         }
     }
 
-    /// Whether any of the contacts would bounce if it were hit.
-    pub fn is_lively(&self) -> bool {
-        self.restitution != F32x8::ZERO
+    #[inline(always)]
+    fn lively<L: Lanes>(&self) -> L::Mask {
+        L::splat(0.0).lt(L::load(self.restitution))
+            & L::load(self.slowest).lt(L::load(self.approach))
     }
 
-    /// Sets the speed of parting, once the sub-steps have taken the gap from `start` to `end`
-    /// with the impulse `total`. Gives what is left of the warm start `impulse`.
+    /// Whether any of the points would bounce if it were hit.
+    #[inline(always)]
+    pub fn is_lively<L: Lanes>(&self) -> bool {
+        L::bits(self.lively::<L>()) != 0
+    }
+
+    /// Sets the speed of parting. Clears the `warm_start` of each point that bounces or gives its
+    /// impulse back, and tells whether any does the latter.
     ///
     /// A contact that is found before it touches has yet to fall through its gap, so the speed at
     /// the start of the pass would lose height. This rebounds from the speed at impact instead;
     /// the half sub-steps undo the lead that the velocity has over the position.
     #[inline(always)]
-    pub fn aim<L: Lanes>(&mut self, start: L, end: L, total: L, impulse: L, step: &SubStep) -> L {
-        let zero = L::splat(0.0);
-        let (restitution, acceleration) =
-            (L::load(self.restitution), L::load(self.closing_acceleration));
+    pub fn aim<L: Lanes>(
+        &mut self,
+        outcome: Outcome<L>,
+        warm_start: &mut F32x8,
+        step: &SubStep,
+    ) -> bool {
+        let Outcome { first_gap, last_gap, total_impulse, inv_effective_mass } = outcome;
+        let (zero, no_target) = (L::splat(0.0), L::splat(NO_TARGET));
+        let (restitution, slowest) = (L::load(self.restitution), L::load(self.slowest));
+        let acceleration = L::load(self.closing_acceleration);
         let lead = acceleration * L::splat(0.5 * step.seconds);
         let approach = L::load(self.approach) + lead;
-        let squared = approach * approach + L::splat(2.0) * acceleration * (start - end);
+        let squared = approach * approach + L::splat(2.0) * acceleration * (first_gap - last_gap);
         let rebound = restitution * squared.max(zero).sqrt() + lead;
-        let (hit, lively) = (zero.lt(total), zero.lt(restitution));
-        let resting = -end.max(zero) * L::splat(1.0 / step.seconds);
-        self.target = L::select(hit, L::select(lively, rebound, resting), L::splat(-1e18)).store();
-        L::select(hit & lively, zero, impulse)
+        let resting = -last_gap.max(zero) * L::splat(1.0 / step.seconds);
+
+        let (hit, lively) = (zero.lt(total_impulse), self.lively::<L>());
+        let relays = zero.lt(restitution * L::load(self.relays))
+            & L::load(self.approach).le(slowest)
+            & slowest.lt(total_impulse * inv_effective_mass);
+        let target = L::select(lively, rebound, L::select(relays, no_target, resting));
+        self.target = L::select(hit, target, no_target).store();
+        let elastic = hit & lively | relays;
+        self.restitution = L::select(elastic, restitution, zero).store();
+        *warm_start = L::select(elastic, zero, L::load(*warm_start)).store();
+        L::bits(relays) != 0
     }
 
-    /// The impulse that the whole pass should have had, given the `total` that it has.
+    /// Starts another round, in which the elastic points that now approach bounce. Tells whether
+    /// any does.
     #[inline(always)]
-    pub fn total<L: Lanes>(&self, total: L, mass: L, speed: L) -> L {
-        (total - mass * (speed - L::load(self.target))).max(L::splat(0.0))
+    pub fn propagate<L: Lanes>(&mut self, total_impulse: L, speed: L) -> bool {
+        let (zero, restitution) = (L::splat(0.0), L::load(self.restitution));
+        let elastic = zero.lt(restitution);
+        let bounces = elastic & L::load(self.slowest).lt(-speed);
+        let otherwise = L::select(elastic, L::splat(NO_TARGET), L::load(self.target));
+        self.target = L::select(bounces, -speed * restitution, otherwise).store();
+        self.settled = L::select(elastic, total_impulse, zero).store();
+        L::bits(bounces) != 0
+    }
+
+    /// By how much a point that parts at `speed` is faster than it must be.
+    #[inline(always)]
+    pub fn excess<L: Lanes>(&self, speed: L) -> L {
+        speed - L::load(self.target)
+    }
+
+    /// The part of the pass's impulse that cannot be taken back.
+    #[inline(always)]
+    pub fn settled<L: Lanes>(&self) -> L {
+        L::load(self.settled)
     }
 }

@@ -4,8 +4,9 @@
 
 use std::f32::consts::TAU;
 
-use crate::bodies::StepParams;
-use crate::math::{F32x8, Lanes, min};
+use super::stage::SubStep;
+use crate::bodies::BitSet;
+use crate::math::{F32x8, LANES, Lanes};
 
 /// The frequency of a contact between dynamic bodies, over that of the sub-steps. A stiffer spring
 /// is more than one sweep can settle, and a pile then trembles.
@@ -16,67 +17,19 @@ const GROUNDED_STIFFENING: f32 = 2.0;
 const DAMPING_RATIO: f32 = 5.0;
 /// The frequency of the softest contact, over that of a hard one.
 const SOFTEST: f32 = 0.04;
+/// How much faster a refined contact may push than a plain one, in metres a second. A steady load
+/// needs no more; and without the bound, a light body would throw back the heavy one that lands
+/// on it.
+pub const LIFT_SPEED: f32 = 0.4;
 
-/// How fast dynamic bodies are pushed apart while level of detail has caps, in metres a second.
-///
-/// A capped pile sinks into itself. When it gets its contacts back they all push at once, and
-/// their speeds add up layer by layer; at the usual speed that would throw the top into the air.
-const EASING_SPEED: f32 = 0.05;
-
-/// A gap that nothing closes within a sub-step.
-const OUT_OF_REACH: f32 = 1e12;
-
-/// What every row needs to know about a sub-step.
-#[derive(Clone, Copy, Debug)]
-pub struct SubStep {
-    pub seconds: f32,
-    /// The length of the whole pass.
-    pub pass: f32,
-    pub push_out_speed: f32,
-    pub metre: f32,
-    /// A hard contact that would push faster than this pushes at just this speed.
-    easing_speed: f32,
-    /// Whether this is the last relaxing of the pass.
-    pub is_ending: bool,
+/// The angle that a hard contact's spring swings through in a sub-step.
+pub const fn hard_angle(grounded: bool) -> f32 {
+    TAU * HERTZ_OVER_RATE * if grounded { GROUNDED_STIFFENING } else { 1.0 }
 }
 
-impl SubStep {
-    pub fn new(params: &StepParams, has_caps: bool) -> Self {
-        let StepParams { seconds: pass, push_out_speed, metre, .. } = *params;
-        let easing_speed =
-            if has_caps { min(EASING_SPEED * metre, push_out_speed) } else { f32::MAX };
-        Self {
-            seconds: params.sub_step(),
-            pass,
-            push_out_speed,
-            metre,
-            easing_speed,
-            is_ending: false,
-        }
-    }
-
-    pub fn ending(&self, is_ending: bool) -> Self {
-        Self { is_ending, ..*self }
-    }
-
-    /// The gap to relax a contact by, whose points together have the impulse `load`.
-    ///
-    /// No hit may begin as a pass ends. It would end in the next, and its event would have only a
-    /// part of its impulse.
-    #[inline(always)]
-    pub fn relaxing_gap<L: Lanes>(&self, gap: L, load: L) -> L {
-        let zero = L::splat(0.0);
-        match self.is_ending {
-            true => L::select(zero.lt(gap) & load.le(zero), L::splat(OUT_OF_REACH), gap),
-            false => gap,
-        }
-    }
-
-    /// For contacts with what cannot move, which are never capped.
-    #[inline(always)]
-    pub fn grounded(&self) -> Self {
-        Self { easing_speed: f32::MAX, ..*self }
-    }
+/// The speed at which a hard contact gives way, over the speed that its impulse would give.
+pub const fn hard_compliance(grounded: bool) -> f32 {
+    1.0 / (hard_angle(grounded) * (2.0 * DAMPING_RATIO + hard_angle(grounded)))
 }
 
 /// The springs of eight contacts.
@@ -87,56 +40,102 @@ pub struct Softness {
     rate: F32x8,
     /// The share of the rigid impulse that is applied.
     scale: F32x8,
+    /// The speed at which it gives way, over the speed that its impulse would give.
+    compliance: F32x8,
+    /// A hard contact that would push faster than this pushes at just this speed.
+    easing_speed: F32x8,
+}
+
+/// The terms of one point's equation, beside its speed.
+pub struct Bias<L: Lanes> {
+    /// The speed at which the point may close; negative if it must open.
+    pub speed: L,
+    /// As [`Softness::compliance`]; zero where the point is rigid.
+    pub compliance: L,
+    /// Where the spring is too gentle to hold weight, and so must not give way.
+    pub eased: L::Mask,
 }
 
 impl Softness {
+    /// `easing` has a bit for each lane that parts gently.
     #[inline(always)]
-    pub fn new<L: Lanes>(softness: L, grounded: bool, step: &SubStep) -> Self {
-        let one = L::splat(1.0);
+    pub fn new<L: Lanes>(softness: L, easing: u32, grounded: bool, step: &SubStep) -> Self {
+        let (one, soft) = (L::splat(1.0), L::splat(0.0).lt(softness));
         let firmness = (one - softness) * (one - softness);
-        let hard = TAU * HERTZ_OVER_RATE * if grounded { GROUNDED_STIFFENING } else { 1.0 };
-        // The angle that the spring swings through in a sub-step.
-        let angle = L::splat(hard) * (L::splat(SOFTEST) + L::splat(1.0 - SOFTEST) * firmness);
+        // Refinement stiffens only what is meant to be hard.
+        let slowing = L::select(soft, L::splat(1.0 / step.refinement), one);
+        let frequency = (L::splat(SOFTEST) + L::splat(1.0 - SOFTEST) * firmness) * slowing;
+        let angle = L::splat(hard_angle(grounded)) * frequency;
         let damped = L::splat(2.0) + L::splat(2.0 * (DAMPING_RATIO - 1.0)) * firmness + angle;
         let rate = angle / (damped * L::splat(step.seconds));
+        let speed =
+            |lane: usize| if easing >> lane & 1 != 0 { step.easing_speed() } else { f32::MAX };
         Self {
-            rate: L::select(L::splat(0.0).lt(softness), -rate, rate).store(),
+            rate: L::select(soft, -rate, rate).store(),
             scale: (angle * damped / (one + angle * damped)).store(),
+            compliance: (one / (angle * damped)).store(),
+            easing_speed: F32x8(std::array::from_fn(speed)),
         }
     }
 
-    /// The normal impulse that a contact should have, given the one that it has.
-    ///
-    /// With a gap left, the bodies may close it within the sub-step and no more. In overlap they
-    /// are pushed apart; or, when `RELAXING`, only kept from closing further.
+    /// With a gap left, a point may close it within the sub-step and no more. In overlap it is
+    /// pushed open; or, when `RELAXING`, only kept from closing further.
+    #[inline(always)]
+    pub fn bias<L: Lanes, const RELAXING: bool>(&self, gap: L, step: &SubStep) -> Bias<L> {
+        let (zero, rate) = (L::splat(0.0), L::load(self.rate));
+        let (apart, soft) = (zero.lt(gap), rate.lt(zero));
+        let mut push = gap * rate.max(-rate);
+        let (mut compliance, mut eased) = (L::load(self.compliance), zero.lt(zero));
+        if !RELAXING && step.refinement > 1.0 {
+            let bound = push * L::splat(1.0 / step.refinement) - L::splat(LIFT_SPEED * step.metre);
+            push = L::select(soft, push, push.max(bound));
+        }
+        push = push.max(L::splat(-step.push_out_speed));
+        if RELAXING {
+            (push, compliance) = (L::select(soft, push, zero), L::select(soft, compliance, zero));
+        } else if step.any_easing {
+            // Were so gentle a push rigid too, a jammed layer would build up force until it buckled.
+            let easing = -L::load(self.easing_speed);
+            eased = (gap * rate).lt(easing) & gap.lt(zero);
+            push = L::select(eased, easing, push);
+        }
+        Bias {
+            speed: L::select(apart, gap * L::splat(1.0 / step.seconds), push),
+            compliance: L::select(apart, zero, compliance),
+            eased,
+        }
+    }
+
+    /// The normal impulse that a contact of one point should have, given the one that it has.
     #[inline(always)]
     pub fn impulse<L: Lanes, const RELAXING: bool>(
         &self,
         impulse: L,
-        mass: L,
+        effective_mass: L,
         speed: L,
         gap: L,
         step: &SubStep,
     ) -> L {
-        let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let (rate, mut scale) = (L::load(self.rate), L::load(self.scale));
-        let mut push = (gap * rate.max(-rate)).max(L::splat(-step.push_out_speed));
-        if RELAXING {
-            let soft = rate.lt(zero);
-            (push, scale) = (L::select(soft, push, zero), L::select(soft, scale, one));
-        }
-        let (apart, mut least) = (zero.lt(gap), zero);
-        if !RELAXING && step.easing_speed < f32::MAX {
-            // So gentle a spring holds little weight, so it never gives way. Were its push rigid
-            // too, a jammed layer would build up force until it buckled.
-            let easing = L::splat(-step.easing_speed);
-            let eased = (gap * rate).lt(easing);
-            push = L::select(eased, easing, push);
-            least = L::select(eased, impulse - mass * speed, zero).max(zero);
-        }
-        let bias = L::select(apart, gap * L::splat(1.0 / step.seconds), push);
-        (L::select(apart, one, scale) * (impulse - mass * (speed + bias))).max(least)
+        let (zero, bias) = (L::splat(0.0), self.bias::<L, RELAXING>(gap, step));
+        let springy =
+            if RELAXING { gap.le(zero) & L::load(self.rate).lt(zero) } else { gap.le(zero) };
+        let scale = L::select(springy, L::load(self.scale), L::splat(1.0));
+        let least = match !RELAXING && step.any_easing {
+            true => L::select(bias.eased, impulse - effective_mass * speed, zero).max(zero),
+            false => zero,
+        };
+        (scale * (impulse - effective_mass * (speed + bias.speed))).max(least)
     }
+}
+
+/// A bit for each of eight pairs that has a body in `easing`.
+#[inline(always)]
+pub fn easing_lanes(easing: &BitSet, bodies: &[[u32; LANES]; 2], step: &SubStep) -> u32 {
+    if !step.any_easing {
+        return 0;
+    }
+    let eases = |lane: usize| bodies.iter().any(|side| easing.contains(side[lane] as usize));
+    (0..LANES).fold(0, |bits, lane| bits | u32::from(eases(lane)) << lane)
 }
 
 /// The inverse of `value`, or zero where nothing can move.

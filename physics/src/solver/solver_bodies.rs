@@ -9,17 +9,30 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::integration::{
-    ExternalForces, Unconstrained, axes, integrate_positions, integrate_velocities, on_axes,
+    ExternalForces, Unconstrained, integrate_positions, integrate_velocities,
 };
 use super::inverse_mass::InverseMass;
 use super::phases::{GRANULE, SolverBody};
-use crate::bodies::{CHUNK, Flags, Geometry, Motion, MotionChunk, StepParams, ones};
-use crate::contacts::{CollisionContext, Contacts};
+use super::stage::SubStep;
+use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, StepParams};
+use crate::contacts::Contacts;
 use crate::math::{Lanes, Quad, prefetch, with_lanes};
 use crate::shapes::Dim;
 
 /// How many bodies ahead their columns are asked for, where they are read out of order.
-const AHEAD: usize = 8;
+pub const AHEAD: usize = 8;
+
+/// The bodies that are solved in one go.
+#[derive(Clone, Copy)]
+pub struct Batch<'a, D: Dim> {
+    pub geometry: &'a Geometry<D>,
+    pub params: &'a StepParams,
+    pub step: &'a SubStep,
+    /// The bodies, by the ranks that the blocks of contacts have.
+    pub order: &'a [u32],
+    /// Those that are left to another batch, with all their contacts.
+    pub skipped: &'a BitSet,
+}
 
 /// The solver bodies of one block.
 #[derive(Debug, Default)]
@@ -76,23 +89,23 @@ impl SolverBodies {
     /// their first sub-step.
     pub fn gather<D: Dim>(
         &mut self,
+        batch: &Batch<D>,
         contacts: &Contacts<D>,
         jointed: &[u32],
-        context: &CollisionContext<D>,
         motion: &Motion<D>,
         pool: Pool,
     ) {
-        let CollisionContext { geometry, map, params, .. } = *context;
+        let Batch { geometry, params, order, .. } = *batch;
         self.constrained.resize_with(geometry.len(), AtomicBool::default);
         self.indices.resize_with(geometry.len(), AtomicU32::default);
         jointed.iter().for_each(|&body| *self.constrained[body as usize].get_mut() = true);
         let count = contacts.blocks().len();
         pool.for_each_index(count, |block| self.mark(contacts, block, geometry));
+        batch.skipped.iter().for_each(|body| *self.constrained[body].get_mut() = false);
 
         self.blocks.resize_with(count.max(self.blocks.len()), Members::default);
         pool.for_each(self.blocks.iter_mut().zip(contacts.blocks()), |(members, block)| {
-            let (bodies, constrained) =
-                (&map.grid.entries.bodies[block.ranks.clone()], &self.constrained[..]);
+            let (bodies, constrained) = (&order[block.ranks.clone()], &self.constrained[..]);
             members.bodies.clear();
             members
                 .bodies
@@ -125,7 +138,7 @@ impl SolverBodies {
                 self.indices[body as usize].store(index, Relaxed);
             }
             with_lanes!(params.isa, |lanes| {
-                copy_in(lanes, &mut states[1..], &mut unconstrained[1..], bodies, context, motion);
+                copy_in(lanes, &mut states[1..], &mut unconstrained[1..], bodies, batch, motion);
             });
             if let Some((dummy, masses)) = masses.split_first_mut() {
                 *dummy = InverseMass::default();
@@ -172,29 +185,26 @@ impl SolverBodies {
         self.len().div_ceil(16).clamp(128, 4 * CHUNK)
     }
 
-    /// Hands each solver body's result back, and flies each other awake body through the pass.
-    pub fn scatter<D: Dim>(
-        &mut self,
-        motion: &mut Motion<D>,
-        geometry: &Geometry<D>,
-        params: &StepParams,
-        pool: Pool,
-    ) {
-        self.constrained.resize_with(geometry.len(), AtomicBool::default);
-        let (states, indices) = (&self.states[..], &self.indices[..]);
-        let chunks =
-            izip!(motion.chunks_mut(), geometry.awake.chunks(), self.constrained.chunks_mut(CHUNK));
-        pool.for_each(chunks, |(chunk, awake, constrained)| {
-            with_lanes!(params.isa, |lanes| copy_out(
-                lanes,
-                states,
-                indices,
-                chunk,
-                awake,
-                constrained,
-                params
-            ));
-        });
+    /// The solver bodies as they were left, and a mark for each of `len` bodies that has one. The
+    /// caller must take each mark down again.
+    pub fn solved(&mut self, len: usize) -> (Solved<'_>, &mut [AtomicBool]) {
+        self.constrained.resize_with(len, AtomicBool::default);
+        (Solved { states: &self.states, indices: &self.indices }, &mut self.constrained)
+    }
+}
+
+/// The solver bodies at the end of a pass.
+#[derive(Clone, Copy)]
+pub struct Solved<'a> {
+    states: &'a [SolverBody],
+    indices: &'a [AtomicU32],
+}
+
+impl<'a> Solved<'a> {
+    /// Means nothing unless the body is marked.
+    #[inline(always)]
+    pub fn get(&self, body: usize) -> Option<&'a SolverBody> {
+        self.states.get(self.indices.get(body)?.load(Relaxed) as usize)
     }
 }
 
@@ -204,11 +214,11 @@ fn copy_in<D: Dim, L: Lanes>(
     states: &mut [SolverBody],
     unconstrained: &mut [Unconstrained],
     bodies: &[u32],
-    context: &CollisionContext<D>,
+    batch: &Batch<D>,
     motion: &Motion<D>,
 ) {
     let Motion { linear, angular, linear_acceleration, angular_acceleration, .. } = motion;
-    let (spheres, seconds) = (&context.geometry.bounding_spheres, context.params.sub_step());
+    let (spheres, seconds) = (&batch.geometry.bounding_spheres, batch.params.sub_step());
     for (nth, (state, unconstrained, &body)) in izip!(states, unconstrained, bodies).enumerate() {
         if let Some(soon) = bodies.get(nth + AHEAD).map(|&soon| soon as usize) {
             prefetch(linear.get(soon));
@@ -229,45 +239,5 @@ fn copy_in<D: Dim, L: Lanes>(
         [*linear, *angular] = velocities.split();
         *unconstrained =
             Unconstrained { accelerations: accelerations.store(), velocities: velocities.store() };
-    }
-}
-
-/// Gives the awake bodies of one chunk their velocities and changes of pose.
-#[inline(always)]
-fn copy_out<L: Lanes>(
-    _: L,
-    states: &[SolverBody],
-    indices: &[AtomicU32],
-    chunk: MotionChunk,
-    awake: &[u64],
-    constrained: &mut [AtomicBool],
-    params: &StepParams,
-) {
-    let (len, count, seconds) = (constrained.len(), params.sub_steps, params.sub_step());
-    // With one length for all, one check of an index serves.
-    let (linear, angular) = (&mut chunk.linear[..len], &mut chunk.angular[..len]);
-    let (shift, turn) = (&mut chunk.delta_position[..len], &mut chunk.delta_rotation[..len]);
-    let accelerations = [&chunk.linear_acceleration[..len], &chunk.angular_acceleration[..len]];
-    let state = |body: usize| states.get(indices.get(body)?.load(Relaxed) as usize);
-    for at in ones(awake) {
-        let old = L::join(Quad::of(linear[at]), Quad::of(angular[at]));
-        let (velocities, moves) = if *constrained[at].get_mut()
-            && let Some(mut solved) = state(chunk.first + at).copied()
-        {
-            *constrained[at].get_mut() = false;
-            prefetch(state(chunk.first + at + AHEAD));
-            let [linear, angular, shift, turn] = *solved.quads();
-            (
-                L::select(axes::<L>(), L::join(linear, angular), old),
-                L::join(shift, turn) * on_axes(1.0),
-            )
-        } else {
-            let accelerations =
-                L::join(Quad::of(accelerations[0][at]), Quad::of(accelerations[1][at]));
-            ExternalForces::new(accelerations, seconds).fly(old, count)
-        };
-        let [new_linear, new_angular] = velocities.split();
-        (linear[at], angular[at]) = (new_linear.to(), new_angular.to());
-        [shift[at], turn[at]] = moves.split();
     }
 }

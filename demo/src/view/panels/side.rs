@@ -116,7 +116,12 @@ fn counts(ui: &mut Ui, show: &Show, colouring: Colouring) {
     count(key("awake", Colouring::Sleep, palette::SLEEP[0]), stats.awake);
     count(key("asleep", Colouring::Sleep, palette::SLEEP[1]), stats.asleep);
     count("contacts".into(), stats.contacts);
-    for (name, rare) in [("waiting", stats.waiting), ("capped", stats.capped_bodies)] {
+    for (name, rare) in [
+        ("waiting", stats.waiting),
+        ("capped", stats.capped_bodies),
+        ("refined", stats.refined_bodies),
+        ("limited", stats.limited_bodies),
+    ] {
         if rare > 0 || colouring == Colouring::Tier {
             count(name.into(), rare);
         }

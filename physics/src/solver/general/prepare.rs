@@ -1,6 +1,8 @@
-//! From eight patches to a row.
+//! From eight manifolds to a row.
 
-use super::{GeneralRows, Point, Row};
+use super::GeneralRows;
+use super::lcp::entry;
+use super::row::{Point, Row};
 use crate::contacts::{ContactList, ContactManifold};
 use crate::math::{Coordinates, F32x8, LANES, Lanes, WideCoordinates, gather};
 use crate::shapes::Dim;
@@ -8,23 +10,33 @@ use crate::solver::context::PrepareContext;
 use crate::solver::jacobian::{InverseMasses, Jacobian, Twists};
 use crate::solver::phases::Footprint;
 use crate::solver::restitution::Restitution;
-use crate::solver::softness::{Softness, inverse};
+use crate::solver::softness::{Softness, easing_lanes, inverse};
 
-/// A point that is this much further away than the nearest, in metres, bears no load yet and has
-/// no say in where the middle of the patch is.
+/// A point that is this much further away than the nearest bears no load yet, and has no say in
+/// where the middle of the manifold is: in metres, and for a small body over its arm.
 const BEARING_GAP: f32 = 0.01;
+const BEARING_GAP_OVER_ARM: f32 = 0.05;
+/// The compliance of a rigid point, over the manifold's inverse effective mass. It only slows the
+/// solving by this share, and biases nothing.
+const REGULARISATION: f32 = 1e-3;
+/// Two bodies that turn together by fewer radians in a pass are taken to move in straight lines.
+const LEAST_TURN: f32 = 1e-3;
+/// Two bodies are stuck together if their skins slip by less than this share of the speed at which
+/// their centres go round each other.
+const STUCK: f32 = 0.25;
 
 /// The two bodies of each lane, at the start of the pass.
 struct Sides<D: Dim, L: Lanes> {
+    bodies: [[u32; LANES]; 2],
     inverse_masses: [InverseMasses<D, L>; 2],
-    /// From the second's centre of mass to the first's.
-    apart: D::WideVector<L>,
+    /// From the first's centre of mass to the second's.
+    offset: D::WideVector<L>,
     /// The motion of a second body that the solver does not move; otherwise zero.
     carried: (D::WideVector<L>, D::WideAngular<L>),
 }
 
 impl<D: Dim, L: Lanes> Sides<D, L> {
-    /// The freedom along `direction` at the ends of `arms`, and its inverse mass.
+    /// The row along `direction` at the ends of `arms`.
     #[inline(always)]
     fn along(
         &self,
@@ -32,21 +44,71 @@ impl<D: Dim, L: Lanes> Sides<D, L> {
         arms: [D::WideVector<L>; 2],
         drift: L,
         impulse: L,
-    ) -> (Jacobian<D>, L) {
+    ) -> Jacobian<D> {
         let levers =
             [D::wide_cross::<L>(arms[0], direction), D::wide_cross::<L>(arms[1], direction)];
         let drift = drift + self.carried.0.dot(direction) + self.carried.1.dot(levers[1]);
-        let (jacobian, turning) = Jacobian::new(&self.inverse_masses, levers, drift, impulse);
-        let inv_effective_mass =
-            self.inverse_masses[0].inverse_mass + self.inverse_masses[1].inverse_mass;
-        (jacobian, turning + direction.times(direction).dot(inv_effective_mass))
+        Jacobian::new(&self.inverse_masses, levers, drift, impulse)
     }
 
-    /// The freedom about `axis`, and its inverse mass.
+    /// The row about `axis`.
     #[inline(always)]
-    fn about(&self, axis: D::WideAngular<L>, impulse: L) -> (Jacobian<D>, L) {
+    fn about(&self, axis: D::WideAngular<L>, impulse: L) -> Jacobian<D> {
         Jacobian::new(&self.inverse_masses, [axis; 2], self.carried.1.dot(axis), impulse)
     }
+
+    /// The part of an inverse effective mass along `direction` that does not come from turning.
+    #[inline(always)]
+    fn inverse_mass(&self, direction: D::WideVector<L>) -> L {
+        let [first, second] = &self.inverse_masses;
+        direction.times(direction).dot(first.inverse_mass + second.inverse_mass)
+    }
+
+    /// [`Row::centripetal`] at the ends of `arms`, unless it is zero.
+    ///
+    /// Arms stay as they are for a whole pass. Without this a load on a turntable would follow
+    /// each tangent in turn, and spiral outwards.
+    #[inline(always)]
+    fn centripetal(
+        &self,
+        arms: [D::WideVector<L>; 2],
+        context: &PrepareContext<D>,
+    ) -> Option<D::WideVector<L>> {
+        let (zero, motion, [first, second]) = (L::splat(0.0), context.motion, &self.bodies);
+        let least =
+            L::splat(LEAST_TURN * LEAST_TURN / (context.step.whole_pass * context.step.whole_pass));
+        let spin_b = D::WideAngular::<L>::fetch(&motion.angular, second).0;
+        if L::bits(least.lt(spin_b.dot(spin_b))) == 0 {
+            return None;
+        }
+        let (spin_a, mut shared) = (D::WideAngular::<L>::fetch(&motion.angular, first).0, spin_b);
+        for axis in 0..D::Angular::LEN {
+            let (a, b) = (spin_a.axis(axis), spin_b.axis(axis));
+            *shared.axis_mut(axis) = a.min(b).max(zero) + a.max(b).min(zero);
+        }
+        let orbit = D::WideVector::<L>::fetch(&motion.linear, first).0
+            - D::WideVector::<L>::fetch(&motion.linear, second).0;
+        let slip =
+            orbit + D::wide_spin_at::<L>(spin_a, arms[0]) - D::wide_spin_at::<L>(spin_b, arms[1]);
+        let turns = least.lt(shared.dot(shared))
+            & slip.dot(slip).lt(orbit.dot(orbit) * L::splat(STUCK * STUCK));
+        if L::bits(turns) == 0 {
+            return None;
+        }
+        Some(WideCoordinates::select(
+            turns,
+            D::wide_spin_at::<L>(shared, orbit),
+            WideCoordinates::zero(),
+        ))
+    }
+}
+
+/// The points of eight manifolds, taken as a whole.
+struct Bearing<D: Dim, L: Lanes> {
+    /// Each body's arm to the middle of the points that bear load.
+    arms: [D::WideVector<L>; 2],
+    inv_effective_mass: L,
+    has_several: L::Mask,
 }
 
 impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
@@ -77,12 +139,10 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         footprint: &mut Footprint,
         context: &PrepareContext<D>,
     ) {
-        let PrepareContext { solver_bodies, geometry, motion, step, .. } = *context;
+        let PrepareContext { solver_bodies, motion, step, .. } = *context;
         let zero = L::splat(0.0);
         let (mut bodies, mut indices) = ([[0; LANES]; 2], [[dummy_index; LANES]; 2]);
-        for (lane, manifold) in
-            manifolds.iter().enumerate().filter(|(_, manifold)| manifold.is_solid())
-        {
+        for (lane, manifold) in manifolds.iter().enumerate().filter(|(_, it)| it.is_solid()) {
             for (side, body) in manifold.bodies.into_iter().enumerate() {
                 (bodies[side][lane], indices[side][lane]) = (body, solver_bodies.index_of(body));
             }
@@ -90,12 +150,12 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         let first = footprint.claim(indices[0]);
         let second = if GROUNDED { first } else { footprint.claim(indices[1]) };
         let mut sides = Sides::<D, L> {
+            bodies,
             inverse_masses: [
                 InverseMasses::of(solver_bodies, first.indices()),
                 InverseMasses::immovable(),
             ],
-            apart: D::WideVector::<L>::fetch(&geometry.bounding_spheres, &bodies[0]).0
-                - D::WideVector::<L>::fetch(&geometry.bounding_spheres, &bodies[1]).0,
+            offset: WideCoordinates::from_axes(&gather!(L, manifolds, ContactManifold.offset)),
             carried: (WideCoordinates::zero(), WideCoordinates::zero()),
         };
         if GROUNDED {
@@ -107,11 +167,19 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
 
         let (normal, friction) =
             D::WideVector::<L>::unpack(gather!(L, manifolds, ContactManifold.normal));
-        let (slide, restitution) =
+        let (surface_velocity, restitution) =
             D::WideVector::<L>::unpack(gather!(L, manifolds, ContactManifold.surface_velocity));
-        let [rolling, softness, ..] = gather!(L, manifolds, ContactManifold.rolling_resistance);
+        let [rolling_resistance, softness, ..] =
+            gather!(L, manifolds, ContactManifold.rolling_resistance);
         let tangents = D::wide_tangents::<L>(normal);
-        let points = manifolds.iter().map(|manifold| manifold.points().len()).max().unwrap_or(0);
+        let points =
+            manifolds.iter().map(|it| it.points().len()).fold(1, usize::max).next_power_of_two();
+        let points = points.min(2 * Row::<D>::TANGENTS);
+        let (first_point, first_coupling) = (self.points.len(), self.couplings.len());
+        let bearing = self.prepare_points(manifolds, points, &sides, normal, step.metre);
+        let centripetal = sides.centripetal(bearing.arms, context);
+        let easing = if GROUNDED { 0 } else { easing_lanes(&motion.easing, &bodies, step) };
+        let regularisation = bearing.inv_effective_mass * L::splat(REGULARISATION);
         let row = Row::<D> {
             indices: [first, second],
             normal: normal.store(),
@@ -119,53 +187,59 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 sides.inverse_masses[0].inverse_mass.store(),
                 sides.inverse_masses[1].inverse_mass.store(),
             ],
-            spring: Softness::new(softness, GROUNDED, step),
+            softness: Softness::new(softness, easing, GROUNDED, step),
+            inv_effective_mass: bearing.inv_effective_mass.store(),
+            regularisation: L::select(bearing.has_several, regularisation, zero).store(),
             tangents: [tangents[0].store(), tangents[1].store()],
             friction: friction.store(),
-            rolling: rolling.store(),
-            first_point: self.points.len(),
+            rolling_resistance: rolling_resistance.store(),
+            centripetal: centripetal.unwrap_or(WideCoordinates::zero()).store(),
+            first_point,
+            first_coupling,
             first_friction_row: self.friction_rows.len(),
             points,
             twists: D::AXES == 3 && points > 1,
-            rolls: L::bits(zero.lt(rolling)) != 0,
+            rolls: L::bits(zero.lt(rolling_resistance)) != 0,
+            turns: centripetal.is_some(),
         };
-
-        let middle =
-            self.prepare_points(manifolds, points, &sides, normal, BEARING_GAP * step.metre);
         if L::bits(zero.lt(restitution)) != 0 {
             self.prepare_restitution::<L>(&row, &bodies, restitution, context);
         }
 
         let (pull, twist) =
             D::WideVector::<L>::unpack(gather!(L, manifolds, ContactManifold.friction_impulse));
-        let mut largest_inv_mass = zero;
+        let mut largest = zero;
         for &tangent in &tangents[..Row::<D>::TANGENTS] {
-            let (friction_row, inv_effective_mass) =
-                sides.along(tangent, middle, slide.dot(tangent), pull.dot(tangent));
-            self.friction_rows.push(friction_row);
-            largest_inv_mass = largest_inv_mass.max(inv_effective_mass);
+            let jacobian = sides.along(
+                tangent,
+                bearing.arms,
+                surface_velocity.dot(tangent),
+                pull.dot(tangent),
+            );
+            largest = largest
+                .max(jacobian.coupling::<L, GROUNDED>(&jacobian) + sides.inverse_mass(tangent));
+            self.friction_rows.push(jacobian);
         }
-        self.share_mass(row.first_friction_row, largest_inv_mass);
+        self.share_mass(row.first_friction_row, largest);
         if row.twists {
-            let (friction_row, inv_effective_mass) = sides.about(D::wide_about::<L>(normal), twist);
-            self.friction_rows.push(friction_row);
+            let jacobian = sides.about(D::wide_about::<L>(normal), twist);
+            let inv_effective_mass = jacobian.coupling::<L, GROUNDED>(&jacobian);
+            self.friction_rows.push(jacobian);
             self.share_mass(row.twist(), inv_effective_mass);
         }
         if row.rolls {
-            let impulses = L::gather(|lane| manifolds[lane].rolling_impulse);
-            let mut largest_inv_mass = zero;
+            let (impulses, mut sum) = (L::gather(|lane| manifolds[lane].rolling_impulse), zero);
             for (axis, &impulse) in impulses[..D::Angular::LEN].iter().enumerate() {
-                let (friction_row, inv_effective_mass) =
-                    sides.about(WideCoordinates::splat(D::Angular::unit(axis)), impulse);
-                self.friction_rows.push(friction_row);
-                largest_inv_mass = largest_inv_mass + inv_effective_mass;
+                let jacobian = sides.about(WideCoordinates::splat(D::Angular::unit(axis)), impulse);
+                sum = sum + jacobian.coupling::<L, GROUNDED>(&jacobian);
+                self.friction_rows.push(jacobian);
             }
-            self.share_mass(row.first_roll(), largest_inv_mass);
+            self.share_mass(row.first_roll(), sum);
         }
         self.rows.push(row);
     }
 
-    /// Adds the row's points, and gives each body's arm to the middle of those that bear load.
+    /// Adds the row's points, and the matrix that couples them.
     #[inline(always)]
     fn prepare_points<L: Lanes>(
         &mut self,
@@ -173,34 +247,63 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         count: usize,
         sides: &Sides<D, L>,
         normal: D::WideVector<L>,
-        bearing_gap: f32,
-    ) -> [D::WideVector<L>; 2] {
-        let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let mut points = [(D::WideVector::<L>::zero(), zero); 4];
-        let points = &mut points[..count];
-        let mut nearest = L::splat(ContactManifold::NO_POINT);
-        for (nth, point) in points.iter_mut().enumerate() {
-            *point = WideCoordinates::unpack(L::gather(|lane| manifolds[lane].points[nth]));
-            nearest = nearest.min(point.1);
+        metre: f32,
+    ) -> Bearing<D, L> {
+        let (zero, one, unused) =
+            (L::splat(0.0), L::splat(1.0), L::splat(ContactManifold::NO_POINT));
+        let (mut arms, mut gaps, mut nearest) =
+            ([D::WideVector::<L>::zero(); 4], [unused; 4], unused);
+        for nth in 0..count {
+            (arms[nth], gaps[nth]) =
+                WideCoordinates::unpack(L::gather(|lane| manifolds[lane].points[nth]));
+            nearest = nearest.min(gaps[nth]);
         }
-        let (mut middle, mut weights) = (D::WideVector::<L>::zero(), zero);
-        for &(arm, gap) in points.iter() {
-            let weight =
-                (L::splat(2.0) - (gap - nearest) * L::splat(2.0 / bearing_gap)).max(zero).min(one);
-            (middle, weights) = (middle + arm * weight, weights + weight);
+        let small = arms[0].dot(arms[0]).sqrt() * L::splat(BEARING_GAP_OVER_ARM);
+        let fading = inverse(L::splat(BEARING_GAP * metre).min(small)) * L::splat(2.0);
+        let (mut weights, mut middle, mut sum) = ([zero; 4], D::WideVector::<L>::zero(), zero);
+        for nth in 0..count {
+            let weight = (L::splat(2.0) - (gaps[nth] - nearest) * fading).max(zero).min(one);
+            weights[nth] = L::select(gaps[nth].lt(unused), weight, zero);
+            (middle, sum) = (middle + arms[nth] * weights[nth], sum + weights[nth]);
         }
-        middle = middle * inverse(weights);
+        middle = middle * inverse(sum);
 
-        let impulses = L::gather(|lane| manifolds[lane].normal_impulses);
-        let unused = L::splat(ContactManifold::NO_POINT);
-        for (&(arm, gap), impulse) in points.iter().zip(impulses) {
-            let (mut jacobian, inv_effective_mass) =
-                sides.along(normal, [arm, arm + sides.apart], zero, impulse);
-            jacobian.mass = L::select(gap.lt(unused), inverse(inv_effective_mass), zero).store();
-            let (gap, reach) = (gap.store(), (arm - middle).dot(arm - middle).sqrt().store());
-            self.points.push(Point { jacobian, gap, first_gap: gap, total: F32x8::ZERO, reach });
+        let (impulses, linear) =
+            (L::gather(|lane| manifolds[lane].normal_impulses), sides.inverse_mass(normal));
+        let (first_point, first_coupling) = (self.points.len(), self.couplings.len());
+        let (mut even, mut stiffest) = (zero, zero);
+        for nth in 0..count {
+            let jacobian =
+                sides.along(normal, [arms[nth], arms[nth] - sides.offset], zero, impulses[nth]);
+            for (earlier, point) in self.points[first_point..].iter().enumerate() {
+                let coupling = jacobian.coupling::<L, GROUNDED>(&point.jacobian) + linear;
+                even = even + (coupling + coupling) * (weights[nth] * weights[earlier]);
+                self.couplings.push(L::select(gaps[nth].lt(unused), coupling, zero).store());
+            }
+            let own = jacobian.coupling::<L, GROUNDED>(&jacobian) + linear;
+            (even, stiffest) =
+                (even + own * (weights[nth] * weights[nth]), stiffest.max(own * weights[nth]));
+            self.couplings.push(own.store());
+            let (gap, out) = (gaps[nth].store(), arms[nth] - middle);
+            let twist_arm = out.dot(out).sqrt().store();
+            self.points.push(Point {
+                jacobian,
+                gap,
+                first_gap: gap,
+                total_impulse: F32x8::ZERO,
+                twist_arm,
+            });
         }
-        [middle, middle + sides.apart + normal * L::select(nearest.lt(unused), nearest, zero)]
+        debug_assert_eq!(self.couplings.len(), first_coupling + entry(count, 0));
+        Bearing {
+            arms: [
+                middle,
+                middle - sides.offset + normal * L::select(nearest.lt(unused), nearest, zero),
+            ],
+            // Points that move alike share one spring's stiffness, as an even load on them shows.
+            inv_effective_mass: stiffest.max(even * inverse(sum)),
+            has_several: gaps[1].lt(unused),
+        }
     }
 
     #[inline(always)]
@@ -220,19 +323,24 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             twists.linear[side] = D::WideVector::<L>::fetch(&motion.linear, &bodies[side]).0;
             twists.angular[side] = D::WideAngular::<L>::fetch(&motion.angular, &bodies[side]).0;
         }
-        for Point { jacobian, .. } in &self.points[row.points()] {
-            let speed =
-                twists.relative().dot(normal) + twists.swing(jacobian) + L::load(jacobian.drift);
-            let bounce = Restitution::new(restitution, speed, normal, accelerations, context.step);
-            self.bounces.push((self.rows.len(), bounce));
+        let points = &self.points[row.points()];
+        let mut load = L::splat(if GROUNDED { 1.0 } else { 0.0 });
+        for point in points {
+            load = load + L::load(point.jacobian.impulse);
+        }
+        let relays = load.le(L::splat(0.0));
+        for &speed in &row.speeds(points, &twists)[..points.len()] {
+            let restitution =
+                Restitution::new(restitution, speed, normal, accelerations, relays, context.step);
+            self.restitutions.push((self.rows.len(), restitution));
         }
     }
 
-    /// Gives the freedoms from `first` on one mass. With a mass each, friction that has reached
-    /// its limit would not point against the slip.
+    /// Gives the friction rows from `first` on one effective mass. With one each, friction that has
+    /// reached its limit would not point against the slip.
     #[inline(always)]
     fn share_mass<L: Lanes>(&mut self, first: usize, inv_effective_mass: L) {
         let mass = inverse(inv_effective_mass).store();
-        self.friction_rows[first..].iter_mut().for_each(|friction_row| friction_row.mass = mass);
+        self.friction_rows[first..].iter_mut().for_each(|row| row.effective_mass = mass);
     }
 }

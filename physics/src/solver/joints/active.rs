@@ -19,19 +19,32 @@ pub struct ActiveJoints {
 }
 
 impl ActiveJoints {
-    pub fn draw_up<D: Dim>(&mut self, joints: &Joints<D>, geometry: &Geometry<D>) {
+    /// Lists the joints that move a body which is `wanted`.
+    pub fn draw_up<D: Dim>(
+        &mut self,
+        joints: &Joints<D>,
+        geometry: &Geometry<D>,
+        wanted: impl Fn(u32) -> bool,
+    ) {
         self.joints.clear();
         self.bodies.clear();
         for (index, sim) in (0..).zip(&joints.sims).filter(|(_, sim)| !sim.broken) {
             let [a, b] = sim.bodies;
-            self.bodies.push(match sim.bodies.map(|body| geometry.is_awake_dynamic(body)) {
-                [true, true] => [a, b],
-                [true, false] => [a, a],
-                [false, true] => [b, b],
-                [false, false] => continue,
-            });
+            self.bodies.push(
+                match sim.bodies.map(|body| geometry.is_awake_dynamic(body) && wanted(body)) {
+                    [true, true] => [a, b],
+                    [true, false] => [a, a],
+                    [false, true] => [b, b],
+                    [false, false] => continue,
+                },
+            );
             self.joints.push((index, sim.def.kind));
         }
+    }
+
+    /// The place of each among all joints.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        self.joints.iter().map(|&(joint, _)| joint as usize)
     }
 
     pub fn len(&self) -> usize {

@@ -12,8 +12,8 @@ use super::{JointKind, JointReaction, Joints, WarmStart};
 use crate::math::{F32x8, LANES, Lanes, Turns, Wide, WideCoordinates, outlined};
 use crate::shapes::Dim;
 use crate::solver::phases::{BodyAccess, SolverIndices};
-use crate::solver::softness::SubStep;
 use crate::solver::stage::SolverStage;
+use crate::solver::stage::SubStep;
 
 /// The most error that a joint mends at once, in metres or radians. An end that is teleported far
 /// away draws the other after it at a bounded speed.
@@ -92,7 +92,7 @@ impl<D: Dim> JointRows<D> {
                     &mut self.rows[batch.first_row..][..batch.kind.locks::<D>() + batch.drives];
                 let drives = &mut self.drives[batch.first_drive..][..batch.drives];
                 match stage {
-                    SolverStage::Push => {
+                    SolverStage::Push { .. } => {
                         outlined!(L, batch.solve::<L, false>(rows, drives, states, step))
                     }
                     SolverStage::Relax { elapsed } => {

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::set::NO_LIMIT;
 use crate::math::{F32x8, Lanes};
-use crate::solver::softness::SubStep;
+use crate::solver::stage::SubStep;
 
 /// The frequency of a lock, over that of the sub-steps. Much stiffer, and a long chain whips.
 const HERTZ_OVER_RATE: f32 = 0.375;

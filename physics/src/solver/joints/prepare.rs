@@ -15,7 +15,7 @@ use crate::solver::colour::{Colouring, EMPTY};
 use crate::solver::context::PrepareContext;
 use crate::solver::jacobian::InverseMasses;
 use crate::solver::phases::{Footprint, SolverIndices};
-use crate::solver::softness::SubStep;
+use crate::solver::stage::SubStep;
 
 /// One end of eight joints, at the start of the pass.
 struct End<D: Dim, L: Lanes> {

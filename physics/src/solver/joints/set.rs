@@ -151,6 +151,11 @@ impl<D: Dim> JointSim<D> {
         speed != 0.0 && force > 0.0 && room > STALLED
     }
 
+    /// Takes the mean of what the short passes of one pass found.
+    pub(in crate::solver) fn record_mean(&mut self, force: D::Vector, torque: D::Angular) {
+        self.record(JointReaction { force, torque, ..self.reaction }, self.warm_start);
+    }
+
     /// Takes what a pass found, and breaks if that is too much.
     #[inline]
     pub(super) fn record(&mut self, reaction: JointReaction<D>, warm_start: WarmStart) {

@@ -9,10 +9,10 @@ use super::colour::Colouring;
 use super::context::PrepareContext;
 use super::phases::{BodyAccess, Footprint};
 use super::restitution::Restitution;
-use super::softness::{Softness, SubStep};
-use super::stage::SolverStage;
+use super::softness::{Softness, easing_lanes};
+use super::stage::{Rebound, SolverStage, SubStep};
 use crate::contacts::{ContactList, SphereContact};
-use crate::math::{LANES, Lanes, WideCoordinates, gather, prefetch, stream};
+use crate::math::{F32x8, LANES, Lanes, WideCoordinates, gather, outlined, prefetch, stream};
 use crate::shapes::Dim;
 
 /// How many rows ahead their contacts are asked for.
@@ -28,22 +28,22 @@ pub struct RoundRows<D: Dim, const GROUNDED: bool> {
     lanes: Vec<[u32; LANES]>,
     rows: Vec<Row<D, GROUNDED>>,
     friction_rows: Vec<FrictionRow<D>>,
-    /// By row, up to the last that has a soft contact.
-    springs: Vec<Softness>,
-    /// For each row with restitution, its index and its bounce.
-    bounces: Vec<(usize, Restitution)>,
+    /// By row, up to the last that has a soft or easing contact.
+    softnesses: Vec<Softness>,
+    /// For each row with restitution, its index and how it bounces.
+    restitutions: Vec<(usize, Restitution)>,
 }
 
 impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     pub fn clear(&mut self) {
         self.rows.clear();
         self.friction_rows.clear();
-        self.springs.clear();
-        self.bounces.clear();
+        self.softnesses.clear();
+        self.restitutions.clear();
     }
 
-    pub fn bounces(&self) -> bool {
-        self.bounces.iter().any(|(_, bounce)| bounce.is_lively())
+    pub fn is_lively(&self) -> bool {
+        self.restitutions.iter().any(|(_, restitution)| restitution.is_lively::<F32x8>())
     }
 
     #[inline(always)]
@@ -61,7 +61,9 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         let others = if GROUNDED { owners } else { &list.others[..len] };
         let indices =
             |(&owner, &other)| [solver_bodies.index_of(owner), solver_bodies.index_of(other)];
-        colouring.arrange((0..).zip(owners.iter().zip(others).map(indices)), &mut self.lanes);
+        let constraints =
+            (0..).zip(owners.iter().zip(others)).filter(|(_, (owner, _))| context.solves(**owner));
+        colouring.arrange(constraints.map(|(at, bodies)| (at, indices(bodies))), &mut self.lanes);
 
         let zero = L::splat(0.0);
         for (nth, lanes) in self.lanes.iter().enumerate() {
@@ -86,19 +88,23 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
 
             if L::bits(zero.lt(restitution)) != 0 {
                 let mut velocities = [D::WideVector::<L>::zero(); 2];
-                let mut drives = velocities;
+                let mut accelerations = velocities;
                 for side in 0..if GROUNDED { 1 } else { 2 } {
                     velocities[side] = D::WideVector::<L>::fetch(&motion.linear, &bodies[side]).0;
-                    drives[side] =
+                    accelerations[side] =
                         D::WideVector::<L>::fetch(&motion.linear_acceleration, &bodies[side]).0;
                 }
                 let speed = (velocities[1] - velocities[0]).dot(normal);
-                self.bounces
-                    .push((nth, Restitution::new(restitution, speed, normal, drives, step)));
+                let relays = if GROUNDED { zero.lt(zero) } else { impulse.le(zero) };
+                self.restitutions.push((
+                    nth,
+                    Restitution::new(restitution, speed, normal, accelerations, relays, step),
+                ));
             }
-            if L::bits(zero.lt(softness)) != 0 {
-                self.springs.resize(nth, Softness::new(zero, GROUNDED, step));
-                self.springs.push(Softness::new(softness, GROUNDED, step));
+            let easing = if GROUNDED { 0 } else { easing_lanes(&motion.easing, &bodies, step) };
+            if L::bits(zero.lt(softness)) | easing != 0 {
+                self.softnesses.resize(nth, Softness::new(zero, 0, GROUNDED, step));
+                self.softnesses.push(Softness::new(softness, easing, GROUNDED, step));
             }
             self.rows.push(Row::new(indices, normal, gap, impulse));
             // The normal has turned since this impulse was found.
@@ -110,42 +116,93 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         }
     }
 
+    /// Tells whether restitution needs another round.
     #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
-        let Self { rows, friction_rows, springs, bounces, .. } = self;
-        if rows.is_empty() {
-            return;
-        }
-        let hard = Softness::new(L::splat(0.0), GROUNDED, step);
-        let spring = |row: usize| springs.get(row).unwrap_or(&hard);
+    pub fn sweep<L: Lanes>(
+        &mut self,
+        states: &mut BodyAccess,
+        stage: SolverStage,
+        step: &SubStep,
+    ) -> bool {
         match stage {
-            SolverStage::WarmStart => {
-                for (row, friction_row) in rows.iter().zip(friction_rows) {
-                    row.look_ahead(states);
-                    row.warm_start::<L>(friction_row, states);
-                }
-            }
-            SolverStage::Push => {
-                for (nth, row) in rows.iter_mut().enumerate() {
-                    row.look_ahead(states);
-                    stream(row);
-                    row.push::<L>(spring(nth), states, step);
-                }
-            }
-            SolverStage::Relax { .. } => {
-                for (nth, (row, friction_row)) in rows.iter_mut().zip(friction_rows).enumerate() {
-                    row.look_ahead(states);
-                    stream(row);
-                    stream(friction_row);
-                    row.relax::<L>(friction_row, spring(nth), states, step);
-                }
-            }
-            SolverStage::Restitution { first } => {
-                for (nth, bounce) in bounces {
-                    rows[*nth].bounce::<L>(&mut friction_rows[*nth], states, bounce, first, step);
-                }
-            }
+            _ if self.rows.is_empty() => {}
+            SolverStage::WarmStart => self.warm_start::<L>(states),
+            SolverStage::Push { .. } => self.push::<L>(states, step),
+            SolverStage::Relax { .. } => self.relax::<L>(states, step),
+            SolverStage::Restitution(rebound) => return self.bounce::<L>(states, rebound, step),
         }
+        false
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Lanes>(&self, states: &mut BodyAccess) {
+        outlined!(
+            L,
+            for (row, friction_row) in self.rows.iter().zip(&self.friction_rows) {
+                row.look_ahead(states);
+                row.warm_start::<L>(friction_row, states);
+            }
+        );
+    }
+
+    #[inline(always)]
+    fn push<L: Lanes>(&mut self, states: &mut BodyAccess, step: &SubStep) {
+        let (hard, softnesses) =
+            (Softness::new(L::splat(0.0), 0, GROUNDED, step), &self.softnesses[..]);
+        outlined!(L, {
+            // Copies, which no write to a body can change.
+            let (step, mut states) = (*step, states.reborrow());
+            for (nth, row) in self.rows.iter_mut().enumerate() {
+                row.look_ahead(&states);
+                stream(row);
+                row.push::<L>(softnesses.get(nth).unwrap_or(&hard), &mut states, &step);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(&mut self, states: &mut BodyAccess, step: &SubStep) {
+        let (hard, softnesses) =
+            (Softness::new(L::splat(0.0), 0, GROUNDED, step), &self.softnesses[..]);
+        outlined!(L, {
+            let (step, mut states) = (*step, states.reborrow());
+            for (nth, (row, friction_row)) in
+                self.rows.iter_mut().zip(&mut self.friction_rows).enumerate()
+            {
+                row.look_ahead(&states);
+                stream(row);
+                stream(friction_row);
+                row.relax::<L>(
+                    friction_row,
+                    softnesses.get(nth).unwrap_or(&hard),
+                    &mut states,
+                    &step,
+                );
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn bounce<L: Lanes>(
+        &mut self,
+        states: &mut BodyAccess,
+        rebound: Rebound,
+        step: &SubStep,
+    ) -> bool {
+        let mut goes_on = false;
+        outlined!(
+            L,
+            for (nth, restitution) in &mut self.restitutions {
+                goes_on |= self.rows[*nth].bounce::<L>(
+                    &mut self.friction_rows[*nth],
+                    states,
+                    restitution,
+                    rebound,
+                    step,
+                );
+            }
+        );
+        goes_on
     }
 
     /// Writes the impulses back to the contacts.

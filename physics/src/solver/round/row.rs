@@ -6,8 +6,9 @@
 use crate::math::{F32x8, LANES, Lanes, Quad, WideCoordinates};
 use crate::shapes::Dim;
 use crate::solver::phases::{BodyAccess, Field, SolverIndices};
-use crate::solver::restitution::Restitution;
-use crate::solver::softness::{Softness, SubStep, shortening};
+use crate::solver::restitution::{Outcome, Restitution};
+use crate::solver::softness::{Softness, shortening};
+use crate::solver::stage::{Rebound, SubStep};
 
 type Vector<D, L> = <D as crate::math::Space>::WideVector<L>;
 
@@ -39,7 +40,7 @@ impl<D: Dim> FrictionRow<D> {
 /// The inverse of an inverse mass. It is finite in a lane that holds no contact, where all that
 /// it multiplies is zero.
 #[inline(always)]
-fn mass<L: Lanes>(inv_effective_mass: L) -> L {
+fn effective_mass<L: Lanes>(inv_effective_mass: L) -> L {
     L::splat(1.0) / inv_effective_mass.max(L::splat(f32::MIN_POSITIVE))
 }
 
@@ -133,12 +134,13 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
     }
 
     #[inline(always)]
-    pub fn push<L: Lanes>(&mut self, spring: &Softness, states: &mut BodyAccess, step: &SubStep) {
+    pub fn push<L: Lanes>(&mut self, softness: &Softness, states: &mut BodyAccess, step: &SubStep) {
         let normal = Vector::<D, L>::load(&self.normal);
         let linear = self.read::<L, Vector<D, L>>(states, Field::Linear);
         let speed = (linear.values[1] - linear.values[0]).dot(normal);
-        let (old, mass) = (L::load(self.impulse), mass(linear.scalars[0] + linear.scalars[1]));
-        let new = spring.impulse::<L, false>(old, mass, speed, L::load(self.gap), step);
+        let (old, mass) =
+            (L::load(self.impulse), effective_mass(linear.scalars[0] + linear.scalars[1]));
+        let new = softness.impulse::<L, false>(old, mass, speed, L::load(self.gap), step);
         self.impulse = new.store();
         self.apply_impulse(states, &linear, normal * (new - old));
     }
@@ -147,7 +149,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
     pub fn relax<L: Lanes>(
         &mut self,
         friction_row: &mut FrictionRow<D>,
-        spring: &Softness,
+        softness: &Softness,
         states: &mut BodyAccess,
         step: &SubStep,
     ) {
@@ -162,7 +164,8 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
             (linear.values[1] - linear.values[0], linear.scalars[0] + linear.scalars[1]);
         let (speed, old) = (relative.dot(normal), L::load(self.impulse));
         let gap = step.relaxing_gap(gap, old);
-        let new = spring.impulse::<L, true>(old, mass(inv_effective_mass), speed, gap, step);
+        let new =
+            softness.impulse::<L, true>(old, effective_mass(inv_effective_mass), speed, gap, step);
         self.impulse = new.store();
         friction_row.total = (L::load(friction_row.total) + new).store();
 
@@ -171,7 +174,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         let turning = angular.scalars[0] * radii[0] + angular.scalars[1] * radii[1];
         let slip = relative - normal * speed - D::wide_spin_at::<L>(spin, normal);
         let old_friction = Vector::<D, L>::load(&friction_row.impulse);
-        let friction = old_friction - slip * mass(inv_effective_mass + turning);
+        let friction = old_friction - slip * effective_mass(inv_effective_mass + turning);
         let friction =
             friction * shortening(friction.dot(friction), L::load(friction_row.friction) * new);
         friction_row.impulse = friction.store();
@@ -185,24 +188,32 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         &mut self,
         friction_row: &mut FrictionRow<D>,
         states: &mut BodyAccess,
-        bounce: &mut Restitution,
-        first: bool,
+        restitution: &mut Restitution,
+        rebound: Rebound,
         step: &SubStep,
-    ) {
-        let old = L::load(friction_row.total);
-        if first {
-            let (start, end) = (L::load(friction_row.first_gap), L::load(self.gap));
-            self.impulse = bounce.aim(start, end, old, L::load(self.impulse), step).store();
-        }
-        let normal = Vector::<D, L>::load(&self.normal);
+    ) -> bool {
+        let (normal, old) = (Vector::<D, L>::load(&self.normal), L::load(friction_row.total));
         let linear = self.read::<L, Vector<D, L>>(states, Field::Linear);
         let speed = (linear.values[1] - linear.values[0]).dot(normal);
-        let new = bounce.total(old, mass(linear.scalars[0] + linear.scalars[1]), speed);
+        let inv_effective_mass = linear.scalars[0] + linear.scalars[1];
+        let goes_on = match rebound {
+            Rebound::Aim => {
+                let (first_gap, last_gap) = (L::load(friction_row.first_gap), L::load(self.gap));
+                let outcome =
+                    Outcome { first_gap, last_gap, total_impulse: old, inv_effective_mass };
+                restitution.aim(outcome, &mut self.impulse, step)
+            }
+            Rebound::Propagate => return restitution.propagate(old, speed),
+            Rebound::Solve => false,
+        };
+        let new = (old - effective_mass(inv_effective_mass) * restitution.excess(speed))
+            .max(restitution.settled());
         friction_row.total = new.store();
         self.apply_impulse(states, &linear, normal * (new - old));
+        goes_on
     }
 
-    /// Each contact's impulses as a `Touch` keeps them, and its total.
+    /// Each contact's impulses as a `SphereContact` keeps them, and its total.
     #[inline(always)]
     pub fn impulses<L: Lanes>(&self, friction_row: &FrictionRow<D>) -> ([Quad; LANES], F32x8) {
         let friction = Vector::<D, L>::load(&friction_row.impulse);

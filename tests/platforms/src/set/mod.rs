@@ -8,6 +8,7 @@ use crate::witness::Witness;
 mod characters;
 mod crowd;
 mod detail;
+mod extremes;
 mod joints;
 mod level;
 mod planet;
@@ -16,10 +17,11 @@ mod sleepers;
 
 type Scene = crate::run::Scene<D>;
 
-pub const SCENES: [Scene; 8] = [
+pub const SCENES: [Scene; 9] = [
     crowd::SCENE,
     detail::SCENE,
     shapes::SCENE,
+    extremes::SCENE,
     planet::SCENE,
     level::SCENE,
     joints::SCENE,

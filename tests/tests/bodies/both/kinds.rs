@@ -114,11 +114,9 @@ fn a_kinematic_body_pushes_any_mass_at_any_speed() {
     {
         let mut game = Game::new("world.gravity = [0, 0]");
         let ram = game.spawn((at(0.0, 0.0), moving(speed, 0.0), RigidBody::kinematic(), cube(1.0)));
-        // The corners of a flat hit push in turn, and one sweep of them overshoots a little.
-        let tolerance = if shape == ball(0.5) { 0.01 } else { 0.06 };
         let body = game.spawn((at(2.2, 0.0), RigidBody::dynamic().with_mass(1e4), shape));
         game.ticks(60);
-        assert_near(game.velocity(body).x, speed, tolerance * speed);
+        assert_near(game.velocity(body).x, speed, 0.01 * speed);
         assert!(game.position(body).x > game.position(ram).x + 0.98);
     }
 }

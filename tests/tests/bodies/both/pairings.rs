@@ -34,7 +34,7 @@ fn every_shape_comes_to_rest_on_every_other() {
             let [low, high] = [lower, upper].map(|body| game.position(body));
             // The corners of a flat landing push in turn, which nudges the body sideways.
             let rests_at = |place: Vector, y: f32| {
-                (place.y - y).abs() < 0.005 && place.distance(xy(0.0, y)) < 0.05
+                (place.y - y).abs() < 0.005 && place.distance(xy(0.0, y)) < 0.03
             };
             assert!(
                 rests_at(low, 0.5) && rests_at(high, 1.5) && game.stats().asleep == 2,

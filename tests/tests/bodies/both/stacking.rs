@@ -44,9 +44,7 @@ fn a_light_box_bears_a_heavy_one() {
             game.ticks(1);
             assert!(game.position(light).y > 0.0 && game.position(heavy).y > 0.0);
         }
-        if mass <= 100.0 {
-            assert_near(game.position(heavy).y, 1.5, 0.05);
-        }
+        assert_near(game.position(heavy).y, 1.5, 0.05);
     }
 }
 

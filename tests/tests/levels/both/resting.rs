@@ -54,13 +54,11 @@ fn rubble(settings: &str) -> (Game, Vec<Entity>) {
 #[test]
 fn rubble_comes_to_rest_on_hills_and_sleeps() {
     let (mut game, bodies) = rubble("");
-    game.ticks(1800);
-    // A box or capsule that lies across a crease may go on rocking by a millimetre.
-    assert!(game.stats().asleep >= 24, "{:?}", game.stats());
+    game.ticks(900);
     for body in bodies {
         let position = game.position(body);
         let (x, z) = over(position);
-        assert!(game.velocity(body).length() < 0.1, "at {position}: {}", game.velocity(body));
+        assert!(game.is_asleep(body), "at {position}: {}", game.velocity(body));
         // The thinnest is a capsule of radius 0.24, and the pieces cut the curves by up to 0.05.
         assert!(position.y > hills(x, z) + 0.24 - 0.05, "{position}");
     }

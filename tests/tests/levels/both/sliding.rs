@@ -112,5 +112,5 @@ fn a_real_step_still_stops_a_box() {
     game.spawn((outlined(&[[-9.0, 0.0], [0.0, 0.0], [0.0, 0.6], [9.0, 0.6]]),));
     let body = game.launch(at(-3.0, 0.5), moving(3.0, 0.0), cube(1.0).with_friction(0.0));
     game.ticks(120);
-    assert_near(game.position(body).distance(xy(-0.5, 0.5)), 0.0, 0.05);
+    assert_near(game.position(body).distance(xy(-0.5, 0.5)), 0.0, 0.03);
 }

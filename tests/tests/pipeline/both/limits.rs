@@ -69,7 +69,7 @@ fn a_hundred_thousand_bodies_on_one_point_take_bounded_work_and_memory() {
         }
         assert!(heap.bytes() < 16_000 * COUNT as isize, "{} bytes", heap.bytes());
         let furthest = bodies.iter().map(|&body| game.position(body).length()).fold(0.0, f32::max);
-        assert!(furthest < 5.0, "{furthest}");
+        assert!(furthest < 1.0, "{furthest}");
     });
     assert!(matches!(&logged[..], [only] if only.contains("32 pairs")), "{logged:?}");
 }

@@ -1,0 +1,302 @@
+//! Stopping deflected bodies at whatever is in their new way.
+//!
+//! Of a pair that would sink deep, one body gives way: from the time of impact on, it goes with the
+//! other. That changes its own path, so it is tested again, in waves. Whatever has given way to
+//! something immovable counts as nearly so, which carries a blow outwards as in the shock
+//! propagation of Guendelman, Bridson and Fedkiw (2003), and never crushes a body into a wall.
+
+use scree_scheduler::Pool;
+
+use super::time_of_impact::{TimeOfImpact, time_of_impact};
+use crate::bodies::{Flags, Geometry, Motion};
+use crate::contacts::{CollisionContext, Contacts, Path, Way};
+use crate::map::{Beam, SweptBoxes};
+use crate::math::{Aabb, Coordinates, F32x8, Quad, clamp, max};
+use crate::shapes::Dim;
+use crate::solver::Suspects;
+
+/// How deep a move may take one body into another, over the smaller inner radius.
+const DEPTH: f32 = 0.5;
+/// How many bodies in a row can give way in one pass.
+const MOST_WAVES: u8 = 24;
+/// In this many waves, a body that gives way may still slide along the other.
+const SLIDING_WAVES: u8 = 3;
+/// How many suspects one task tests.
+const TASK: usize = 32;
+
+/// Who gives way to whom: the body with the higher rank.
+const IMMOVABLE: u8 = 0;
+/// The rank of a free body that another has given way to.
+const HOLDING: u8 = 128;
+const FREE: u8 = u8::MAX;
+
+/// What has become of a body in this pass.
+#[derive(Clone, Copy, Debug)]
+struct Standing {
+    rank: u8,
+    /// The last wave that changed its move, counted from 1.
+    changed_in: u8,
+    /// The body that it then went along with.
+    holder: Option<u32>,
+}
+
+impl Standing {
+    const UNTOUCHED: Self = Self { rank: FREE, changed_in: 0, holder: None };
+}
+
+type Impact<D> = Option<(u32, TimeOfImpact<D>)>;
+
+/// The buffers of the guard.
+#[derive(Debug, Default)]
+pub struct Guard<D: Dim> {
+    /// Those of this wave, and the first impact of each.
+    suspects: Vec<u32>,
+    impacts: Vec<Impact<D>>,
+    /// Those of the next.
+    changed: Vec<u32>,
+    /// Those of every wave so far, and the boxes that they sweep.
+    strays: Vec<u32>,
+    swept: SweptBoxes<D>,
+    /// By body; untouched but for the `touched`.
+    standings: Vec<Standing>,
+    touched: Vec<u32>,
+}
+
+impl<D: Dim> Guard<D> {
+    /// Each body whose move is changed becomes one of those that are far.
+    pub fn run(
+        &mut self,
+        context: &CollisionContext<D>,
+        contacts: &Contacts<D>,
+        motion: &mut Motion<D>,
+        suspects: &mut Suspects,
+        pool: Pool,
+    ) {
+        let geometry = context.geometry;
+        self.choose_suspects(context, contacts, motion, suspects);
+        self.strays.clear();
+        for wave in 1..=MOST_WAVES {
+            if self.suspects.is_empty() {
+                break;
+            }
+            self.standings.resize(geometry.len(), Standing::UNTOUCHED);
+            self.strays.extend(&self.suspects);
+            self.strays.sort_unstable();
+            self.strays.dedup();
+            self.swept.rebuild(self.strays.iter().copied(), geometry, context.params, |body| {
+                motion.delta_position[body].get()
+            });
+
+            let mut impacts = std::mem::take(&mut self.impacts);
+            impacts.clear();
+            impacts.resize(self.suspects.len(), None);
+            let pool = if self.suspects.len() > TASK { pool } else { Pool::serial() };
+            pool.for_each(
+                self.suspects.chunks(TASK).zip(impacts.chunks_mut(TASK)),
+                |(bodies, impacts)| {
+                    for (&body, impact) in bodies.iter().zip(impacts) {
+                        *impact = self.first_impact(context, contacts, motion, body);
+                    }
+                },
+            );
+            for (nth, impact) in impacts.iter().enumerate() {
+                if let Some((other, impact)) = impact {
+                    self.resolve(geometry, motion, [self.suspects[nth], *other], impact, wave);
+                }
+            }
+            self.impacts = impacts;
+
+            self.changed.sort_unstable();
+            self.changed.dedup();
+            self.changed.iter().for_each(|&body| suspects.far.set(body as usize, true));
+            self.suspects.clear();
+            self.suspects.append(&mut self.changed);
+        }
+        self.touched.drain(..).for_each(|body| self.standings[body as usize] = Standing::UNTOUCHED);
+    }
+
+    fn choose_suspects(
+        &mut self,
+        context: &CollisionContext<D>,
+        contacts: &Contacts<D>,
+        motion: &Motion<D>,
+        suspects: &mut Suspects,
+    ) {
+        let CollisionContext { geometry, map, .. } = *context;
+        // The game may have sent these anywhere since the solver.
+        for body in motion.written.iter().filter(|&body| geometry.is_awake_dynamic(body as u32)) {
+            let path = solved_path(geometry, motion, body);
+            if path.travel.length() + path.swing() > geometry.materials[body].inner_radius {
+                suspects.deflected.set(body, true);
+            }
+        }
+        // A heap has more neighbours than could be tested, and level of detail asks for fewer.
+        for &body in contacts.blocks().iter().flat_map(|block| &block.pairs.capped) {
+            if !geometry.flags[body as usize].has(Flags::BULLET) {
+                suspects.deflected.set(body as usize, false);
+            }
+        }
+        let is_wanted = |&body: &u32| {
+            geometry.flags[body as usize].has(Flags::SOLID) && !map.lod.is_capped(body)
+        };
+        self.suspects.clear();
+        self.suspects.extend(suspects.deflected.iter().map(|body| body as u32).filter(is_wanted));
+    }
+
+    fn first_impact(
+        &self,
+        context: &CollisionContext<D>,
+        contacts: &Contacts<D>,
+        motion: &Motion<D>,
+        body: u32,
+    ) -> Impact<D> {
+        let (CollisionContext { geometry, map, .. }, a) = (*context, body as usize);
+        let own = solved_path(geometry, motion, a);
+        if !own.travel.is_finite() || !own.turn.is_finite() {
+            return None;
+        }
+        let mut first: Impact<D> = None;
+        let mut test = |other: u32| {
+            let b = other as usize;
+            let paths = [own, solved_path(geometry, motion, b)];
+            let (travel, depth) =
+                (paths[0].travel - paths[1].travel, DEPTH * context.thinner(a, b));
+            let sweep = travel.length() + paths[0].swing() + paths[1].swing();
+            let apart = geometry.centre(b) - geometry.centre(a);
+            let nearest =
+                clamp(apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
+            let may_sink = sweep > depth
+                && (apart - travel * nearest).length() + depth
+                    < geometry.radius(a) + geometry.radius(b);
+            if other == body || !may_sink || self.is_settled(contacts, motion, [body, other]) {
+                return;
+            }
+            context.part_pairs([a, b], &geometry.origin(a), sweep, |own, theirs| {
+                let Some(impact) = time_of_impact([&own, &theirs], &paths, depth) else { return };
+                // The trees give their bodies in no order, so a tie goes by index.
+                let sooner =
+                    first.is_none_or(|(at, first)| (impact.time, other) < (first.time, at));
+                let is_soft =
+                    |softness: f32| softness > 0.0 && geometry.flags[b].has(Flags::DYNAMIC);
+                if sooner
+                    && Way::of(geometry, [&own, &theirs], impact.normal, travel) == Way::Both
+                    && context
+                        .material(&own, &theirs, impact.normal, impact.point)
+                        .is_some_and(|it| !is_soft(it.softness))
+                {
+                    first = Some((other, impact));
+                }
+            });
+        };
+
+        let beam = Beam::of_ball(own.start.position, geometry.radius(a), own.travel);
+        let region = Aabb::of_ball(beam.origin, beam.radius).swept(own.travel);
+        map.along_the_grid(F32x8::ZERO, &beam, beam.length, |other| {
+            test(other);
+            f32::MAX
+        });
+        map.fast.along(&beam, &mut test);
+        self.swept.along(&beam, &mut test);
+        map.sleepers(F32x8::ZERO, &region, &mut test);
+        // The sweep that follows does all that a ball needs.
+        if !geometry.flags[a].has(Flags::ROUND) {
+            map.statics(F32x8::ZERO, &region, &mut test);
+        }
+        first
+    }
+
+    /// Whether the pair's true paths, which are not straight, are known to stay apart.
+    fn is_settled(&self, contacts: &Contacts<D>, motion: &Motion<D>, pair: [u32; 2]) -> bool {
+        let [a, b] = pair.map(|body| self.standings[body as usize]);
+        let follows = |own: Standing, other: u32, theirs: Standing| {
+            own.holder == Some(other) && own.changed_in > theirs.changed_in
+        };
+        let in_short_passes = a.changed_in.max(b.changed_in) == 0
+            && motion.refinement(pair[0] as usize).has_short_passes();
+        follows(a, pair[1], b)
+            || follows(b, pair[0], a)
+            || in_short_passes && contacts.has_pair(pair)
+    }
+
+    fn resolve(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &mut Motion<D>,
+        pair: [u32; 2],
+        impact: &TimeOfImpact<D>,
+        wave: u8,
+    ) {
+        let standings = pair.map(|body| self.standings[body as usize]);
+        if standings.iter().any(|standing| standing.changed_in == wave) {
+            return self.changed.push(pair[0]);
+        }
+        let ranks = [0, 1].map(|side| {
+            if geometry.is_awake_dynamic(pair[side]) { standings[side].rank } else { IMMOVABLE }
+        });
+        let order = |side: usize| (ranks[side], motion.linear[pair[side] as usize].inv_mass);
+        let (yielding, holding) = if order(0) >= order(1) { (0, 1) } else { (1, 0) };
+        let [body, holder] = [pair[yielding], pair[holding]].map(|body| body as usize);
+
+        let normal = if yielding == 0 { impact.normal } else { -impact.normal };
+        let slides = give_way(
+            geometry,
+            motion,
+            [body, holder],
+            impact.time,
+            (wave <= SLIDING_WAVES).then_some(normal),
+        );
+        let rank = ranks[holding].min(HOLDING);
+        self.standings[holder].rank = rank;
+        self.standings[body] = Standing {
+            rank: rank + 1,
+            changed_in: wave,
+            holder: (!slides).then_some(holder as u32),
+        };
+        self.touched.extend(pair);
+        // The suspect may have more in its way.
+        self.changed.extend([pair[0], body as u32]);
+    }
+}
+
+fn solved_path<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> Path<D> {
+    // The solver writes a move only for a body that is awake.
+    let moved =
+        |column: &[Quad]| if geometry.awake.contains(body) { column[body] } else { Quad::ZERO };
+    Path::new(
+        geometry,
+        body,
+        moved(&motion.delta_position).get(),
+        moved(&motion.delta_rotation).get(),
+    )
+}
+
+/// Has a body go with its holder from `time` on. Given the `normal` into the holder, it may also
+/// slide along that; tells whether it does.
+fn give_way<D: Dim>(
+    geometry: &Geometry<D>,
+    motion: &mut Motion<D>,
+    [body, holder]: [usize; 2],
+    time: f32,
+    normal: Option<D::Vector>,
+) -> bool {
+    let (own, theirs, rest) =
+        (solved_path(geometry, motion, body), solved_path(geometry, motion, holder), 1.0 - time);
+    let arm = own.centre_at(time) - theirs.centre_at(time);
+    let swung = D::rotate(D::turned(D::NO_ROTATION, theirs.turn * rest), arm) - arm;
+    let mut travel = own.travel * time + theirs.travel * rest + swung;
+    // Past a turn, the straight line to where it slides is no likeness of its path.
+    let bend = own.swing() + theirs.swing();
+    let normal = normal.filter(|_| bend < DEPTH * geometry.materials[body].inner_radius);
+    if let Some(normal) = normal {
+        let relative = own.travel - travel;
+        travel += relative - normal * max(relative.dot(normal), 0.0);
+    }
+    let mut turn = motion.delta_rotation[body].get::<D::Angular>();
+    if own.turn != D::Angular::ZERO || theirs.turn != D::Angular::ZERO {
+        turn = turn * time + theirs.turn * rest;
+    }
+    let (travel, turn) = geometry.properties[body].allowed(travel, turn);
+    (motion.delta_position[body], motion.delta_rotation[body]) =
+        (Quad::new(travel), Quad::new(turn));
+    normal.is_some()
+}

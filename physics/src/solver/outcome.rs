@@ -1,0 +1,228 @@
+//! Handing each body its velocity and its change of pose.
+
+use std::sync::atomic::AtomicBool;
+
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::integration::{ExternalForces, axes, on_axes};
+use super::phases::SolverBody;
+use super::solver_bodies::{AHEAD, Batch, Solved, SolverBodies};
+use crate::bodies::{
+    Acceleration, AngularVelocity, BitSet, CHUNK, Flags, Geometry, LinearVelocity, Motion,
+    MotionChunk, StepParams, ones,
+};
+use crate::math::{Coordinates, F32x8, Lanes, Quad, prefetch, with_lanes};
+use crate::shapes::Dim;
+
+/// A move is safe while no point of the body goes further along any axis than this share of its
+/// inner radius: in all, that is half of it.
+const SAFE_MOVE: f32 = 0.28;
+
+/// The dynamic bodies whose move may take them through something. A resource.
+#[derive(Debug, Default)]
+pub struct Suspects {
+    /// Those that move far, for their size.
+    pub far: BitSet,
+    /// Those that end far from the path along which their contacts were sought.
+    pub deflected: BitSet,
+}
+
+/// A body's velocities at the end of a pass and its change of pose, each as two joined records.
+#[derive(Clone, Copy)]
+pub struct Outcome<L> {
+    pub velocities: L,
+    pub moves: L,
+}
+
+/// What a body starts a pass with, each as two joined records.
+#[derive(Clone, Copy)]
+pub struct Start<L> {
+    velocities: L,
+    accelerations: L,
+}
+
+impl<L: Lanes> Start<L> {
+    #[inline(always)]
+    pub fn new(
+        linear: LinearVelocity,
+        angular: AngularVelocity,
+        [on_linear, on_angular]: [Acceleration; 2],
+    ) -> Self {
+        Self {
+            velocities: L::join(Quad::of(linear), Quad::of(angular)),
+            accelerations: L::join(Quad::of(on_linear), Quad::of(on_angular)),
+        }
+    }
+
+    #[inline(always)]
+    fn fly(&self, count: u32, seconds: f32) -> Outcome<L> {
+        let (velocities, moves) =
+            ExternalForces::new(self.accelerations, seconds).fly(self.velocities, count);
+        Outcome { velocities, moves }
+    }
+
+    /// What the solver has made of the body, or free flight if it has no solver body.
+    #[inline(always)]
+    pub fn outcome(&self, solved: Option<&SolverBody>, count: u32, seconds: f32) -> Outcome<L> {
+        let Some(mut solved) = solved.copied() else { return self.fly(count, seconds) };
+        let [linear, angular, delta_position, delta_rotation] = *solved.quads();
+        Outcome {
+            velocities: L::select(axes::<L>(), L::join(linear, angular), self.velocities),
+            moves: L::join(delta_position, delta_rotation) * on_axes(1.0),
+        }
+    }
+
+    /// Whether `moves` over `seconds` make a dynamic body far, and whether deflected.
+    #[inline(always)]
+    pub fn suspicion<D: Dim>(
+        &self,
+        moves: L,
+        seconds: f32,
+        geometry: &Geometry<D>,
+        body: usize,
+        flags: Flags,
+    ) -> [bool; 2] {
+        let arm = if flags.has(Flags::ROUND) { 0.0 } else { geometry.radius(body) };
+        let arms = L::join(Quad([1.0, 1.0, 1.0, 0.0]), Quad([arm, arm, arm, 0.0]));
+        let safe = L::splat(SAFE_MOVE * geometry.materials[body].inner_radius);
+        let (far, aside) = (moves * arms, (moves - self.velocities * L::splat(seconds)) * arms);
+        [L::bits(safe.lt(far.max(-far))) != 0, L::bits(safe.lt(aside.max(-aside))) != 0]
+    }
+}
+
+impl Start<F32x8> {
+    /// Lets the spin of a body with unequal moments of inertia wander, as Euler's equations have it.
+    #[inline(never)]
+    pub fn precess<D: Dim>(
+        &self,
+        outcome: Outcome<F32x8>,
+        geometry: &Geometry<D>,
+        body: usize,
+        params: &StepParams,
+    ) -> Outcome<F32x8> {
+        let ([linear, angular], [delta_position, turn]) =
+            (outcome.velocities.split(), outcome.moves.split());
+        let (mut angular, mut turn) = (angular.to::<AngularVelocity>(), turn.get::<D::Angular>());
+        let (properties, rotation) = (&geometry.properties[body], geometry.rotations[body]);
+        // A lock takes up the torque that would make the axis wander.
+        if turn == D::Angular::ZERO
+            || properties.body_def.locks.free_rotation::<D>() != D::Angular::splat(1.0)
+        {
+            return outcome;
+        }
+        let spin = angular.velocity.get::<D::Angular>();
+        let unconstrained = self.fly(params.sub_steps, params.sub_step()).velocities.split()[1];
+        if unconstrained.get::<D::Angular>() == spin {
+            let mean = turn / params.seconds;
+            let (tumbled, end) = D::tumble(mean, properties.inertia, rotation, params.seconds);
+            angular.velocity.set(tumbled + (spin - mean));
+            turn = with_revolutions(D::turn_between(rotation, end), turn);
+        } else {
+            // Its contacts and joints count on the turn that they were solved for.
+            let end = D::turned(rotation, turn);
+            angular.velocity.set(D::precess(spin, properties.inertia, end, params.seconds));
+        }
+        Outcome {
+            velocities: F32x8::join(linear, Quad::of(angular)),
+            moves: F32x8::join(delta_position, Quad::new(turn)),
+        }
+    }
+}
+
+/// `turn`, with as many whole revolutions as bring it nearest to `roughly`.
+fn with_revolutions<A: Coordinates>(turn: A, roughly: A) -> A {
+    use std::f32::consts::{PI, TAU};
+    match turn.direction().filter(|_| roughly.length_squared() > PI) {
+        Some(axis) => turn + axis * (TAU * ((roughly - turn).dot(axis) / TAU).round()),
+        None => turn,
+    }
+}
+
+impl SolverBodies {
+    /// Hands each solver body's result back, and flies each other awake body through the pass.
+    pub fn scatter<D: Dim>(
+        &mut self,
+        batch: &Batch<D>,
+        motion: &mut Motion<D>,
+        suspects: &mut Suspects,
+        pool: Pool,
+    ) {
+        let Suspects { far, deflected } = suspects;
+        for bits in [&mut *far, &mut *deflected] {
+            bits.clone_from(&batch.geometry.awake);
+            bits.clear();
+        }
+        let (solved, constrained) = self.solved(batch.geometry.len());
+        let awake = batch.geometry.awake.chunks();
+        let chunks = izip!(
+            motion.chunks_mut(),
+            awake,
+            constrained.chunks_mut(CHUNK),
+            far.chunks_mut(),
+            deflected.chunks_mut()
+        );
+        pool.for_each(chunks, |(chunk, awake, constrained, far, deflected)| {
+            with_lanes!(batch.params.isa, |lanes| {
+                scatter_chunk(lanes, batch, solved, chunk, awake, constrained, [far, deflected]);
+            });
+        });
+    }
+}
+
+#[inline(always)]
+fn scatter_chunk<D: Dim, L: Lanes>(
+    _: L,
+    batch: &Batch<D>,
+    solved: Solved,
+    chunk: MotionChunk,
+    awake: &[u64],
+    constrained: &mut [AtomicBool],
+    mut suspects: [&mut [u64]; 2],
+) {
+    let Batch { geometry, params, skipped, .. } = *batch;
+    let (len, count, seconds) = (constrained.len(), params.sub_steps, params.sub_step());
+    // With one length for all, one check of an index serves.
+    let (linear, angular) = (&mut chunk.linear[..len], &mut chunk.angular[..len]);
+    let (shift, turn) = (&mut chunk.delta_position[..len], &mut chunk.delta_rotation[..len]);
+    let accelerations = [&chunk.linear_acceleration[..len], &chunk.angular_acceleration[..len]];
+    let flags = &geometry.flags[chunk.first..][..len];
+    for at in ones(awake) {
+        let body = chunk.first + at;
+        if skipped.contains(body) {
+            continue;
+        }
+        let start =
+            Start::<L>::new(linear[at], angular[at], [accelerations[0][at], accelerations[1][at]]);
+        let mut state = None;
+        if std::mem::take(constrained[at].get_mut()) {
+            prefetch(solved.get(body + AHEAD));
+            state = solved.get(body);
+        }
+        let Outcome { mut velocities, mut moves } = start.outcome(state, count, seconds);
+        if flags[at].has(Flags::DYNAMIC) {
+            let suspicion = start.suspicion(moves, params.seconds, geometry, body, flags[at]);
+            for (words, holds) in suspects.iter_mut().zip(suspicion) {
+                if holds {
+                    words[at / 64] |= 1 << (at % 64);
+                }
+            }
+        }
+        if flags[at].has(Flags::PRECESSES) {
+            let start = Start {
+                velocities: start.velocities.store(),
+                accelerations: start.accelerations.store(),
+            };
+            let outcome = start.precess(
+                Outcome { velocities: velocities.store(), moves: moves.store() },
+                geometry,
+                body,
+                params,
+            );
+            (velocities, moves) = (L::load(outcome.velocities), L::load(outcome.moves));
+        }
+        let [new_linear, new_angular] = velocities.split();
+        (linear[at], angular[at]) = (new_linear.to(), new_angular.to());
+        [shift[at], turn[at]] = moves.split();
+    }
+}

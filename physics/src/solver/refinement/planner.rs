@@ -1,0 +1,274 @@
+//! Which islands are refined in this pass, and how far.
+
+use std::ops::Range;
+
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::Simulation;
+use super::demand::{Demand, Judge, Request};
+use crate::bodies::{BitSet, BodyColumn, Flags, Geometry, Motion, Refinement};
+use crate::math::UnionFind;
+use crate::shapes::Dim;
+
+/// The bound on the effort: an island's constraints, times 2 to the power of its level.
+const BUDGET: u32 = 8192;
+/// A steady level falls by one at most, once in this many passes.
+const PASSES_BETWEEN_FALLS: u64 = 8;
+/// An island too large to be refined is left alone, and looked at again once in this many passes.
+const PASSES_BETWEEN_REVIEWS: u64 = 32;
+
+/// What is known of one body, and in its root's place of a whole island.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    /// Those that the body has a part in.
+    constraints: u32,
+    /// Those that it counts for its island.
+    share: u32,
+    demand: Demand,
+    /// The steady level of the last pass.
+    level: u8,
+    touches_a_crowd: bool,
+    /// How the island is solved.
+    plan: Plan,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Plan {
+    pub level: u8,
+    pub short_passes: bool,
+}
+
+/// A refined body. They sort by plan, and then by island.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Member {
+    plan: Plan,
+    pub island: u32,
+    pub body: u32,
+}
+
+/// A pair with a refined body, which owns it. They sort as the narrow phase wants them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RefinedPair {
+    pub owner: Member,
+    is_static: bool,
+    pub other: u32,
+}
+
+/// The islands that have one plan.
+pub struct Group<'a> {
+    pub plan: Plan,
+    pub members: &'a [Member],
+    pub pairs: &'a [RefinedPair],
+    planner: &'a Planner,
+}
+
+impl Group<'_> {
+    pub fn contains(&self, body: u32) -> bool {
+        self.planner.refined.contains(body as usize)
+            && self.planner.summaries[body as usize].plan == self.plan
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Planner {
+    /// By block of contacts, and then one more.
+    requests: Vec<Vec<Request>>,
+    islands: UnionFind,
+    /// By body; the default but for the `constrained`.
+    summaries: Vec<Summary>,
+    constrained: Vec<u32>,
+    refined: BitSet,
+    members: Vec<Member>,
+    pairs: Vec<RefinedPair>,
+    limited: usize,
+}
+
+impl Planner {
+    pub fn refined(&self) -> &BitSet {
+        &self.refined
+    }
+
+    /// How many bodies are refined, and how many less than they ask.
+    pub fn counts(&self) -> [usize; 2] {
+        [self.members.len(), self.limited]
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
+        self.members.chunk_by(|a, b| a.plan == b.plan).map(|members| {
+            let plan = members[0].plan;
+            let Range { start, end } = self.pairs.partition_point(|pair| pair.owner.plan < plan)
+                ..self.pairs.partition_point(|pair| pair.owner.plan <= plan);
+            Group { plan, members, pairs: &self.pairs[start..end], planner: self }
+        })
+    }
+
+    pub fn plan<D: Dim>(&mut self, simulation: &mut Simulation<D>, pass: u64, pool: Pool) {
+        self.constrained
+            .drain(..)
+            .for_each(|body| self.summaries[body as usize] = Summary::default());
+        self.refined.truncate_bodies(0);
+        self.members.clear();
+        self.pairs.clear();
+
+        let reviewing = pass.is_multiple_of(PASSES_BETWEEN_REVIEWS);
+        if reviewing {
+            simulation
+                .motion
+                .refinements
+                .iter_mut()
+                .filter(|it| it.is_crowded())
+                .for_each(|it| *it = Refinement::NONE);
+        }
+        self.collect_requests(simulation, pool);
+        let may_be_crowded = reviewing
+            && simulation.contacts.count() + simulation.joints.sims.len() > BUDGET as usize / 2;
+        if may_be_crowded || self.requests.iter().any(|requests| !requests.is_empty()) {
+            self.find_islands(simulation);
+            self.assign(simulation.geometry, simulation.motion, pass);
+        }
+        if !self.members.is_empty() {
+            self.collect_pairs(simulation);
+        }
+        let limited =
+            simulation.motion.refinements.iter().enumerate().filter(|(_, it)| it.is_limited());
+        self.limited =
+            limited.filter(|&(body, _)| simulation.geometry.awake.contains(body)).count();
+    }
+
+    fn collect_requests<D: Dim>(&mut self, simulation: &mut Simulation<D>, pool: Pool) {
+        let Simulation { geometry, motion, contacts, params, .. } = simulation;
+        let blocks = contacts.blocks().len();
+        self.requests.resize_with(self.requests.len().max(blocks + 1), Vec::new);
+        self.requests.iter_mut().for_each(Vec::clear);
+        let judge = Judge { geometry, motion, params };
+        pool.for_each(izip!(0..blocks, &mut self.requests), |(block, requests)| {
+            judge.block(contacts, block, requests)
+        });
+
+        // A body that was refined is looked at again, though nothing asks for it any more.
+        for (first, levels) in (0..).step_by(64).zip(motion.refinements.chunks(64)) {
+            if levels.iter().fold(false, |any, it| any | it.is_refined()) {
+                let bodies = (first..).zip(levels).filter(|&(body, it)| {
+                    it.is_refined() && geometry.awake.contains(body as usize)
+                });
+                self.requests[blocks].extend(bodies.map(|(body, _)| Request {
+                    body,
+                    demand: Demand::default(),
+                    if_backed: false,
+                }));
+            }
+        }
+    }
+
+    /// Joins the bodies of each constraint, crowds aside, and sums up each island in its root.
+    fn find_islands<D: Dim>(&mut self, simulation: &Simulation<D>) {
+        let Simulation { geometry, motion, contacts, joints, .. } = simulation;
+        self.summaries.resize(geometry.len(), Summary::default());
+        self.islands.resize(geometry.len());
+        for pair in contacts.pairs() {
+            self.link(pair, geometry, motion);
+        }
+        for joint in joints.sims.iter().filter(|joint| !joint.broken) {
+            self.link(joint.bodies, geometry, motion);
+        }
+        for nth in 0..self.requests.len() {
+            for at in 0..self.requests[nth].len() {
+                let Request { body, demand, if_backed } = self.requests[nth][at];
+                let summary = self.summary(body, motion);
+                if !if_backed || summary.constraints > 2 {
+                    summary.demand = summary.demand.max(demand);
+                }
+            }
+        }
+        for &body in &self.constrained {
+            let (root, own) = (self.islands.root(body), self.summaries[body as usize]);
+            if root != body {
+                let island = &mut self.summaries[root as usize];
+                (island.demand, island.level) =
+                    (island.demand.max(own.demand), island.level.max(own.level));
+                island.share += own.share;
+                island.touches_a_crowd |= own.touches_a_crowd;
+            }
+        }
+    }
+
+    /// A body's summary, which starts with a count of one so that it differs from the default.
+    #[inline]
+    fn summary<D: Dim>(&mut self, body: u32, motion: &Motion<D>) -> &mut Summary {
+        let summary = &mut self.summaries[body as usize];
+        if summary.constraints == 0 {
+            (summary.constraints, summary.level) = (1, motion.refinement(body as usize).level());
+            self.constrained.push(body);
+            self.islands.separate(body);
+        }
+        summary
+    }
+
+    #[inline(always)]
+    fn link<D: Dim>(&mut self, bodies: [u32; 2], geometry: &Geometry<D>, motion: &Motion<D>) {
+        let crowded = bodies.map(|body| motion.refinement(body as usize).is_crowded());
+        let counts = [0, 1].map(|side| !crowded[side] && geometry.is_awake_dynamic(bodies[side]));
+        for side in (0..2).filter(|&side| counts[side]) {
+            let summary = self.summary(bodies[side], motion);
+            summary.constraints += 1;
+            summary.share += u32::from(side == 0 || !counts[0]);
+            summary.touches_a_crowd |= crowded[1 - side];
+        }
+        if counts == [true; 2] {
+            self.islands.join(bodies[0], bodies[1]);
+        }
+    }
+
+    fn assign<D: Dim>(&mut self, geometry: &Geometry<D>, motion: &mut Motion<D>, pass: u64) {
+        motion.refinements.resize(geometry.len(), Refinement::NONE);
+        let fall = u8::from(pass.is_multiple_of(PASSES_BETWEEN_FALLS));
+        for &body in &self.constrained {
+            let island = self.islands.root(body);
+            let Summary { share, demand, level, touches_a_crowd, .. } =
+                self.summaries[island as usize];
+            let steady = demand.steady.max(level.min(demand.kept.max(level.saturating_sub(fall))));
+            let wanted = steady.max(demand.passing);
+            let affordable =
+                if touches_a_crowd { 0 } else { (BUDGET / share.max(1)).max(1).ilog2() as u8 };
+            let plan = Plan { level: wanted.min(affordable), short_passes: demand.short_passes };
+            motion.refinements[body as usize] = match (share, affordable) {
+                (0, _) => Refinement::NONE,
+                (_, 0) => Refinement::crowded(wanted > 0),
+                _ => Refinement::new(
+                    steady.min(affordable),
+                    plan.short_passes,
+                    demand.steady.max(demand.passing) > affordable,
+                ),
+            };
+            if share > 0 && plan.level > 0 {
+                self.summaries[body as usize].plan = plan;
+                self.refined.set(body as usize, true);
+                self.members.push(Member { plan, island, body });
+            }
+        }
+        self.members.sort_unstable();
+    }
+
+    fn collect_pairs<D: Dim>(&mut self, simulation: &mut Simulation<D>) {
+        let Self { refined, summaries, islands, pairs, .. } = self;
+        let flags = &simulation.geometry.flags;
+        simulation.contacts.hand_over(
+            |body| refined.contains(body as usize),
+            |[body, other]| {
+                let owner = Member {
+                    plan: summaries[body as usize].plan,
+                    island: islands.root(body),
+                    body,
+                };
+                pairs.push(RefinedPair {
+                    owner,
+                    is_static: flags[other as usize].has(Flags::STATIC),
+                    other,
+                });
+            },
+        );
+        pairs.sort_unstable();
+        pairs.dedup();
+    }
+}
