@@ -58,7 +58,7 @@ pub use error::{ScheduleError, SystemFailure};
 pub use floats::DefaultFloats;
 pub use frame::{
     Chain, Condition, During, FixedStep, Group, GroupDef, Initialization, IntoCondition,
-    LateSimulation, NextState, OnEnter, OnExit, Presentation, Schedule, ScheduleBuilder,
+    LateSimulation, Mirror, NextState, OnEnter, OnExit, Presentation, Schedule, ScheduleBuilder,
     SimulatedTime, Simulation, State, StateType, States, SystemBundle, SystemDef, Time, TimeError,
     chain, in_state, not,
 };

@@ -11,7 +11,7 @@ use super::time_of_impact::{TimeOfImpact, time_of_impact};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts, Path, Way};
 use crate::map::{Beam, SweptBoxes};
-use crate::math::{Aabb, Coordinates, F32x8, Quad, clamp, max};
+use crate::math::{Aabb, Coordinates, F32x8, Quad, Xyz, clamp, max};
 use crate::shapes::Dim;
 use crate::solver::Suspects;
 
@@ -38,10 +38,12 @@ struct Standing {
     changed_in: u8,
     /// The body that it then went along with.
     holder: Option<u32>,
+    /// The direction in which it then gave way.
+    pushed: Xyz,
 }
 
 impl Standing {
-    const UNTOUCHED: Self = Self { rank: FREE, changed_in: 0, holder: None };
+    const UNTOUCHED: Self = Self { rank: FREE, changed_in: 0, holder: None, pushed: Xyz([0.0; 3]) };
 }
 
 type Impact<D> = Option<(u32, TimeOfImpact<D>)>;
@@ -233,24 +235,30 @@ impl<D: Dim> Guard<D> {
         let ranks = [0, 1].map(|side| {
             if geometry.is_awake_dynamic(pair[side]) { standings[side].rank } else { IMMOVABLE }
         });
-        let order = |side: usize| (ranks[side], motion.linear[pair[side] as usize].inv_mass);
+        let pushes = [-impact.normal, impact.normal];
+        let order = |side: usize| {
+            // To push a body back into what it gave way to would only start over.
+            let has_room = standings[side].pushed.get::<D::Vector>().dot(pushes[side]) >= 0.0;
+            let inv_mass = motion.linear[pair[side] as usize].inv_mass;
+            (ranks[side] != IMMOVABLE, has_room, ranks[side], inv_mass)
+        };
         let (yielding, holding) = if order(0) >= order(1) { (0, 1) } else { (1, 0) };
         let [body, holder] = [pair[yielding], pair[holding]].map(|body| body as usize);
 
-        let normal = if yielding == 0 { impact.normal } else { -impact.normal };
         let slides = give_way(
             geometry,
             motion,
             [body, holder],
             impact.time,
-            (wave <= SLIDING_WAVES).then_some(normal),
+            (wave <= SLIDING_WAVES).then_some(-pushes[yielding]),
         );
-        let rank = ranks[holding].min(HOLDING);
+        let rank = if ranks[holding] == FREE { HOLDING } else { ranks[holding] };
         self.standings[holder].rank = rank;
         self.standings[body] = Standing {
-            rank: rank + 1,
+            rank: rank.saturating_add(1).min(FREE - 1),
             changed_in: wave,
             holder: (!slides).then_some(holder as u32),
+            pushed: Xyz::new(pushes[yielding]),
         };
         self.touched.extend(pair);
         // The suspect may have more in its way.

@@ -3,6 +3,7 @@
 use hecs::Entity;
 use scree_scheduler::{Pool, Res, ResMut, SystemParam, Time};
 
+use super::copies::{BodyPoses, BodyVelocities};
 use super::job_memory::JobMemory;
 use super::streams::Streams;
 use super::{Body, BodyMut, Columns, PhysicsTime, is_only_a_sync};
@@ -31,6 +32,7 @@ pub struct Bodies<'a, D: Dim> {
     pub(crate) joints: Res<'a, Joints<D>>,
     pub(crate) islands: Res<'a, Islands>,
     pub(crate) characters: Res<'a, crate::characters::CharacterDigest>,
+    _copies: (Res<'a, BodyVelocities>, Res<'a, BodyPoses>),
 }
 
 impl<D: Dim> Bodies<'_, D> {
@@ -90,6 +92,7 @@ pub struct BodiesMut<'a, D: Dim> {
     time: Res<'a, Time>,
     pub(crate) pool: Pool<'a>,
     pub(crate) memory: JobMemory<'a>,
+    _copies: (ResMut<'a, BodyVelocities>, Res<'a, BodyPoses>),
 }
 
 impl<D: Dim> BodiesMut<'_, D> {

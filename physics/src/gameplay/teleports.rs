@@ -3,6 +3,7 @@
 use hecs::Entity;
 use scree_scheduler::{Res, ResMut, SystemParam};
 
+use super::copies::BodyPoses;
 use crate::bodies::{BodySet, BodyViewMut, Geometry, Motion, Quarantine, StepParams};
 use crate::components::Transform;
 use crate::map::Map;
@@ -22,6 +23,7 @@ pub struct Teleports<'a, D: Dim> {
     map: ResMut<'a, Map<D>>,
     quarantine: Res<'a, Quarantine>,
     params: Res<'a, StepParams>,
+    _copy: ResMut<'a, BodyPoses>,
 }
 
 impl<D: Dim> Teleports<'_, D> {

@@ -13,16 +13,18 @@ use crate::characters::{CharacterDigest, Controller};
 use crate::components::Character;
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::events::ActivePairs;
-use crate::gameplay::{FrameStats, Stage};
+use crate::gameplay::{BodyPoses, FrameStats, Stage};
 use crate::shapes::Dim;
 
 pub fn bundle<D: Dim>() -> impl SystemBundle {
-    (check_characters::<D>, move_characters::<D>)
+    let check = check_characters::<D>().acts_on::<Query<&Character<D>>>();
+    (check, move_characters::<D>().acts_on::<Query<&mut Character<D>>>())
 }
 
-/// Brings in what the game has done to its characters.
+/// Brings in what the game has done to its characters. As the first system of a tick's physics, it
+/// also asks for the poses and velocities that the game has written since the import.
 #[system(name = "CheckCharacters", just_before = begin_tick::<D>, requires = PhysicsReady)]
-pub fn check_characters<D: Dim>(world: &mut World, mut sync: SyncResources<D>) {
+pub fn check_characters<D: Dim>(world: &mut World, mut sync: SyncResources<D>, _: Res<BodyPoses>) {
     let mut sync = sync.with(world);
     sync.check_characters();
     sync.teleport_characters();

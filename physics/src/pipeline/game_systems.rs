@@ -19,7 +19,8 @@ pub fn add_tick_sync<D: Dim>(
 ) -> ScheduleBuilder {
     let is_ours =
         |system: &SystemInfo| system.module().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"));
-    let mut syncs = false;
+    // A change of state between two ticks may spawn and despawn.
+    let mut syncs = builder.has_states();
     for system in systems.iter().filter(|system| system.is_in::<FixedStep>() && !is_ours(system)) {
         let component = physics_component::<D>(system);
         syncs |= component.is_some() || system.takes_commands();

@@ -50,7 +50,7 @@ pub fn import_bodies<D: Dim>(
     frame_stats.time(Stage::Import, || import.show(world));
 }
 
-/// The same after the contact handlers and their commands.
+/// The same after the contact handlers and their commands. It also exports what they wrote to bodies.
 #[system(name = "ImportBodies", group = HandlerImportGroup)]
 pub fn import_after_handlers<D: Dim>(
     world: &mut World,
@@ -58,6 +58,7 @@ pub fn import_after_handlers<D: Dim>(
     mut frame_stats: ResMut<FrameStats>,
 ) {
     frame_stats.time(Stage::Import, || import.show(world));
+    frame_stats.time(Stage::Export, || import.sync.with(world).export_changes(1.0));
 }
 
 /// The same in every tick, for games whose tick systems use components. The step updates the map.

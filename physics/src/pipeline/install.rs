@@ -1,6 +1,6 @@
 //! Adding the pipeline to a schedule.
 
-use scree_scheduler::{FixedStep, LateSimulation, ScheduleBuilder, Side};
+use scree_scheduler::{FixedStep, LateSimulation, Query, Res, ResMut, ScheduleBuilder, Side};
 
 use super::bootstrap::{Active, apply_settings, bootstrap};
 use super::clock::configure_schedule;
@@ -20,8 +20,12 @@ use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
 use crate::bodies::{BodySet, ForceFields, Geometry, Motion, Quarantine, StepParams};
 use crate::ccd::SurfaceTouches;
+use crate::components::{
+    Collider, GravitySource, Joint, LodCamera, RenderTransform, RigidBody, Surface, Transform,
+    Velocity,
+};
 use crate::contacts::Contacts;
-use crate::gameplay::{FrameStats, PhysicsStats, PhysicsTime};
+use crate::gameplay::{BodyPoses, BodyVelocities, FrameStats, PhysicsStats, PhysicsTime};
 use crate::jobs::MidPass;
 use crate::map::Map;
 use crate::math::Isa;
@@ -42,18 +46,30 @@ pub fn install<D: Dim>(
             Ok(()) => configure_schedule(builder, settings),
         };
     }
+    // What the search for lag is to know of the systems that take the whole world.
+    let lod_cameras = lod_cameras::<D>().acts_on::<Query<&LodCamera<D>>>();
+    let import_bodies = import_bodies::<D>()
+        .acts_on::<Query<(&Transform<D>, &Velocity<D>, &RigidBody)>>()
+        .acts_on::<Query<(&Collider<D>, &Surface<D>, &GravitySource)>>();
+    let begin_tick = begin_tick::<D>().acts_on::<(Query<&Joint<D>>, Res<BodyVelocities>)>();
+    let end_tick = end_tick::<D>().acts_on::<(Query<&mut Joint<D>>, ResMut<BodyPoses>)>();
+    let export_bodies =
+        export_bodies::<D>()
+            .acts_on::<Query<(&mut Transform<D>, &mut Velocity<D>, &mut RenderTransform<D>)>>();
+
     add_resources::<D>(builder, isa)
         .add((PhysicsImportGroup, InternalImportGroup, PhysicsExportGroup, InternalExportGroup))
         .add((PhysicsStepGroup, InternalStepGroup, PhysicsUserGroup, LateStepGroup))
         .anchor(LateSimulation, PhysicsImportGroup, Side::Before)
         .anchor(FixedStep, PhysicsStepGroup, Side::Before)
-        .add((bootstrap::<D>, apply_settings::<D>, lod_cameras::<D>, import_bodies::<D>))
+        .add((bootstrap::<D>, apply_settings::<D>, lod_cameras, import_bodies))
         .add((forget_queries::<D>, super::characters::bundle::<D>()))
-        .add((begin_tick::<D>, end_tick::<D>))
+        .add((begin_tick, end_tick))
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
         .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
-        .add((release_frame_forces::<D>, export_bodies::<D>, draw_new_entities::<D>))
+        .add((release_frame_forces::<D>, export_bodies, draw_new_entities::<D>))
         .add((super::contact_events::bundle::<D>(), super::contact_handlers::bundle::<D>()))
+        .mirror(super::mirror::mirror::<D>())
         .on_build(refuse_misplaced)
         .on_build(add_tick_sync::<D>)
 }
@@ -79,6 +95,8 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(crate::queries::QueryRecorder::<D>::default())
         .insert_resource(Contacts::<D>::default())
         .insert_resource(SurfaceTouches::<D>::default())
+        .insert_resource(BodyVelocities)
+        .insert_resource(BodyPoses)
         .insert_resource(MidPass)
         .insert_resource(crate::solver::Suspects::default())
         .insert_resource(Islands::default())

@@ -20,6 +20,7 @@ mod import_bodies;
 mod install;
 mod integrate_velocity;
 mod lod_cameras;
+mod mirror;
 mod surface_collision;
 mod system_params;
 mod tick;

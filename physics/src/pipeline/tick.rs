@@ -6,7 +6,7 @@ use scree_scheduler::{EventWriter, Local, Res, ResMut, Time, system};
 use super::system_params::{BodyResources, SyncResources};
 use super::{PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{BodyViewMut, ForceDuration};
-use crate::gameplay::{FrameStats, PhysicsTime, Stage};
+use crate::gameplay::{BodyPoses, FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 use crate::sleep::{Islands, mark_starting_sleepers};
 use crate::solver::Joints;
@@ -64,6 +64,7 @@ pub fn end_tick<D: Dim>(
     time: Res<PhysicsTime>,
     mut joints: ResMut<Joints<D>>,
     mut broken: EventWriter<JointBroken<D>>,
+    _moved: ResMut<BodyPoses>,
 ) {
     bodies.motion.forces.clear(ForceDuration::Tick);
     if time.planned() > 0 {

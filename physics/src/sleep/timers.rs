@@ -8,6 +8,8 @@ use crate::shapes::Dim;
 const SLEEP_SPEED: f32 = 0.05;
 /// ...nor, if it is small, than this many of its radii a second.
 const SLEEP_RADII: f32 = 1.0;
+/// Nor may it move at this share of the push-out speed. One of two bodies that part has half.
+const PARTING: f32 = 0.4;
 /// An island sleeps once all of its bodies have been at rest for this long.
 pub const SLEEP_SECONDS: f32 = 0.5;
 /// A slow body that keeps up this acceleration, in metres a second squared, is at the top of a roll
@@ -34,6 +36,7 @@ pub struct SleepTimer {
     seconds: f32,
     sub_step: f32,
     metre: f32,
+    push_out_speed: f32,
     /// Whether any body has been at rest for long enough to sleep.
     pub any_drowsy: bool,
 }
@@ -44,6 +47,7 @@ impl SleepTimer {
             seconds: params.seconds,
             sub_step: params.sub_step(),
             metre: params.metre,
+            push_out_speed: params.push_out_speed,
             any_drowsy: false,
         }
     }
@@ -70,7 +74,7 @@ impl SleepTimer {
             SLEEP_SPEED * self.metre,
             if radius > 0.0 { SLEEP_RADII * radius } else { f32::MAX },
         );
-        let furthest = fastest * self.seconds;
+        let furthest = min(fastest, PARTING * self.push_out_speed) * self.seconds;
         let is_slow = squared(velocity, spin) < fastest * fastest && moved < furthest * furthest;
         let may_sleep = flags & (Flags::DYNAMIC | Flags::SLEEPLESS) == Flags::DYNAMIC;
 

@@ -19,6 +19,10 @@ use crate::shapes::Dim;
 /// inner radius: in all, that is half of it.
 const SAFE_MOVE: f32 = 0.28;
 
+/// A slower velocity becomes zero. Damping would take it down to a subnormal number and leave it
+/// there, where arithmetic is slow.
+const SLOWEST: f32 = 1e-15;
+
 /// The dynamic bodies whose move may take them through something. A resource.
 #[derive(Debug, Default)]
 pub struct Suspects {
@@ -65,12 +69,18 @@ impl<L: Lanes> Start<L> {
     /// What the solver has made of the body, or free flight if it has no solver body.
     #[inline(always)]
     pub fn outcome(&self, solved: Option<&SolverBody>, count: u32, seconds: f32) -> Outcome<L> {
-        let Some(mut solved) = solved.copied() else { return self.fly(count, seconds) };
-        let [linear, angular, delta_position, delta_rotation] = *solved.quads();
-        Outcome {
-            velocities: L::select(axes::<L>(), L::join(linear, angular), self.velocities),
-            moves: L::join(delta_position, delta_rotation) * on_axes(1.0),
-        }
+        let Outcome { velocities, moves } = match solved.copied() {
+            None => self.fly(count, seconds),
+            Some(mut solved) => {
+                let [linear, angular, delta_position, delta_rotation] = *solved.quads();
+                Outcome {
+                    velocities: L::select(axes::<L>(), L::join(linear, angular), self.velocities),
+                    moves: L::join(delta_position, delta_rotation) * on_axes(1.0),
+                }
+            }
+        };
+        let has_stopped = velocities.max(-velocities).lt(on_axes(SLOWEST));
+        Outcome { velocities: L::select(has_stopped, L::splat(0.0), velocities), moves }
     }
 
     /// Whether `moves` over `seconds` make a dynamic body far, and whether deflected.

@@ -31,6 +31,11 @@ impl<D: Dim> Syncing<'_, D> {
     /// last pose to this one.
     pub fn export(&mut self, blend: f32) {
         self.bodies.motion.unexported.add_all(&self.bodies.geometry.blending);
+        self.export_changes(blend);
+    }
+
+    /// The same without the bodies that are only to be drawn further along.
+    pub fn export_changes(&mut self, blend: f32) {
         let count = self.bodies.motion.unexported.count();
         if count == 0 {
             return;
@@ -158,24 +163,20 @@ fn is_same_entity<D: Dim>(
 }
 
 impl<D: Dim> ExportRow<'_, D> {
-    /// A component that differs from its record has been written by the game, and so wins: it is
-    /// left for the next import to find.
+    /// A coordinate that differs from its record has been written by the game, and so wins: it is
+    /// left for the next import to find. A rotation counts as one coordinate.
     #[inline(always)]
     fn write(self, bodies: BodyView<D>, body: usize, blend: f32) {
         let BodyView { geometry, motion } = bodies;
         let Self { record, transform, velocity, drawn } = self;
         let pose = geometry.pose(body);
         let origin = Transform::of(geometry.origin_at(body, pose));
-        if record.pose_differences(transform) == 0 && !motion.targeted.contains(body) {
-            (*transform, record.position, record.rotation) =
-                (origin, origin.position, origin.rotation);
+        if !motion.targeted.contains(body) {
+            record.export_pose(origin, transform);
         }
-        if let Some(velocity) = velocity
-            && record.components.body
-            && record.velocity_differences(velocity) == 0
-        {
+        if let Some(velocity) = velocity.filter(|_| record.components.body) {
             let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
-            (*velocity, record.velocity) = (new, new);
+            record.export_velocity(new, velocity);
         }
         if let Some(drawn) = drawn {
             let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));

@@ -49,11 +49,7 @@ impl<D: Dim> Syncing<'_, D> {
     /// Brings in all that the game has done to the world since the last sync. Tells whether an
     /// entity has gone.
     pub fn import(&mut self) -> bool {
-        let interpolate = self.params.interpolate;
-        if self.last_synced.interpolated.replace(interpolate) == Some(!interpolate) {
-            follow_interpolation::<D>(self.world, interpolate);
-        }
-        let any_gone = self.last_synced.scan(self.world, interpolate, self.pool);
+        let any_gone = self.scan();
         if any_gone {
             self.forget_despawned();
         }
@@ -67,6 +63,33 @@ impl<D: Dim> Syncing<'_, D> {
         }
         self.prune_deferred();
         any_gone
+    }
+
+    /// Brings in what the game has written to entities that have a body, and leaves spawns and
+    /// despawns for the next import. Tells whether there was anything.
+    pub fn import_edits(&mut self) -> bool {
+        if self.body_set.count == 0 {
+            return false;
+        }
+        self.scan();
+        let mut changed = std::mem::take(&mut self.last_synced.changed);
+        changed.retain(|&entity| self.bodies.geometry.index_of(entity).is_some());
+        let any = !changed.is_empty();
+        if any {
+            self.import_entities(&mut changed);
+            self.prune_deferred();
+        }
+        self.last_synced.changed = changed;
+        any
+    }
+
+    /// Lists the new and the changed entities, and tells whether any has gone.
+    fn scan(&mut self) -> bool {
+        let interpolate = self.params.interpolate;
+        if self.last_synced.interpolated.replace(interpolate) == Some(!interpolate) {
+            follow_interpolation::<D>(self.world, interpolate);
+        }
+        self.last_synced.scan(self.world, interpolate, self.pool)
     }
 
     /// Imports those of `entities` that are idle again, though none of their stamps has changed.

@@ -83,9 +83,8 @@ impl<D: Dim> SyncRecord<D> {
     /// Zero if `transform` has the bits that were last synced.
     #[inline(always)]
     pub fn pose_differences(&self, transform: &Transform<D>) -> u64 {
-        let [ours, theirs] =
-            [self.rotation, transform.rotation].map(|it| Quad(D::rotation_numbers(it)));
-        differences(ours, theirs) | vector_differences(self.position, transform.position)
+        rotation_differences::<D>(self.rotation, transform.rotation)
+            | vector_differences(self.position, transform.position)
     }
 
     /// The same for `velocity`.
@@ -93,6 +92,30 @@ impl<D: Dim> SyncRecord<D> {
     pub fn velocity_differences(&self, velocity: &Velocity<D>) -> u64 {
         vector_differences(self.velocity.linear, velocity.linear)
             | vector_differences(self.velocity.angular, velocity.angular)
+    }
+
+    /// Writes `new` to the record and to `transform`, but for the coordinates in which they differ.
+    #[inline(always)]
+    pub fn export_pose(&mut self, new: Transform<D>, transform: &mut Transform<D>) {
+        if self.pose_differences(transform) == 0 {
+            (*transform, self.position, self.rotation) = (new, new.position, new.rotation);
+            return;
+        }
+        merge(new.position, &mut self.position, &mut transform.position);
+        if rotation_differences::<D>(self.rotation, transform.rotation) == 0 {
+            (self.rotation, transform.rotation) = (new.rotation, new.rotation);
+        }
+    }
+
+    /// The same for `velocity`.
+    #[inline(always)]
+    pub fn export_velocity(&mut self, new: Velocity<D>, velocity: &mut Velocity<D>) {
+        if self.velocity_differences(velocity) == 0 {
+            (*velocity, self.velocity) = (new, new);
+            return;
+        }
+        merge(new.linear, &mut self.velocity.linear, &mut velocity.linear);
+        merge(new.angular, &mut self.velocity.angular, &mut velocity.angular);
     }
 
     pub fn entity(&self, id: u32) -> Option<Entity> {
@@ -103,6 +126,20 @@ impl<D: Dim> SyncRecord<D> {
     pub fn is_for(&self, entity: Entity) -> bool {
         self.generation == generation(entity)
     }
+}
+
+/// Writes `new` to `synced` and to `component` along each axis on which the two agree.
+#[cold]
+fn merge<C: Coordinates>(new: C, synced: &mut C, component: &mut C) {
+    let (old, written) = (*synced, *component);
+    let agree = |axis| old.axis(axis).to_bits() == written.axis(axis).to_bits();
+    let over = |kept: C| C::from_fn(|axis| if agree(axis) { new } else { kept }.axis(axis));
+    (*synced, *component) = (over(old), over(written));
+}
+
+#[inline(always)]
+fn rotation_differences<D: Dim>(a: D::Rotation, b: D::Rotation) -> u64 {
+    differences(Quad(D::rotation_numbers(a)), Quad(D::rotation_numbers(b)))
 }
 
 #[inline(always)]

@@ -11,7 +11,7 @@ use tracing::Level;
 use super::definition::{Code, Definition, mention};
 use super::executor::Executor;
 use super::state_machine::StateMachine;
-use super::{Schedule, Simulation, Time, TimeError, phases};
+use super::{Mirror, Schedule, Simulation, Time, TimeError, phases};
 use crate::graph::{At, Data, Declaration, Home, Mention, Problems, Tree, TypeKey};
 use crate::system::Reader;
 use crate::warning::has_subscriber;
@@ -85,6 +85,7 @@ pub struct ScheduleBuilder {
     anchors: Vec<(Mention, Side, Mention)>,
     hooks: Vec<(Vec<u32>, Hook)>,
     machines: Vec<Box<dyn StateMachine>>,
+    mirrors: Vec<Mirror>,
     required: Vec<Box<dyn FnOnce(Self) -> Self>>,
     adding: Adding,
     /// The type of each bundle added so far. By name, because a bundle may borrow.
@@ -116,6 +117,7 @@ impl ScheduleBuilder {
             anchors: Vec::new(),
             hooks: Vec::new(),
             machines: Vec::new(),
+            mirrors: Vec::new(),
             required: Vec::new(),
             adding: Adding::Plainly,
             bundle_types: HashSet::new(),
@@ -197,6 +199,12 @@ impl ScheduleBuilder {
         self
     }
 
+    /// Keeps some components and a library's copy of them in step.
+    pub fn mirror(mut self, mirror: Mirror) -> Self {
+        self.mirrors.push(mirror);
+        self
+    }
+
     /// Sets the number of threads, the calling one included. 0, the default, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
@@ -268,6 +276,9 @@ impl ScheduleBuilder {
         }
         self = self.add_transitions();
         self.attach_anchors();
+        for mirror in &self.mirrors {
+            self.declarations.iter_mut().for_each(|declared| mirror.declare(declared));
+        }
         let Self { declarations, code, mut resources, mut problems, mut machines, .. } = self;
         let tree = Tree::new(declarations, &default_group(), &mut problems);
         let mut graph =
@@ -287,7 +298,8 @@ impl ScheduleBuilder {
         let workers = Arc::new(WorkerPool::new(self.threads));
         resources.workers = Some(Arc::clone(&workers));
         machines.sort_by_key(|machine| machine.state().name);
-        let mut executor = Executor::new(graph, code, machines, workers);
+        let mut executor =
+            Executor::new(graph, code, machines, self.mirrors, &mut resources, workers);
         (executor.always_parallel, executor.audit.strict) = (self.always_parallel, self.strict);
         Ok(Schedule::new(executor, resources))
     }

@@ -11,6 +11,8 @@ use tracing::{Level, Span};
 use super::audit::{Audit, Overwrite};
 use super::definition::Code;
 use super::member::{Member, guarded, members};
+use super::mirror::Mirror;
+use super::mirroring::{Mirrors, Stores};
 use super::pace::Pace;
 use super::plan::{Plan, Step};
 use super::state_machine::StateMachine;
@@ -28,6 +30,7 @@ pub(super) struct Executor {
     pub records_timings: bool,
     pub always_parallel: bool,
     pub audit: Audit,
+    pub mirrors: Mirrors,
     machines: Vec<Box<dyn StateMachine>>,
     plan: Plan,
     paces: Vec<Pace>,
@@ -38,9 +41,12 @@ impl Executor {
         graph: Graph,
         code: Vec<(Code, Vec<Reader>)>,
         machines: Vec<Box<dyn StateMachine>>,
+        mirrors: Vec<Mirror>,
+        resources: &mut Resources,
         workers: Arc<WorkerPool>,
     ) -> Self {
-        let members = members(&graph, code);
+        let mut members = members(&graph, code);
+        let mirrors = Mirrors::new(mirrors, &graph, &mut members, resources);
         let plan = Plan::new(&graph, &members, workers.handle().threads());
         let paces = vec![Pace::default(); plan.batches];
         let commands = Mutex::default();
@@ -54,6 +60,7 @@ impl Executor {
             paces,
             always_parallel: false,
             audit: Audit::default(),
+            mirrors,
             machines,
         }
     }
@@ -83,9 +90,11 @@ impl Executor {
             traced: Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current(),
             debugs: tracing::enabled!(target: "scree_scheduler", Level::DEBUG),
             audit: &mut self.audit,
+            mirrors: &mut self.mirrors,
             machines: &self.machines,
             always_parallel: self.always_parallel,
         };
+        frame.mirrors.doubt_components();
         frame.change_states();
         frame.run_serially(&self.plan.phases);
         frame.finish()
@@ -104,6 +113,7 @@ pub(super) struct Frame<'a> {
     pub plan: &'a Plan,
     pub machines: &'a [Box<dyn StateMachine>],
     audit: &'a mut Audit,
+    pub mirrors: &'a mut Mirrors,
     pub members: &'a mut [Member],
     pub paces: &'a mut [Pace],
     pub world: &'a mut World,
@@ -265,6 +275,7 @@ impl Frame<'_> {
             let authors = commands.entries().iter().map(|entry| entry.author);
             trace::applying(tree, format_args!("{when} {}", tree.name(node)), authors);
         }
+        self.mirrors.doubt_components();
         let strict = self.audit.strict;
         self.audit.run(commands, self.graph, |Overwrite { later, ambiguity }| match strict {
             true => record(&mut self.faults, later, Fault::Error(ambiguity.to_string().into())),
@@ -275,7 +286,16 @@ impl Frame<'_> {
         });
     }
 
+    pub fn mirrors_and_stores(&mut self) -> (&mut Mirrors, Stores<'_>) {
+        let Self { mirrors, world, resources, commands, pool, .. } = self;
+        (mirrors, Stores { world, resources, commands, pool: *pool })
+    }
+
     fn finish(mut self) -> Result<(), ScheduleError> {
+        let (mirrors, stores) = self.mirrors_and_stores();
+        if let Err(fault) = mirrors.finish(stores) {
+            self.fail(self.mirrors.last_writer, fault);
+        }
         if self.faults.is_empty() {
             return Ok(());
         }

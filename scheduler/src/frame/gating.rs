@@ -18,10 +18,17 @@ impl Frame<'_> {
         if self.members[node].applies_commands_before {
             self.apply_commands("before", node);
         }
+        if self.members[node].awaits_sync {
+            let (mirrors, stores) = self.mirrors_and_stores();
+            if let Err(fault) = mirrors.before(node, stores) {
+                self.fail(node, fault);
+            }
+        }
         let closed = self.members[node].gate.why_closed(self.resources);
         let Some(why) = closed.or_else(|| self.false_condition(node)) else {
             let gate = &mut self.members[node].gate;
             gate.spent = gate.once;
+            self.mirrors.admit(node);
             return true;
         };
         if self.debugs {

@@ -39,6 +39,8 @@ pub(super) struct Member {
     pub repeat: Option<Repeat>,
     pub applies_commands_before: bool,
     pub applies_commands_after: bool,
+    /// A mirror may have to be synced before it.
+    pub awaits_sync: bool,
     /// States change at its end.
     pub is_phase: bool,
     pub span: Option<fn() -> Span>,
@@ -192,6 +194,7 @@ impl Member {
             repeat: code.repeat,
             applies_commands_before,
             applies_commands_after: is_phase || declared.is_some_and(Declaration::is_transition),
+            awaits_sync: false,
             is_phase,
             span: code.span,
             admitted: None,

@@ -1,9 +1,9 @@
 //! Finds, at build, which systems may run at the same time.
 //!
 //! A group's members are cut into batches at each barrier: a member that repeats, applies
-//! commands or takes all resources. Within a batch, every node gets the first wave that comes
-//! after all that it is ordered behind, and after every earlier node that it conflicts with. So
-//! running wave by wave gives the result of running in sorted order.
+//! commands, awaits a mirror's sync or takes all resources. Within a batch, every node gets the
+//! first wave that comes after all that it is ordered behind, and after every earlier node that it
+//! conflicts with. So running wave by wave gives the result of running in sorted order.
 
 use std::collections::HashMap;
 
@@ -98,6 +98,7 @@ impl<'a> Planner<'a> {
             barriers[node] |= member.repeat.is_some()
                 || member.applies_commands_before
                 || member.applies_commands_after
+                || member.awaits_sync
                 || claims(graph, node)
                     .any(|(claim, _)| claim.data == Data::AllResources && claim.writes);
             if let Some(parent) = graph.tree.nodes[node].parent {

@@ -1,13 +1,15 @@
 //! The built schedule, and what a game does with it.
 
 use std::fmt;
+use std::panic::Location;
 use std::time::Duration;
 
 use hecs::World;
 
 use super::Time;
 use super::executor::Executor;
-use crate::error::ScheduleError;
+use super::mirroring::Stores;
+use crate::error::{ScheduleError, SystemFailure};
 use crate::graph::{Data, NodeId};
 use crate::system::{Caller, Lend, Lent, LentStates};
 use crate::{
@@ -87,6 +89,7 @@ impl Schedule {
     /// let value = schedule.run(&mut world, |values: Query<&u32>| values.get(coin).copied());
     /// assert_eq!(value.unwrap(), Some(5));
     /// ```
+    #[track_caller]
     pub fn run<P: SystemParam + 'static, R>(
         &mut self,
         world: &mut World,
@@ -94,13 +97,21 @@ impl Schedule {
     ) -> Result<R, ScheduleError> {
         let _mode = DefaultFloats::enter();
         let Lent { state, access } = self.lent_states.of::<P>(&mut self.resources)?;
+        let Executor { mirrors, workers, .. } = &mut self.executor;
+        let (commands, pool, location) =
+            (&self.lent_commands, workers.handle(), Location::caller());
+        let sync_failed = |fault| {
+            ScheduleError::Systems(vec![SystemFailure { name: "run".into(), location, fault }])
+        };
+        let stores = Stores { world, resources: &mut self.resources, commands, pool };
+        mirrors.before_closure(access, stores).map_err(sync_failed)?;
         let may_clear = access.writes(Data::Entities) && access.writes(Data::Commands);
         let witnesses = may_clear.then(|| self.lent_commands.get_mut().watch(world));
         let mut source = ParamSource {
             world: Lend::Exclusive(world),
             resources: Lend::Exclusive(&mut self.resources),
             commands: &self.lent_commands,
-            pool: self.executor.workers.handle(),
+            pool,
             caller: Caller::default(),
         };
         let result = P::fetch(state, &mut source).map(|params| closure.call(params));
@@ -109,6 +120,9 @@ impl Schedule {
             commands.end_watch(world, witnesses);
         }
         commands.apply(world, &mut self.resources);
+        let commands = &self.lent_commands;
+        let stores = Stores { world, resources: &mut self.resources, commands, pool };
+        mirrors.finish(stores).map_err(sync_failed)?;
         result.map_err(ScheduleError::Parameter)
     }
 

@@ -13,6 +13,8 @@ pub(crate) enum Data {
     Component(TypeKey),
     Resource(TypeKey),
     Events(TypeKey),
+    /// A component together with a library's copy of it. Only writes claim it.
+    Mirrored(TypeKey),
     AllComponents,
     AllResources,
     /// Which entities exist, and where they are stored. Only `&mut World` writes it.
@@ -27,14 +29,14 @@ impl Data {
     }
 
     pub fn is_single_type(self) -> bool {
-        matches!(self, Self::Component(_) | Self::Resource(_) | Self::Events(_))
+        matches!(self, Self::Component(_) | Self::Resource(_) | Self::Events(_) | Self::Mirrored(_))
     }
 }
 
 impl fmt::Display for Data {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Component(key) => write!(f, "component {key}"),
+            Self::Component(key) | Self::Mirrored(key) => write!(f, "component {key}"),
             Self::Resource(key) => write!(f, "resource {key}"),
             Self::Events(key) => write!(f, "events {key}"),
             Self::AllComponents | Self::Entities => f.write_str("the whole world"),

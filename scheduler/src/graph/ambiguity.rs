@@ -128,6 +128,7 @@ impl Graph {
             // Against a system that takes everything, name what the other one takes.
             let is_covered = |used: &Use| match used.claim.data {
                 Data::Component(_) => theirs.writes(Data::AllComponents),
+                Data::Mirrored(_) => false,
                 _ => theirs.writes(Data::AllResources),
             };
             let is_contested =
@@ -149,7 +150,6 @@ impl Graph {
 /// what it looks at, and would be in conflict with every system, so it is left out.
 fn reported_access(declared: &Declaration) -> Access {
     let precise = |access: &&Access| access.visible().all(|claim| claim.data.is_single_type());
-    Access::to_order(
-        [&declared.access].into_iter().chain(declared.predicates.iter().filter(precise)),
-    )
+    let own = [&declared.access, &declared.mirrored];
+    Access::to_order(own.into_iter().chain(declared.predicates.iter().filter(precise)))
 }

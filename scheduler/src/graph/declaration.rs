@@ -85,6 +85,10 @@ pub(crate) struct Declaration {
     pub states: Vec<StateValue>,
     /// What it says that it does, beyond its parameters. For reports only.
     pub acts_on: Option<Box<Access>>,
+    /// Its writes to components that a library copies, or to the copies. For reports only.
+    pub mirrored: Access,
+    /// Whether it uses any such component or copy.
+    pub uses_mirror: bool,
     pub once: bool,
     pub repeats: bool,
     pub applies_commands: bool,
@@ -119,6 +123,8 @@ impl Declaration {
             conditions: Vec::new(),
             states: Vec::new(),
             acts_on: None,
+            mirrored: Access::default(),
+            uses_mirror: false,
             once: false,
             repeats: false,
             applies_commands: false,

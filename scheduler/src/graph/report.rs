@@ -87,7 +87,10 @@ impl Graph {
         let conflict = early.accesses().any(|ours| late.accesses().any(|it| it.conflicts(ours)));
         let awaits_commands =
             early.access.writes(Data::Commands) && (late.sees_entities() || late.applies_commands);
-        !early.is_group && !late.is_group && !conflict && !awaits_commands
+        let is_mirrored = early.uses_mirror
+            && late.uses_mirror
+            && [early, late].iter().any(|it| !it.mirrored.claims.is_empty());
+        !early.is_group && !late.is_group && !conflict && !awaits_commands && !is_mirrored
     }
 }
 

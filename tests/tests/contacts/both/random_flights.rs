@@ -80,7 +80,7 @@ fn encounter(seed: u64) -> [Flyer; 2] {
     let speed = log_between(random, 20.0 * reach, 500.0_f32.max(21.0 * reach)).min(500.0);
     a.position = xy(
         -1.05 * reach - speed * random.next_f32() / 60.0,
-        0.7 * reach * random.between(-1.0, 1.0),
+        if AXES == 2 { 1.2 } else { 0.7 } * reach * random.between(-1.0, 1.0),
     );
     (a.velocity, a.body) = (xy(speed, 0.0), weighing(1.0));
     b.body = match seed % 4 {
