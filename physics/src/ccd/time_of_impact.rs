@@ -6,6 +6,8 @@ use crate::shapes::{Dim, Start, cast, separation};
 
 /// A pair that has not got through in this many steps is stopped where it is.
 const MOST_STEPS: usize = 48;
+/// But not if a body turns by more radians than this: its pose at any moment then means nothing.
+const WILDEST_TURN: f32 = 16.0;
 /// A pair has arrived when this share of the allowed depth is left.
 const ARRIVED: f32 = 0.25;
 
@@ -39,7 +41,7 @@ pub fn time_of_impact<D: Dim>(
         let room = distance - target;
         last = nearest.map(|it| TimeOfImpact { time, normal: it.normal, point: it.point }).or(last);
         if room <= ARRIVED * depth {
-            break;
+            return last;
         }
 
         if b.shape.is_convex() {
@@ -63,5 +65,5 @@ pub fn time_of_impact<D: Dim>(
         }
         [a, b] = [0, 1].map(|side| paths[side].place(parts[side].part, time));
     }
-    last
+    last.filter(|_| paths.iter().all(|path| path.turn.length() < WILDEST_TURN))
 }

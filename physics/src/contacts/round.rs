@@ -4,14 +4,17 @@ use bytemuck::must_cast;
 
 use super::material::Mixed;
 use super::previous::PreviousContacts;
-use super::{CollisionContext, ContactList, SphereContact};
+use super::warm_start::SAME_NORMAL;
+use super::{CollisionContext, ContactList, SphereContact, SphereImpulse};
 use crate::bodies::{Flags, Motion};
 use crate::map::sides_of;
-use crate::math::{Coordinates, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
+use crate::math::{Coordinates, F32x8, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
 /// Keeps a division finite, and is lost in the rounding of any real square of a length.
 const TINY: f32 = 1e-24;
+/// With centres nearer than this share of the two radii, a small move can turn the normal far.
+const DEEP: f32 = 0.5;
 
 /// Adds the contacts among `pairs` to `list`, each with the impulses that it had in the last pass.
 #[inline(always)]
@@ -48,6 +51,7 @@ pub fn detect<D: Dim, L: Lanes>(
             continue;
         }
         let coincide = L::bits(squared.lt(radii * radii * L::splat(1e-10)));
+        let deep = L::bits(squared.lt(radii * radii * L::splat(DEEP * DEEP)));
 
         let Mixed { friction, restitution, softness } = Mixed::of(
             L::gather(|lane| geometry.materials[a[lane] as usize]),
@@ -65,6 +69,9 @@ pub fn detect<D: Dim, L: Lanes>(
             if !(geometry.flags[owner as usize] | geometry.flags[other as usize]).has(Flags::FRESH)
             {
                 contact.impulse = reader.cached_impulse::<D, L>(owner, other);
+                if deep >> lane & 1 != 0 && has_swung::<D>(previous, [owner, other], &contact) {
+                    contact.impulse = SphereImpulse::default();
+                }
             }
             list.push(owner, other, 0, contact);
         }
@@ -82,6 +89,21 @@ fn first_touch<L: Lanes, V: WideCoordinates<L>>(apart: V, travel: V, radii: L) -
     let discriminant = closing * closing - speed * (apart.dot(apart) - radii * radii);
     let fraction = (closing - discriminant.max(zero).sqrt()) / (speed + L::splat(TINY));
     fraction.max(zero).min(L::splat(1.0))
+}
+
+/// Whether a pair's normal has turned so far that its old impulse would throw the balls about.
+#[inline(never)]
+fn has_swung<D: Dim>(
+    previous: &PreviousContacts<SphereContact>,
+    [owner, other]: [u32; 2],
+    contact: &SphereContact,
+) -> bool {
+    let alike = |a, b| {
+        let before = previous.find::<F32x8>(a, b, |_| true)?;
+        Some(before.normal.get::<D::Vector>().dot(contact.normal.get()))
+    };
+    let cosine = alike(owner, other).or_else(|| Some(-alike(other, owner)?));
+    cosine.is_some_and(|cosine| cosine <= SAME_NORMAL)
 }
 
 /// A direction for two balls with one centre to part along, different for each pair.

@@ -33,7 +33,16 @@ fn validate<D: Dim, P: Copy>(
             index,
             "a contact has two bodies",
         )?;
-        ensure(is_sound(contact), index, "a contact has a unit normal, and only pushes")?;
+        // Whatever wrecked a body may have wrecked its contacts, which are never read again.
+        let is_wrecked = [owner, other]
+            .map(|body| body as usize)
+            .into_iter()
+            .any(|body| geometry.flags[body].is_vacant() || !geometry.centre(body).is_finite());
+        ensure(
+            is_wrecked || is_sound(contact),
+            index,
+            "a contact has a unit normal, and only pushes",
+        )?;
     }
     for ([owner, other], key, _) in cache.sleeping_keyed() {
         let found = cache.previous().find::<F32x8>(owner, other, |found| found == key);

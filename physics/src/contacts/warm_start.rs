@@ -8,7 +8,7 @@ use crate::shapes::Dim;
 /// A point takes over the impulse of an old one within this share of the smaller body's radius.
 const SAME_POINT: f32 = 0.2;
 /// The cosine of the largest turn of the normal that leaves the old impulses of use.
-const SAME_NORMAL: f32 = 0.9;
+pub(super) const SAME_NORMAL: f32 = 0.9;
 
 impl ContactManifold {
     /// Gives each point the impulse of the nearest old point, each of those once.

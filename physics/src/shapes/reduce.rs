@@ -2,7 +2,7 @@
 
 use super::convex::{TIE, largest};
 use super::{Dim, Manifold, ManifoldPoint};
-use crate::math::{Coordinates, min};
+use crate::math::{Coordinates, max, min};
 use crate::shapes::fixed_vec::Each;
 
 /// A later point must beat an earlier one by this factor, or rounding would choose between the
@@ -10,13 +10,19 @@ use crate::shapes::fixed_vec::Each;
 const CLEARLY: f32 = 1.005;
 /// A direction that is square to no likely edge, for choosing among equally deep points.
 const ASKEW: [f32; 3] = [0.83, 0.29, 0.47];
+/// A point that is this share of the margin further off than the deepest counts for half as much.
+const HALF_WEIGHT: f32 = 0.05;
 
 /// Keeps the deepest point, and those that span the most with it. Points that all but coincide
 /// count as one.
+///
+/// In 3D a near point counts for more than a far one, since it is the first to touch as the shape
+/// tips. A box that lost it would sink until it was the deepest, be pushed out, and rock for ever.
 #[inline]
 pub(super) fn reduce<D: Dim>(
     normal: D::Vector,
     points: &[ManifoldPoint<D>],
+    margin: f32,
     slop: f32,
 ) -> Manifold<D> {
     let mut manifold = Manifold::along(normal);
@@ -29,12 +35,12 @@ pub(super) fn reduce<D: Dim>(
     {
         points.iter().for_each(|&point| manifold.push(point));
     } else {
-        choose(&mut manifold, points, tie);
+        choose(&mut manifold, points, tie, max(HALF_WEIGHT * margin, tie));
     }
     manifold
 }
 
-fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32) {
+fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32, near: f32) {
     let deepest = points.iter().fold(f32::MAX, |least, point| min(point.separation, least));
     let askew = D::Vector::from_fn(|axis| ASKEW[axis]);
     let outermost = points.iter().map(|point| match point.separation <= deepest + tie {
@@ -47,22 +53,24 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
     let normal = manifold.normal;
     // Adds the point with the best score above `least`, and returns its offset from the first.
     let mut add = |least: f32, score: &dyn Fn(D::Vector) -> f32| {
-        let (mut best, mut bar) = (None, least);
+        let (mut best, mut bar) = (None, 0.0);
         for point in points {
             let score = score(point.position - first.position);
-            if score > bar {
-                (best, bar) = (Some(*point), score * CLEARLY);
+            let remoteness = if D::AXES == 2 { 1.0 } else { point.separation - deepest + near };
+            if score > least && score > bar * remoteness {
+                (best, bar) = (Some(*point), score * CLEARLY / remoteness);
             }
         }
         manifold.push(best?);
         Some(best?.position - first.position)
     };
-    let Some(second) = add(tie * tie, &|offset| offset.length_squared()) else { return };
+    let Some(second) = add(tie, &|offset| offset.length()) else { return };
     if D::AXES == 2 {
         return keep_pivot(manifold, points, tie);
     }
     let (across, sliver) = (D::beside(second, normal), tie * second.length());
     let Some(third) = add(sliver, &|offset| across.dot(offset).abs()) else {
+        add(sliver, &|offset| -second.dot(offset));
         return keep_pivot(manifold, points, tie);
     };
     let (second, third) = if across.dot(third) < 0.0 { (second, third) } else { (third, second) };

@@ -212,6 +212,11 @@ impl<C: SavedContact> ContactLists<C> {
                 "a contact has an impossible normal or impulse",
             )?;
         }
+        let mut has_contacts = vec![false; context.bodies.len()];
+        for own in self.sleeping.chunk_by(|a, b| a.pair[0] == b.pair[0]) {
+            let is_split = std::mem::replace(&mut has_contacts[own[0].pair[0] as usize], true);
+            require(!is_split, "a sleeper's contacts are not together")?;
+        }
         Ok(())
     }
 }

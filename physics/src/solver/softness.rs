@@ -17,19 +17,13 @@ const GROUNDED_STIFFENING: f32 = 2.0;
 const DAMPING_RATIO: f32 = 5.0;
 /// The frequency of the softest contact, over that of a hard one.
 const SOFTEST: f32 = 0.04;
-/// How much faster a refined contact may push than a plain one, in metres a second. A steady load
-/// needs no more; and without the bound, a light body would throw back the heavy one that lands
-/// on it.
-pub const LIFT_SPEED: f32 = 0.4;
+/// How fast a refined contact may open, over its depth, in each second. Its stiff spring would give
+/// back more than went into an overlap that was made while it was softer, and throw what it bears.
+const RECOVERY_RATE: f32 = 6.0;
 
 /// The angle that a hard contact's spring swings through in a sub-step.
 pub const fn hard_angle(grounded: bool) -> f32 {
     TAU * HERTZ_OVER_RATE * if grounded { GROUNDED_STIFFENING } else { 1.0 }
-}
-
-/// The speed at which a hard contact gives way, over the speed that its impulse would give.
-pub const fn hard_compliance(grounded: bool) -> f32 {
-    1.0 / (hard_angle(grounded) * (2.0 * DAMPING_RATIO + hard_angle(grounded)))
 }
 
 /// The springs of eight contacts.
@@ -86,10 +80,6 @@ impl Softness {
         let (apart, soft) = (zero.lt(gap), rate.lt(zero));
         let mut push = gap * rate.max(-rate);
         let (mut compliance, mut eased) = (L::load(self.compliance), zero.lt(zero));
-        if !RELAXING && step.refinement > 1.0 {
-            let bound = push * L::splat(1.0 / step.refinement) - L::splat(LIFT_SPEED * step.metre);
-            push = L::select(soft, push, push.max(bound));
-        }
         push = push.max(L::splat(-step.push_out_speed));
         if RELAXING {
             (push, compliance) = (L::select(soft, push, zero), L::select(soft, compliance, zero));
@@ -104,6 +94,15 @@ impl Softness {
             compliance: L::select(apart, zero, compliance),
             eased,
         }
+    }
+
+    /// For a refined contact: the least speed, counted as [`Bias::speed`] is, that its spring may
+    /// ask for.
+    #[inline(always)]
+    pub fn recovery<L: Lanes>(&self, gap: L) -> L {
+        let speed = gap * L::splat(RECOVERY_RATE);
+        let is_soft = L::load(self.rate).lt(L::splat(0.0));
+        L::select(is_soft, gap * -L::load(self.rate), speed).min(L::splat(0.0))
     }
 
     /// The normal impulse that a contact of one point should have, given the one that it has.
@@ -124,7 +123,11 @@ impl Softness {
             true => L::select(bias.eased, impulse - effective_mass * speed, zero).max(zero),
             false => zero,
         };
-        (scale * (impulse - effective_mass * (speed + bias.speed))).max(least)
+        let mut sprung = scale * (impulse - effective_mass * (speed + bias.speed));
+        if !RELAXING && step.refinement > 1.0 {
+            sprung = sprung.min(impulse - scale * effective_mass * (speed + self.recovery(gap)));
+        }
+        sprung.max(least)
     }
 }
 

@@ -26,7 +26,7 @@ impl<D: Dim> ConvexPair<'_, D> {
     pub fn clip(&self, reference: Face, normal: D::Vector, margin: f32, slop: f32) -> Manifold<D> {
         let mut points = Points::default();
         self.clip_into(reference, normal, margin, slop, &mut points);
-        reduce(normal, &points, slop)
+        reduce(normal, &points, margin, slop)
     }
 
     /// As [`Self::clip`], but `nearest` is sure to be among the points, or as good as.
@@ -44,7 +44,7 @@ impl<D: Dim> ConvexPair<'_, D> {
         if points.iter().all(|point| point.separation > nearest.distance + FACE_BIAS * slop) {
             points.push(nearest.manifold_point());
         }
-        reduce(nearest.normal, &points, slop)
+        reduce(nearest.normal, &points, margin, slop)
     }
 
     fn clip_into(

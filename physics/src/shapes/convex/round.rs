@@ -126,7 +126,7 @@ impl<D: Dim> RoundBox<D> {
             points[len] = nearest.manifold_point();
             len += 1;
         }
-        reduce(nearest.normal, &points[..len], slop)
+        reduce(nearest.normal, &points[..len], margin, slop)
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn clip(face: &BoxFace<D3>, margin: f32, slop: f32) -> Manifold<D3> {
             overlap(half, centre, [u, v], corners, |at| {
                 points.extend(Some(point(at)).filter(is_near))
             });
-            return reduce(-Vec3::Z, &points, slop);
+            return reduce(-Vec3::Z, &points, margin, slop);
         }
         corners = [high, Vec2::new(low.x, high.y), low, Vec2::new(high.x, low.y)];
     }

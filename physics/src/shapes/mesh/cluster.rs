@@ -9,13 +9,17 @@ use crate::shapes::{Dim, Manifold, ManifoldPoint};
 
 /// Normals further apart than this (a cosine: 45°) belong to different sides of something.
 pub(super) const OTHER_SIDE: f32 = 0.7;
-/// The most manifolds that one shape has on one mesh. The deepest are kept.
+/// The most directions in which one mesh pushes one shape. The deepest are kept.
 const MAX_CLUSTERS: usize = 8;
 /// Normals within this of each other (a cosine: a quarter of a degree) share a manifold. Were the
 /// two sides of a shallow valley or ridge to share one, a shape would rock there for ever.
 const SAME_NORMAL: f32 = 0.999_99;
 /// The same once half of the clusters are taken: about 2°.
 const NEAR_NORMAL: f32 = 0.9994;
+/// The most points that a cluster holds.
+const MAX_POINTS: usize = 24;
+/// In slops: how much further off than the deepest a point may be, and still be about to bear load.
+const NEARLY_TOUCHING: f32 = 0.5;
 /// A key is a normal rounded to this many steps along each axis: about 2° each.
 const KEY_STEPS: f32 = 32.0;
 
@@ -27,7 +31,9 @@ pub(super) struct Cluster<D: Dim> {
     pub deepest: ManifoldPoint<D>,
     /// Whether no part of the shape is deeper behind the plane of contact than `deepest` is.
     pub clears: bool,
-    points: FixedVec<ManifoldPoint<D>, 24>,
+    /// Whether its facets lie in several planes, as under a box on a hill.
+    is_curved: bool,
+    points: FixedVec<ManifoldPoint<D>, MAX_POINTS>,
     facets: FixedVec<u32, 32>,
     /// The box round those of its facets that the list has no room for.
     others: Option<Aabb<D>>,
@@ -37,6 +43,23 @@ impl<D: Dim> Cluster<D> {
     /// The plane of contact, facing the shape.
     pub fn plane(&self) -> Plane<D> {
         Plane::through(self.deepest.position, -self.normal)
+    }
+
+    /// A second manifold, of the points that `first` left out though they nearly touch. On a curved
+    /// patch the shape could sink onto any of them.
+    fn rest(&self, first: &Manifold<D>, margin: f32, slop: f32) -> Option<Manifold<D>> {
+        if D::AXES == 2 || !self.is_curved {
+            return None;
+        }
+        let is_left_out = |point: &&ManifoldPoint<D>| {
+            let is_apart =
+                |kept: &ManifoldPoint<D>| (kept.position - point.position).length() > slop;
+            point.separation < self.deepest.separation + NEARLY_TOUCHING * slop
+                && first.points().iter().all(is_apart)
+        };
+        let mut rest = FixedVec::<_, MAX_POINTS>::default();
+        rest.extend(self.points.iter().filter(is_left_out).copied());
+        (!rest.is_empty()).then(|| reduce(self.normal, &rest, margin, slop))
     }
 
     /// Makes room, keeping the deepest point and the furthest in each of eight directions.
@@ -88,6 +111,10 @@ impl<D: Dim> Clusters<D> {
             (cluster.normal, cluster.deepest) = (manifold.normal, deepest);
             cluster.clears = pair.clearance(&cluster.plane()) >= deepest.separation - slop;
         }
+        cluster.is_curved |= cluster
+            .facets
+            .first()
+            .is_some_and(|&first| !pair.is_parallel_to(facet, pair.mesh.normals[first as usize]));
         if cluster.facets.is_full() {
             let aabb = bounds(pair.corners(facet).into_iter());
             cluster.others = Some(cluster.others.map_or(aabb, |others| others.union(&aabb)));
@@ -102,18 +129,28 @@ impl<D: Dim> Clusters<D> {
         }
     }
 
-    /// Emits the manifold of each cluster. Its key names its direction rather than a facet, and so
+    /// Emits the manifolds of each cluster. A key names the direction rather than a facet, and so
     /// lasts while the shape slides along.
-    pub fn manifolds(&self, pair: &MeshPair<D>, slop: f32, mut emit: impl FnMut(u32, Manifold<D>)) {
-        let mut keys = FixedVec::<u32, MAX_CLUSTERS>::default();
+    pub fn manifolds(
+        &self,
+        pair: &MeshPair<D>,
+        margin: f32,
+        slop: f32,
+        mut emit: impl FnMut(u32, Manifold<D>),
+    ) {
+        let mut keys = FixedVec::<u32, { 2 * MAX_CLUSTERS }>::default();
         for cluster in self.iter().filter(|cluster| !self.is_hidden(pair, cluster)) {
             let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u8;
             let mut key = cluster.normal.numbers().fold(0, |key, x| key << 8 | u32::from(step(x)));
-            while keys.contains(&key) {
-                key += 1 << 24;
+            let first = reduce(cluster.normal, &cluster.points, margin, slop);
+            for manifold in [Some(first), cluster.rest(&first, margin, slop)].into_iter().flatten()
+            {
+                while keys.contains(&key) {
+                    key += 1 << 24;
+                }
+                keys.push(key);
+                emit(key, manifold);
             }
-            keys.push(key);
-            emit(key, reduce(cluster.normal, &cluster.points, slop));
         }
     }
 

@@ -52,7 +52,7 @@ impl<D: Dim> Mesh<D> {
         });
         collector.resolve_internal();
         collector.keep_deepest();
-        clusters.manifolds(pair, slop, |key, mut manifold| {
+        clusters.manifolds(pair, margin, slop, |key, mut manifold| {
             manifold.points.iter_mut().for_each(|point| point.position += pose.position);
             emit(key, manifold);
         });

@@ -95,7 +95,7 @@ impl<D: Dim> Convex<D> for &Hull<D> {
         let point = |&corner| plane.point(plane.frame.vector(core.vertex(corner)), 0.0);
         let mut points = FixedVec::<_, MAX_FACE>::default();
         points.extend(tried.filter_map(point));
-        reduce(plane.normal, &points, plane.slop)
+        reduce(plane.normal, &points, plane.margin, plane.slop)
     }
 
     fn raycast(&self, ray: &Ray<D>) -> RayResult<D> {

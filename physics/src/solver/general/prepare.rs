@@ -95,11 +95,10 @@ impl<D: Dim, L: Lanes> Sides<D, L> {
         if L::bits(turns) == 0 {
             return None;
         }
-        Some(WideCoordinates::select(
-            turns,
-            D::wide_spin_at::<L>(shared, orbit),
-            WideCoordinates::zero(),
-        ))
+        // The acceleration turns too. Taken a third of the way through, it ends the pass on the arc.
+        let first = D::wide_spin_at::<L>(shared, orbit);
+        let mean = first + D::wide_spin_at::<L>(shared, first) * L::splat(context.step.pass / 3.0);
+        Some(WideCoordinates::select(turns, mean, WideCoordinates::zero()))
     }
 }
 

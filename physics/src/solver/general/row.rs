@@ -160,6 +160,9 @@ impl<D: Dim> Row<D> {
             if !RELAXING && step.any_easing {
                 slack = L::select(bias.eased, slack.min(zero), slack);
             }
+            if !RELAXING && step.refinement > 1.0 {
+                slack = slack.max(self.softness.recovery(gap));
+            }
             lcp.residual[nth] = speeds[nth] + turned + slack;
             lcp.compliance[nth] = compliance.max(L::load(self.regularisation));
         }

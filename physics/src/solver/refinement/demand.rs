@@ -4,7 +4,7 @@ use crate::bodies::{Flags, Geometry, Motion, Refinement, StepParams};
 use crate::contacts::{ContactManifold, Contacts, Path, SphereContact};
 use crate::math::{Coordinates, max, min};
 use crate::shapes::Dim;
-use crate::solver::softness::{LIFT_SPEED, hard_angle, hard_compliance};
+use crate::solver::softness::hard_angle;
 
 /// How far a contact may sag under a steady load, over the inner radius of the thinner body: a
 /// hundredth of its thickness.
@@ -197,13 +197,7 @@ impl<D: Dim> Judge<'_, D> {
             allowed = min(allowed, stable_sag * (weight / load) * (weight / load));
         }
         if sagged > HYSTERESIS * allowed {
-            let mut demand = Demand::stiffer(sagged / allowed);
-            if demand.steady > 0 {
-                let giving = hard_compliance(grounded) * load * (inv_masses[0] + inv_masses[1]);
-                demand.steady =
-                    demand.steady.max(level_for(giving / (LIFT_SPEED * self.params.metre)));
-            }
-            ask(a, demand, false);
+            ask(a, Demand::stiffer(sagged / allowed), false);
         }
     }
 

@@ -117,14 +117,14 @@ fn would_overlap([a, b]: &[Flyer; 2], grown: f32) -> bool {
     game.schedule.run(&mut game.world, overlaps).unwrap()
 }
 
-fn fly(flyers: &[Flyer; 2], restitution: f32) -> [Velocity; 2] {
+fn fly(flyers: &[Flyer; 2], restitution: f32, friction: f32) -> [Velocity; 2] {
     let mut game = Game::new(WEIGHTLESS);
     let bodies = flyers.each_ref().map(|it| {
         game.spawn((
             it.at(0.0),
             it.motion(),
             it.body.clone(),
-            it.collider(0.0).with_restitution(restitution),
+            it.collider(0.0).with_restitution(restitution).with_friction(friction),
         ))
     });
     game.ticks(TICKS);
@@ -137,7 +137,7 @@ fn what_would_overlap_collides_and_what_would_miss_flies_on() {
     for seed in 0..CASES {
         let flyers = encounter(seed);
         let grace = 0.2 * flyers[0].thickness().min(flyers[1].thickness());
-        let ends = fly(&flyers, 0.0);
+        let ends = fly(&flyers, 0.0, 0.5);
         let change = |nth: usize| ends[nth].linear.distance(flyers[nth].velocity);
         let collided = change(0) + change(1) > 0.0;
         if collided {
@@ -154,11 +154,21 @@ fn what_would_overlap_collides_and_what_would_miss_flies_on() {
 fn no_collision_gains_energy_or_loses_momentum() {
     for seed in (0..4 * CASES).filter(|seed| seed % 4 != 1) {
         let flyers = encounter(seed);
-        let ends = fly(&flyers, [0.0, 0.5, 1.0][seed as usize % 3]);
+        // Newton's law of restitution can itself add a little to a perfect bounce whose slip
+        // reverses under friction (Kane, 1984).
+        let materials = [
+            (0.0, 0.5, 1.005),
+            (0.5, 0.5, 1.005),
+            (1.0, 0.5, 1.01),
+            (1.0, 0.0, 1.005),
+            (0.9, 1.0, 1.005),
+        ];
+        let (restitution, friction, most) = materials[seed as usize % 5];
+        let ends = fly(&flyers, restitution, friction);
         let dynamic = || flyers.iter().zip(ends).filter(|(it, _)| it.body.mass().is_some());
         let before: f32 = dynamic().map(|(it, _)| it.energy(it.motion())).sum();
         let after: f32 = dynamic().map(|(it, end)| it.energy(end)).sum();
-        assert!(after < 1.005 * before, "{seed}: from {before} to {after}: {flyers:?}");
+        assert!(after < most * before, "{seed}: from {before} to {after}: {flyers:?}");
         if let Some(mass) = flyers[1].body.mass() {
             let gained = ends[0].linear - flyers[0].velocity + ends[1].linear * mass;
             assert!(gained.length() < 1e-3 * flyers[0].velocity.x, "{seed}: {gained}");

@@ -133,7 +133,7 @@ fn writing_the_same_values_wakes_nothing() {
 }
 
 #[test]
-fn where_component_and_body_are_both_written_the_component_wins() {
+fn between_frames_the_later_of_a_component_and_its_body_wins() {
     let mut game = Game::new(WEIGHTLESS);
     let body = game.dynamic(at(0.0, 0.0), ball(0.5));
     game.ticks(1);
@@ -142,7 +142,14 @@ fn where_component_and_body_are_both_written_the_component_wins() {
     game.push(body, |body| body.set_velocity(xy(2.0, 0.0)));
     teleport(&mut game, body, at(0.0, 2.0));
     game.ticks(1);
-    assert_eq!((game.velocity(body).x, game.position(body).y), (1.0, 1.0));
+    assert_eq!((game.velocity(body).x, game.position(body).y), (2.0, 2.0));
+
+    game.push(body, |body| body.set_velocity(xy(3.0, 0.0)));
+    teleport(&mut game, body, at(0.0, 3.0));
+    game.edit::<Velocity>(body).linear.x = 2.0;
+    game.edit::<Transform>(body).position.y = 2.0;
+    game.ticks(1);
+    assert_eq!((game.velocity(body).x, game.position(body).y), (2.0, 2.0));
 }
 
 #[test]
