@@ -111,7 +111,7 @@ impl Findings {
                 self.out_of_bounds.push((motion.first + at) as u32);
             }
             if params.sleep {
-                timer.update::<D>(&mut motion, &mut samples[at], at, poses.flags[at], radius);
+                timer.update::<D>(&mut motion, &mut samples[at], &poses, at);
             }
         }
         if params.interpolate {

@@ -105,6 +105,7 @@ impl<D: Dim> Speculative<D> {
 
             let (mut advance, mut sliding, mut lift) = (step.span, step.travel, D::Vector::ZERO);
             let (mut touches, is_second) = (false, has_emitted);
+            let is_slow = nth == 0 && !is_convex && speed + swing < self.margin;
             collide(a, b, within, slop, |key, manifold| {
                 let (rates, normal) = (self.closing_rates(manifold, &step), manifold.normal);
                 match self.judge(manifold, &rates, curvature, &step) {
@@ -125,6 +126,19 @@ impl<D: Dim> Speculative<D> {
                 has_emitted = true;
                 emit(if is_second { !key } else { key }, &self.impact(manifold, &rates, &step));
             });
+            // Held up by one piece of a mesh, it will not take its free path to the next. So slow a
+            // body is near enough to that piece to go by its plane.
+            if touches && is_slow {
+                if advance < step.span {
+                    collide(a, b, within, slop, |key, manifold| {
+                        let rates = self.closing_rates(manifold, &step);
+                        if let Verdict::Closes(_) = self.judge(manifold, &rates, curvature, &step) {
+                            emit(key, &self.impact(manifold, &rates, &step));
+                        }
+                    });
+                }
+                return;
+            }
             // What lies on one piece of a mesh may yet slide into another.
             if touches && (is_simple && advance == step.span || is_convex || nth > 0) {
                 return;

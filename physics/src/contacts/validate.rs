@@ -44,7 +44,9 @@ fn validate<D: Dim, P: Copy>(
             "a contact has a unit normal, and only pushes",
         )?;
     }
-    for ([owner, other], key, _) in cache.sleeping_keyed() {
+    for ([owner, other], key, _) in
+        cache.sleeping_keyed().filter(|it| geometry.is_asleep(it.0[0] as usize))
+    {
         let found = cache.previous().find::<F32x8>(owner, other, |found| found == key);
         ensure(found.is_some(), owner as usize, "a sleeper finds its contacts")?;
     }

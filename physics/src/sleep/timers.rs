@@ -1,6 +1,6 @@
 //! For how long each body has been at rest.
 
-use crate::bodies::{Flags, MotionChunk, StepParams};
+use crate::bodies::{Flags, GeometryChunk, MotionChunk, StepParams};
 use crate::math::{Coordinates, Xyz, min};
 use crate::shapes::Dim;
 
@@ -58,24 +58,27 @@ impl SleepTimer {
         &mut self,
         motion: &mut MotionChunk,
         sample: &mut RestSample,
+        poses: &GeometryChunk<D>,
         at: usize,
-        flags: Flags,
-        radius: f32,
     ) {
-        let squared = |linear: D::Vector, angular: D::Angular| {
-            linear.length_squared() + angular.length_squared() * (radius * radius)
+        let (flags, radius) = (poses.flags[at], poses.bounding_spheres[at].radius);
+        let is_within = |linear: D::Vector, angular: D::Angular, limit: f32| {
+            let room = limit * limit - linear.length_squared();
+            let may_be_slender = D::AXES == 3 && room > 0.0 && !flags.has(Flags::ROUND);
+            angular.length_squared() * (radius * radius) < room
+                || may_be_slender && squared_swing(poses, at, angular) < room
         };
         let (velocity, spin) =
             (motion.linear[at].velocity.get(), motion.angular[at].velocity.get());
-        // A body that is being pushed out of an overlap moves without any velocity.
-        let moved = squared(motion.delta_position[at].get(), motion.delta_rotation[at].get());
         // A body with no shape has no size to go by.
         let fastest = min(
             SLEEP_SPEED * self.metre,
             if radius > 0.0 { SLEEP_RADII * radius } else { f32::MAX },
         );
         let furthest = min(fastest, PARTING * self.push_out_speed) * self.seconds;
-        let is_slow = squared(velocity, spin) < fastest * fastest && moved < furthest * furthest;
+        // A body that is being pushed out of an overlap moves without any velocity.
+        let (shift, turn) = (motion.delta_position[at].get(), motion.delta_rotation[at].get());
+        let is_slow = is_within(velocity, spin, fastest) && is_within(shift, turn, furthest);
         let may_sleep = flags & (Flags::DYNAMIC | Flags::SLEEPLESS) == Flags::DYNAMIC;
 
         let (before, mut time) = (motion.sleep_time[at], 0.0);
@@ -127,4 +130,15 @@ impl SleepTimer {
         let least = (LEAST_ACCELERATION * self.metre + damped) * (0.5 * SLEEP_SECONDS);
         halves > 0 && change > least && (velocity - expected).length() < STEADY * change
     }
+}
+
+/// The mean square of how far `turn` takes the corners of a body's box. A limb that rolls about its
+/// own length moves far less than its bounding sphere.
+#[inline(never)]
+fn squared_swing<D: Dim>(poses: &GeometryChunk<D>, at: usize, turn: D::Angular) -> f32 {
+    let (obb, turn) =
+        (poses.properties[at].obb, D::rotate_angular(D::inverse(poses.rotations[at]), turn));
+    let half_size = obb.half_size.get::<D::Vector>() + D::Vector::splat(obb.rounding);
+    let swing = |axis| D::spin_at(turn, D::Vector::unit(axis) * half_size.axis(axis));
+    (0..D::AXES).map(|axis| swing(axis).length_squared()).sum()
 }

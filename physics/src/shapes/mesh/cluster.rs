@@ -52,19 +52,18 @@ impl<D: Dim> Cluster<D> {
             return None;
         }
         let is_left_out = |point: &&ManifoldPoint<D>| {
-            let is_apart =
-                |kept: &ManifoldPoint<D>| (kept.position - point.position).length() > slop;
             point.separation < self.deepest.separation + NEARLY_TOUCHING * slop
-                && first.points().iter().all(is_apart)
+                && is_apart(point, first.points(), slop)
         };
         let mut rest = FixedVec::<_, MAX_POINTS>::default();
         rest.extend(self.points.iter().filter(is_left_out).copied());
         (!rest.is_empty()).then(|| reduce(self.normal, &rest, margin, slop))
     }
 
-    /// Makes room, keeping the deepest point and the furthest in each of eight directions.
-    fn keep_outline(&mut self) {
-        let all = self.points;
+    /// Makes room, keeping the deepest point and the furthest in each of eight directions. On a
+    /// curved patch the next deepest stay too.
+    fn thin_out(&mut self, slop: f32) {
+        let mut all = self.points;
         self.points.clear();
         self.points.push(self.deepest);
         let [u, v] = D::tangents(self.normal);
@@ -75,7 +74,19 @@ impl<D: Dim> Cluster<D> {
                 self.points.push(all[largest(reach).0]);
             }
         }
+        if self.is_curved {
+            all.sort_by(|a, b| a.separation.total_cmp(&b.separation));
+            for point in all.iter() {
+                if 4 * self.points.len() < 3 * MAX_POINTS && is_apart(point, &self.points, slop) {
+                    self.points.push(*point);
+                }
+            }
+        }
     }
+}
+
+fn is_apart<D: Dim>(point: &ManifoldPoint<D>, others: &[ManifoldPoint<D>], slop: f32) -> bool {
+    others.iter().all(|other| (other.position - point.position).length_squared() > slop * slop)
 }
 
 #[derive(Default)]
@@ -123,7 +134,7 @@ impl<D: Dim> Clusters<D> {
         }
         for &point in manifold.points() {
             if cluster.points.is_full() {
-                cluster.keep_outline();
+                cluster.thin_out(slop);
             }
             cluster.points.push(point);
         }

@@ -128,8 +128,9 @@ fn values_at_the_ends_of_their_ranges_harm_no_bystander() {
         let mut pick = |values: [f32; 3]| values[(random.next_u64() % 3) as usize];
         let mut game = Game::new("");
         game.spawn(floor());
-        game.spawn((at(0.0, 900.0), slab(9.0, 2.0, 9.0)));
-        let bystander = game.dynamic(at(0.0, 901.5), cube(1.0));
+        // Under the floor, out of the way of what flies off it.
+        game.spawn((at(0.0, -900.0), slab(9.0, 2.0, 9.0)));
+        let bystander = game.dynamic(at(0.0, -898.5), cube(1.0));
         for nth in 0..12 {
             let size = pick([1e-3, 1.0, 30.0]);
             let shape = [ball(size), cube(size), Collider::capsule(size, 3.0 * size)];
@@ -153,7 +154,7 @@ fn values_at_the_ends_of_their_ranges_harm_no_bystander() {
                 assert!(finite, "seed {seed}, tick {tick}: {place:?}, {velocity:?}");
             }
         }
-        assert_near(game.position(bystander).distance(xy(0.0, 901.5)), 0.0, 0.01);
+        assert_near(game.position(bystander).distance(xy(0.0, -898.5)), 0.0, 0.01);
     }
 }
 
