@@ -137,7 +137,7 @@ impl<D: Dim> Collider<D> {
     #[must_use]
     pub fn with_offset(mut self, offset: Transform<D>) -> Self {
         DefaultFloats::around(|| {
-            self.edit_parts(|part| part.offset = offset.pose().pose(&part.offset))
+            self.edit_parts(|part| part.offset = offset.pose().trued().pose(&part.offset))
         });
         self
     }

@@ -20,6 +20,8 @@ pub struct Candidate<D: Dim> {
     pub part: usize,
     /// Whether that part is a ball or a capsule.
     pub rounded: bool,
+    /// Which part of the second body this is, if that is a mesh.
+    pub mesh_part: Option<u32>,
     pub margin: f32,
     pub impact: Impact<D>,
     pub material: ContactMaterial<D>,

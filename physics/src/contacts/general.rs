@@ -7,7 +7,7 @@ use super::speculative::Speculative;
 use super::{CollisionContext, ContactManifold, Path, Way, seams};
 use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, Lanes, min, mix};
-use crate::shapes::Dim;
+use crate::shapes::{Dim, Shape};
 
 /// A body further into something static than this share of its inner radius is swept, however
 /// slowly it moves, so that no load can press it through.
@@ -80,6 +80,8 @@ impl<D: Dim> Candidates<D> {
                         key: if parts == 0 { key } else { mix(parts, key.into()) as u32 },
                         part: first.index,
                         rounded: first.rolling_radius().is_some(),
+                        mesh_part: matches!(second.placed.shape, Shape::Mesh(_))
+                            .then_some(second.index as u32),
                         margin: speculative.margin,
                         impact: *impact,
                         material,

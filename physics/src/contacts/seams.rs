@@ -14,6 +14,8 @@ const FLUSH_OVER_MARGIN: f32 = 0.1;
 const SAME_FLOOR: f32 = 0.99;
 /// The same for a rounded shape, whose normal tilts smoothly as it nears an edge.
 const SAME_FLOOR_ROUNDED: f32 = 0.999_99;
+/// The same for flat faces on one mesh. Its gentle slopes are no seams: each bears its own corner.
+const SAME_TERRAIN: f32 = 0.7;
 
 /// Removes each candidate that lies behind another, shallowest first.
 pub fn remove_buried<D: Dim>(candidates: &mut Vec<Candidate<D>>) {
@@ -30,7 +32,14 @@ pub fn remove_buried<D: Dim>(candidates: &mut Vec<Candidate<D>>) {
 }
 
 fn buries<D: Dim>(floor: &Candidate<D>, candidate: &Candidate<D>) -> bool {
-    let same = if candidate.rounded { SAME_FLOOR_ROUNDED } else { SAME_FLOOR };
+    let mesh = |it: &Candidate<D>| it.mesh_part.map(|part| (it.bodies[1], part));
+    let same = if candidate.rounded {
+        SAME_FLOOR_ROUNDED
+    } else if mesh(floor).is_some() && mesh(floor) == mesh(candidate) {
+        SAME_TERRAIN
+    } else {
+        SAME_FLOOR
+    };
     let normal = floor.impact.manifold.normal;
     if floor.part != candidate.part || normal.dot(candidate.impact.manifold.normal) > same {
         return false;

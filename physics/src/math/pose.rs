@@ -12,6 +12,16 @@ pub struct Pose<D: Space> {
 impl<D: Space> Pose<D> {
     pub const IDENTITY: Self = Self::at(D::Vector::ZERO);
 
+    /// With a rotation that is a little off unit length brought to it, so that it scales nothing.
+    /// One that is right keeps its bits, and one that is far off is left to be refused.
+    pub fn trued(self) -> Self {
+        let squared: f32 = D::rotation_numbers(self.rotation).iter().map(|it| it * it).sum();
+        match (1e-4..=0.1).contains(&(squared - 1.0).abs()) {
+            true => Self { rotation: D::normalize(self.rotation), ..self },
+            false => self,
+        }
+    }
+
     #[inline(always)]
     pub const fn at(position: D::Vector) -> Self {
         Self { position, rotation: D::NO_ROTATION }

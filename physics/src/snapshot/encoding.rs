@@ -203,7 +203,7 @@ impl<D: Dim> Encode for Pose<D> {
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
-        take(input).map(|(position, rotation)| Self { position, rotation })
+        take(input).map(|(position, rotation)| Self { position, rotation }.trued())
     }
 }
 

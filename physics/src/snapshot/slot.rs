@@ -17,12 +17,6 @@ pub fn is_sane(value: impl Coordinates) -> bool {
     value.numbers().all(|number| number.abs() <= LARGEST)
 }
 
-/// A body's rotation is normalised at every change, unlike a component's.
-fn is_normalised<D: Dim>(rotation: D::Rotation) -> bool {
-    let squared: f32 = D::rotation_numbers(rotation).iter().map(|number| number * number).sum();
-    (squared - 1.0).abs() < 5e-4
-}
-
 pub fn check_pose<D: Dim>(pose: &Pose<D>) -> Result<(), Corrupt> {
     require(is_sane(pose.position), "a position is not a number")?;
     require(check_rotation::<D>("", pose.rotation).is_ok(), "a rotation does not have length 1")
@@ -116,7 +110,6 @@ impl<D: Dim> SavedBody<D> {
         require(self.rest >= 0.0, "a body has rested for no possible time")?;
         let sane =
             std::iter::once(&self.pose).chain(&self.previous).all(|it| check_pose(it).is_ok())
-                && is_normalised::<D>(self.pose.rotation)
                 && is_sane(self.velocity)
                 && is_sane(self.spin);
         Ok(BodySummary { kind, awake: self.awake, sane, doomed: false })
