@@ -33,6 +33,10 @@ impl Visitor<'_> for TableText {
         f.write_str("a table")
     }
 
+    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(text.into()))
+    }
+
     fn visit_string<E>(self, text: String) -> Result<Self, E> {
         Ok(Self(text))
     }

@@ -178,7 +178,7 @@ impl<'t> Tree<'t> {
         drop(unindexed);
         let (hasher, mut index) = self.indexes.remove(&table).unwrap_or_default();
         let hash = |&id: &NodeId| hasher.hash_one(&*self.key(self.node(id)));
-        let mut insert = |id| drop(index.insert_unique(hash(&id), id, hash));
+        let mut insert = |id| _ = index.insert_unique(hash(&id), id, hash);
         if is_indexed {
             insert(added)
         } else {

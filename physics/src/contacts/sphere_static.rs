@@ -23,8 +23,9 @@ pub fn detect<D: Dim, L: Lanes>(
     let (geometry, a, b) = (context.geometry, owner as usize, other as usize);
     let (ball, ground) = (geometry.flags[a], geometry.flags[b]);
     let [part] = geometry.properties[b].parts() else { return false };
-    if !(ball.has(Flags::ROUND) && ground.has(Flags::PLAIN))
-        || !geometry.can_collide(a, b, context.params)
+    if !(ball.has(Flags::ROUND)
+        && ground.has(Flags::PLAIN)
+        && geometry.can_collide(a, b, context.params))
     {
         return false;
     }

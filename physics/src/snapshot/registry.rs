@@ -42,8 +42,10 @@ struct Migration {
     name: &'static str,
     /// The section that it becomes.
     section: TypeId,
-    decode: Box<dyn Fn(&[u8]) -> Decoded + Send + Sync>,
+    decode: Box<Decode>,
 }
+
+type Decode = dyn Fn(&[u8]) -> Decoded + Send + Sync;
 
 /// A snapshot that has been checked against a [`Registry`], so that restoring it cannot fail.
 pub struct Opened<'a> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hecs::World;
-use tracing::Span;
+use tracing::{Dispatch, Span, dispatcher};
 
 use super::executor::Frame;
 use super::member::Member;
@@ -78,7 +78,9 @@ impl Frame<'_> {
 
     fn run_admitted(&mut self, wave: &Wave) {
         let (members, resources, commands) = (&*self.members, &*self.resources, &*self.commands);
-        let (pool, tree, debugs) = (self.pool, &self.graph.tree, self.debugs);
+        let (pool, tree) = (self.pool, &self.graph.tree);
+        // A worker does not know a subscriber that was set for the calling thread alone.
+        let subscriber = self.debugs.then(|| dispatcher::get_default(Dispatch::clone));
         let run = |node: NodeId, world: Lend<'_, World>| {
             let Member { admitted: Some(span), task, groups, readers, .. } = &members[node] else {
                 return;
@@ -87,14 +89,17 @@ impl Frame<'_> {
             let caller = Caller { node: node as u32, groups };
             let mut task = task.lock();
             let declared = &tree.declarations[node];
-            let counts = debugs.then(|| EventCounts::new(declared, readers, resources));
+            let counts =
+                subscriber.as_ref().map(|_| EventCounts::new(declared, readers, resources));
             let fault = {
                 let resources = Lend::Shared(resources);
                 task.run_timed(&mut ParamSource { world, resources, commands, pool, caller }).err()
             };
             task.fault = fault;
-            if let Some(counts) = counts {
-                counts.log("read", declared, readers, resources);
+            if let Some((counts, subscriber)) = counts.zip(subscriber.as_ref()) {
+                dispatcher::with_default(subscriber, || {
+                    counts.log("read", declared, readers, resources)
+                });
             }
         };
 

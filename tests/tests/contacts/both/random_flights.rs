@@ -88,7 +88,7 @@ fn encounter(seed: u64) -> [Flyer; 2] {
         1 => RigidBody::kinematic(),
         _ => weighing(log_between(random, 0.001, 1000.0)),
     };
-    b.spin *= f32::from(seed % 4 != 0);
+    b.spin *= f32::from(!seed.is_multiple_of(4));
     [a, b]
 }
 
