@@ -1,4 +1,4 @@
-//! DimGeometry: what shapes there are, and how they meet.
+//! Geometry: what shapes there are, and how they meet.
 //!
 //! Nothing here allocates once a shape is built. Each pair is worked out in a frame close to one
 //! of its shapes, so precision does not depend on where in the world they are.

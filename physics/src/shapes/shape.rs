@@ -13,7 +13,7 @@ use crate::math::{Aabb, Coordinates, Pose};
 /// How far the length of a plane's normal may be from 1: a few roundings.
 const UNIT_TOLERANCE: f32 = 1e-4;
 
-/// DimGeometry, in its own frame.
+/// Geometry, in its own frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape<D: Dim> {
     /// A sphere or circle. In a query, a radius of 0 makes it a point.

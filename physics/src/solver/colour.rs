@@ -58,7 +58,7 @@ fn place(
     }
     let (mut taken, mut next_lanes) = ([0_u32; TABLE], [0; COLOURS]);
     constraints.for_each(|(constraint, indices)| {
-        let [a, b] = indices.map(|seat| seat as usize % TABLE);
+        let [a, b] = indices.map(|index| index as usize % TABLE);
         let used = taken[a] | taken[b];
         let Some(lane) = next_lanes.get_mut(used.trailing_ones() as usize) else {
             return spilt.push((constraint, indices));
@@ -85,8 +85,8 @@ mod tests {
         let mut random = Random::new(7);
         let mut colouring = Colouring::default();
         for bodies in [2, 10, 300, 20_000] {
-            let mut seat = || (random.next_u64() % bodies) as u32;
-            let indices: Vec<[u32; 2]> = (0..1000).map(|_| [seat(), seat()]).collect();
+            let mut index = || (random.next_u64() % bodies) as u32;
+            let indices: Vec<[u32; 2]> = (0..1000).map(|_| [index(), index()]).collect();
             let mut rows = Vec::new();
             colouring.arrange((0..).zip(indices.iter().copied()), &mut rows);
 
