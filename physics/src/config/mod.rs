@@ -37,4 +37,5 @@ pub(crate) use numbers::{
     Acceleration, Finite, NonNegative, Number, Numbers, OneOrMany, Positive, Version,
 };
 pub(crate) use table_text::TableText;
+#[cfg(feature = "watch")]
 pub(crate) use text::with_text;

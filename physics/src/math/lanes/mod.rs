@@ -182,6 +182,13 @@ impl Isa {
     }
 }
 
+/// Has a closure inferred as `FnOnce`. Any other kind is called through a shim that is not inlined,
+/// and there each intrinsic becomes a call, at a tenth of the speed.
+#[inline(always)]
+pub fn once<R, F: FnOnce() -> R>(kernel: F) -> F {
+    kernel
+}
+
 /// Runs a kernel on an instruction set: `with_lanes!(isa, |lanes| kernel(lanes, ..))`.
 macro_rules! with_lanes {
     ($isa:expr, |$lanes:ident| $kernel:expr) => {
@@ -189,11 +196,13 @@ macro_rules! with_lanes {
             #[cfg(target_arch = "x86_64")]
             $crate::math::Isa::Avx2(proof) => $crate::math::call_with_avx2!(
                 proof,
-                #[inline(always)]
-                || {
-                    let $lanes = proof.lanes();
-                    $kernel
-                }
+                $crate::math::once(
+                    #[inline(always)]
+                    || {
+                        let $lanes = proof.lanes();
+                        $kernel
+                    }
+                )
             ),
             $crate::math::Isa::Baseline => {
                 #[inline(never)]
@@ -224,7 +233,7 @@ macro_rules! outlined {
         fn baseline<R>(part: impl FnOnce() -> R) -> R {
             part()
         }
-        let part = std::convert::identity(
+        let part = $crate::math::once(
             #[inline(always)]
             || $part,
         );
