@@ -95,6 +95,13 @@ for platform in release "${platforms[@]}"; do
     build "$platform"
 done
 
+# A kernel that is not inlined into its AVX2 function gives the same bits, at a tenth of the speed.
+need nm binutils
+if nm "$work/native/release/scree-platforms" | grep _mm256_; then
+    echo "these intrinsics are called, and not inlined" >&2
+    failed=yes
+fi
+
 on release record release
 compare release release
 for platform in "${platforms[@]}"; do

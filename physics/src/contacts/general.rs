@@ -39,17 +39,18 @@ impl<D: Dim> Candidates<D> {
         let [a, b] = bodies;
         // Two dynamic bodies fall alike, unless one is held up; the margin covers that.
         let both_dynamic = geometry.flags[b].has(Flags::DYNAMIC);
-        let paths = bodies.map(|body| match geometry.flags[body].has(Flags::STATIC) {
-            true => Path::new(geometry, body, D::Vector::ZERO, D::Angular::ZERO),
-            false => {
-                let travel = if both_dynamic {
-                    motion.velocity(body) * seconds
-                } else {
-                    motion.free_travel(body, seconds)
-                };
-                Path::new(geometry, body, travel, motion.spin(body) * seconds)
-            }
-        });
+        let travel = |body: usize| match both_dynamic {
+            true => motion.velocity(body) * seconds,
+            false => motion.free_travel(body, seconds),
+        };
+        let (shift, turn) = match geometry.flags[b].has(Flags::STATIC) {
+            true => (D::Vector::ZERO, D::Angular::ZERO),
+            false => (travel(b), motion.spin(b) * seconds),
+        };
+        let paths = [
+            Path::new(geometry, a, travel(a), motion.spin(a) * seconds),
+            Path::new(geometry, b, shift, turn),
+        ];
         let mut speculative = Speculative {
             paths,
             margin: context.margin(a, b),

@@ -1,8 +1,11 @@
 //! A body's move through one pass.
 
-use crate::bodies::{Flags, Geometry, Part};
+use crate::bodies::{BodyProperties, Flags, Geometry, Part};
 use crate::math::{Coordinates, Pose, max, min};
 use crate::shapes::{Dim, Placed, Shape};
+
+/// Over a smaller turn, in radians, the bounding sphere is a close enough bound on the swing.
+const SLIGHT_TURN: f32 = 0.01;
 
 /// A straight line and a steady turn, from time 0 to time 1.
 #[derive(Clone, Copy, Debug)]
@@ -19,40 +22,21 @@ pub struct Path<D: Dim> {
 }
 
 impl<D: Dim> Path<D> {
-    #[inline]
+    #[inline(always)]
     pub fn new(geometry: &Geometry<D>, body: usize, travel: D::Vector, turn: D::Angular) -> Self {
         let (start, flags) = (geometry.pose(body), geometry.flags[body]);
-        let mut path = Self {
-            start,
-            travel,
-            turn: D::Angular::ZERO,
-            swing_radius: 0.0,
-            origin: D::Vector::ZERO,
+        let origin = match flags.has(Flags::OFF_CENTRE) {
+            true => -geometry.properties[body].centre,
+            false => D::Vector::ZERO,
         };
-        if flags.has(Flags::OFF_CENTRE) {
-            path.origin = -geometry.properties[body].centre;
-        }
-        if turn == D::Angular::ZERO || flags.has(Flags::ROUND) {
-            return path;
-        }
-        let properties = &geometry.properties[body];
-        (path.turn, path.swing_radius) = (turn, properties.outer_radius - properties.obb.rounding);
-        if let [part] = properties.parts() {
-            let aside = part.offset.local_point(properties.centre);
-            if aside == part.shape.centroid() {
-                let (outer, inner) = (properties.outer_radius, properties.inner_radius);
-                path.swing_radius =
-                    min(path.swing_radius, max(outer * outer - inner * inner, 0.0).sqrt());
-            }
-            if matches!(part.shape, Shape::Ball { .. }) && aside == D::Vector::ZERO {
-                (path.turn, path.swing_radius) = (D::Angular::ZERO, 0.0);
-            } else if part.shape.is_round_about_y() && aside == D::Vector::unit(1) * aside.axis(1) {
-                let rotation = D::compose(start.rotation, part.offset.rotation);
-                let axle = D::about(D::rotate(rotation, D::Vector::unit(1)));
-                path.turn = turn - axle * turn.dot(axle);
-            }
-        }
-        path
+        let (turn, swing_radius) = if turn == D::Angular::ZERO || flags.has(Flags::ROUND) {
+            (D::Angular::ZERO, 0.0)
+        } else if turn.length_squared() < SLIGHT_TURN * SLIGHT_TURN {
+            (turn, geometry.radius(body))
+        } else {
+            turn_that_shows(&geometry.properties[body], start.rotation, turn)
+        };
+        Self { start, travel, turn, swing_radius, origin }
     }
 
     /// How far turning can move the skin.
@@ -77,5 +61,30 @@ impl<D: Dim> Path<D> {
             position: self.centre_at(time) + D::rotate(rotation, self.origin),
             rotation,
         })
+    }
+}
+
+/// The [`Path::turn`] and [`Path::swing_radius`] of a body that is not round.
+#[inline(always)]
+fn turn_that_shows<D: Dim>(
+    properties: &BodyProperties<D>,
+    rotation: D::Rotation,
+    turn: D::Angular,
+) -> (D::Angular, f32) {
+    let (outer, inner) = (properties.outer_radius, properties.inner_radius);
+    let mut radius = outer - properties.obb.rounding;
+    let [part] = properties.parts() else { return (turn, radius) };
+    let aside = part.offset.local_point(properties.centre);
+    if aside == part.shape.centroid() {
+        radius = min(radius, max(outer * outer - inner * inner, 0.0).sqrt());
+    }
+    if matches!(part.shape, Shape::Ball { .. }) && aside == D::Vector::ZERO {
+        (D::Angular::ZERO, 0.0)
+    } else if part.shape.is_round_about_y() && aside == D::Vector::unit(1) * aside.axis(1) {
+        let rotation = D::compose(rotation, part.offset.rotation);
+        let axle = D::about(D::rotate(rotation, D::Vector::unit(1)));
+        (turn - axle * turn.dot(axle), radius)
+    } else {
+        (turn, radius)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::list::{Bookmark, ContactList, SLEEPING};
 use super::{ContactManifold, SphereContact, SphereImpulse};
-use crate::math::{F32x8, LANES, Lanes, Xyz, set_bits};
+use crate::math::{F32x8, LANES, Lanes, Quad, Xyz, set_bits};
 use crate::shapes::Dim;
 
 /// The contacts of a finished pass, by pair.
@@ -116,16 +116,19 @@ impl<'a, P> Reader<'_, 'a, P> {
 }
 
 impl Reader<'_, '_, SphereContact> {
-    /// The impulses of two round bodies in the last pass, in which either may have owned the pair.
+    /// The [`SphereImpulse`] of two round bodies in the last pass, in which either may have owned the pair.
     #[inline(always)]
-    pub fn cached_impulse<D: Dim, L: Lanes>(&mut self, owner: u32, other: u32) -> SphereImpulse {
+    pub fn cached_impulse<D: Dim, L: Lanes>(&mut self, owner: u32, other: u32) -> Quad {
         if let Some(contact) = self.find::<L>(owner, other) {
-            return contact.impulse;
+            return Quad::of(contact.impulse);
         }
         let Some(SphereContact { impulse, .. }) = self.previous.find::<L>(other, owner, |_| true)
         else {
-            return SphereImpulse::default();
+            return Quad::ZERO;
         };
-        SphereImpulse { friction: Xyz::new(-impulse.friction.get::<D::Vector>()), ..*impulse }
+        Quad::of(SphereImpulse {
+            friction: Xyz::new(-impulse.friction.get::<D::Vector>()),
+            ..*impulse
+        })
     }
 }

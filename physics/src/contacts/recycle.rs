@@ -37,18 +37,22 @@ pub fn recycle<D: Dim, L: Lanes>(
         return false;
     }
     let (margin, size_a, size_b) = (context.margin(a, b), geometry.radius(a), geometry.radius(b));
-    let speed = |body: usize, size: f32| {
-        motion.velocity(body).length_squared() + motion.spin(body).length_squared() * size * size
-    };
+    let (velocity_a, velocity_b) = (motion.velocity(a), motion.velocity(b));
+    let swinging = motion.spin(a).length_squared() * size_a * size_a
+        + motion.spin(b).length_squared() * size_b * size_b;
     // Four lengths add up to no more than twice the root of the sum of their squares.
-    let unhurried = 0.5 * UNHURRIED * margin;
-    if (speed(a, size_a) + speed(b, size_b)) * context.params.seconds * context.params.seconds
-        > unhurried * unhurried
-    {
+    let unhurried = 0.5 * UNHURRIED * margin / context.params.seconds;
+    let is_slow = |moving: f32| moving + swinging <= unhurried * unhurried;
+    if !is_slow(0.5 * (velocity_a - velocity_b).length_squared()) {
         return false;
     }
     let found = previous.find_pair::<L>([owner, other], 0);
     let Some(old) = found.filter(|old| old.is_solid()) else { return false };
+    // A third body may stop either of two that move together. A whole face is ready for that.
+    let is_whole = || old.points().len() == 2 * (D::AXES - 1) && old.deepest() <= 0.0;
+    if !is_slow(velocity_a.length_squared() + velocity_b.length_squared()) && !is_whole() {
+        return false;
+    }
 
     let apart = geometry.centre(b) - geometry.centre(a);
     let shift = apart - old.offset.get();

@@ -5,10 +5,10 @@ use bytemuck::must_cast;
 use super::material::Mixed;
 use super::previous::PreviousContacts;
 use super::warm_start::SAME_NORMAL;
-use super::{CollisionContext, ContactList, SphereContact, SphereImpulse};
+use super::{CollisionContext, ContactList, SphereContact};
 use crate::bodies::{Flags, Motion};
 use crate::map::sides_of;
-use crate::math::{Coordinates, F32x8, LANES, Lanes, Quad, Random, WideCoordinates, set_bits};
+use crate::math::{Coordinates, F32x8, LANES, Lanes, Quad, Random, WideCoordinates, Xyz, set_bits};
 use crate::shapes::Dim;
 
 /// Keeps a division finite, and is lost in the rounding of any real square of a length.
@@ -61,19 +61,20 @@ pub fn detect<D: Dim, L: Lanes>(
         let normals = L::to_quads(normal.pack(gap));
         for lane in set_bits(kept) {
             let (owner, other) = (a[lane], b[lane]);
-            let mut contact: SphereContact =
-                must_cast([normals[lane], Quad::ZERO, materials[lane]]);
+            // Whole quads, since a load of what was stored in parts would stall.
+            let (mut normal, mut impulse) = (normals[lane], Quad::ZERO);
             if coincide >> lane & 1 != 0 {
-                contact.normal.set(any_direction::<D>(owner, other));
+                let (Xyz([x, y, z]), Quad([.., gap])) =
+                    (Xyz::new(any_direction::<D>(owner, other)), normal);
+                normal = Quad([x, y, z, gap]);
             }
-            if !(geometry.flags[owner as usize] | geometry.flags[other as usize]).has(Flags::FRESH)
-            {
-                contact.impulse = reader.cached_impulse::<D, L>(owner, other);
-                if deep >> lane & 1 != 0 && has_swung::<D>(previous, [owner, other], &contact) {
-                    contact.impulse = SphereImpulse::default();
-                }
+            let flags = geometry.flags[owner as usize] | geometry.flags[other as usize];
+            let is_stale =
+                deep >> lane & 1 != 0 && has_swung::<D>(previous, [owner, other], normal.get());
+            if !flags.has(Flags::FRESH) && !is_stale {
+                impulse = reader.cached_impulse::<D, L>(owner, other);
             }
-            list.push(owner, other, 0, contact);
+            list.push(owner, other, 0, must_cast([normal, impulse, materials[lane]]));
         }
     }
 }
@@ -96,11 +97,11 @@ fn first_touch<L: Lanes, V: WideCoordinates<L>>(apart: V, travel: V, radii: L) -
 fn has_swung<D: Dim>(
     previous: &PreviousContacts<SphereContact>,
     [owner, other]: [u32; 2],
-    contact: &SphereContact,
+    normal: D::Vector,
 ) -> bool {
     let alike = |a, b| {
         let before = previous.find::<F32x8>(a, b, |_| true)?;
-        Some(before.normal.get::<D::Vector>().dot(contact.normal.get()))
+        Some(before.normal.get::<D::Vector>().dot(normal))
     };
     let cosine = alike(owner, other).or_else(|| Some(-alike(other, owner)?));
     cosine.is_some_and(|cosine| cosine <= SAME_NORMAL)

@@ -74,17 +74,18 @@ impl<D: Dim> Speculative<D> {
     /// Gives each manifold of two parts that may matter in this pass, with its key.
     #[inline]
     pub fn manifolds(&self, parts: [&PlacedPart<D>; 2], mut emit: impl FnMut(u32, &Impact<D>)) {
-        let turns = self.paths.map(|path| path.turn.length());
-        let swings = [0, 1].map(|side| turns[side] * self.paths[side].swing_radius);
+        let [first, second] = &self.paths;
+        let turns = [first.turn.length(), second.turn.length()];
+        let swings = [turns[0] * first.swing_radius, turns[1] * second.swing_radius];
         let (turn, swing, slop) =
             (max(turns[0], turns[1]), swings[0] + swings[1], SLOP_OVER_MARGIN * self.margin);
         let stride = if turn > LONGEST_TURN { LONGEST_TURN / turn } else { 1.0 };
-        let [mut a, mut b] = parts.map(|part| part.placed);
+        let (mut a, mut b) = (parts[0].placed, parts[1].placed);
         let is_convex = b.shape.is_convex() || matches!(b.shape, Shape::Plane { .. });
         // Otherwise a wide look would take in much that the path goes nowhere near.
         let is_simple = is_convex || matches!(b.shape, Shape::InsideBox { .. });
 
-        let centres = self.paths.map(|path| path.start.position);
+        let centres = [first.start.position, second.start.position];
         let mut step = Step::<D> {
             time: 0.0,
             span: stride,
@@ -107,8 +108,13 @@ impl<D: Dim> Speculative<D> {
             let (mut touches, is_second) = (false, has_emitted);
             let is_slow = nth == 0 && !is_convex && speed + swing < self.margin;
             collide(a, b, within, slop, |key, manifold| {
-                let (rates, normal) = (self.closing_rates(manifold, &step), manifold.normal);
-                match self.judge(manifold, &rates, curvature, &step) {
+                let (normal, is_touching) = (manifold.normal, nth == 0 && self.touches(manifold));
+                let (mut rates, mut verdict) = ([0.0; 4], Verdict::Touches);
+                if !is_touching {
+                    rates = self.closing_rates(manifold, &step);
+                    verdict = self.judge(manifold, &rates, curvature, &step);
+                }
+                match verdict {
                     Verdict::Closes(after) => return advance = min(advance, after),
                     Verdict::Clear
                         if nth > 0 || stride < 1.0 || !self.could_meet(manifold, swing) =>
@@ -116,6 +122,7 @@ impl<D: Dim> Speculative<D> {
                         return;
                     }
                     Verdict::Clear => {}
+                    Verdict::Touches if is_convex => touches = true,
                     Verdict::Touches => {
                         touches = true;
                         sliding -= normal * max(sliding.dot(normal), 0.0);
@@ -132,7 +139,10 @@ impl<D: Dim> Speculative<D> {
                 if advance < step.span {
                     collide(a, b, within, slop, |key, manifold| {
                         let rates = self.closing_rates(manifold, &step);
-                        if let Verdict::Closes(_) = self.judge(manifold, &rates, curvature, &step) {
+                        if !self.touches(manifold)
+                            && let Verdict::Closes(_) =
+                                self.judge(manifold, &rates, curvature, &step)
+                        {
                             emit(key, &self.impact(manifold, &rates, &step));
                         }
                     });
@@ -162,9 +172,15 @@ impl<D: Dim> Speculative<D> {
             let slid = step.travelled - self.travel() * step.time;
             step.centres =
                 [self.paths[0].centre_at(step.time) + slid, self.paths[1].centre_at(step.time)];
-            [a, b] = [0, 1].map(|side| self.paths[side].place(parts[side].part, step.time));
+            (a, b) =
+                (first.place(parts[0].part, step.time), second.place(parts[1].part, step.time));
             a.pose = a.pose.shifted(slid);
         }
+    }
+
+    #[inline]
+    fn touches(&self, manifold: &Manifold<D>) -> bool {
+        manifold.deepest() <= self.tolerance
     }
 
     /// The first body's velocity from the second's at a point, as a distance in a whole pass.
@@ -192,9 +208,6 @@ impl<D: Dim> Speculative<D> {
         step: &Step<D>,
     ) -> Verdict {
         let tolerance = self.tolerance;
-        if step.time == 0.0 && manifold.deepest() <= tolerance {
-            return Verdict::Touches;
-        }
         let curvature =
             if curvature * step.span * step.span > 2.0 * tolerance { curvature } else { 0.0 };
         let (mut soonest, mut first) = (step.span, None);
@@ -223,7 +236,7 @@ impl<D: Dim> Speculative<D> {
     #[inline]
     fn could_meet(&self, manifold: &Manifold<D>, swing: f32) -> bool {
         // Either may be stopped by a third body, so neither's retreat is counted on.
-        let [a, b] = self.paths.map(|path| path.travel.dot(manifold.normal));
+        let [a, b] = self.paths.each_ref().map(|path| path.travel.dot(manifold.normal));
         let along = min(self.travel().length(), self.margin);
         manifold.deepest() < self.margin + swing + max(max(a, 0.0) + max(-b, 0.0), along)
     }

@@ -87,17 +87,16 @@ impl<D: Dim> SolverBlock<D> {
             };
             (0..).zip(&list.data).filter(move |(_, manifold)| wanted(manifold)).map(
                 move |(at, manifold)| {
-                    (
-                        at,
-                        [0, usize::from(!grounded)]
-                            .map(|side| solver_bodies.index_of(manifold.bodies[side])),
-                    )
+                    let index = |side: usize| solver_bodies.index_of(manifold.bodies[side]);
+                    // One point, two, or more.
+                    let class = manifold.points().len().min(3) - 1;
+                    (class, (at, [index(0), index(usize::from(!grounded))]))
                 },
             )
         };
-        colouring.arrange(manifolds(false), &mut self.general.lanes);
+        colouring.arrange_by_class(manifolds(false), &mut self.general.lanes);
         self.general.prepare::<L>(list, dummy_index, footprint, context);
-        colouring.arrange(manifolds(true), &mut self.grounded_general.lanes);
+        colouring.arrange_by_class(manifolds(true), &mut self.grounded_general.lanes);
         self.grounded_general.prepare::<L>(list, dummy_index, footprint, context);
     }
 

@@ -14,6 +14,11 @@ const TABLE: usize = 4096;
 /// most share no body with the row before, so that the processor can overlap them.
 const RUN: usize = 4;
 
+/// How many classes of constraint can be kept in rows of their own.
+const CLASSES: usize = 3;
+/// Fewer constraints than this would leave such rows half empty.
+const CLASSED_FROM: usize = 192;
+
 /// A constraint and its two solver indices.
 type Constraint = (u32, [u32; 2]);
 
@@ -22,6 +27,7 @@ type Constraint = (u32, [u32; 2]);
 pub struct Colouring {
     /// The constraints for which no colour was left, in this round and in the last.
     spilt: [Vec<Constraint>; 2],
+    classes: [Vec<Constraint>; CLASSES],
 }
 
 impl Colouring {
@@ -33,8 +39,37 @@ impl Colouring {
         constraints: impl Iterator<Item = Constraint>,
         rows: &mut Vec<[u32; LANES]>,
     ) {
-        let [mut spilt, mut spare] = self.spilt.each_mut();
         rows.clear();
+        self.append(constraints, rows);
+    }
+
+    /// The same, but a row holds one class, if there are enough of them. A row costs what its
+    /// largest constraint does.
+    #[inline(always)]
+    pub fn arrange_by_class(
+        &mut self,
+        constraints: impl Iterator<Item = (usize, Constraint)>,
+        rows: &mut Vec<[u32; LANES]>,
+    ) {
+        let mut classes = std::mem::take(&mut self.classes);
+        constraints.for_each(|(class, constraint)| classes[class].push(constraint));
+        rows.clear();
+        if classes.iter().map(Vec::len).sum::<usize>() < CLASSED_FROM {
+            self.append(classes.iter().flatten().copied(), rows);
+        } else {
+            classes.iter().for_each(|class| self.append(class.iter().copied(), rows));
+        }
+        classes.iter_mut().for_each(Vec::clear);
+        self.classes = classes;
+    }
+
+    #[inline(always)]
+    fn append(
+        &mut self,
+        constraints: impl Iterator<Item = Constraint>,
+        rows: &mut Vec<[u32; LANES]>,
+    ) {
+        let [mut spilt, mut spare] = self.spilt.each_mut();
         place(constraints, rows, spilt);
         // A body with more constraints than there are colours takes more rounds.
         while !spilt.is_empty() {

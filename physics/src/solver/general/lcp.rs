@@ -4,7 +4,7 @@
 //! points that move alike each add their own stiffness, until a tower rings by itself. So this
 //! solves the small linear complementarity problem exactly, for eight manifolds at once.
 
-use crate::math::{F32x8, Lanes, outlined};
+use crate::math::{F32x8, Lanes};
 use crate::solver::softness::inverse;
 
 /// In this many rounds a point may join those that push; after that they can only leave, which
@@ -12,8 +12,10 @@ use crate::solver::softness::inverse;
 const JOINING_ROUNDS: usize = 2;
 
 /// Where the entry of a symmetric matrix is, in its lower triangle row by row.
+#[inline(always)]
 pub const fn entry(row: usize, column: usize) -> usize {
-    if row < column { entry(column, row) } else { row * (row + 1) / 2 + column }
+    let (row, column) = if row < column { (column, row) } else { (row, column) };
+    row * (row + 1) / 2 + column
 }
 
 /// Finds impulses that only push, such that no point has a negative `residual` left, and each that
@@ -56,54 +58,63 @@ impl<L: Lanes> Lcp<'_, L> {
         self.coupling(point, point) + self.compliance[point]
     }
 
-    /// Clamps the first impulse of the unconstrained solution, and then solves each given the
-    /// other. For two points that is exact.
+    /// Works out the three cases side by side: both push, the first alone, or the second alone.
+    /// No division waits for the velocities.
     #[inline(always)]
     fn solve_two(&self) -> [L; 4] {
         let Self { residual: [r0, r1, ..], impulses: [old0, old1, ..], .. } = *self;
         let (zero, coupling) = (L::splat(0.0), self.coupling(1, 0));
         let (mass0, mass1) = (inverse(self.diagonal(0)), inverse(self.diagonal(1)));
-        let share = coupling * mass1;
-        let both = (share * r1 - r0) * inverse(self.diagonal(0) - share * coupling);
-        // A second point that is far off would make the first's impulse all rounding.
-        let wanted = zero.lt(old1 - (r1 + coupling * both) * mass1);
-        let guess = L::select(wanted, both.max(-old0), (-r0 + coupling * old1) * mass0).max(-old0);
-        let second = (old1 - (r1 + coupling * guess) * mass1).max(zero);
-        let first = (old0 - (r0 + coupling * (second - old1)) * mass0).max(zero);
-        [first, second, zero, zero]
+        let (share0, share1) = (coupling * mass0, coupling * mass1);
+        let gain = inverse(L::splat(1.0) - share0 * share1);
+        let (excess0, excess1) = (r0 * mass0, r1 * mass1);
+
+        let both0 = old0 + (share0 * excess1 - excess0) * gain;
+        let both1 = old1 + (share1 * excess0 - excess1) * gain;
+        let alone0 = (old0 + share0 * old1 - excess0).max(zero);
+        let wanted1 = old1 + share1 * old0 - excess1;
+        let (both, first) = (zero.lt(both0) & zero.lt(both1), wanted1.le(share1 * alone0));
+        let one = [L::select(first, alone0, zero), L::select(first, zero, wanted1.max(zero))];
+        [L::select(both, both0, one[0]), L::select(both, both1, one[1]), zero, zero]
     }
 
     /// The primal-dual active set method. A manifold at rest takes one round.
-    #[inline(never)]
+    #[inline(always)]
     fn solve_four(&self) -> [L; 4] {
-        outlined!(L, {
-            let (zero, one) = (L::splat(0.0), L::splat(1.0));
-            let mut active = [zero; 4];
-            for (point, active) in active.iter_mut().enumerate() {
-                let pushes = zero.lt(self.impulses[point]) | self.residual[point].lt(zero);
-                *active = L::select(pushes, one, zero);
+        let (zero, one) = (L::splat(0.0), L::splat(1.0));
+        let mut active = [zero; 4];
+        for (point, active) in active.iter_mut().enumerate() {
+            let pushes = zero.lt(self.impulses[point]) | self.residual[point].lt(zero);
+            *active = L::select(pushes, one, zero);
+        }
+        // So far, no point that is left out has an impulse to give back.
+        let mut change = self.change_with(&active, &self.residual, [zero; 4]);
+        let mut round = 0;
+        loop {
+            let (mut impulses, mut unsettled) = ([zero; 4], zero.lt(zero));
+            for point in 0..4 {
+                impulses[point] = self.impulses[point] + change[point];
+                let (pulls, mut joins) = (impulses[point].lt(zero), active[point].le(zero));
+                joins = match round < JOINING_ROUNDS && L::bits(joins) != 0 {
+                    true => joins & self.residual_after(point, &change).lt(zero),
+                    false => zero.lt(zero),
+                };
+                active[point] = L::select(pulls, zero, L::select(joins, one, active[point]));
+                unsettled = unsettled | pulls | joins;
             }
-            let mut round = 0;
-            loop {
-                let change = self.change_with(&active);
-                let (mut impulses, mut unsettled) = ([zero; 4], zero.lt(zero));
-                for point in 0..4 {
-                    impulses[point] = self.impulses[point] + change[point];
-                    let pulls = impulses[point].lt(zero);
-                    let mut joins = zero.lt(zero);
-                    if round < JOINING_ROUNDS {
-                        joins =
-                            active[point].le(zero) & self.residual_after(point, &change).lt(zero);
-                    }
-                    active[point] = L::select(pulls, zero, L::select(joins, one, active[point]));
-                    unsettled = unsettled | pulls | joins;
-                }
-                if L::bits(unsettled) == 0 {
-                    break impulses;
-                }
-                round += 1;
+            if L::bits(unsettled) == 0 {
+                return impulses;
             }
-        })
+            let mut residual = [zero; 4];
+            for point in 0..4 {
+                change[point] = L::select(zero.lt(active[point]), zero, -self.impulses[point]);
+            }
+            for (point, residual) in residual.iter_mut().enumerate() {
+                *residual = self.residual_after(point, &change);
+            }
+            change = self.change_with(&active, &residual, change);
+            round += 1;
+        }
     }
 
     #[inline(always)]
@@ -115,20 +126,15 @@ impl<L: Lanes> Lcp<'_, L> {
         residual
     }
 
-    /// The change that leaves the points that are `active` no residual, and the others no impulse.
+    /// Adds to `change` what takes the `residual` from the points that are `active`.
     /// It factors the matrix as L D Lᵀ; a zero in place of a pivot's inverse leaves a point out.
     #[inline(always)]
-    fn change_with(&self, active: &[L; 4]) -> [L; 4] {
+    fn change_with(&self, active: &[L; 4], residual: &[L; 4], mut change: [L; 4]) -> [L; 4] {
         let zero = L::splat(0.0);
-        let mut change = [zero; 4];
-        for point in 0..4 {
-            change[point] = L::select(zero.lt(active[point]), zero, -self.impulses[point]);
-        }
         let (mut lower, mut wanted, mut inv_pivots) = ([[zero; 4]; 4], [zero; 4], [zero; 4]);
         for row in 0..4 {
-            let residual = self.residual_after(row, &change);
             let (mut pivot, mut scaled) = (self.diagonal(row), [zero; 4]);
-            wanted[row] = L::select(zero.lt(active[row]), -residual, zero);
+            wanted[row] = L::select(zero.lt(active[row]), -residual[row], zero);
             for column in 0..row {
                 scaled[column] = self.coupling(row, column);
                 for earlier in 0..column {

@@ -135,6 +135,29 @@ impl<D: Dim> Row<D> {
         seconds: f32,
         step: &SubStep,
     ) {
+        // With a length that the compiler knows, the points stay in registers.
+        macro_rules! solve {
+            ($len:literal) => {{
+                let (points, couplings) = (&mut points[..$len], &couplings[..entry($len, 0)]);
+                self.solve_points::<L, GROUNDED, RELAXING>(points, couplings, bodies, seconds, step)
+            }};
+        }
+        match self.len() {
+            1 => solve!(1),
+            3.. if D::AXES == 3 => solve!(4),
+            _ => solve!(2),
+        }
+    }
+
+    #[inline(always)]
+    fn solve_points<L: Lanes, const GROUNDED: bool, const RELAXING: bool>(
+        &self,
+        points: &mut [Point<D>],
+        couplings: &[F32x8],
+        bodies: &mut Twists<D, L, GROUNDED>,
+        seconds: f32,
+        step: &SubStep,
+    ) {
         let zero = L::splat(0.0);
         let (speeds, turned) =
             (self.speeds(points, bodies), self.turned_speed::<L>(&self.normal, seconds));
@@ -166,7 +189,7 @@ impl<D: Dim> Row<D> {
             lcp.residual[nth] = speeds[nth] + turned + slack;
             lcp.compliance[nth] = compliance.max(L::load(self.regularisation));
         }
-        let impulses = lcp.solve(self.len());
+        let impulses = lcp.solve(points.len());
         self.apply(points, bodies, &lcp.impulses, &impulses);
         for (point, impulse) in points.iter_mut().zip(impulses) {
             point.jacobian.impulse = impulse.store();

@@ -13,6 +13,9 @@ use crate::shapes::Dim;
 
 /// The bound on the effort: an island's constraints, times 2 to the power of its level.
 const BUDGET: u32 = 8192;
+/// An island that can afford no higher level than this is a crowd, and is not refined: it would pay
+/// for being solved apart, and gain little.
+const CROWD_LEVEL: u32 = 1;
 /// A steady level falls by one at most, once in this many passes.
 const PASSES_BETWEEN_FALLS: u64 = 8;
 /// An island too large to be refined is left alone, and looked at again once in this many passes.
@@ -122,7 +125,8 @@ impl Planner {
         }
         self.collect_requests(simulation, pool);
         let may_be_crowded = reviewing
-            && simulation.contacts.count() + simulation.joints.sims.len() > BUDGET as usize / 2;
+            && simulation.contacts.count() + simulation.joints.sims.len()
+                > BUDGET as usize >> (CROWD_LEVEL + 1);
         if may_be_crowded || self.requests.iter().any(|requests| !requests.is_empty()) {
             self.find_islands(simulation);
             self.assign(simulation.geometry, simulation.motion, pass);
@@ -229,8 +233,9 @@ impl Planner {
                 self.summaries[island as usize];
             let steady = demand.steady.max(level.min(demand.kept.max(level.saturating_sub(fall))));
             let wanted = steady.max(demand.passing);
+            let highest = (BUDGET / share.max(1)).max(1).ilog2();
             let affordable =
-                if touches_a_crowd { 0 } else { (BUDGET / share.max(1)).max(1).ilog2() as u8 };
+                if touches_a_crowd || highest <= CROWD_LEVEL { 0 } else { highest as u8 };
             let plan = Plan { level: wanted.min(affordable), short_passes: demand.short_passes };
             motion.refinements[body as usize] = match (share, affordable) {
                 (0, _) => Refinement::NONE,
