@@ -13,6 +13,8 @@ use crate::math::{F32x8, Lanes, WideCoordinates};
 const SLOWEST: f32 = 0.01;
 /// Nor does a body that is slower than what gravity adds in this many passes: it comes to rest.
 const RESTING_PASSES: f32 = 3.0;
+/// A contact that holds back less than this share of a body's weight bears no load.
+const UNLOADED: f32 = 0.25;
 /// A speed of parting that every contact exceeds.
 const NO_TARGET: f32 = -1e18;
 
@@ -43,18 +45,22 @@ pub struct Outcome<L> {
 }
 
 impl Restitution {
-    /// `speed` is that of parting, along `normal`.
+    /// `speed` is that of parting, along `normal`. Between two dynamic bodies, `load` is the speed
+    /// that the contact took away in the last sub-step.
     #[inline(always)]
     pub fn new<L: Lanes, V: WideCoordinates<L>>(
         restitution: L,
         speed: L,
         normal: V,
         [first, second]: [V; 2],
-        relays: L::Mask,
+        load: Option<L>,
         step: &SubStep,
     ) -> Self {
         let acceleration = first.dot(first).max(second.dot(second)).sqrt();
         let resting = acceleration * L::splat(RESTING_PASSES * step.whole_pass);
+        let least_load = (acceleration * L::splat(step.seconds) + L::splat(SLOWEST * step.metre))
+            * L::splat(UNLOADED);
+        let relays = load.unwrap_or(least_load).lt(least_load);
         Self {
             restitution: restitution.store(),
             slowest: (L::splat(SLOWEST * step.metre) + resting).store(),
@@ -79,7 +85,7 @@ impl Restitution {
     }
 
     /// Sets the speed of parting. Clears the `warm_start` of each point that bounces or gives its
-    /// impulse back, and tells whether any does the latter.
+    /// impulse back, and tells whether any may pass a blow on.
     ///
     /// A contact that is found before it touches has yet to fall through its gap, so the speed at
     /// the start of the pass would lose height. This rebounds from the speed at impact instead;
@@ -102,15 +108,17 @@ impl Restitution {
         let resting = -last_gap.max(zero) * L::splat(1.0 / step.seconds);
 
         let (hit, lively) = (zero.lt(total_impulse), self.lively::<L>());
-        let relays = zero.lt(restitution * L::load(self.relays))
-            & L::load(self.approach).le(slowest)
-            & slowest.lt(total_impulse * inv_effective_mass);
-        let target = L::select(lively, rebound, L::select(relays, no_target, resting));
+        let passes_on =
+            hit & zero.lt(restitution * L::load(self.relays)) & L::load(self.approach).le(slowest);
+        // What is too little for a blow may be the start of a load, and is not given back.
+        let gives_back = passes_on & slowest.lt(total_impulse * inv_effective_mass);
+        self.settled =
+            L::select(gives_back, zero, L::select(passes_on, total_impulse, zero)).store();
+        let target = L::select(lively, rebound, L::select(passes_on, no_target, resting));
         self.target = L::select(hit, target, no_target).store();
-        let elastic = hit & lively | relays;
-        self.restitution = L::select(elastic, restitution, zero).store();
-        *warm_start = L::select(elastic, zero, L::load(*warm_start)).store();
-        L::bits(relays) != 0
+        self.restitution = L::select(hit & lively | passes_on, restitution, zero).store();
+        *warm_start = L::select(hit & lively | gives_back, zero, L::load(*warm_start)).store();
+        L::bits(passes_on) != 0
     }
 
     /// Starts another round, in which the elastic points that now approach bounce. Tells whether

@@ -323,14 +323,14 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             twists.angular[side] = D::WideAngular::<L>::fetch(&motion.angular, &bodies[side]).0;
         }
         let points = &self.points[row.points()];
-        let mut load = L::splat(if GROUNDED { 1.0 } else { 0.0 });
+        let mut load = L::splat(0.0);
         for point in points {
             load = load + L::load(point.jacobian.impulse);
         }
-        let relays = load.le(L::splat(0.0));
+        let load = (!GROUNDED).then_some(load * L::load(row.inv_effective_mass));
         for &speed in &row.speeds(points, &twists)[..points.len()] {
             let restitution =
-                Restitution::new(restitution, speed, normal, accelerations, relays, context.step);
+                Restitution::new(restitution, speed, normal, accelerations, load, context.step);
             self.restitutions.push((self.rows.len(), restitution));
         }
     }

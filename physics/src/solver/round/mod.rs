@@ -88,17 +88,18 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
 
             if L::bits(zero.lt(restitution)) != 0 {
                 let mut velocities = [D::WideVector::<L>::zero(); 2];
-                let mut accelerations = velocities;
+                let (mut accelerations, mut inv_masses) = (velocities, [zero; 2]);
                 for side in 0..if GROUNDED { 1 } else { 2 } {
-                    velocities[side] = D::WideVector::<L>::fetch(&motion.linear, &bodies[side]).0;
+                    (velocities[side], inv_masses[side]) =
+                        D::WideVector::<L>::fetch(&motion.linear, &bodies[side]);
                     accelerations[side] =
                         D::WideVector::<L>::fetch(&motion.linear_acceleration, &bodies[side]).0;
                 }
                 let speed = (velocities[1] - velocities[0]).dot(normal);
-                let relays = if GROUNDED { zero.lt(zero) } else { impulse.le(zero) };
+                let load = (!GROUNDED).then_some(impulse * (inv_masses[0] + inv_masses[1]));
                 self.restitutions.push((
                     nth,
-                    Restitution::new(restitution, speed, normal, accelerations, relays, step),
+                    Restitution::new(restitution, speed, normal, accelerations, load, step),
                 ));
             }
             let easing = if GROUNDED { 0 } else { easing_lanes(&motion.easing, &bodies, step) };

@@ -58,3 +58,16 @@ fn friction_holds_a_crate_to_the_inside_of_a_turning_wall() {
     game.ticks(600);
     assert_near(local(&game, drum, game.position(load)).distance(xy(radius, 0.0)), 0.0, 0.03);
 }
+
+#[test]
+fn a_blow_passes_whole_along_a_row_at_any_speed_and_at_any_moment_of_a_tick() {
+    // At 5 m/s the first hit falls on the very end of a tick.
+    for (size, speed) in [(1.0, 5.0), (1.0, 5.01), (0.057, 3.0), (0.057, 12.0)] {
+        let mut game = Game::new(WEIGHTLESS);
+        let shape = ball(0.5 * size).with_restitution(1.0).with_friction(0.0);
+        game.launch(at(-2.0 * size, 0.0), moving(speed, 0.0), shape.clone());
+        let row = [0.0, 1.0, 2.0, 3.0, 4.0].map(|x| game.dynamic(at(x * size, 0.0), shape.clone()));
+        game.ticks(30);
+        assert_near(game.velocity(row[4]).x / speed, 1.0, 0.02);
+    }
+}
