@@ -11,6 +11,7 @@ macro_rules! dimension {
             Character,
             Collider,
             Columns<'a>,
+            ColliderMaterial,
             ColliderPart<'a>,
             Collision,
             CollisionEnter,
@@ -20,11 +21,13 @@ macro_rules! dimension {
             Faces<'a>,
             DebugDraw<'a>,
             DebugLine,
+            GridCells<'a>,
             Ground,
             LineCast,
             Joint,
             JointBroken,
             LodCamera,
+            Origin<'a>,
             PartShape<'a>,
             PassContact<'a>,
             PassContacts<'a>,
@@ -59,7 +62,7 @@ macro_rules! dimension {
                 PhysicsImportGroup, PhysicsReady, PhysicsStats, PhysicsStepGroup, PhysicsTime,
                 PhysicsUserGroup, QueryFilter, QueryKind, Random, RigidBody, SceneEntity, SceneId,
                 SceneLoadFailed, SceneLoaded, SceneLoader, Session, SetAside, Settings, Snapshot,
-                Spring, TimeScale, Trigger, TriggerEnter, TriggerExit,
+                Spring, TimeScale, TouchedPart, Trigger, TriggerEnter, TriggerExit,
             };
             $(pub use $math;)*
         }

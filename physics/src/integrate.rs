@@ -4,12 +4,12 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use crate::bodies::{
-    BitSet, CHUNK, Geometry, GeometryChunk, Motion, MotionChunk, StepParams, ones,
+    BitSet, CHUNK, Flags, Geometry, GeometryChunk, Motion, MotionChunk, StepParams, ones,
 };
 use crate::map::ESCAPE_RADII;
 use crate::math::{Coordinates, Pose, max};
 use crate::shapes::Dim;
-use crate::sleep::{RestSample, SleepTimer};
+use crate::sleep::{RestSample, SleepTimer, is_idle};
 
 /// What one chunk of bodies found as it moved.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,7 @@ struct Findings {
     drift: f32,
     escaped: Vec<u32>,
     out_of_bounds: Vec<u32>,
+    idle: Vec<u32>,
     drowsy: bool,
 }
 
@@ -64,6 +65,11 @@ impl Integrator {
         self.chunks.iter().flat_map(|chunk| &chunk.out_of_bounds).copied()
     }
 
+    /// The kinematic bodies that have stood still for long enough to be parked.
+    pub fn idle(&self) -> impl Iterator<Item = u32> {
+        self.chunks.iter().flat_map(|chunk| &chunk.idle).copied()
+    }
+
     /// Whether any body has been still for long enough to sleep.
     pub fn any_drowsy(&self) -> bool {
         self.chunks.iter().any(|chunk| chunk.drowsy)
@@ -80,6 +86,7 @@ impl Findings {
     ) {
         self.escaped.clear();
         self.out_of_bounds.clear();
+        self.idle.clear();
         let (mut drift, mut timer) = (0.0, SleepTimer::new(params));
         for at in ones(poses.awake) {
             let (ball, rotation) = (&mut poses.bounding_spheres[at], &mut poses.rotations[at]);
@@ -110,7 +117,11 @@ impl Findings {
             if !params.holds(end) {
                 self.out_of_bounds.push((motion.first + at) as u32);
             }
-            if params.sleep {
+            if poses.flags[at].has(Flags::KINEMATIC) {
+                if is_idle::<D>(&mut motion, at, params.seconds) {
+                    self.idle.push((motion.first + at) as u32);
+                }
+            } else if params.sleep {
                 timer.update::<D>(&mut motion, &mut samples[at], &poses, at);
             }
         }

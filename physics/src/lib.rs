@@ -25,6 +25,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `watch` | Reloading the settings when their file is saved |
+//! | `mesh-files` | Meshes from OBJ and glTF files, in code and in scenes |
+//! | `decomposition` | Concave dynamic bodies, as compounds of hulls made from a mesh |
 //! | `schema` | JSON Schemas of settings and scene files |
 
 mod aliases;
@@ -54,7 +56,7 @@ mod solver;
 mod sync;
 
 pub use aliases::{d2, d3};
-pub use bodies::{BodyKind, Locks};
+pub use bodies::{BodyKind, Locks, TouchedPart};
 pub use bundle::Simd;
 pub use components::{GravitySource, Name, RigidBody};
 pub use config::ConfigError;
@@ -65,8 +67,8 @@ pub use jobs::Outlet;
 pub use math::{D2, D3, Random, Rot2};
 pub use pipeline::{
     ContactHandlerGroup, InternalExportGroup, InternalImportGroup, InternalStepGroup,
-    LateStepGroup, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady, PhysicsStepGroup,
-    PhysicsUserGroup, validate,
+    LateStepGroup, OriginError, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady,
+    PhysicsStepGroup, PhysicsUserGroup, validate,
 };
 pub use queries::{QueryFilter, QueryKind};
 pub use scene::{
@@ -90,9 +92,10 @@ pub use {glam, hecs, scree_scheduler as scheduler, toml};
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
+    pub use crate::bodies::ColliderMaterial;
     pub use crate::bundle::Physics;
     pub use crate::components::{
-        Character, Collider, ColliderPart, Faces, Ground, Joint, LodCamera, PartShape,
+        Character, Collider, ColliderPart, Faces, GridCells, Ground, Joint, LodCamera, PartShape,
         RenderTransform, Surface, Transform, Velocity,
     };
     pub use crate::contacts::ContactEdit;
@@ -102,6 +105,7 @@ pub mod generic {
     pub use crate::jobs::{
         BodyJob, JoinedJob, PassContact, PassContacts, PassMap, Pushes, SurfaceHit, SurfaceHits,
     };
+    pub use crate::pipeline::Origin;
     pub use crate::queries::{LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::rollback::Rollback;
     pub use crate::scene::Scene;

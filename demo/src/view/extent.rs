@@ -1,6 +1,6 @@
 //! How far a scene reaches, for the first view of it.
 
-use scree_physics::generic::{Collider, ColliderPart, PartShape, Surface, Transform};
+use scree_physics::generic::{Collider, ColliderPart, Surface, Transform};
 use scree_physics::glam::{Mat3, Vec3};
 use scree_physics::hecs::World;
 
@@ -10,7 +10,7 @@ use super::dimension::ViewDim;
 pub fn of<D: ViewDim>(world: &World) -> [Vec3; 2] {
     let (mut low, mut high) = (Vec3::MAX, Vec3::MIN);
     let mut take = |transform: &Transform<D>, part: ColliderPart<D>| {
-        let (middle, half) = local_box(part.shape());
+        let (middle, half) = local_box(part);
         let offset = part.offset();
         let centre = D::lift(transform.transform_point(offset.transform_point(D::lower(middle))));
         let turn = Mat3::from_quat(D::quat(transform.rotation) * D::quat(offset.rotation));
@@ -27,18 +27,7 @@ pub fn of<D: ViewDim>(world: &World) -> [Vec3; 2] {
 }
 
 /// The middle and the half size. A plane counts as its origin.
-fn local_box<D: ViewDim>(shape: PartShape<D>) -> (Vec3, Vec3) {
-    let half = match shape {
-        PartShape::Ball { radius } | PartShape::InsideBall { radius } => Vec3::splat(radius),
-        PartShape::Cuboid { size } | PartShape::InsideCuboid { size } => D::lift(size) / 2.0,
-        PartShape::Capsule { radius, height } => Vec3::new(radius, height / 2.0, radius),
-        PartShape::Hull(faces) | PartShape::Mesh(faces) => {
-            let corners = faces.vertices().iter().map(|&corner| D::lift(corner));
-            let low = corners.clone().reduce(Vec3::min).unwrap_or_default();
-            let high = corners.reduce(Vec3::max).unwrap_or_default();
-            return (low.midpoint(high), (high - low) / 2.0);
-        }
-        _ => Vec3::ZERO,
-    };
-    (Vec3::ZERO, half)
+fn local_box<D: ViewDim>(part: ColliderPart<D>) -> (Vec3, Vec3) {
+    let [low, high] = part.bounds().unwrap_or_default().map(D::lift);
+    (low.midpoint(high), (high - low) / 2.0)
 }

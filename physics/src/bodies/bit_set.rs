@@ -121,6 +121,18 @@ impl BitSet {
         self.words.chunks(CHUNK / WORD)
     }
 
+    /// The bits of each [`CHUNK`] of bodies that are in this or in another column of the same bodies.
+    pub fn chunks_with<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl ExactSizeIterator<Item = [u64; CHUNK / WORD]> + 'a {
+        self.chunks().zip(other.chunks()).map(|(ours, theirs)| {
+            let mut words = [0; CHUNK / WORD];
+            itertools::izip!(&mut words, ours, theirs).for_each(|(word, a, b)| *word = a | b);
+            words
+        })
+    }
+
     pub fn chunks_mut(&mut self) -> std::slice::ChunksMut<'_, u64> {
         self.words.chunks_mut(CHUNK / WORD)
     }

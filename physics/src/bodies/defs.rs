@@ -1,16 +1,17 @@
 //! What a game says about a body: each property with its default, its range and its hash.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::declare::{ValidRange, WellFormed, declare_properties};
 use super::digest::Digest;
-use super::{BadValue, BodyKind, Locks};
+use super::{BadValue, BodyKind, ColliderMaterial, Locks};
 use crate::math::{Coordinates, Pose};
 use crate::settings::Layer;
-use crate::shapes::{Dim, Placed, Shape};
+use crate::shapes::{Dim, Placed, Shape, ShapeError, check_scale, scaled_placement};
 
 /// The range of masses in kilograms, and of densities: products of two still fit an `f32`.
 pub(super) const MASSES: RangeInclusive<f32> = 1e-15..=1e15;
@@ -78,12 +79,70 @@ declare_properties! {
     rolling_resistance: f32 { default: 0.0, range: FACTORS, hash: numbers },
     /// In the frame of the shape.
     surface_velocity: D::Vector { default: D::Vector::ZERO, range: SIGNED, hash: numbers },
+    /// Those that the elements of a mesh number from 1.
+    materials: Option<Arc<Vec<ColliderMaterial<D>>>> { default: None, range: EachMaterial, hash: materials },
     layer: Layer { default: Layer::DEFAULT, range: .., hash: layer },
     sensor: bool { default: false, range: .., hash: bit },
     one_way: bool { default: false, range: .., hash: bit },
 }
 
+/// The ranges of a part's own material, for each that it lists.
+struct EachMaterial;
+
+impl<D: Dim> ValidRange<Option<Arc<Vec<ColliderMaterial<D>>>>> for EachMaterial {
+    fn check(
+        self,
+        _: &'static str,
+        list: &Option<Arc<Vec<ColliderMaterial<D>>>>,
+    ) -> Result<(), BadValue> {
+        list.iter().flat_map(|list| list.iter()).try_for_each(|material| {
+            FACTORS.check("ColliderMaterial.friction", &material.friction)?;
+            (0.0..=1.0).check("ColliderMaterial.restitution", &material.restitution)?;
+            FACTORS.check("ColliderMaterial.rolling_resistance", &material.rolling_resistance)?;
+            SIGNED.check("ColliderMaterial.surface_velocity", &material.surface_velocity)
+        })
+    }
+}
+
 impl<D: Dim> Part<D> {
+    pub fn materials(&self) -> &[ColliderMaterial<D>] {
+        self.materials.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// The material with this number: the part's own, unless it lists one.
+    #[inline]
+    pub fn material(&self, number: u8) -> ColliderMaterial<D> {
+        let Self { friction, restitution, rolling_resistance, surface_velocity, .. } = *self;
+        let listed = self.materials().get(usize::from(number).wrapping_sub(1));
+        listed.copied().unwrap_or(ColliderMaterial {
+            friction,
+            restitution,
+            rolling_resistance,
+            surface_velocity,
+        })
+    }
+
+    /// The number of the material of an element. 0 unless the shape is a mesh.
+    #[inline]
+    pub fn material_number(&self, element: u32) -> u8 {
+        self.shape.as_mesh().map_or(0, |mesh| mesh.material(element))
+    }
+
+    /// Stretches the part, and its offset, from the origin of its entity.
+    pub fn scale(&mut self, scale: D::Vector) -> Result<(), ShapeError> {
+        check_scale(scale)?;
+        let (offset, own) = scaled_placement(&self.offset, scale)?;
+        (self.shape, self.offset) = (self.shape.scaled(own)?, offset);
+        let signs = own.map(|factor| 1.0_f32.copysign(factor));
+        if signs != D::Vector::splat(1.0) {
+            self.surface_velocity = self.surface_velocity.times(signs);
+            for material in self.materials.iter_mut().flat_map(Arc::make_mut) {
+                material.surface_velocity = material.surface_velocity.times(signs);
+            }
+        }
+        Ok(())
+    }
+
     /// The shape in the world, when its entity's `Transform` is `origin`.
     #[inline]
     pub fn placed(&self, origin: &Pose<D>) -> Placed<'_, D> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::defs::MASSES;
 use super::digest::Digest;
+use super::part_tree::PartTree;
 use super::{
     BadValue, BodyDef, BodyKind, BodyProperties, ColliderDef, Flags, Locks, Material, Obb, Part,
 };
@@ -18,6 +19,7 @@ impl<D: Dim> BodyProperties<D> {
             properties.compute_mass()?;
         }
         properties.compute_bounds();
+        properties.tree = PartTree::new(properties.parts());
         properties.compute_flags();
         properties.compute_digest();
         Ok(properties)
@@ -80,6 +82,7 @@ impl<D: Dim> BodyProperties<D> {
             && collider_def.ignored.is_empty()
             && parts.iter().all(|part| {
                 !part.one_way
+                    && part.materials.is_none()
                     && part.rolling_resistance == 0.0
                     && part.surface_velocity == D::Vector::ZERO
             });
@@ -90,6 +93,8 @@ impl<D: Dim> BodyProperties<D> {
         let moment = D::inertia_column(self.inertia, 0).axis(0);
         let even = self.inertia == D::diagonal_inertia(D::Angular::splat(moment));
 
+        let intricate =
+            self.has_part_tree() || parts.iter().any(|part| part.shape.as_mesh().is_some());
         let mut flags = parts.first().map_or(Flags::VACANT, |part| Flags::of_layer(part.layer));
         for (flag, holds) in [
             (Flags::DYNAMIC, dynamic),
@@ -105,6 +110,7 @@ impl<D: Dim> BodyProperties<D> {
             (Flags::PRECESSES, !even && free != D::Angular::ZERO),
             (Flags::REPORTS, collider_def.report_contacts),
             (Flags::COMPOUND, parts.len() > 1),
+            (Flags::LEVEL, body_def.kind == BodyKind::Kinematic && intricate),
             (Flags::SLEEPLESS, !body_def.can_sleep),
         ] {
             flags.set(flag, holds);
@@ -142,8 +148,8 @@ fn check<D: Dim>(body_def: &BodyDef, collider_def: &ColliderDef<D>) -> Result<()
     body_def.check_ranges()?;
     for part in &collider_def.parts {
         part.check_ranges()?;
-        if moves && matches!(part.shape, Shape::Mesh(_)) {
-            let problem = "is a mesh, height field or chain, which only a static body can have";
+        if body_def.kind == BodyKind::Dynamic && part.shape.as_mesh().is_some() {
+            let problem = "is a mesh, height field, chain or grid, which only a static or kinematic body can have";
             return Err(BadValue::new("Collider.shape", problem));
         }
     }

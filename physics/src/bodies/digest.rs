@@ -1,9 +1,12 @@
 //! How each type of property is hashed.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
 use hecs::Entity;
 use smallvec::SmallVec;
 
+use super::ColliderMaterial;
 use crate::math::{Coordinates, Pose, Quad, mix};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Shape};
@@ -32,6 +35,15 @@ impl Digest {
 
     pub fn shape<D: Dim>(&mut self, shape: &Shape<D>) {
         self.hash = fold_shape(self.hash, shape);
+    }
+
+    pub fn materials<D: Dim>(&mut self, list: &Option<Arc<Vec<ColliderMaterial<D>>>>) {
+        for material in list.iter().flat_map(|list| list.iter()) {
+            let ColliderMaterial { friction, restitution, rolling_resistance, surface_velocity } =
+                *material;
+            self.hash = fold(self.hash, [friction, restitution, rolling_resistance]);
+            self.numbers(&surface_velocity);
+        }
     }
 
     pub fn bit(&mut self, on: &bool) {
@@ -89,10 +101,15 @@ fn fold_shape<D: Dim>(hash: u64, shape: &Shape<D>) -> u64 {
         Shape::Box { half_size } => fold(mix(hash, 1), half_size.numbers()),
         Shape::Capsule { radius, half_segment } => fold(mix(hash, 2), [*radius, *half_segment]),
         Shape::Hull(hull) => points(hull.vertices(), mix(hash, 3)),
-        Shape::Mesh(mesh) => {
-            let corners = mesh.facets().iter().flat_map(AsRef::as_ref).map(|&it| u64::from(it));
-            points(mesh.vertices(), corners.fold(mix(hash, 4), mix))
+        Shape::Cylinder { radius, half_height } => fold(mix(hash, 8), [*radius, *half_height]),
+        Shape::Cone { radius, half_height } => fold(mix(hash, 9), [*radius, *half_height]),
+        Shape::RoundedBox { half_size, radius } => {
+            fold(mix(hash, 10), half_size.numbers().chain([*radius]))
         }
+        Shape::RoundedHull { hull, radius } => {
+            points(hull.vertices(), fold(mix(hash, 11), [*radius]))
+        }
+        Shape::Mesh(mesh) => mix(mix(hash, 4), mesh.digest()),
         Shape::Plane { normal } => fold(mix(hash, 5), normal.numbers()),
         Shape::InsideBall { radius } => fold(mix(hash, 6), [*radius]),
         Shape::InsideBox { half_size } => fold(mix(hash, 7), half_size.numbers()),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::part_tree::placed_box;
 use super::{BodyProperties, BodySet, BodyViewMut, Flags, Geometry};
 use crate::math::Pose;
 use crate::shapes::Dim;
@@ -22,6 +23,15 @@ impl<D: Dim> BodySet<D> {
             (geometry.flags[body], geometry.properties[body]) = (flags, properties);
             return;
         }
+        if self.wake_beside_edits(geometry, body, &properties) {
+            geometry.bounding_spheres[body].radius = properties.outer_radius;
+            geometry.materials[body] = properties.material;
+            geometry.properties[body] = properties;
+            self.flag(geometry, body, Flags::EDITED);
+            // A static sensor looks only at what is awake.
+            motion.unpark(geometry, body);
+            return self.changes.moved.push(body as u32);
+        }
         self.wake_supported(geometry, body);
         if properties.centre != geometry.properties[body].centre {
             let pose = properties.centred(geometry.origin(body));
@@ -32,6 +42,7 @@ impl<D: Dim> BodySet<D> {
             if geometry.is_asleep(body) {
                 self.changes.removed_sleepers.push(body as u32);
             }
+            geometry.flags[body] = flags;
             geometry.set_awake(body, flags.has(Flags::MOVING));
             motion.targeted.set(body, false);
             motion.target_driven.set(body, false);
@@ -77,6 +88,23 @@ impl<D: Dim> BodySet<D> {
         for body in self.changes.flagged.drain(..) {
             geometry.flags[body as usize].set(Flags::TRANSIENT, false);
         }
+    }
+
+    /// If only cells, heights or materials of a level have changed, wakes what is beside those.
+    fn wake_beside_edits(
+        &mut self,
+        geometry: &Geometry<D>,
+        body: usize,
+        new: &BodyProperties<D>,
+    ) -> bool {
+        let any_asleep = body < self.committed && self.moving != geometry.awake_count;
+        let Some(edits) = new.edited_meshes(&geometry.properties[body]) else { return false };
+        let origin = geometry.origin(body);
+        for (part, [new, old]) in edits.filter(|(part, _)| any_asleep && !part.sensor) {
+            let pose = part.placed(&origin).pose;
+            new.changes_since(old, |aabb| self.changes.wake_around(placed_box(&aabb, &pose)));
+        }
+        true
     }
 
     fn flag(&mut self, geometry: &mut Geometry<D>, body: usize, flag: Flags) {

@@ -36,6 +36,9 @@ impl Flags {
     pub const SLEEPLESS: Self = Self(1 << 18);
     /// It has several parts, which may differ in layer.
     pub const COMPOUND: Self = Self(1 << 19);
+    /// A kinematic body with a mesh, or with a tree of parts. It may hold a whole crowd, so each
+    /// body looks for it as for something static.
+    pub const LEVEL: Self = Self(1 << 23);
 
     /// A joint keeps it from colliding with some other body. This is no part of its properties.
     pub const NO_COLLIDE_JOINT: Self = Self(1 << 28);

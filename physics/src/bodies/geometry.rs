@@ -26,6 +26,9 @@ columns! {
         serials: Vec<u64> = 0,
         /// The tier of detail that each body was last awake in. Empty unless there are tiers.
         tiers: Lazy<u8> = 0,
+        /// The kinematic bodies that have stood still for a while, and cost a pass nothing. To a
+        /// game they are awake.
+        parked: BitSet = false,
     }
     chunks GeometryChunk<D> from pose_chunks {
         bounding_spheres: Vec<BoundingSphere> =
@@ -35,7 +38,7 @@ columns! {
         blending: BitSet = false,
         /// The pose of each blending body before that tick. Empty unless interpolating.
         previous: Lazy<Pose<D>> = pose,
-        /// The dynamic bodies that are not asleep, and every kinematic one.
+        /// The dynamic bodies that are not asleep, and the kinematic ones that are not parked.
         awake: BitSet = properties.flags.has(Flags::MOVING),
         flags: Vec<Flags> = properties.flags,
         properties: Vec<Arc<BodyProperties<D>>> = properties,
@@ -121,12 +124,7 @@ impl<D: Dim> Geometry<D> {
 
     /// The box round all of a body's parts.
     pub fn aabb(&self, body: usize) -> Aabb<D> {
-        let origin = self.origin(body);
-        let boxes = self.properties[body].parts().iter().map(|part| {
-            let placed = part.placed(&origin);
-            placed.shape.aabb(&placed.pose)
-        });
-        boxes.fold(Aabb::empty(), |all, one| all.union(&one))
+        self.properties[body].aabb(&self.origin(body))
     }
 
     /// Whether a ball may reach into a surface. Cheap, and never wrongly false.
@@ -160,7 +158,15 @@ impl<D: Dim> Geometry<D> {
         self.flags[body as usize].has(Flags::DYNAMIC) && self.awake.contains(body as usize)
     }
 
+    /// How many bodies are awake or parked.
+    pub fn active_count(&self) -> usize {
+        self.awake_count + self.parked.count()
+    }
+
+    /// A kinematic body that is not awake is parked.
     pub fn set_awake(&mut self, body: usize, awake: bool) {
+        let is_kinematic = |flags: &Flags| flags.has(Flags::KINEMATIC);
+        self.parked.set(body, !awake && self.flags.get(body).is_some_and(is_kinematic));
         self.awake_count += usize::from(awake);
         self.awake_count -= usize::from(self.awake.contains(body));
         self.awake.set(body, awake);

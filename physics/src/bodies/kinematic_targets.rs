@@ -32,7 +32,10 @@ impl<D: Dim> BodyViewMut<'_, D> {
                 .velocity
                 .set(D::turn_between(from.rotation, to.rotation) / seconds);
         }
-        motion.target_driven.clone_from(&motion.targeted);
+        let targeted = std::mem::take(&mut motion.targeted);
+        targeted.iter().for_each(|body| motion.unpark(geometry, body));
+        motion.target_driven.clone_from(&targeted);
+        motion.targeted = targeted;
     }
 
     /// Puts each body with a target exactly on it, which rounding would miss.

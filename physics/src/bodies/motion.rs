@@ -3,7 +3,7 @@
 use super::bit_set::{BitMut, BitSet};
 use super::column::{BodyColumn, Lazy, columns};
 use super::forces::{ForceCell, ForceDuration, Forces, ForcesChunk};
-use super::{Acceleration, AngularVelocity, BodyProperties, LinearVelocity, Refinement};
+use super::{Acceleration, AngularVelocity, BodyProperties, Geometry, LinearVelocity, Refinement};
 use crate::math::{Coordinates, Pose, Quad, Xyz};
 use crate::shapes::Dim;
 
@@ -116,6 +116,15 @@ impl<D: Dim> Motion<D> {
         self.sleep_time[body] = 0.0;
         self.written.set(body, true);
         self.unexported.set(body, true);
+    }
+
+    /// Has a kinematic body take part in the next pass, and stay awake for a while.
+    #[inline]
+    pub fn unpark(&mut self, geometry: &Geometry<D>, body: usize) {
+        self.sleep_time[body] = 0.0;
+        if geometry.parked.contains(body) {
+            self.written.set(body, true);
+        }
     }
 
     /// Cancels what is left of a body's change of pose in this pass.

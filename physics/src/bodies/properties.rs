@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::part_tree::PartTree;
 use super::{BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part};
-use crate::math::{Coordinates, Pose};
-use crate::shapes::Dim;
+use crate::math::{Aabb, Coordinates, Pose};
+use crate::shapes::{Dim, Mesh};
 
 /// A checked description of a body, and all that follows from it. Like bodies share one.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub struct BodyProperties<D: Dim> {
     /// The whole body is within this of its centre of mass.
     pub outer_radius: f32,
     pub obb: Obb,
+    /// For a compound of many parts.
+    pub(super) tree: Option<Box<PartTree<D>>>,
     /// The thinnest solid part holds a ball of this radius.
     pub inner_radius: f32,
     /// Equal for properties that simulate alike.
@@ -51,6 +54,7 @@ impl<D: Dim> BodyProperties<D> {
             inverse_inertia: no_inertia,
             outer_radius: 0.0,
             obb: Obb::default(),
+            tree: None,
             inner_radius: 0.0,
             digest: 0,
         }
@@ -81,6 +85,81 @@ impl<D: Dim> BodyProperties<D> {
     #[inline]
     pub fn solid_parts(&self) -> impl Iterator<Item = (usize, &Part<D>)> {
         self.parts().iter().enumerate().filter(|(_, part)| !part.sensor)
+    }
+
+    /// Whether there are so many parts that it pays to ask only for those nearby.
+    #[inline]
+    pub fn has_part_tree(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The box round all parts, when the `Transform` is `origin`.
+    pub fn aabb(&self, origin: &Pose<D>) -> Aabb<D> {
+        if let Some(tree) = &self.tree {
+            return tree.aabb(origin);
+        }
+        let boxes = self.parts().iter().map(|part| {
+            let placed = part.placed(origin);
+            placed.shape.aabb(&placed.pose)
+        });
+        boxes.fold(Aabb::empty(), |all, one| all.union(&one))
+    }
+
+    /// Visits each part that meets a box in the world, with its position, and perhaps others.
+    #[inline]
+    pub fn parts_near<'a>(
+        &'a self,
+        origin: &Pose<D>,
+        aabb: impl FnOnce() -> Aabb<D>,
+        mut visit: impl FnMut(usize, &'a Part<D>),
+    ) {
+        let parts = self.parts();
+        match &self.tree {
+            Some(tree) => {
+                tree.overlapping(origin, &aabb(), &mut |index| visit(index, &parts[index]))
+            }
+            None => parts.iter().enumerate().for_each(|(index, part)| visit(index, part)),
+        }
+    }
+
+    /// The same for a box that moves by `travel`. `visit` returns the fraction of that beyond which
+    /// nothing matters any more.
+    #[inline]
+    pub fn parts_along(
+        &self,
+        origin: &Pose<D>,
+        aabb: &Aabb<D>,
+        travel: D::Vector,
+        mut visit: impl FnMut(usize, &Part<D>) -> f32,
+    ) {
+        let parts = self.parts();
+        match &self.tree {
+            Some(tree) => {
+                tree.along(origin, aabb, travel, &mut |index| visit(index, &parts[index]))
+            }
+            None => parts.iter().enumerate().for_each(|(index, part)| _ = visit(index, part)),
+        }
+    }
+
+    /// If nothing but the shapes of meshes tells these from `old`: those meshes, each with its part
+    /// and as it was.
+    pub fn edited_meshes<'a>(
+        &'a self,
+        old: &'a Self,
+    ) -> Option<impl Iterator<Item = (&'a Part<D>, [&'a Mesh<D>; 2])>> {
+        let (new_def, old_def) = (&*self.collider_def, &*old.collider_def);
+        let pairs = self.parts().iter().zip(old.parts());
+        let meshes = |(new, old): (&'a Part<D>, &'a Part<D>)| {
+            Some((new, [new.shape.as_mesh()?, old.shape.as_mesh()?]))
+        };
+        pairs.clone().find_map(meshes).filter(|_| self.body_def == old.body_def)?;
+        let mut unedited = new_def.clone();
+        for (part, old) in unedited.parts.iter_mut().zip(&old_def.parts) {
+            if part.shape.as_mesh().and(old.shape.as_mesh()).is_some() {
+                part.shape = old.shape.clone();
+            }
+        }
+        (unedited == *old_def).then(|| pairs.filter_map(meshes))
     }
 
     /// The inverse mass along each of the world's axes: zero where it is locked.

@@ -25,6 +25,15 @@ impl<D: Dim> BodySet<D> {
         for body in geometry.awake.iter() {
             ensure(geometry.flags[body].has(Flags::MOVING), body, "only a moving body is awake")?;
         }
+        for body in 0..len {
+            let is_idle =
+                geometry.flags[body].has(Flags::KINEMATIC) && !geometry.awake.contains(body);
+            ensure(
+                geometry.parked.contains(body) == is_idle,
+                body,
+                "a kinematic body is awake or parked",
+            )?;
+        }
         for body in geometry.bodies() {
             let (serial, properties) = (geometry.serials[body], &geometry.properties[body]);
             ensure(

@@ -160,7 +160,10 @@ impl<D: Dim> Guard<D> {
         let mut first: Impact<D> = None;
         let mut test = |other: u32| {
             let b = other as usize;
-            let paths = [own, solved_path(geometry, motion, b)];
+            let mut paths = [own, solved_path(geometry, motion, b)];
+            if geometry.flags[b].has(Flags::LEVEL) {
+                paths[1] = paths[1].near(&own, geometry.radius(a));
+            }
             let (travel, depth) =
                 (paths[0].travel - paths[1].travel, DEPTH * context.thinner(a, b));
             let sweep = travel.length() + paths[0].swing() + paths[1].swing();
@@ -203,6 +206,7 @@ impl<D: Dim> Guard<D> {
         // The sweep that follows does all that a ball needs.
         if !geometry.flags[a].has(Flags::ROUND) {
             map.statics(F32x8::ZERO, &region, &mut test);
+            map.parked(F32x8::ZERO, &region, &mut test);
         }
         first
     }

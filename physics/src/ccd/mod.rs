@@ -5,10 +5,12 @@
 //! pass touching what it would have passed through, and hits that in the next.
 
 mod guard;
+mod level_moves;
 mod surfaces;
 mod sweep;
 mod time_of_impact;
 
 pub use self::guard::Guard;
+pub use self::level_moves::LevelMoves;
 pub use self::surfaces::{SurfaceTouches, confine};
 pub use self::sweep::sweep;

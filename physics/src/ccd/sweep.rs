@@ -9,6 +9,7 @@
 use itertools::izip;
 use scree_scheduler::Pool;
 
+use super::LevelMoves;
 use super::surfaces::confine_body;
 use crate::bodies::{BitSet, Flags, Motion, MotionChunk, ones};
 use crate::contacts::{CollisionContext, Contacts, Way};
@@ -50,6 +51,7 @@ pub fn sweep<D: Dim>(
     contacts: &Contacts<D>,
     motion: &mut Motion<D>,
     suspects: &mut Suspects,
+    levels: &mut LevelMoves<D>,
     pool: Pool,
 ) {
     let (geometry, Suspects { far, deflected: pressed }) = (context.geometry, suspects);
@@ -60,7 +62,16 @@ pub fn sweep<D: Dim>(
     }
     far.add_all(pressed);
     far.add_all(&motion.written);
-    let sweep = StaticSweep { contacts };
+    levels.collect(context.map, geometry, motion);
+    if !context.map.levels.is_empty() {
+        // Even a body at rest may be far from where it was on a level.
+        for &[body, other] in contacts.blocks().iter().flat_map(|block| &block.pairs.list) {
+            if geometry.flags[other as usize].has(Flags::LEVEL) {
+                far.set(body as usize, true);
+            }
+        }
+    }
+    let sweep = StaticSweep { contacts, levels };
     let chunks =
         izip!(motion.chunks_mut(), far.chunks(), pressed.chunks(), geometry.awake.chunks());
     geometry.select_pool(pool).for_each(chunks, |(mut chunk, far, pressed, awake)| {
@@ -72,6 +83,7 @@ pub fn sweep<D: Dim>(
 
 struct StaticSweep<'a, D: Dim> {
     contacts: &'a Contacts<D>,
+    levels: &'a LevelMoves<D>,
 }
 
 impl<D: Dim> StaticSweep<'_, D> {
@@ -90,9 +102,13 @@ impl<D: Dim> StaticSweep<'_, D> {
             let swing = turn.get::<D::Angular>().length() * geometry.radius(body);
             safe -= min(swing, safe);
         }
+        // What is static comes last, and so wins where a level would crush a body against it.
+        if flags.has(Flags::DYNAMIC) && !context.map.levels.is_empty() {
+            shift.set(self.ride(context, body, shift.get(), if pressed { 0.0 } else { safe }));
+        }
         let far = shift.get::<D::Vector>().length_squared() >= safe * safe;
         if (far || pressed) && flags.has(Flags::DYNAMIC) {
-            shift.set(self.slide(context, body, shift.get()));
+            shift.set(self.slide(context, body, geometry.pose(body), shift.get(), None));
             if flags.has(Flags::COMPOUND) {
                 turn.set(self.swing(context, body, shift.get(), turn.get()));
             }
@@ -102,12 +118,49 @@ impl<D: Dim> StaticSweep<'_, D> {
         }
     }
 
-    /// What is left of `shift`, once it has slid along whatever is in the way.
-    fn slide(&self, context: &CollisionContext<D>, body: usize, mut shift: D::Vector) -> D::Vector {
+    /// What becomes of `shift` among the moving levels. A move over one that is shorter than `safe`
+    /// is left as it is.
+    fn ride(
+        &self,
+        context: &CollisionContext<D>,
+        body: usize,
+        mut shift: D::Vector,
+        safe: f32,
+    ) -> D::Vector {
+        let (geometry, pose) = (context.geometry, context.geometry.pose(body));
+        let path = Aabb::of_ball(pose.position, geometry.radius(body)).swept(shift);
+        let tolerance = 0.25 * CORE * geometry.properties[body].inner_radius;
+        context.map.levels.overlapping(&path, |level| {
+            let level_move = self.levels.of(level);
+            let legs = level_move.legs(pose.position, shift, tolerance);
+            if legs.clone().map(Coordinates::length).sum::<f32>() < safe {
+                return;
+            }
+            let (mut done, mut lost) = (D::Vector::ZERO, D::Vector::ZERO);
+            for leg in legs {
+                let slid = self.slide(context, body, pose.shifted(done), leg, Some(level));
+                (done, lost) = (done + slid, lost + (leg - slid));
+            }
+            shift -= level_move.carry(lost);
+        });
+        shift
+    }
+
+    /// What is left of `shift` from `start`, once it has slid along one `level`, or else along
+    /// whatever stands still.
+    fn slide(
+        &self,
+        context: &CollisionContext<D>,
+        body: usize,
+        start: Pose<D>,
+        mut shift: D::Vector,
+        level: Option<u32>,
+    ) -> D::Vector {
         let mut done = D::Vector::ZERO;
         for _ in 0..SLIDES {
-            let pose = context.geometry.pose(body).shifted(done);
-            let Some(hit) = self.first_hit(context, body, pose, Move::Shift(shift)) else {
+            let Some(hit) =
+                self.first_hit(context, body, start.shifted(done), Move::Shift(shift), level)
+            else {
                 return done + shift;
             };
             done += shift * hit.fraction;
@@ -129,7 +182,7 @@ impl<D: Dim> StaticSweep<'_, D> {
         let pose = context.geometry.pose(body).shifted(shift);
         let is_clear = |&turn: &D::Angular| {
             let turning = Move::TurnTo(D::turned(pose.rotation, turn));
-            turn == D::Angular::ZERO || self.first_hit(context, body, pose, turning).is_none()
+            turn == D::Angular::ZERO || self.first_hit(context, body, pose, turning, None).is_none()
         };
         TURN_SHARES.into_iter().map(|share| turn * share).find(is_clear).unwrap_or(D::Angular::ZERO)
     }
@@ -140,6 +193,7 @@ impl<D: Dim> StaticSweep<'_, D> {
         body: usize,
         pose: Pose<D>,
         step: Move<D>,
+        level: Option<u32>,
     ) -> Option<Hit<D>> {
         let geometry = context.geometry;
         let bounds = Aabb::of_ball(pose.position, geometry.radius(body));
@@ -171,8 +225,13 @@ impl<D: Dim> StaticSweep<'_, D> {
                 }
             });
         };
-        context.map.statics(F32x8::ZERO, &path, &mut test);
-        context.map.surfaces.iter().copied().for_each(test);
+        if let Some(level) = level {
+            test(level);
+        } else {
+            context.map.statics(F32x8::ZERO, &path, &mut test);
+            context.map.parked(F32x8::ZERO, &path, &mut test);
+            context.map.surfaces.iter().copied().for_each(test);
+        }
         first.map(|(hit, _)| hit)
     }
 

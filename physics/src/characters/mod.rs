@@ -75,6 +75,7 @@ impl<D: Dim> Controller<D> {
         for CharacterMove { body, character, velocity, spin } in self.moves.drain(..) {
             motion.linear[body].velocity.set(velocity);
             motion.angular[body].velocity.set(spin);
+            motion.unpark(geometry, body);
             digest.add(geometry, &character);
             if let Some((_, component)) = characters.get_mut(geometry.entities[body]) {
                 *component = character;

@@ -100,13 +100,20 @@ impl<'a, D: Dim> Environment<'a, D> {
             if body == search.body || self.context.geometry.ignore_each_other(search.body, body) {
                 continue;
             }
-            let near =
-                |piece: &PlacedPart<D>| piece.placed.shape.aabb(&piece.placed.pose).meets(region);
-            for other in self.pieces(body).filter(near) {
-                found.extend(
-                    self.pieces(search.body).filter_map(|own| self.judge(search, &own, &other)),
-                );
-            }
+            let (geometry, origin) = (self.context.geometry, self.context.geometry.origin(body));
+            geometry.properties[body].parts_near(
+                &origin,
+                || *region,
+                |index, part| {
+                    let other = PlacedPart { body, index, part, placed: part.placed(&origin) };
+                    if !part.sensor && other.placed.shape.aabb(&other.placed.pose).meets(region) {
+                        found.extend(
+                            self.pieces(search.body)
+                                .filter_map(|own| self.judge(search, &own, &other)),
+                        );
+                    }
+                },
+            );
         }
     }
 

@@ -174,9 +174,12 @@ impl<D: Dim> Environment<'_, D> {
     fn ride(&self, ground: &Ground<D>, foot: D::Vector, up: D::Vector) -> Option<Ride<D>> {
         let (geometry, params) = (self.context.geometry, self.context.params);
         let body = geometry.index_of(ground.entity)?;
-        let piece = self.pieces(body).find(|piece| piece.index == ground.part)?;
-        let belt =
-            D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity) * params.seconds;
+        let part =
+            geometry.properties[body].parts().get(ground.part).filter(|part| !part.sensor)?;
+        let placed = part.placed(&geometry.origin(body));
+        let element = part.materials.as_ref().and_then(|_| placed.element_near(foot));
+        let material = part.material(element.map_or(0, |element| part.material_number(element)));
+        let belt = D::rotate(placed.pose.rotation, material.surface_velocity) * params.seconds;
         let belt = belt - ground.normal * belt.dot(ground.normal);
         let (carry, axis) = (self.travel(body, foot), D::about(up));
         if geometry.flags[body].has(Flags::DYNAMIC)

@@ -11,7 +11,7 @@ use super::{Stamp, Transform};
 use crate::bodies::{ColliderDef, Part};
 use crate::math::{D2, D3};
 use crate::settings::Layer;
-use crate::shapes::{Dim, Hull, Mesh, Shape, ShapeError};
+use crate::shapes::{Dim, HeightField, Hull, Mesh, MeshData, Shape, ShapeError};
 
 /// The shape of an entity, and what it is made of. With no `RigidBody` it is static.
 ///
@@ -47,17 +47,62 @@ impl Collider<D3> {
         Self::built(|| Ok(Shape::Hull(Arc::new(Hull::new(points)?))))
     }
 
-    /// A mesh of two-sided triangles, for static bodies. Degenerate triangles are
+    /// All that is within `radius` of the [hull](Self::hull) round `points`.
+    ///
+    /// # Errors
+    /// As for a hull.
+    pub fn rounded_hull(points: &[Vec3], radius: f32) -> Result<Self, ShapeError> {
+        Self::built(|| Ok(Shape::rounded_hull(Hull::new(points)?, radius)))
+    }
+
+    /// A cylinder along y, centred on half its height.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self::of(Shape::Cylinder { radius, half_height: 0.5 * height })
+    }
+
+    /// A cone with its apex at +y, centred on half its height.
+    pub fn cone(radius: f32, height: f32) -> Self {
+        Self::of(Shape::Cone { radius, half_height: 0.5 * height })
+    }
+
+    /// A mesh of two-sided triangles, for static and kinematic bodies. Degenerate triangles are
     /// [skipped](Self::skipped).
     ///
     /// # Errors
     /// If an index is out of range, or a vertex is not finite.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
-        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::<D3>::new(vertices, triangles)?))))
+        Self::of_mesh(|| Mesh::new(vertices.to_vec(), triangles.to_vec()))
     }
 
-    /// Terrain for static bodies: `rows` rows along z, each of `columns` heights along x, spread
-    /// over `size` and centred on the entity.
+    /// The [mesh](Self::mesh) of all triangles in an OBJ file, or in the default scene of a glTF
+    /// file. Needs the `mesh-files` feature.
+    ///
+    /// # Errors
+    /// If the file is missing or broken, or has no triangle.
+    #[cfg(feature = "mesh-files")]
+    pub fn mesh_file(path: impl AsRef<std::path::Path>) -> Result<Self, ShapeError> {
+        Self::of_mesh(|| {
+            let file = crate::shapes::Triangles::load(path.as_ref())?;
+            Mesh::new(file.vertices, file.triangles)
+        })
+    }
+
+    /// A compound of hulls that fills about what a closed mesh encloses, for a dynamic body that is
+    /// concave. It takes a good part of a second, so clone the result. Needs the `decomposition`
+    /// feature.
+    ///
+    /// # Errors
+    /// As for a [mesh](Self::mesh), or if the mesh is flat.
+    #[cfg(feature = "decomposition")]
+    pub fn decomposed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
+        let hulls = DefaultFloats::around(|| {
+            crate::shapes::decompose(&Mesh::new(vertices.to_vec(), triangles.to_vec())?)
+        })?;
+        Self::compound(hulls.into_iter().map(Self::of))
+    }
+
+    /// Terrain for static and kinematic bodies: `rows` rows along z, each of `columns` heights
+    /// along x, spread over `size` and centred on the entity.
     ///
     /// # Errors
     /// If the heights do not fill the grid, or one is not finite.
@@ -67,7 +112,10 @@ impl Collider<D3> {
         rows: usize,
         size: Vec2,
     ) -> Result<Self, ShapeError> {
-        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::height_field(heights, columns, rows, size)?))))
+        Self::of_mesh(|| {
+            let field = HeightField::new::<D3>(heights, [columns, rows], size.into())?;
+            Ok(Mesh::of(MeshData::HeightField(field)))
+        })
     }
 }
 
@@ -85,12 +133,21 @@ impl Collider<D2> {
         Self::built(|| Ok(Shape::Hull(Arc::new(Hull::new(points)?))))
     }
 
-    /// A line through `points`, for static bodies; `closed` joins the last to the first.
+    /// All that is within `radius` of the [polygon](Self::polygon) round `points`.
+    ///
+    /// # Errors
+    /// As for a polygon.
+    pub fn rounded_polygon(points: &[Vec2], radius: f32) -> Result<Self, ShapeError> {
+        Self::built(|| Ok(Shape::rounded_hull(Hull::new(points)?, radius)))
+    }
+
+    /// A line through `points`, for static and kinematic bodies; `closed` joins the last to the
+    /// first.
     ///
     /// # Errors
     /// If there are too few points, or one is not finite.
     pub fn chain(points: &[Vec2], closed: bool) -> Result<Self, ShapeError> {
-        Self::built(|| Ok(Shape::Mesh(Arc::new(Mesh::chain(points, closed)?))))
+        Self::of_mesh(|| Mesh::chain(points, closed))
     }
 }
 
@@ -104,6 +161,12 @@ impl<D: Dim> Collider<D> {
         DefaultFloats::around(|| shape().map(Self::of))
     }
 
+    pub(super) fn of_mesh(
+        mesh: impl FnOnce() -> Result<Mesh<D>, ShapeError>,
+    ) -> Result<Self, ShapeError> {
+        Self::built(|| Ok(Shape::Mesh(Arc::new(mesh()?))))
+    }
+
     pub(crate) fn from_def(collider_def: Arc<ColliderDef<D>>) -> Self {
         Self { stamp: Stamp::default(), collider_def }
     }
@@ -111,6 +174,11 @@ impl<D: Dim> Collider<D> {
     /// A box with these full extents.
     pub fn cuboid(size: D::Vector) -> Self {
         Self::of(Shape::Box { half_size: size * 0.5 })
+    }
+
+    /// A box with these full extents, whose edges and corners are rounded off by `radius`.
+    pub fn rounded_cuboid(size: D::Vector, radius: f32) -> Self {
+        Self::of(DefaultFloats::around(|| Shape::rounded_box(size * 0.5, radius)))
     }
 
     /// A capsule along y, `height` from tip to tip.
@@ -142,13 +210,36 @@ impl<D: Dim> Collider<D> {
         self
     }
 
+    /// A copy that is stretched from the entity's origin along each axis, offsets and all. It
+    /// shares the data of its meshes and hulls. A negative factor mirrors it.
+    ///
+    /// ```
+    /// # use scree_physics::d3::prelude::*;
+    /// let barrel = Collider::cylinder(0.5, 1.0);
+    /// assert_eq!(barrel.scaled(Vec3::new(2.0, 3.0, 2.0))?, Collider::cylinder(1.0, 3.0));
+    /// assert!(barrel.scaled(Vec3::new(2.0, 1.0, 1.0)).is_err());
+    /// # Ok::<(), scree_physics::ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a round shape would no longer be round, if a turned part would be sheared, or if a factor
+    /// or the result is out of range.
+    pub fn scaled(&self, scale: D::Vector) -> Result<Self, ShapeError> {
+        let mut scaled = self.clone();
+        scaled.stamp.mark_edited();
+        let parts = &mut Arc::make_mut(&mut scaled.collider_def).parts;
+        DefaultFloats::around(|| parts.iter_mut().try_for_each(|part| part.scale(scale)))?;
+        Ok(scaled)
+    }
+
     /// How many degenerate triangles or segments were left out of a mesh or chain.
     pub fn skipped(&self) -> usize {
-        let skipped = |part: &Part<D>| match &part.shape {
-            Shape::Mesh(mesh) => mesh.skipped(),
-            _ => 0,
-        };
-        self.collider_def.parts.iter().map(skipped).sum()
+        self.collider_def
+            .parts
+            .iter()
+            .filter_map(|part| part.shape.as_mesh())
+            .map(Mesh::skipped)
+            .sum()
     }
 
     /// The entities that this collider never touches or senses.

@@ -2,8 +2,9 @@
 
 use super::{Collider, Surface, Transform};
 use crate::bodies::Part;
+use crate::math::{Aabb, Coordinates, Pose};
 use crate::settings::Layer;
-use crate::shapes::{Dim, Hull, Mesh, Shape};
+use crate::shapes::{Dim, Grid, Hull, Mesh, MeshData, Shape};
 
 impl<D: Dim> Collider<D> {
     /// The shapes that it is made of, in the order given: one, unless it is a compound.
@@ -43,7 +44,25 @@ impl<'a, D: Dim> ColliderPart<'a, D> {
                 PartShape::Capsule { radius, height: 2.0 * (half_segment + radius) }
             }
             Shape::Hull(ref hull) => PartShape::Hull(Faces(Source::Hull(hull))),
-            Shape::Mesh(ref mesh) => PartShape::Mesh(Faces(Source::Mesh(mesh))),
+            Shape::Cylinder { radius, half_height } => {
+                PartShape::Cylinder { radius, height: 2.0 * half_height }
+            }
+            Shape::Cone { radius, half_height } => {
+                PartShape::Cone { radius, height: 2.0 * half_height }
+            }
+            Shape::RoundedBox { half_size, radius } => PartShape::RoundedCuboid {
+                size: (half_size + D::Vector::splat(radius)) * 2.0,
+                radius,
+            },
+            Shape::RoundedHull { ref hull, radius } => {
+                PartShape::RoundedHull { faces: Faces(Source::Hull(hull)), radius }
+            }
+            Shape::Mesh(ref mesh) => match mesh.data() {
+                MeshData::Grid(grid) => PartShape::Grid(GridCells { mesh, grid }),
+                MeshData::List(_) | MeshData::HeightField(_) => {
+                    PartShape::Mesh(Faces(Source::Mesh(mesh)))
+                }
+            },
             Shape::Plane { normal } => PartShape::Plane { normal },
             Shape::InsideBall { radius } => PartShape::InsideBall { radius },
             Shape::InsideBox { half_size } => PartShape::InsideCuboid { size: half_size * 2.0 },
@@ -54,6 +73,18 @@ impl<'a, D: Dim> ColliderPart<'a, D> {
     #[inline]
     pub fn offset(&self) -> Transform<D> {
         Transform::of(self.0.offset)
+    }
+
+    /// The lowest and highest corners of the box round the shape, in the part's own frame. `None`
+    /// for a plane. For the inside of something, it is round the free space.
+    pub fn bounds(&self) -> Option<[D::Vector; 2]> {
+        let aabb = match self.0.shape {
+            Shape::Plane { .. } => return None,
+            Shape::InsideBall { radius } => Aabb::of_ball(D::Vector::ZERO, radius),
+            Shape::InsideBox { half_size } => Aabb::around(D::Vector::ZERO, half_size),
+            ref bounded => bounded.aabb(&Pose::IDENTITY),
+        };
+        Some([aabb.low, aabb.high])
     }
 
     /// The collision layer.
@@ -97,6 +128,36 @@ pub enum PartShape<'a, D: Dim> {
     Hull(Faces<'a, D>),
     /// A mesh, height field or chain. Its faces are solid from both sides.
     Mesh(Faces<'a, D>),
+    /// A cylinder along y, centred on half its height.
+    Cylinder {
+        /// Of its ends.
+        radius: f32,
+        /// From end to end.
+        height: f32,
+    },
+    /// A cone with its apex at +y, centred on half its height.
+    Cone {
+        /// Of its base.
+        radius: f32,
+        /// From base to apex.
+        height: f32,
+    },
+    /// A box with rounded edges.
+    RoundedCuboid {
+        /// The full extents.
+        size: D::Vector,
+        /// Of its edges.
+        radius: f32,
+    },
+    /// All that is within a distance of a hull or polygon.
+    RoundedHull {
+        /// The hull.
+        faces: Faces<'a, D>,
+        /// The distance.
+        radius: f32,
+    },
+    /// Tiles or voxels.
+    Grid(GridCells<'a, D>),
     /// All that is behind a plane through the origin.
     Plane {
         /// Of length 1, towards the free side.
@@ -115,6 +176,9 @@ pub enum PartShape<'a, D: Dim> {
 }
 
 /// The vertices and flat faces of a hull or mesh. Clones of a collider lend the very same slices.
+///
+/// A height field, a grid and a scaled mesh make them when they are first asked for, and keep them
+/// until they are edited.
 #[derive(Clone, Copy, Debug)]
 pub struct Faces<'a, D: Dim>(Source<'a, D>);
 
@@ -129,7 +193,7 @@ impl<'a, D: Dim> Faces<'a, D> {
     pub fn vertices(&self) -> &'a [D::Vector] {
         match self.0 {
             Source::Hull(hull) => hull.vertices(),
-            Source::Mesh(mesh) => mesh.vertices(),
+            Source::Mesh(mesh) => mesh.indexed().0,
         }
     }
 
@@ -138,8 +202,37 @@ impl<'a, D: Dim> Faces<'a, D> {
     pub fn iter(&self) -> impl Iterator<Item = &'a [u32]> + use<'a, D> {
         let (hull, facets) = match self.0 {
             Source::Hull(hull) => (Some(hull), &[][..]),
-            Source::Mesh(mesh) => (None, mesh.facets()),
+            Source::Mesh(mesh) => (None, mesh.indexed().1),
         };
         hull.into_iter().flat_map(Hull::faces).chain(facets.iter().map(AsRef::as_ref))
+    }
+}
+
+/// The cells of a tile map, or of voxels. They reach from the origin along each axis.
+#[derive(Clone, Copy, Debug)]
+pub struct GridCells<'a, D: Dim> {
+    mesh: &'a Mesh<D>,
+    grid: &'a Grid,
+}
+
+impl<'a, D: Dim> GridCells<'a, D> {
+    /// How many cells there are along x, y and z. In 2D the last is 1.
+    pub fn counts(&self) -> [usize; 3] {
+        self.grid.counts.map(|count| count as usize)
+    }
+
+    /// The size of one. It is negative along an axis that is mirrored.
+    pub fn cell_size(&self) -> D::Vector {
+        self.mesh.scale()
+    }
+
+    /// What each holds, along x first and z last.
+    pub fn iter(&self) -> impl Iterator<Item = u8> + use<'a, D> {
+        self.grid.cells.iter()
+    }
+
+    /// The faces between solid cells and empty ones.
+    pub fn faces(&self) -> Faces<'a, D> {
+        Faces(Source::Mesh(self.mesh))
     }
 }

@@ -90,8 +90,8 @@ impl<D: Dim> ContactBlock<D> {
 
         for (nth, &pair @ [owner, other]) in pairs.iter().enumerate() {
             let route = Route::of(pair.map(|body| geometry.flags[body as usize]));
-            if route != Route::Static
-                && let Some(budget) = &mut budget
+            if let Some(budget) = &mut budget
+                && geometry.flags[other as usize].has(Flags::DYNAMIC)
                 && !budget.admits(pair, round_pairs.len() + lists.general.len())
             {
                 capped.push(owner);

@@ -18,8 +18,8 @@ pub struct Candidate<D: Dim> {
     pub key: u32,
     /// Which part of the first body this is.
     pub part: usize,
-    /// Whether that part is a ball or a capsule.
-    pub rounded: bool,
+    /// The radius that the part rolls on here: of a ball, a capsule, or the side of a cylinder or cone.
+    pub rolling_radius: Option<f32>,
     /// Which part of the second body this is, if that is a mesh.
     pub mesh_part: Option<u32>,
     pub margin: f32,
@@ -35,12 +35,13 @@ impl<D: Dim> Candidate<D> {
         &self,
         context: &CollisionContext<D>,
         previous: &Previous<'a>,
+        cursor: &mut usize,
     ) -> Option<&'a ContactManifold> {
         let [a, b] = self.bodies;
         if (context.geometry.flags[a] | context.geometry.flags[b]).has(Flags::FRESH) {
             return None;
         }
-        previous.general.find_pair::<L>(self.pair, self.key)
+        previous.general.find_next::<L>(self.pair, self.key, cursor)
     }
 
     pub fn sphere_contact(&self, before: Option<&SphereContact>) -> SphereContact {

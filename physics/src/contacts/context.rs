@@ -1,8 +1,10 @@
 //! What the narrow phase reads, and the rules for which parts meet.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use super::material::{ContactMaterial, Mixed};
 use super::{ContactEdit, ContactFilter};
-use crate::bodies::{Flags, Geometry, Motion, Part, StepParams};
+use crate::bodies::{ColliderMaterial, Flags, Geometry, Motion, Part, StepParams, TouchedPart};
 use crate::map::{Map, PairSearch};
 use crate::math::{Coordinates, Pose, Quad, max, min};
 use crate::shapes::{Dim, Placed};
@@ -94,27 +96,46 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
             return;
         }
         let compound = (geometry.flags[a] | geometry.flags[b]).has(Flags::COMPOUND);
-        let pieces = |body: usize, origin: Pose<D>| {
-            let parts = geometry.properties[body].solid_parts();
-            parts.map(move |(index, part)| PlacedPart {
-                body,
-                index,
-                part,
-                placed: part.placed(&origin),
-            })
+        let (ours, theirs, their_origin) =
+            (&*geometry.properties[a], &*geometry.properties[b], geometry.origin(b));
+        let piece = |body, index, part: &'a Part<D>, origin: &Pose<D>| PlacedPart {
+            body,
+            index,
+            part,
+            placed: part.placed(origin),
         };
         let aabb = |piece: &PlacedPart<D>| piece.placed.shape.aabb(&piece.placed.pose);
-        for first in pieces(a, *origin) {
-            let near = compound.then(|| aabb(&first).grown(within));
-            for second in pieces(b, geometry.origin(b)) {
-                let wanted = near.is_none_or(|near| {
-                    self.params.collides(first.part.layer.index(), second.part.layer.index())
-                        && near.meets(&aabb(&second))
-                });
-                if wanted {
-                    visit(first, second);
-                }
+        if !compound {
+            if let ([first], [second]) = (ours.parts(), theirs.parts()) {
+                visit(piece(a, 0, first, origin), piece(b, 0, second, &their_origin));
             }
+            return;
+        }
+        let mut with_each_of_theirs = |index, part: &'a Part<D>| {
+            if part.sensor {
+                return;
+            }
+            let first = piece(a, index, part, origin);
+            let near = aabb(&first).grown(within);
+            theirs.parts_near(
+                &their_origin,
+                || near,
+                |index, part| {
+                    if !part.sensor
+                        && self.params.collides(first.part.layer.index(), part.layer.index())
+                    {
+                        let second = piece(b, index, part, &their_origin);
+                        if near.meets(&aabb(&second)) {
+                            visit(first, second);
+                        }
+                    }
+                },
+            );
+        };
+        if geometry.flags[b].has(Flags::BOUNDARY) {
+            ours.solid_parts().for_each(|(index, part)| with_each_of_theirs(index, part));
+        } else {
+            ours.parts_near(origin, || geometry.aabb(b).grown(within), with_each_of_theirs);
         }
     }
 
@@ -127,36 +148,56 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
         normal: D::Vector,
         point: D::Vector,
     ) -> Option<ContactMaterial<D>> {
-        let of = |it: &PlacedPart<D>| {
-            let softness = self.geometry.materials[it.body].softness;
-            [it.part.friction.sqrt(), it.part.restitution, softness, 0.0]
+        self.element_material([a, b], || b.placed.element_near(point), normal, point)
+    }
+
+    /// The same, given what finds the element of the second part, which alone can be a mesh.
+    #[inline]
+    pub fn element_material(
+        &self,
+        [a, b]: [&PlacedPart<D>; 2],
+        element: impl FnOnce() -> Option<u32>,
+        normal: D::Vector,
+        point: D::Vector,
+    ) -> Option<ContactMaterial<D>> {
+        let geometry = self.geometry;
+        let mixed = |materials: &[ColliderMaterial<D>; 2]| {
+            let of = |body: usize, material: &ColliderMaterial<D>| {
+                [
+                    material.friction.sqrt(),
+                    material.restitution,
+                    geometry.materials[body].softness,
+                    0.0,
+                ]
+            };
+            let Mixed { friction, restitution, softness } =
+                Mixed::of(of(a.body, &materials[0]), of(b.body, &materials[1]));
+            ContactMaterial {
+                friction,
+                restitution,
+                softness,
+                rolling_resistance: 0.0,
+                surface_velocity: D::Vector::ZERO,
+            }
         };
-        let Mixed { friction, restitution, softness } = Mixed::of(of(a), of(b));
-        let mut material = ContactMaterial {
-            friction,
-            restitution,
-            softness,
-            rolling_resistance: 0.0,
-            surface_velocity: D::Vector::ZERO,
-        };
-        if (self.geometry.flags[a.body] & self.geometry.flags[b.body]).has(Flags::PLAIN) {
-            return Some(material);
+        if (geometry.flags[a.body] & geometry.flags[b.body]).has(Flags::PLAIN) {
+            return Some(mixed(&[a.part.material(0), b.part.material(0)]));
         }
-        let skin = |piece: &PlacedPart<D>| {
-            D::rotate(piece.placed.pose.rotation, piece.part.surface_velocity)
-        };
-        material.surface_velocity = skin(b) - skin(a);
+        let is_filtered =
+            [a, b].iter().any(|piece| geometry.properties[piece.body].collider_def.filter_contacts);
+        let element = (is_filtered || b.part.materials.is_some()).then(element).flatten();
+        let parts =
+            [TouchedPart::new(a.index, a.part, None), TouchedPart::new(b.index, b.part, element)];
+        let materials @ [ours, theirs] = [a.part.material(0), b.part.material(parts[1].material)];
+        let mut material = mixed(&materials);
+        material.surface_velocity = D::rotate(b.placed.pose.rotation, theirs.surface_velocity)
+            - D::rotate(a.placed.pose.rotation, ours.surface_velocity);
         let radius = [a, b].into_iter().filter_map(PlacedPart::rolling_radius).reduce(min);
         material.rolling_resistance =
-            max(a.part.rolling_resistance, b.part.rolling_resistance) * radius.unwrap_or(0.0);
-
-        if [a, b]
-            .iter()
-            .any(|piece| self.geometry.properties[piece.body].collider_def.filter_contacts)
-        {
-            let entities = [a, b].map(|piece| self.geometry.entities[piece.body]);
-            let layers = [a.part.layer, b.part.layer];
-            return self.filter.apply(ContactEdit::new(entities, layers, normal, point, material));
+            max(ours.rolling_resistance, theirs.rolling_resistance) * radius.unwrap_or(0.0);
+        if is_filtered {
+            let entities = [a, b].map(|piece| geometry.entities[piece.body]);
+            return self.filter.apply(ContactEdit::new(entities, parts, normal, point, material));
         }
         Some(material)
     }
@@ -166,6 +207,12 @@ impl<D: Dim> PlacedPart<'_, D> {
     /// The radius that the part rolls on, if it can roll.
     pub fn rolling_radius(&self) -> Option<f32> {
         self.placed.shape.rolling_radius()
+    }
+
+    /// Whether the part is a cylinder or cone that meets what lies along `normal` with an end.
+    #[inline]
+    pub fn stands_on(&self, normal: D::Vector) -> bool {
+        self.placed.shape.has_rim() && self.up().dot(normal).abs() > FRAC_1_SQRT_2
     }
 
     /// The part's own +y, in the world.

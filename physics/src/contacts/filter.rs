@@ -3,6 +3,7 @@
 use hecs::Entity;
 
 use super::material::ContactMaterial;
+use crate::bodies::TouchedPart;
 use crate::math::{Coordinates, clamp};
 use crate::settings::Layer;
 use crate::shapes::Dim;
@@ -27,7 +28,7 @@ impl<D: Dim> ContactFilter<D> {
 #[derive(Debug)]
 pub struct ContactEdit<D: Dim> {
     entities: [Entity; 2],
-    layers: [Layer; 2],
+    parts: [TouchedPart; 2],
     normal: D::Vector,
     point: D::Vector,
     material: ContactMaterial<D>,
@@ -40,12 +41,12 @@ const LARGEST: f32 = 1e6;
 impl<D: Dim> ContactEdit<D> {
     pub(super) fn new(
         entities: [Entity; 2],
-        layers: [Layer; 2],
+        parts: [TouchedPart; 2],
         normal: D::Vector,
         point: D::Vector,
         material: ContactMaterial<D>,
     ) -> Self {
-        Self { entities, layers, normal, point, material, kept: true }
+        Self { entities, parts, normal, point, material, kept: true }
     }
 
     /// The two entities. The first is a dynamic body or a character.
@@ -55,7 +56,12 @@ impl<D: Dim> ContactEdit<D> {
 
     /// The layers of the two parts that touch.
     pub fn layers(&self) -> [Layer; 2] {
-        self.layers
+        self.parts.map(|part| part.layer)
+    }
+
+    /// The two parts that touch, each with its element and material.
+    pub fn parts(&self) -> [TouchedPart; 2] {
+        self.parts
     }
 
     /// The unit normal, from the first entity to the second.

@@ -3,23 +3,27 @@
 use super::candidate::Candidate;
 use super::list::Lists;
 use super::previous::Previous;
+use super::seams::Seams;
 use super::speculative::Speculative;
-use super::{CollisionContext, ContactManifold, Path, Way, seams};
+use super::{CollisionContext, ContactManifold, Path, Way};
 use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, Lanes, min, mix};
-use crate::shapes::{Dim, Shape};
+use crate::shapes::Dim;
 
-/// A body further into something static than this share of its inner radius is swept, however
-/// slowly it moves, so that no load can press it through.
+/// A body further into something static, or a moving level, than this share of its inner radius is
+/// swept, however slowly it moves, so that no load can press it through.
 pub const PRESSED_DEPTH: f32 = 0.25;
 
 /// The manifolds of one pair, or of one body with all static bodies.
 #[derive(Clone, Debug, Default)]
-pub struct Candidates<D: Dim>(Vec<Candidate<D>>);
+pub struct Candidates<D: Dim> {
+    list: Vec<Candidate<D>>,
+    seams: Seams,
+}
 
 impl<D: Dim> Candidates<D> {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     /// Adds the manifolds of a pair.
@@ -47,10 +51,13 @@ impl<D: Dim> Candidates<D> {
             true => (D::Vector::ZERO, D::Angular::ZERO),
             false => (travel(b), motion.spin(b) * seconds),
         };
-        let paths = [
+        let mut paths = [
             Path::new(geometry, a, travel(a), motion.spin(a) * seconds),
             Path::new(geometry, b, shift, turn),
         ];
+        if geometry.flags[b].has(Flags::LEVEL) {
+            paths[1] = paths[1].near(&paths[0], geometry.radius(a));
+        }
         let mut speculative = Speculative {
             paths,
             margin: context.margin(a, b),
@@ -72,17 +79,19 @@ impl<D: Dim> Candidates<D> {
                 speculative.manifolds([&first, &second], |key, impact| {
                     let (normal, point) =
                         (impact.manifold.normal, impact.manifold.points[0].position);
-                    let Some(material) = context.material(&first, &second, normal, point) else {
+                    let element = || second.part.shape.as_mesh().map(|_| impact.manifold.element);
+                    let Some(material) =
+                        context.element_material([&first, &second], element, normal, point)
+                    else {
                         return;
                     };
-                    self.0.push(Candidate {
+                    self.list.push(Candidate {
                         pair: [owner, other],
                         bodies,
                         key: if parts == 0 { key } else { mix(parts, key.into()) as u32 },
                         part: first.index,
-                        rounded: first.rolling_radius().is_some(),
-                        mesh_part: matches!(second.placed.shape, Shape::Mesh(_))
-                            .then_some(second.index as u32),
+                        rolling_radius: first.rolling_radius().filter(|_| !first.stands_on(normal)),
+                        mesh_part: second.part.shape.as_mesh().map(|_| second.index as u32),
                         margin: speculative.margin,
                         impact: *impact,
                         material,
@@ -104,30 +113,29 @@ impl<D: Dim> Candidates<D> {
         pressed: &mut Vec<u32>,
     ) {
         let geometry = context.geometry;
-        let mut at = 0;
-        while let Some(candidate) = self.0.get(at) {
+        let mut cursor = 0;
+        self.list.retain(|candidate| {
             let mut way = candidate.way;
             if way != Way::Both {
-                let before = candidate.before::<L>(context, previous);
+                let before = candidate.before::<L>(context, previous, &mut cursor);
                 way = way.after(before, candidate.impact.manifold.deepest(), candidate.margin);
             }
-            if way <= Way::Landing {
-                at += 1;
-            } else {
+            if way > Way::Landing {
                 let passing =
                     ContactManifold::passing(candidate.bodies.map(|body| body as u32), way);
                 lists.general.push(candidate.pair[0], candidate.pair[1], candidate.key, passing);
-                self.0.remove(at);
             }
-        }
-        if self.0.len() > 1 && !geometry.flags[self.0[0].bodies[1]].has(Flags::DYNAMIC) {
-            seams::remove_buried(&mut self.0);
+            way <= Way::Landing
+        });
+        if self.list.len() > 1 && !geometry.flags[self.list[0].bodies[1]].has(Flags::DYNAMIC) {
+            self.seams.remove_buried(&mut self.list);
         }
 
-        for candidate in &self.0 {
+        let mut cursor = 0;
+        for candidate in &self.list {
             let ([owner, other], [a, b]) =
                 (candidate.pair, candidate.bodies.map(|body| geometry.flags[body]));
-            if b.has(Flags::STATIC)
+            if b.has(Flags::STATIC | Flags::LEVEL)
                 && candidate.impact.manifold.deepest()
                     < -PRESSED_DEPTH * geometry.properties[owner as usize].inner_radius
             {
@@ -144,10 +152,11 @@ impl<D: Dim> Candidates<D> {
                     candidate.sphere_contact(before),
                 );
             } else {
-                let manifold = candidate.contact(context, candidate.before::<L>(context, previous));
+                let before = candidate.before::<L>(context, previous, &mut cursor);
+                let manifold = candidate.contact(context, before);
                 lists.general.push(owner, other, candidate.key, manifold);
             }
         }
-        self.0.clear();
+        self.list.clear();
     }
 }

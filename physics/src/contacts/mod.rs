@@ -19,6 +19,7 @@ mod previous;
 mod records;
 mod recycle;
 mod refined;
+mod rim_lead;
 mod round;
 mod seams;
 mod set;

@@ -39,6 +39,14 @@ impl<D: Dim> Path<D> {
         Self { start, travel, turn, swing_radius, origin }
     }
 
+    /// The same path, for only as much of the body as one of `radius` can touch on the `other` path.
+    #[inline]
+    pub fn near(self, other: &Self, radius: f32) -> Self {
+        let apart = (other.start.position - self.start.position).length();
+        let reach = apart + (other.travel - self.travel).length() + radius;
+        Self { swing_radius: min(self.swing_radius, reach), ..self }
+    }
+
     /// How far turning can move the skin.
     #[inline]
     pub fn swing(&self) -> f32 {

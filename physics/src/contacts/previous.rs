@@ -49,6 +49,28 @@ impl<'a, P> PreviousContacts<'a, P> {
         }
     }
 
+    /// As [`Self::find_pair`], for one of many contacts of one owner, which mostly come in the order
+    /// that they had. `cursor` counts those up to the last that was found, and starts at 0.
+    #[inline(always)]
+    pub fn find_next<L: Lanes>(
+        &self,
+        pair: [u32; 2],
+        key: u32,
+        cursor: &mut usize,
+    ) -> Option<&'a P> {
+        let [owner, other] = pair;
+        let wanted = |found| found == key;
+        let mut found = self.locate_after::<L>(*cursor, owner, other, wanted);
+        if found.is_none() && *cursor > 0 {
+            found = self.locate::<L>(owner, other, wanted);
+        }
+        let Some(Place { list, at, .. }) = found else {
+            return self.find::<L>(other, owner, wanted);
+        };
+        *cursor = at + 1 - self.bookmarks[owner as usize].get().1;
+        list.data.get(at)
+    }
+
     /// The list and the position of what [`Self::find`] gives.
     pub(super) fn position(
         &self,
@@ -69,7 +91,20 @@ impl<'a, P> PreviousContacts<'a, P> {
         other: u32,
         wanted: impl Fn(u32) -> bool,
     ) -> Option<Place<'a, P>> {
-        let (name, mut first) = self.bookmarks.get(owner as usize)?.get();
+        self.locate_after::<L>(0, owner, other, wanted)
+    }
+
+    /// Passes over the first `skipped` of the owner's contacts.
+    #[inline(always)]
+    fn locate_after<L: Lanes>(
+        &self,
+        skipped: usize,
+        owner: u32,
+        other: u32,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Option<Place<'a, P>> {
+        let (name, first) = self.bookmarks.get(owner as usize)?.get();
+        let mut first = first + skipped;
         let list = if name == SLEEPING { self.sleeping } else { self.lists.get(name as usize)? };
         loop {
             let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);

@@ -5,7 +5,7 @@
 //! path, by Newton's method, to where it does touch; the manifold is taken there, and its gaps are
 //! carried back to the start of the pass. A pair that turns out to miss gets no contact.
 
-use super::{Path, PlacedPart, SLOP_OVER_MARGIN};
+use super::{Path, PlacedPart, SLOP_OVER_MARGIN, rim_lead};
 use crate::math::{Coordinates, max, min};
 use crate::shapes::{Dim, Manifold, Placed, Shape, Start, cast, collide};
 
@@ -93,7 +93,7 @@ impl<D: Dim> Speculative<D> {
             travel: self.travel(),
             travelled: D::Vector::ZERO,
         };
-        let mut has_emitted = false;
+        let (mut has_emitted, has_rim) = (false, a.shape.has_rim() || b.shape.has_rim());
         for nth in 0..MOST_STEPS {
             let speed = step.travel.length();
             let ahead =
@@ -108,6 +108,9 @@ impl<D: Dim> Speculative<D> {
             let (mut touches, is_second) = (false, has_emitted);
             let is_slow = nth == 0 && !is_convex && speed + swing < self.margin;
             collide(a, b, within, slop, |key, manifold| {
+                let led = (nth == 0 && has_rim)
+                    .then(|| rim_lead::retake([a, b], &self.paths, manifold.normal, within, slop));
+                let manifold = led.as_ref().and_then(Option::as_ref).unwrap_or(manifold);
                 let (normal, is_touching) = (manifold.normal, nth == 0 && self.touches(manifold));
                 let (mut rates, mut verdict) = ([0.0; 4], Verdict::Touches);
                 if !is_touching {

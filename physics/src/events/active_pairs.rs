@@ -52,6 +52,19 @@ impl<D: Dim> ActivePairs<D> {
         !self.handler_events.is_empty()
     }
 
+    /// Takes a new origin from the point of each contact.
+    pub fn shift(&mut self, origin: D::Vector) {
+        let pending = self.handler_events.iter_mut().filter_map(|event| match &mut event.pair {
+            AnyPair::Contact(contact) => Some(contact),
+            AnyPair::Overlap(_) => None,
+        });
+        self.contacts
+            .pairs_mut()
+            .chain(&mut self.blocks)
+            .chain(pending)
+            .for_each(|contact| contact.point -= origin);
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.contacts.pairs().is_empty()
             && self.overlaps.pairs().is_empty()
@@ -81,7 +94,7 @@ impl<D: Dim> ActivePairs<D> {
         impulse: f32,
     ) {
         if bodies.iter().all(|&body| geometry.serials[body] != 0) {
-            let contact = ContactPair::new(geometry, bodies, normal, point, impulse);
+            let contact = ContactPair::new(geometry, bodies, normal, point, [point; 2], impulse);
             self.blocks.push(ContactPair { blocking: true, ..contact });
         }
     }

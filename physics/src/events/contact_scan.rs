@@ -153,9 +153,11 @@ impl<D: Dim> TouchTest<'_, D> {
         let nearest = ends.filter(|&(_, start, end)| start <= before + slop || end <= slop);
         let (sum, count) = nearest
             .fold((D::Vector::ZERO, 0.0), |(sum, count), (point, ..)| (sum + point, count + 1.0));
-        let point = sum / max(count, 1.0) + self.moved(&self.motion.delta_position, a);
+        let on_a = sum / max(count, 1.0);
+        let point = on_a + self.moved(&self.motion.delta_position, a);
+        let skins = [on_a, point - self.travel(b, point)];
         Some(Detection {
-            pair: ContactPair::new(geometry, [a, b], normal, point, impulse),
+            pair: ContactPair::new(geometry, [a, b], normal, point, skins, impulse),
             begins,
             lasts,
         })

@@ -39,6 +39,11 @@ impl<P: Pair> PairSet<P> {
         &self.pairs
     }
 
+    /// To change anything but their keys.
+    pub fn pairs_mut(&mut self) -> impl Iterator<Item = &mut P> {
+        self.pairs.iter_mut()
+    }
+
     /// The pairs of the body with this serial, each with the side that the body is on.
     pub fn of(&self, serial: u64) -> impl Iterator<Item = (&P, usize)> {
         let first_serial = |pair: &P| pair.bodies()[0].serial;

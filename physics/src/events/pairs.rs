@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use crate::bodies::{Flags, Geometry};
+use crate::bodies::{Flags, Geometry, TouchedPart};
 use crate::shapes::Dim;
 
 /// One body of a pair, which the pair may outlive.
@@ -56,6 +56,8 @@ pub struct ContactPair<D: Dim> {
     /// From the first to the second.
     pub normal: D::Vector,
     pub point: D::Vector,
+    /// What each touches with there.
+    pub parts: [TouchedPart; 2],
     pub impulse: f32,
     /// Whether it comes from a character controller alone, which must report it in every tick.
     pub blocking: bool,
@@ -63,17 +65,23 @@ pub struct ContactPair<D: Dim> {
 
 impl<D: Dim> ContactPair<D> {
     /// The contact of two bodies in either order, with `normal` from the first to the second.
+    /// `skins` are where `point` is on each, as the bodies now stand.
     pub fn new(
         geometry: &Geometry<D>,
         bodies: [usize; 2],
         normal: D::Vector,
         point: D::Vector,
+        skins: [D::Vector; 2],
         impulse: f32,
     ) -> Self {
         let [a, b] = bodies.map(|body| BodyRef::of(geometry, body));
-        let (bodies, normal) =
-            if a.serial < b.serial { ([a, b], normal) } else { ([b, a], -normal) };
-        Self { bodies, normal, point, impulse, blocking: false }
+        let [of_a, of_b] = [0, 1].map(|side| geometry.part_at(bodies[side], skins[side]));
+        let (bodies, parts, normal) = if a.serial < b.serial {
+            ([a, b], [of_a, of_b], normal)
+        } else {
+            ([b, a], [of_b, of_a], -normal)
+        };
+        Self { bodies, normal, point, parts, impulse, blocking: false }
     }
 }
 

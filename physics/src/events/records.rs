@@ -3,6 +3,7 @@
 use hecs::Entity;
 
 use super::pairs::{ContactPair, OverlapPair};
+use crate::bodies::TouchedPart;
 use crate::shapes::Dim;
 
 macro_rules! collision_event {
@@ -35,6 +36,11 @@ macro_rules! collision_event {
             /// Where they touch, in the world.
             pub fn point(&self) -> D::Vector {
                 self.contact.point
+            }
+
+            /// The part of each entity's collider at that point, with its element and material.
+            pub fn parts(&self) -> [TouchedPart; 2] {
+                self.contact.parts
             }
 
             /// The impulse that pushed them apart, over one pass and all parts, in newton seconds.

@@ -203,7 +203,14 @@ impl<D: Dim> SensorQuery<'_, D> {
 
         // All of a body's solid parts make one pair with the sensor.
         let mut solid = [false; 2];
-        for (index, part) in geometry.properties[other].parts().iter().enumerate() {
+        let region = || {
+            let [start, end] = origins;
+            let swing = D::turn_between(start.rotation, end.rotation).length()
+                * 2.0
+                * geometry.radius(other);
+            probe.swept_part.aabb().grown(slop + (start.position - end.position).length() + swing)
+        };
+        geometry.properties[other].parts_near(&origins[1], region, |index, part| {
             let sees = if part.sensor { sees_sensors } else { sees_solids };
             if sees && params.collides(probe.part.layer.index(), part.layer.index()) {
                 let [begins, lasts] =
@@ -214,7 +221,7 @@ impl<D: Dim> SensorQuery<'_, D> {
                     solid = [solid[0] | begins, solid[1] | lasts];
                 }
             }
-        }
+        });
         add(None, solid);
     }
 

@@ -3,6 +3,7 @@
 use hecs::Entity;
 
 use super::pairs::{BodyRef, ContactPair, OverlapPair, Pair};
+use crate::bodies::TouchedPart;
 use crate::shapes::Dim;
 
 /// The two entities of a pair, from one side.
@@ -75,6 +76,16 @@ impl<D: Dim> Collision<D> {
     /// Where they touch, in the world.
     pub fn point(&self) -> D::Vector {
         self.pair.point
+    }
+
+    /// The part of this entity's collider at that point.
+    pub fn part(&self) -> TouchedPart {
+        self.pair.parts[self.from.side]
+    }
+
+    /// The part of the other's collider at that point, with its element and material.
+    pub fn other_part(&self) -> TouchedPart {
+        self.pair.parts[1 - self.from.side]
     }
 
     /// The impulse along the normal, over one pass and all parts, in newton seconds.

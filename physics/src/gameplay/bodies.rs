@@ -50,12 +50,12 @@ impl<D: Dim> Bodies<'_, D> {
 
     /// How many dynamic bodies are awake now, and how many are kinematic, together.
     pub fn awake(&self) -> usize {
-        self.geometry.awake_count
+        self.geometry.active_count()
     }
 
     /// How many dynamic bodies are asleep now.
     pub fn asleep(&self) -> usize {
-        self.body_set.moving - self.geometry.awake_count
+        self.body_set.moving - self.geometry.active_count()
     }
 
     /// How many contacts this pass or the last has, those about to touch included.

@@ -46,7 +46,7 @@ impl<'a, D: Dim> Columns<'a, D> {
 
     /// The index of each body that is awake, in rising order.
     pub fn awake(self) -> impl Iterator<Item = usize> + 'a {
-        self.view.geometry.awake.iter()
+        itertools::merge(self.view.geometry.awake.iter(), self.view.geometry.parked.iter())
     }
 
     /// Each body's entity.

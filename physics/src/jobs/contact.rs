@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use crate::bodies::{Flags, Geometry, StepParams};
+use crate::bodies::{Flags, Geometry, StepParams, TouchedPart};
 use crate::contacts::{ContactPoint, Contacts};
 use crate::math::{Coordinates, Xyz, min};
 use crate::settings::Layer;
@@ -38,10 +38,24 @@ impl<D: Dim> PassContact<'_, D> {
         self.bodies
     }
 
-    /// The layer of each body's collider, or of the first part of a compound.
+    /// The layer of each body's collider; for a compound, that of the [part](Self::parts) that touches.
     #[inline]
     pub fn layers(&self) -> [Layer; 2] {
-        self.bodies.map(|body| Layer::from_index(self.geometry.flags[body].layer()))
+        [0, 1].map(|side| match self.geometry.flags[self.bodies[side]] {
+            flags if flags.has(Flags::COMPOUND) => self.part(side).layer,
+            flags => Layer::from_index(flags.layer()),
+        })
+    }
+
+    /// The part of each body's collider at the contact, with its element and material. For a compound
+    /// or a mesh this is a small query.
+    pub fn parts(&self) -> [TouchedPart; 2] {
+        [0, 1].map(|side| self.part(side))
+    }
+
+    fn part(&self, side: usize) -> TouchedPart {
+        let to_skin = self.normal * (self.gap() * [-0.5, 0.5][side]);
+        self.geometry.part_at(self.bodies[side], self.point() + to_skin)
     }
 
     /// The unit vector from the first body towards the second.

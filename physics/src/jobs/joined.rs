@@ -65,7 +65,7 @@ fn visit<D: Dim, Q: hecs::Query, E: Send>(
     for<'item> Q::Item<'item>: Send,
 {
     let geometry = &job.bodies.geometry;
-    let candidates = if job.sleepers { geometry.len() } else { geometry.awake_count };
+    let candidates = if job.sleepers { geometry.len() } else { geometry.active_count() };
     let sparse = query.len() * SPARSE < candidates;
     let mut matching = std::mem::take(&mut job.bodies.memory.0.matching);
     if sparse {

@@ -94,9 +94,10 @@ impl<D: Dim> BodyJob<'_, '_, D> {
         let pool = self.bodies.pool;
         let (context, motion) = self.bodies.split();
         let pool = if self.sleepers { pool } else { context.geometry.select_pool(pool) };
-        let chunks = izip!(motion.chunks_mut(), context.geometry.awake.chunks(), extras);
+        let awake = context.geometry.awake.chunks_with(&context.geometry.parked);
+        let chunks = izip!(motion.chunks_mut(), awake, extras);
         pool.for_each(chunks, |(motion, awake, extra)| {
-            work(JobChunk { motion, context: &context }, awake, extra);
+            work(JobChunk { motion, context: &context }, &awake, extra);
         });
     }
 }

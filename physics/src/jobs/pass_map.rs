@@ -32,7 +32,7 @@ impl<D: Dim> PassMap<'_, D> {
     }
 
     /// The awake bodies, cell by cell, so that most neighbours in the slice are
-    /// neighbours in space.
+    /// neighbours in space. Kinematic ones that stand still are left out.
     pub fn bodies(&self) -> &[u32] {
         let grid = &self.map.grid;
         if self.time.in_pass() { &grid.entries.bodies[..grid.len()] } else { &[] }

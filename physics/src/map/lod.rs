@@ -102,16 +102,17 @@ impl<D: Dim> Lod<D> {
         self.precedences.resize(len, 0);
         self.counts.resize(len.div_ceil(CHUNK), [0; 4]);
         let (views, tiers, last) = (&self.views, &self.tiers, self.tiers.len() - 1);
-        let Geometry { tiers: column, bounding_spheres, flags, properties, awake, .. } = geometry;
+        let Geometry { tiers: column, bounding_spheres, flags, properties, awake, parked, .. } =
+            geometry;
         let chunks = izip!(
             column.chunks_mut(CHUNK),
             self.precedences.chunks_mut(CHUNK),
             &mut self.counts,
-            awake.chunks()
+            awake.chunks_with(parked)
         );
         pool.for_each(chunks.enumerate(), |(chunk, (column, precedences, counts, awake))| {
             *counts = [0; 4];
-            for at in ones(awake) {
+            for at in ones(&awake) {
                 let body = chunk * CHUNK + at;
                 let sphere = &bounding_spheres[body];
                 let seen = |tier: &Tier| {

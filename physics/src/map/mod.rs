@@ -13,6 +13,7 @@ mod groups;
 mod level;
 mod lod;
 mod lod_pairs;
+mod moving_levels;
 mod neighbourhood;
 mod obb_cull;
 mod pair_limit;

@@ -8,6 +8,7 @@ use super::level::Level;
 use super::neighbourhood::{GLANCES, Neighbourhood, Seeker};
 use super::pair_limit::{MOST_PAIRS, PairLimit};
 
+use crate::bodies::Flags;
 use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
 use crate::shapes::Dim;
 
@@ -26,6 +27,8 @@ impl<D: Dim> PairSearch<'_, D> {
     #[inline(always)]
     pub fn find<L: Lanes>(&self, lanes: L, ranks: Range<usize>, pairs: &mut Pairs) {
         let (grid, caps) = (&self.map.grid, self.map.lod.has_caps());
+        let has_levels = !self.map.levels.is_empty();
+        let is_level = |body: u32| self.geometry.flags[body as usize].has(Flags::LEVEL);
         let Pairs { list, capped } = pairs;
         list.clear();
         capped.clear();
@@ -49,6 +52,9 @@ impl<D: Dim> PairSearch<'_, D> {
                     })),
                     search_radii: L::splat(near.columns[3][rank]),
                 };
+                if has_levels && is_level(seeker.body) {
+                    continue;
+                }
                 let mut whole = match caps {
                     true => self.among_equals_within_caps(&seeker, &near, list),
                     false => self.among_equals(&seeker, &near, list),
@@ -67,6 +73,9 @@ impl<D: Dim> PairSearch<'_, D> {
                 }
                 if !whole {
                     capped.push(seeker.body);
+                }
+                if has_levels {
+                    list.extract_if(first.., |pair| is_level(pair[1])).for_each(drop);
                 }
                 if key & FAST != 0 || near_statics >> (nth % LANES) & 1 != 0 {
                     self.among_statics(lanes, rank, key & FAST != 0, list);
@@ -138,7 +147,7 @@ impl<D: Dim> PairSearch<'_, D> {
     /// a crowd does not, and is spared its walk down the trees.
     #[inline(always)]
     fn near_statics<L: Lanes>(&self, near: &Neighbourhood, rank: usize) -> u32 {
-        if !self.map.surfaces.is_empty() {
+        if !(self.map.surfaces.is_empty() && self.map.levels.is_empty()) {
             return u32::MAX;
         }
         let (centres, search_radii) = near.read::<D, L>(rank);
@@ -168,6 +177,13 @@ impl<D: Dim> PairSearch<'_, D> {
             region = Aabb::of_ball(centre, radius + 2.0 * self.params.margin(radius))
                 .swept(self.motion.free_travel(body as usize, self.params.seconds));
             (centre, search_radius) = (region.centre(), region.half_size().length());
+        }
+        let first = list.len();
+        if self.map.has_kinematic_trees() && self.geometry.flags[body as usize].has(Flags::DYNAMIC)
+        {
+            self.map.parked(lanes, &region, |other| list.push([body, other]));
+            self.map.levels.overlapping(&region, |other| list.push([body, other]));
+            list[first..].sort_unstable();
         }
         let first = list.len();
         self.map.statics(lanes, &region, |other| list.push([body, other]));

@@ -3,6 +3,7 @@
 use scree_scheduler::Pool;
 
 use super::forest::{Forest, Leaf};
+use super::moving_levels::MovingLevels;
 use super::{Grid, Lod, SweptBoxes};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
 use crate::math::{Aabb, Lanes, Visited};
@@ -16,6 +17,8 @@ pub const ESCAPE_RADII: f32 = 2.0;
 pub(super) enum TreeKind {
     Statics,
     Sleepers,
+    /// Kinematic bodies that stand still.
+    Parked,
     /// Awake bodies that the grid does not cover, until it is next built.
     Escaped,
 }
@@ -39,10 +42,11 @@ pub struct Map<D: Dim> {
     pub lod: Lod<D>,
     /// The bodies that outrun the grid in this pass.
     pub fast: SweptBoxes<D>,
-    pub(super) forests: [Forest<D>; 3],
+    pub levels: MovingLevels<D>,
+    pub(super) forests: [Forest<D>; 4],
     /// The surfaces, lowest index first.
     pub surfaces: Vec<u32>,
-    /// A few boxes that hold all static colliders.
+    /// A few boxes that hold all static colliders and parked bodies.
     pub(super) static_tops: Vec<Aabb<D>>,
     pub(super) locations: Vec<ProxyLocation>,
     escaped: Vec<u32>,
@@ -115,6 +119,10 @@ impl<D: Dim> Map<D> {
                 ProxyLocation::Nowhere | ProxyLocation::Grid => {}
             }
             let flags = geometry.flags.get(index).copied().unwrap_or_default();
+            let is_moving_level = flags.has(Flags::LEVEL) && geometry.awake.contains(index);
+            if is_moving_level != self.levels.members.contains(index) {
+                self.levels.members.set(index, is_moving_level);
+            }
             let mut build = |kind: TreeKind| {
                 self.forests[kind as usize].stage(geometry.aabb(index), body);
                 ProxyLocation::Pending
@@ -126,6 +134,8 @@ impl<D: Dim> Map<D> {
                 ProxyLocation::Surfaces
             } else if flags.has(Flags::STATIC) {
                 build(TreeKind::Statics)
+            } else if geometry.parked.contains(index) {
+                build(TreeKind::Parked)
             } else if !geometry.awake.contains(index) {
                 build(TreeKind::Sleepers)
             } else if into_grid {
@@ -135,14 +145,21 @@ impl<D: Dim> Map<D> {
                 build(TreeKind::Escaped)
             };
         }
-        for kind in [TreeKind::Statics, TreeKind::Sleepers, TreeKind::Escaped] {
+        for kind in [TreeKind::Statics, TreeKind::Sleepers, TreeKind::Parked, TreeKind::Escaped] {
             let locations = &mut self.locations;
             self.forests[kind as usize]
                 .build(|body, leaf| locations[body as usize] = ProxyLocation::Tree(kind, leaf));
         }
         self.static_tops.clear();
-        self.static_tops
-            .extend(self.forests[TreeKind::Statics as usize].trees().flat_map(BoxTree::tops));
+        for kind in [TreeKind::Statics, TreeKind::Parked] {
+            self.static_tops.extend(self.forests[kind as usize].trees().flat_map(BoxTree::tops));
+        }
+    }
+
+    /// Whether any body is parked, or is a moving level.
+    #[inline(always)]
+    pub(super) fn has_kinematic_trees(&self) -> bool {
+        !(self.forests[TreeKind::Parked as usize].is_empty() && self.levels.is_empty())
     }
 
     pub fn has_sleepers(&self) -> bool {
@@ -172,7 +189,19 @@ impl<D: Dim> Map<D> {
         self.forests[TreeKind::Sleepers as usize].overlapping(lanes, aabb, visit);
     }
 
-    /// Visits, once each and in no order, every awake body that meets `aabb`, and some near it.
+    /// Visits the parked bodies whose boxes meet `aabb`, in no order.
+    #[inline(always)]
+    pub fn parked<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        visit: impl FnMut(u32) -> V,
+    ) {
+        self.forests[TreeKind::Parked as usize].overlapping(lanes, aabb, visit);
+    }
+
+    /// Visits, once each and in no order, every awake or parked body that meets `aabb`, and some
+    /// near it.
     #[inline(always)]
     pub fn awake<L: Lanes, V: Visited>(
         &self,
@@ -180,7 +209,9 @@ impl<D: Dim> Map<D> {
         aabb: &Aabb<D>,
         mut visit: impl FnMut(u32) -> V,
     ) {
-        self.forests[TreeKind::Escaped as usize].overlapping(lanes, aabb, &mut visit);
+        for kind in [TreeKind::Parked, TreeKind::Escaped] {
+            self.forests[kind as usize].overlapping(lanes, aabb, &mut visit);
+        }
         self.grid.overlapping(lanes, aabb, self.drift, |body| {
             self.locations[body as usize] != ProxyLocation::Grid || visit(body).goes_on()
         });

@@ -20,6 +20,7 @@ impl<D: Dim> Map<D> {
                         && match kind {
                             TreeKind::Statics => flags.has(Flags::STATIC),
                             TreeKind::Sleepers => geometry.is_asleep(body),
+                            TreeKind::Parked => geometry.parked.contains(body),
                             TreeKind::Escaped => geometry.awake.contains(body),
                         }
                 }

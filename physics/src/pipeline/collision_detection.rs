@@ -41,7 +41,7 @@ pub fn collision_detection<D: Dim>(
     let capped = stats.capped_by_tier.iter().sum();
     stats.pairs = pairs.map(|pairs| pairs.list.len()).sum();
     stats.contacts = contacts.count();
-    stats.bodies_by_tier = map.lod.counts(geometry.awake_count);
+    stats.bodies_by_tier = map.lod.counts(geometry.active_count());
     stats.capped_bodies = stats.capped_bodies.max(capped);
     if capped > 0
         && !map.lod.has_caps()

@@ -10,9 +10,7 @@ use crate::bodies::{BodyViewMut, ForceDuration, ForceFields};
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
-use crate::sleep::Islands;
-use crate::sleep::Waker;
-use crate::sleep::start_asleep;
+use crate::sleep::{Islands, Waker, start_asleep, unpark_written};
 use crate::solver::Joints;
 
 /// Wakes the sleepers that were written, lost their support or are about to be touched, so that a
@@ -31,6 +29,7 @@ pub fn collision_map_update<D: Dim>(
 ) {
     frame_stats.time(Stage::Map, || {
         let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
+        unpark_written(geometry, motion, &mut body_set.changes.moved);
         map.update_resting_proxies(&mut body_set.changes.moved, geometry);
         waker.find_written(geometry, motion, map, &joints);
         waker.find_around(body_set.changes.wake_regions.drain(..), map, params);
@@ -52,5 +51,6 @@ pub fn collision_map_update<D: Dim>(
         map.lod.assign(&settings.0.lod, time.scale_in_tick(), geometry, *pool);
         map.rebuild(&mut body_set.changes.moved, geometry, motion, params, *pool);
         map.sweep_fast_bodies(geometry, motion, params);
+        map.levels.rebuild(geometry, motion, params);
     });
 }

@@ -33,8 +33,8 @@ pub fn export_bodies<D: Dim>(
     let SyncResources { bodies, last_synced, .. } = &sync;
     *stats = frame_stats.finish();
     stats.bodies = bodies.body_set.count;
-    stats.awake = bodies.geometry.awake_count;
-    stats.asleep = bodies.body_set.moving - bodies.geometry.awake_count;
+    stats.awake = bodies.geometry.active_count();
+    stats.asleep = bodies.body_set.moving - stats.awake;
     stats.waiting = last_synced.waiting();
     stats.simd = bodies.params.isa.name();
 }

@@ -15,14 +15,14 @@ use crate::sync::{RetiredEntities, SetAside, import_sources};
 /// All that an import changes.
 #[derive(SystemParam)]
 pub struct Import<'a, D: Dim> {
-    sync: SyncResources<'a, D>,
-    fields: ResMut<'a, ForceFields<D>>,
+    pub(super) sync: SyncResources<'a, D>,
+    pub(super) fields: ResMut<'a, ForceFields<D>>,
     set_aside: EventWriter<'a, SetAside>,
     retired: Option<ResMut<'a, RetiredEntities>>,
 }
 
 impl<D: Dim> Import<'_, D> {
-    fn run(&mut self, world: &mut World) {
+    pub(super) fn run(&mut self, world: &mut World) {
         if self.sync.with(world).import()
             && let Some(retired) = &mut self.retired
         {

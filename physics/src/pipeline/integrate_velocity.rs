@@ -5,12 +5,12 @@ use scree_scheduler::{Local, Res, ResMut, system};
 use super::system_params::BodyResources;
 use super::{LateStepGroup, PhysicsReady};
 use crate::bodies::{BadValue, Quarantine};
-use crate::ccd::{Guard, sweep};
+use crate::ccd::{Guard, LevelMoves, sweep};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::integrate::Integrator;
 use crate::shapes::Dim;
-use crate::sleep::Islands;
+use crate::sleep::{Islands, park, unpark_written};
 use crate::solver::{Joints, Suspects};
 
 /// Islands are sought once in this many passes, while some body is ready to sleep.
@@ -25,7 +25,7 @@ pub fn integrate_velocity<D: Dim>(
     filter: Res<ContactFilter<D>>,
     mut islands: ResMut<Islands>,
     joints: Res<Joints<D>>,
-    mut guard: Local<Guard<D>>,
+    (mut guard, mut level_moves): (Local<Guard<D>>, Local<LevelMoves<D>>),
     mut suspects: ResMut<Suspects>,
     mut integrator: Local<Integrator>,
     quarantine: Res<Quarantine>,
@@ -34,15 +34,17 @@ pub fn integrate_velocity<D: Dim>(
 ) {
     frame_stats.time(Stage::Integrate, || {
         let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
+        unpark_written(geometry, motion, &mut body_set.changes.moved);
         let context = &CollisionContext { geometry, map, params, filter: &filter };
         guard.run(context, &contacts, motion, &mut suspects, *pool);
-        sweep(context, &contacts, motion, &mut suspects, *pool);
+        sweep(context, &contacts, motion, &mut suspects, &mut level_moves, *pool);
         integrator.integrate(geometry, motion, &mut islands.samples, params, *pool);
 
         for body in integrator.out_of_bounds().map(|body| body as usize) {
             let bad = BadValue::beyond_the_limit(geometry.centre(body), params.limit);
             quarantine.defer(geometry.entities[body], bad);
         }
+        park(integrator.idle(), geometry, &mut body_set.changes.moved);
         if integrator.any_drowsy() && time.passes().is_multiple_of(PASSES_BETWEEN_ISLANDS) {
             islands.fall_asleep(
                 geometry,

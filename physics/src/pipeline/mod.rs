@@ -21,6 +21,7 @@ mod install;
 mod integrate_velocity;
 mod lod_cameras;
 mod mirror;
+mod origin;
 mod surface_collision;
 mod system_params;
 mod tick;
@@ -34,4 +35,5 @@ pub use self::groups::{
 };
 pub use self::import_bodies::Import;
 pub use self::install::install;
+pub use self::origin::{Origin, OriginError};
 pub use self::validate::validate;

@@ -7,6 +7,7 @@ use hecs::Entity;
 use crate::bodies::Geometry;
 use crate::math::Coordinates;
 use crate::math::Quad;
+use crate::settings::Layer;
 use crate::shapes::Dim;
 
 /// One part of a collider that a query found. It never holds a NaN.
@@ -17,6 +18,13 @@ pub struct QueryHit<D: Dim> {
     pub entity: Entity,
     /// The position of the part in its compound, and otherwise 0.
     pub part: usize,
+    /// For a mesh or chain, the position of the triangle or segment in the list that it was made
+    /// from; for a height field or grid, that of the cell.
+    pub element: Option<usize>,
+    /// The number of that element's material, and otherwise 0.
+    pub material: u8,
+    /// The part's own layer.
+    pub layer: Layer,
     /// Where a ray or cast touches the part. For an overlap, the point of the part's skin that is
     /// nearest the query's position.
     pub point: D::Vector,
@@ -33,6 +41,9 @@ impl<D: Dim> QueryHit<D> {
     pub const BLANK: Self = Self {
         entity: Entity::DANGLING,
         part: 0,
+        element: None,
+        material: 0,
+        layer: Layer::DEFAULT,
         point: D::Vector::ZERO,
         normal: D::Vector::ZERO,
         distance: 0.0,

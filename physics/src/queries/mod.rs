@@ -77,7 +77,7 @@ impl<D: Dim> Queries<'_, D> {
         self.all(QueryShape::Point, Pose::at(origin), Some((direction, distance)), filter, hits)
     }
 
-    /// The parts that hold a point. A mesh or chain has no inside.
+    /// The parts that hold a point. A mesh, height field or chain has no inside; a grid has.
     pub fn overlap_point(
         &self,
         point: D::Vector,

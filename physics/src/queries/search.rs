@@ -1,5 +1,7 @@
 //! The two searches that answer every query.
 
+use hecs::Entity;
+
 use super::hit::NearestHits;
 use super::{QueryFilter, QueryHit};
 use crate::bodies::{BoundingSphere, Geometry, Part, StepParams};
@@ -71,7 +73,9 @@ impl<'a, D: Dim> QueryRequest<'a, D> {
         let (mut bounds, mut valid) = (Aabb::empty(), true);
         self.shapes(|Placed { shape, pose }| {
             if !shape.is_convex() {
-                scree_scheduler::warn!("a query with a mesh, height field or chain finds nothing");
+                scree_scheduler::warn!(
+                    "a query with a mesh, height field, chain or grid finds nothing"
+                );
             }
             let turn: f32 = D::rotation_numbers(pose.rotation).iter().map(|x| x * x).sum();
             valid &= shape.is_convex() && shape.check().is_ok();
@@ -132,20 +136,36 @@ impl<D: Dim> QueryWorld<'_, D> {
 
     fn cast(&self, request: &QueryRequest<D>, beam: &Beam<D>, nearest: &mut NearestHits<D>) {
         let travel = beam.direction * beam.length;
+        let limit = |nearest: &NearestHits<D>| match request.counts {
+            true => f32::MAX,
+            false => nearest.max_distance() * (1.0 + SLACK) + SLACK * self.params.metre,
+        };
         let visit: &mut dyn FnMut(u32) -> f32 = &mut |body| {
             let body = body as usize;
             let passes =
                 |ball: &BoundingSphere| beam.enters(ball.centre.get(), ball.radius).is_none();
-            if !self.geometry.bounding_spheres.get(body).is_some_and(passes) {
-                self.parts(body, &request.filter, nearest, |part, placed| {
-                    let hit = request.first_hit(travel, part, placed)?;
-                    Some((hit.point, hit.normal, hit.fraction * beam.length))
-                });
+            if !self.geometry.bounding_spheres.get(body).is_some_and(passes)
+                && let Some(entity) = self.entity(body, &request.filter)
+            {
+                let (origin, aabb) =
+                    (self.geometry.origin(body), Aabb::around(beam.origin, beam.half_size));
+                self.geometry.properties[body].parts_along(
+                    &origin,
+                    &aabb,
+                    travel,
+                    |index, part| {
+                        if request.filter.sees(part)
+                            && let Some(hit) = request.first_hit(travel, part, part.placed(&origin))
+                        {
+                            let found = (hit.point, hit.normal, hit.fraction * beam.length);
+                            let element = part.shape.as_mesh().map(|_| hit.element);
+                            nearest.offer(query_hit(entity, index, part, element, found));
+                        }
+                        limit(nearest) / beam.length
+                    },
+                );
             }
-            if request.counts {
-                return f32::MAX;
-            }
-            nearest.max_distance() * (1.0 + SLACK) + SLACK * self.params.metre
+            limit(nearest)
         };
         with_lanes!(self.params.isa, |lanes| self.map.along(lanes, beam, &mut *visit));
     }
@@ -154,27 +174,40 @@ impl<D: Dim> QueryWorld<'_, D> {
         let position = request.pose.position;
         let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(position) };
         let reach = request.radius(position) * (1.0 + SLACK);
+        let gap = |placed: Placed<D>| match request.shape {
+            QueryShape::Point => separation(point, placed, 0.0),
+            QueryShape::Shape(&Shape::Ball { radius }) => separation(point, placed, radius),
+            _ => {
+                let mut touch = None;
+                request.shapes(|shape| touch = touch.or_else(|| separation(shape, placed, 0.0)));
+                touch.map(|touch| separation(point, placed, reach).unwrap_or(touch))
+            }
+        };
+        let bounds = bounds.grown(SLACK * self.params.metre);
         let visit: &mut dyn FnMut(u32) = &mut |body| {
-            self.parts(body as usize, &request.filter, nearest, |_, placed| {
-                let gap = match request.shape {
-                    QueryShape::Point => separation(point, placed, 0.0)?,
-                    QueryShape::Shape(&Shape::Ball { radius }) => {
-                        separation(point, placed, radius)?
+            let Some(entity) = self.entity(body as usize, &request.filter) else { return };
+            let origin = self.geometry.origin(body as usize);
+            self.geometry.properties[body as usize].parts_near(
+                &origin,
+                || bounds,
+                |index, part| {
+                    let placed = part.placed(&origin);
+                    if request.filter.sees(part)
+                        && let Some(gap) = gap(placed)
+                    {
+                        let element = placed.element_near(position);
+                        nearest.offer(query_hit(
+                            entity,
+                            index,
+                            part,
+                            element,
+                            (gap.point, -gap.normal, gap.distance),
+                        ));
                     }
-                    _ => {
-                        let mut touch = None;
-                        request.shapes(|shape| {
-                            touch = touch.or_else(|| separation(shape, placed, 0.0));
-                        });
-                        let touch = touch?;
-                        separation(point, placed, reach).unwrap_or(touch)
-                    }
-                };
-                Some((gap.point, -gap.normal, gap.distance))
-            });
+                },
+            );
         };
         self.map.surfaces.iter().for_each(|&surface| visit(surface));
-        let bounds = bounds.grown(SLACK * self.params.metre);
         with_lanes!(self.params.isa, |lanes| {
             self.map.statics(lanes, &bounds, &mut *visit);
             self.map.sleepers(lanes, &bounds, &mut *visit);
@@ -182,25 +215,29 @@ impl<D: Dim> QueryWorld<'_, D> {
         });
     }
 
-    /// Offers the point, normal and distance that `test` finds for each part that `filter` sees.
+    /// A body's entity, unless `filter` skips it.
     #[inline]
-    fn parts(
-        &self,
-        body: usize,
-        filter: &QueryFilter,
-        nearest: &mut NearestHits<D>,
-        test: impl Fn(&Part<D>, Placed<D>) -> Option<(D::Vector, D::Vector, f32)>,
-    ) {
-        let entity = self.geometry.entities.get(body);
-        let Some(&entity) = entity.filter(|&&entity| Some(entity) != filter.skip) else { return };
-        let origin = self.geometry.origin(body);
-        for (index, part) in (0..).zip(self.geometry.properties[body].parts()) {
-            if filter.sees(part)
-                && let Some((point, normal, distance)) = test(part, part.placed(&origin))
-            {
-                let distance = max(distance, 0.0);
-                nearest.offer(QueryHit { entity, part: index, point, normal, distance });
-            }
-        }
+    fn entity(&self, body: usize, filter: &QueryFilter) -> Option<Entity> {
+        self.geometry.entities.get(body).copied().filter(|&entity| Some(entity) != filter.skip)
+    }
+}
+
+#[inline]
+fn query_hit<D: Dim>(
+    entity: Entity,
+    index: usize,
+    part: &Part<D>,
+    element: Option<u32>,
+    (point, normal, distance): (D::Vector, D::Vector, f32),
+) -> QueryHit<D> {
+    QueryHit {
+        entity,
+        part: index,
+        element: element.map(|element| element as usize),
+        material: element.map_or(0, |element| part.material_number(element)),
+        layer: part.layer,
+        point,
+        normal,
+        distance: max(distance, 0.0),
     }
 }

@@ -1,6 +1,6 @@
 //! A convex shape against a plane, or the inside of a box or ball, in the boundary's frame.
 
-use super::convex::{CoreBuffer, Frame, Plane, largest};
+use super::convex::{Core, CoreBuffer, Frame, Plane, largest, quarters, radial};
 use super::fixed_vec::FixedVec;
 use super::primitives::{Convex, PlaneContact};
 use super::shape::{concave, match_shape};
@@ -9,6 +9,10 @@ use crate::math::{Coordinates, Pose, max};
 
 /// The most vertices that are held inside a ball at once: all those of a box.
 const MAX_CORNERS: usize = 8;
+
+/// The steps in which a cast finds the point of a rim that leaves a ball first. Each about squares
+/// the error.
+const RIM_STEPS: usize = 8;
 
 /// The planes that bound a `Plane` or an `InsideBox`, facing the free side.
 #[inline(always)]
@@ -49,6 +53,15 @@ pub(super) fn wall_manifold<D: Dim>(
     match_shape!(shape, convex => convex.plane_manifold(&plane), concave!() => Manifold::along(normal))
 }
 
+/// Four points of each rim of a cylinder or cone, among them the furthest along `direction`.
+fn rim_points<D: Dim>(core: &Core<D>, direction: D::Vector) -> [[D::Vector; 4]; 2] {
+    if !core.is_curved() {
+        return Default::default();
+    }
+    let outward = radial(direction).direction().unwrap_or(D::Vector::unit(0));
+    [0, 1].map(|end| quarters::<D>(core.vertices[end], outward * core.rims[end]))
+}
+
 /// The separation of each vertex of the shape's core from the inside of a ball.
 #[inline]
 fn within_ball<D: Dim>(
@@ -59,7 +72,9 @@ fn within_ball<D: Dim>(
 ) {
     let mut buffer = CoreBuffer::default();
     let (core, frame) = (shape.core(&mut buffer), Frame::new(pose));
-    for (index, &vertex) in (0..).zip(core.vertices) {
+    let rims = rim_points(&core, frame.local_vector(frame.origin));
+    let vertices = if core.is_curved() { rims.as_flattened() } else { core.vertices };
+    for (index, &vertex) in (0..).zip(vertices) {
         let centre = frame.point(vertex);
         let normal = centre.direction().unwrap_or(-D::Vector::unit(1));
         let distance = radius - centre.length() - core.radius;
@@ -122,9 +137,24 @@ pub(super) fn ball_cast<D: Dim>(
         let aside = (vertex - direction * along).length();
         max(max((room - aside) * (room + aside), 0.0).sqrt() - along, 0.0)
     };
-    let (first, before) = largest(core.vertices.iter().map(|&v| -leaves_after(frame.point(v))));
-    let outward =
-        (frame.point(core.vertices[first]) - direction * before).direction().unwrap_or(direction);
-    let hit = Hit { fraction: before.abs() / length, point: outward * radius, normal: -outward };
+    let soonest = |vertices: &[D::Vector]| {
+        let (first, before) = largest(vertices.iter().map(|&v| -leaves_after(frame.point(v))));
+        (frame.point(vertices[first]), before)
+    };
+    let (mut first, mut before) = soonest(core.vertices);
+    for _ in (0..RIM_STEPS).filter(|_| core.is_curved()) {
+        let away = frame.local_vector(frame.origin - direction * before);
+        let found = soonest(rim_points(&core, away).as_flattened());
+        if found.1 > before {
+            (first, before) = found;
+        }
+    }
+    let outward = (first - direction * before).direction().unwrap_or(direction);
+    let hit = Hit {
+        fraction: before.abs() / length,
+        point: outward * radius,
+        normal: -outward,
+        element: 0,
+    };
     (hit.fraction <= 1.0).then_some(hit)
 }

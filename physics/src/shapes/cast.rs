@@ -84,16 +84,22 @@ impl<D: Dim> LinearCast<D> {
     ) -> Self {
         let length = super::ray::split(travel).map_or(0.0, |(_, length)| length);
         let size = if moving.reach() > 0.0 { moving.reach() } else { min(length, other_reach) };
-        let radius = match *moving {
-            Shape::Ball { radius } | Shape::Capsule { radius, .. } => radius,
-            _ => 0.0,
-        };
+        let radius = moving.rounding();
         Self { travel, target, start, length, tolerance: ARRIVED * size, radius }
     }
 
     /// Whether the travel leads along `normal`, rather than across it or back.
     pub fn closes(&self, normal: D::Vector) -> bool {
         self.travel.dot(normal) > GRAZING * self.length
+    }
+
+    /// Whether something that is touched before the move, along `normal`, is a hit.
+    pub fn hits_at_start(&self, normal: D::Vector) -> bool {
+        match self.start {
+            Start::Hit => true,
+            Start::HitIfApproaching => self.closes(normal),
+            Start::Ignore => false,
+        }
     }
 
     /// The hit on one convex feature, if it is no later than the fraction `limit`.
@@ -118,12 +124,7 @@ impl<D: Dim> LinearCast<D> {
         let within = max(self.target, 0.0) + self.length * limit + self.tolerance;
         let mut nearest = separation(D::Vector::ZERO, within)?;
         if nearest.distance <= self.target {
-            let hits = match self.start {
-                Start::Hit => true,
-                Start::HitIfApproaching => self.closes(nearest.normal),
-                Start::Ignore => false,
-            };
-            return hits.then_some((0.0, nearest));
+            return self.hits_at_start(nearest.normal).then_some((0.0, nearest));
         }
         let mut fraction = 0.0;
         for _ in 0..MAX_STEPS {

@@ -12,6 +12,8 @@ pub struct Manifold<D: Space> {
     pub points: [ManifoldPoint<D>; 4],
     /// How many of `points` count: up to two in 2D, and four in 3D.
     pub len: usize,
+    /// If `b` is a mesh, the element that the deepest point is on.
+    pub element: u32,
 }
 
 /// One point of a [`Manifold`].
@@ -43,6 +45,8 @@ pub struct Hit<D: Space> {
     pub point: D::Vector,
     /// A unit vector out of the shape that was hit.
     pub normal: D::Vector,
+    /// If that is a mesh, the element.
+    pub element: u32,
 }
 
 /// What a cast makes of something that it touches before it has moved.
@@ -100,7 +104,7 @@ impl<D: Space> Manifold<D> {
                 ..*point
             };
         }
-        Self { normal, points, len: self.len }
+        Self { normal, points, ..*self }
     }
 
     /// Whether there are points, and no number is infinite or NaN.
@@ -160,7 +164,12 @@ impl<D: Space> Separation<D> {
     /// The hit of a cast that ends here, if that is within its travel.
     #[inline(always)]
     pub(super) fn hit_at(&self, fraction: f32) -> Option<Hit<D>> {
-        (fraction <= 1.0).then_some(Hit { fraction, point: self.point, normal: -self.normal })
+        (fraction <= 1.0).then_some(Hit {
+            fraction,
+            point: self.point,
+            normal: -self.normal,
+            element: 0,
+        })
     }
 
     #[inline(always)]

@@ -27,6 +27,18 @@ pub enum ShapeError {
         /// The height, less both caps.
         length: f32,
     },
+    /// A box's edges are rounded by half its size, or more.
+    #[error("the box's edges are rounded by {radius}; that must be less than half its least size")]
+    Rounding {
+        /// The radius of the edges.
+        radius: f32,
+    },
+    /// The shape does not exist in this dimension.
+    #[error("the shape exists only in {needed}D")]
+    Dimension {
+        /// The dimension that it exists in.
+        needed: usize,
+    },
     /// A plane's normal is not a unit vector.
     #[error("the plane's normal has length {length}; it must have length 1")]
     Normal {
@@ -84,6 +96,72 @@ pub enum ShapeError {
         /// The number of rows.
         rows: usize,
     },
+    /// A grid or height field has no cell, or too many.
+    #[error(
+        "there are {found} cells; there must be from 1 to 268435456, and no more than 16777216 along one axis"
+    )]
+    CellCount {
+        /// How many there are in all.
+        found: usize,
+    },
+    /// A list does not have one value for each triangle, segment or cell.
+    #[error("there are {found} {what}; there must be {needed}")]
+    Length {
+        /// What the list holds.
+        what: &'static str,
+        /// How many were given.
+        found: usize,
+        /// How many there must be.
+        needed: usize,
+    },
+    /// An edit names a place that the shape does not have.
+    #[error("there is no {what} {index}; it must be less than {count}, their number")]
+    OutOfRange {
+        /// What is counted.
+        what: &'static str,
+        /// The position at fault.
+        index: usize,
+        /// How many there are.
+        count: usize,
+    },
+    /// An edit is for another kind of shape.
+    #[error("the collider is not {needed}")]
+    Kind {
+        /// The kind that the edit is for.
+        needed: &'static str,
+    },
+    /// A mesh file is missing or broken.
+    #[error("{} cannot be read as a mesh: {problem}", path.display())]
+    File {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The shape cannot take a scale.
+    #[error("the shape cannot take that scale: {reason}")]
+    Scale {
+        /// Why not.
+        reason: &'static str,
+    },
+}
+
+pub fn check_scale<V: Coordinates>(scale: V) -> Result<(), ShapeError> {
+    match scale.numbers().all(|factor| (1e-7..=LARGEST).contains(&factor.abs())) {
+        true => Ok(()),
+        false => Err(ShapeError::Scale {
+            reason: "each factor must be from 1e-7 to 1e7, of either sign",
+        }),
+    }
+}
+
+#[inline]
+pub(super) fn check_coordinate(index: usize, found: f32) -> Result<(), ShapeError> {
+    if (-LARGEST..=LARGEST).contains(&found) {
+        Ok(())
+    } else {
+        Err(ShapeError::Point { index, found })
+    }
 }
 
 pub(super) fn check_size(what: &'static str, found: f32) -> Result<(), ShapeError> {
@@ -100,9 +178,7 @@ pub(super) fn check_points<V: Coordinates>(points: &[V], needed: usize) -> Resul
         return Err(ShapeError::TooFewPoints { found: points.len(), needed });
     }
     for (index, point) in points.iter().enumerate() {
-        if let Some(found) = point.numbers().find(|x| !(-LARGEST..=LARGEST).contains(x)) {
-            return Err(ShapeError::Point { index, found });
-        }
+        point.numbers().try_for_each(|found| check_coordinate(index, found))?;
     }
     Ok(())
 }

@@ -24,6 +24,13 @@ impl<T: Copy, const N: usize> FixedVec<T, N> {
         self.len += 1;
     }
 
+    /// Puts the last value in place of another.
+    #[inline(always)]
+    pub fn swap_remove(&mut self, index: usize) {
+        self.len -= 1;
+        self.items[index] = self.items[self.len];
+    }
+
     #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;

@@ -10,9 +10,13 @@ mod contact;
 mod convex;
 mod d2;
 mod d3;
+#[cfg(feature = "decomposition")]
+mod decompose;
 mod dimension;
 mod error;
 
+#[cfg(feature = "mesh-files")]
+mod files;
 mod fixed_vec;
 mod hull;
 mod mass;
@@ -22,6 +26,7 @@ mod primitives;
 mod ray;
 mod raycast;
 mod reduce;
+mod scale;
 mod separation;
 mod shape;
 #[cfg(test)]
@@ -32,12 +37,18 @@ mod wireframe;
 pub(crate) use cast::cast;
 pub(crate) use collide::collide;
 pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Separation, Start};
+#[cfg(feature = "decomposition")]
+pub(crate) use decompose::decompose;
 pub use error::ShapeError;
+pub(crate) use error::check_scale;
+#[cfg(feature = "mesh-files")]
+pub(crate) use files::Triangles;
 pub use hull::Hull;
 pub use mass::MassProperties;
-pub use mesh::Mesh;
+pub use mesh::{Chunked, FacetList, Grid, HeightField, Mesh, MeshData};
 pub(crate) use ray::split;
 pub(crate) use raycast::raycast;
+pub(crate) use scale::scaled_placement;
 pub(crate) use separation::separation;
 pub(crate) use shape::Placed;
 pub use shape::Shape;

@@ -14,13 +14,22 @@ pub fn edges<D: Dim>(core: &Core<D>, line: &mut dyn FnMut(D::Vector, D::Vector))
     }
 }
 
+/// A quarter of a circle, from the end of one radius to that of another.
+pub fn quarter<D: Dim>(
+    centre: D::Vector,
+    from: D::Vector,
+    to: D::Vector,
+    line: &mut dyn FnMut(D::Vector, D::Vector),
+) {
+    let at = |step: usize| centre + (from * QUARTER[step] + to * QUARTER[6 - step]);
+    (0..6).for_each(|step| line(at(step), at(step + 1)));
+}
+
 /// The section through each pair of axes, a quarter at a time.
 pub fn capsule<D: Dim>(radius: f32, half_segment: f32, line: &mut dyn FnMut(D::Vector, D::Vector)) {
     let up = D::Vector::unit(1);
-    let mut quarter = |centre: D::Vector, u: D::Vector, v: D::Vector| {
-        let at = |step: usize| centre + (u * QUARTER[step] + v * QUARTER[6 - step]) * radius;
-        (0..6).for_each(|step| line(at(step), at(step + 1)));
-    };
+    let mut quarter =
+        |centre, u: D::Vector, v: D::Vector| quarter::<D>(centre, u * radius, v * radius, line);
     let sides = (0..D::AXES).step_by(2).map(D::Vector::unit).flat_map(|side| [side, -side]);
     for end in [up, -up] {
         for side in sides.clone() {

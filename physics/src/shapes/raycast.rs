@@ -8,8 +8,8 @@ use crate::math::{Coordinates, Pose};
 
 /// Where the line from `origin` to `origin + travel` first enters `b`.
 ///
-/// If it starts within the solid, `start` decides between a miss and a hit at fraction 0. A mesh
-/// has no inside. No travel, or travel that is not finite, is a miss.
+/// If it starts within the solid, `start` decides between a miss and a hit at fraction 0. Of
+/// meshes, only a grid has an inside. No travel, or travel that is not finite, is a miss.
 pub(crate) fn raycast<D: Dim>(
     origin: D::Vector,
     travel: D::Vector,
@@ -21,9 +21,19 @@ pub(crate) fn raycast<D: Dim>(
         origin: b.pose.local_point(origin),
         direction: D::unrotate(b.pose.rotation, direction),
     };
+    let mut element = 0;
     let result = match_shape!(b.shape,
         convex => convex.raycast(&ray),
-        Shape::Mesh(ref mesh) => mesh.raycast(&ray, length),
+        Shape::Mesh(ref mesh) => match mesh.element_holding(ray.origin) {
+            Some(holding) if start != Start::Ignore => {
+                element = holding;
+                RayResult::StartsInside
+            }
+            _ => mesh.raycast(&ray, length).map_or(RayResult::Miss, |(distance, normal, hit)| {
+                element = hit;
+                RayResult::Enters { distance, normal }
+            }),
+        },
         Shape::Plane { .. } | Shape::InsideBox { .. } => ray.behind_any(boundary::walls(b.shape)),
         Shape::InsideBall { radius } => ray.inside_ball(radius),
     );
@@ -31,10 +41,10 @@ pub(crate) fn raycast<D: Dim>(
         (RayResult::Enters { distance, normal }, _) if distance <= length => {
             let (point, normal) =
                 (origin + direction * distance, D::rotate(b.pose.rotation, normal));
-            Hit { fraction: distance.abs() / length, point, normal }
+            Hit { fraction: distance.abs() / length, point, normal, element }
         }
         (RayResult::StartsInside, Start::Hit) => {
-            Hit { fraction: 0.0, point: origin, normal: -direction }
+            Hit { fraction: 0.0, point: origin, normal: -direction, element }
         }
         (RayResult::StartsInside, Start::HitIfApproaching) => {
             let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(origin) };
@@ -43,6 +53,7 @@ pub(crate) fn raycast<D: Dim>(
                 fraction: 0.0,
                 point: origin,
                 normal: -deeper,
+                element,
             })?
         }
         _ => return None,

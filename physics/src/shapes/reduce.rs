@@ -7,7 +7,7 @@ use crate::shapes::fixed_vec::Each;
 
 /// A later point must beat an earlier one by this factor, or rounding would choose between the
 /// equal corners of a regular face afresh each tick.
-const CLEARLY: f32 = 1.005;
+const CLEARLY: f32 = 1.0025;
 /// A direction that is square to no likely edge, for choosing among equally deep points.
 const ASKEW: [f32; 3] = [0.83, 0.29, 0.47];
 /// A point that is this share of the margin further off than the deepest counts for half as much.
@@ -25,6 +25,18 @@ pub(super) fn reduce<D: Dim>(
     margin: f32,
     slop: f32,
 ) -> Manifold<D> {
+    reduce_towards(normal, points, margin, slop, None)
+}
+
+/// The same, where of equally deep points the furthest along a `spoke` is sure to be kept.
+#[inline]
+pub(super) fn reduce_towards<D: Dim>(
+    normal: D::Vector,
+    points: &[ManifoldPoint<D>],
+    margin: f32,
+    slop: f32,
+    spoke: Option<D::Vector>,
+) -> Manifold<D> {
     let mut manifold = Manifold::along(normal);
     let tie = TIE * slop;
     let apart = |a: &ManifoldPoint<D>, b: &ManifoldPoint<D>| {
@@ -35,16 +47,22 @@ pub(super) fn reduce<D: Dim>(
     {
         points.iter().for_each(|&point| manifold.push(point));
     } else {
-        choose(&mut manifold, points, tie, max(HALF_WEIGHT * margin, tie));
+        let outward = spoke.unwrap_or(D::Vector::from_fn(|axis| ASKEW[axis]));
+        choose(&mut manifold, points, tie, max(HALF_WEIGHT * margin, tie), outward);
     }
     manifold
 }
 
-fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: f32, near: f32) {
+fn choose<D: Dim>(
+    manifold: &mut Manifold<D>,
+    points: &[ManifoldPoint<D>],
+    tie: f32,
+    near: f32,
+    outward: D::Vector,
+) {
     let deepest = points.iter().fold(f32::MAX, |least, point| min(point.separation, least));
-    let askew = D::Vector::from_fn(|axis| ASKEW[axis]);
     let outermost = points.iter().map(|point| match point.separation <= deepest + tie {
-        true => askew.dot(point.position - points[0].position),
+        true => outward.dot(point.position - points[0].position),
         false => f32::MIN,
     });
     let first = points[largest(outermost).0];
@@ -56,7 +74,9 @@ fn choose<D: Dim>(manifold: &mut Manifold<D>, points: &[ManifoldPoint<D>], tie: 
         let (mut best, mut bar) = (None, 0.0);
         for point in points {
             let score = score(point.position - first.position);
-            let remoteness = if D::AXES == 2 { 1.0 } else { point.separation - deepest + near };
+            // Points that tie weigh the same, or a tremor would choose among them.
+            let remoteness =
+                if D::AXES == 2 { 1.0 } else { max(point.separation - deepest - tie, 0.0) + near };
             if score > least && score > bar * remoteness {
                 (best, bar) = (Some(*point), score * CLEARLY / remoteness);
             }

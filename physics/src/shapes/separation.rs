@@ -2,6 +2,7 @@
 
 use super::convex::round::Segment;
 use super::convex::{ConvexPair, CoreBuffer, Frame};
+use super::primitives::Frustum;
 use super::{Dim, Placed, Separation, Shape, boundary};
 use crate::math::Pose;
 
@@ -38,6 +39,16 @@ pub(super) fn convex_separation<D: Dim>(
         (&Shape::Ball { radius }, _, Some(b)) => Some(b.to_ball(pose.position, radius)),
         (&Shape::Ball { radius }, Shape::Hull(hull), _) => {
             hull.polytope().to_point(pose.position).map(|nearest| nearest.rounded(radius, 0.0))
+        }
+        (&Shape::Ball { radius }, Shape::RoundedHull { hull, radius: rounding }, _) => hull
+            .polytope()
+            .to_point(pose.position)
+            .map(|nearest| nearest.rounded(radius, *rounding)),
+        (&Shape::Ball { radius: ball }, &Shape::Cylinder { radius, half_height }, _) => {
+            Some(Frustum::cylinder(radius, half_height).to_point(pose.position).rounded(ball, 0.0))
+        }
+        (&Shape::Ball { radius: ball }, &Shape::Cone { radius, half_height }, _) => {
+            Some(Frustum::cone(radius, half_height).to_point(pose.position).rounded(ball, 0.0))
         }
         (&Shape::Capsule { radius, half_segment }, _, Some(b)) => {
             b.to_segment(&Segment::new(radius, half_segment, pose))

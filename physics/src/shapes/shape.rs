@@ -24,7 +24,15 @@ pub enum Shape<D: Dim> {
     Capsule { radius: f32, half_segment: f32 },
     /// A convex hull or polygon.
     Hull(Arc<Hull<D>>),
-    /// Triangles, or segments in 2D. Static only.
+    /// A cylinder along y, in 3D.
+    Cylinder { radius: f32, half_height: f32 },
+    /// A cone with its apex at +y and its origin at half its height, in 3D.
+    Cone { radius: f32, half_height: f32 },
+    /// All within `radius` of a box.
+    RoundedBox { half_size: D::Vector, radius: f32 },
+    /// All within `radius` of a hull.
+    RoundedHull { hull: Arc<Hull<D>>, radius: f32 },
+    /// Level geometry: triangles or segments, a height field, or a grid. Never dynamic.
     Mesh(Arc<Mesh<D>>),
     /// Solid below a plane through the origin.
     Plane { normal: D::Vector },
@@ -39,6 +47,13 @@ pub enum Shape<D: Dim> {
 pub struct Placed<'a, D: Dim> {
     pub shape: &'a Shape<D>,
     pub pose: Pose<D>,
+}
+
+impl<D: Dim> Placed<'_, D> {
+    /// If the shape is a mesh, the element that is nearest a point of the world.
+    pub fn element_near(&self, point: D::Vector) -> Option<u32> {
+        self.shape.as_mesh()?.element_near(self.pose.local_point(point))
+    }
 }
 
 /// A `match` on a `&Shape` whose first arm takes every convex shape, as a [`Convex`].
@@ -60,6 +75,23 @@ macro_rules! match_shape {
             }
             Shape::Hull(ref hull) => {
                 let $convex = &**hull;
+                $body
+            }
+            Shape::Cylinder { radius, half_height } => {
+                let $convex = primitives::Frustum::cylinder(radius, half_height);
+                $body
+            }
+            Shape::Cone { radius, half_height } => {
+                let $convex = primitives::Frustum::cone(radius, half_height);
+                $body
+            }
+            Shape::RoundedBox { half_size, radius } => {
+                let inner = primitives::Cuboid::<D> { half_size };
+                let $convex = primitives::Rounded { inner, radius };
+                $body
+            }
+            Shape::RoundedHull { ref hull, radius } => {
+                let $convex = primitives::Rounded { inner: &**hull, radius };
                 $body
             }
             $($other => $otherwise,)+
@@ -84,6 +116,20 @@ macro_rules! concave {
 pub(super) use concave;
 
 impl<D: Dim> Shape<D> {
+    /// A box with these outer extents, whose edges are rounded by `radius`, which may be 0.
+    pub fn rounded_box(half_size: D::Vector, radius: f32) -> Self {
+        match radius == 0.0 {
+            true => Self::Box { half_size },
+            false => Self::RoundedBox { half_size: half_size - D::Vector::splat(radius), radius },
+        }
+    }
+
+    /// All within `radius` of a hull, which may be 0.
+    pub fn rounded_hull(hull: Hull<D>, radius: f32) -> Self {
+        let hull = Arc::new(hull);
+        if radius == 0.0 { Self::Hull(hull) } else { Self::RoundedHull { hull, radius } }
+    }
+
     /// Refuses impossible sizes. Hulls and meshes were checked as they were built.
     pub fn check(&self) -> Result<(), ShapeError> {
         match_shape!(self,
@@ -169,10 +215,22 @@ impl<D: Dim> Shape<D> {
         )
     }
 
-    /// The centre of mass of a convex shape, in its own frame.
+    /// The middle of a convex shape, in its own frame: the centre of mass, rounding left out.
     #[inline]
     pub fn centroid(&self) -> D::Vector {
         match_shape!(self, convex => Convex::<D>::centroid(&convex), concave!() => D::Vector::ZERO)
+    }
+
+    /// Whether the shape is a cylinder or cone.
+    #[inline]
+    pub fn has_rim(&self) -> bool {
+        matches!(self, Self::Cylinder { .. } | Self::Cone { .. })
+    }
+
+    /// The mesh that this is, if it is one.
+    #[inline]
+    pub fn as_mesh(&self) -> Option<&Mesh<D>> {
+        if let Self::Mesh(mesh) = self { Some(mesh) } else { None }
     }
 
     /// A cheap bound on how far a convex shape reaches from its origin.

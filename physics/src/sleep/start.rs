@@ -3,6 +3,7 @@
 //! They have had no contacts, so their islands are found from their shapes and joints.
 
 use super::islands::Islands;
+use super::parking::PARK_SECONDS;
 use super::timers::SLEEP_SECONDS;
 use crate::bodies::{BitSet, BodySet, Flags, ForceDuration, Geometry, Motion, StepParams};
 use crate::contacts::{CollisionContext, ContactFilter};
@@ -31,6 +32,10 @@ pub fn mark_starting_sleepers<D: Dim>(
             && ForceDuration::ALL.iter().all(|&held| motion.forces.get(held, body).is_none())
         {
             motion.sleep_time[body] = SLEEP_SECONDS;
+        }
+        if geometry.serials[body] > last_serial && geometry.flags[body].has(Flags::KINEMATIC) {
+            // It is parked after its first pass, unless it moves in that.
+            motion.sleep_time[body] = PARK_SECONDS;
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::bodies::{CHUNK, Flags, Geometry, Motion, StepParams, ones};
 use crate::contacts::{CollisionContext, Path};
 use crate::map::Map;
 use crate::math::{Aabb, Coordinates, F32x8, max, min, with_lanes};
-use crate::shapes::{Dim, separation};
+use crate::shapes::{Dim, Start, cast, separation};
 use crate::solver::Joints;
 
 /// Collects the sleepers that must wake, in no order and with repeats, and wakes their islands.
@@ -97,16 +97,27 @@ fn touches<D: Dim>(
     awake: usize,
     sleeper: usize,
 ) -> bool {
-    let travel = motion.free_travel(awake, context.params.seconds);
-    let path =
-        Path::new(context.geometry, awake, travel, motion.spin(awake) * context.params.seconds);
+    let (geometry, seconds) = (context.geometry, context.params.seconds);
+    let (mut pair, mut travel) = ([awake, sleeper], motion.free_travel(awake, seconds));
+    let mut path = Path::new(geometry, awake, travel, motion.spin(awake) * seconds);
+    if geometry.flags[awake].has(Flags::LEVEL) {
+        let at_rest = Path::new(geometry, sleeper, D::Vector::ZERO, D::Angular::ZERO);
+        path = path.near(&at_rest, geometry.radius(sleeper));
+        // Only the second of a pair can be a mesh.
+        (pair, travel) = ([sleeper, awake], -travel);
+    }
     let near = context.slop(awake, sleeper) + min(path.swing(), 2.0 * path.swing_radius);
     let within = near + travel.length();
     let mut touches = false;
-    context.part_pairs([awake, sleeper], &context.geometry.origin(awake), within, |a, b| {
+    context.part_pairs(pair, &geometry.origin(pair[0]), within, |a, b| {
         touches = touches
             || separation(a.placed, b.placed, within).is_some_and(|gap| {
-                gap.distance < near + max(travel.dot(gap.normal), 0.0)
+                // The nearest triangle need not be the one that is in the way.
+                let is_hit = || {
+                    !b.placed.shape.is_convex()
+                        && cast(a.placed, travel, b.placed, near, Start::Hit).is_some()
+                };
+                (gap.distance < near + max(travel.dot(gap.normal), 0.0) || is_hit())
                     && context.material(&a, &b, gap.normal, gap.point).is_some()
             });
     });

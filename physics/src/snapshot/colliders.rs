@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::Corrupt;
 use super::encoding::{Encode, encode_slice, put, record, take, variants};
-use crate::bodies::{ColliderDef, Part};
+use crate::bodies::{ColliderDef, ColliderMaterial, Part};
 use crate::settings::Layer;
-use crate::shapes::{Dim, Hull, Mesh, Shape};
+use crate::shapes::{Dim, Hull, Shape};
 
 record!(ColliderDef<D: Dim> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
@@ -17,7 +17,7 @@ record!(ColliderDef<D: Dim> {
 
 record!(Part<D: Dim> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
-    sensor, one_way,
+    sensor, one_way, materials,
 });
 
 variants!(Shape<D: Dim> {
@@ -29,26 +29,22 @@ variants!(Shape<D: Dim> {
     5 => Plane { normal },
     6 => InsideBall { radius },
     7 => InsideBox { half_size },
+    8 => Cylinder { radius, half_height },
+    9 => Cone { radius, half_height },
+    10 => RoundedBox { half_size, radius },
+    11 => RoundedHull { hull, radius },
 });
+
+record!(ColliderMaterial<D: Dim> { friction, restitution, rolling_resistance, surface_velocity });
 
 impl<D: Dim> Encode for Hull<D> {
     fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
-        put(self.source(), out)
+        put(&(self.source(), self.scale()), out)
     }
 
     fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
-        Self::new(&take::<Vec<_>>(input)?).map_err(Corrupt::because)
-    }
-}
-
-impl<D: Dim> Encode for Mesh<D> {
-    fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
-        put(&(self.vertices(), self.facets(), self.skipped()), out)
-    }
-
-    fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
-        let (vertices, pieces, skipped) = take(input)?;
-        Self::rebuild(vertices, pieces, skipped).map_err(Corrupt::because)
+        let (points, scale): (Vec<_>, _) = take(input)?;
+        Self::new(&points).and_then(|hull| hull.scaled(scale)).map_err(Corrupt::because)
     }
 }
 

@@ -32,6 +32,7 @@ mod error;
 mod joints;
 mod layers;
 mod lineage;
+mod meshes;
 mod pairs;
 mod pending;
 mod registered;

@@ -4,6 +4,7 @@ use hecs::Entity;
 
 use super::encoding::{Encode, record};
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
+use crate::bodies::TouchedPart;
 use crate::bodies::{BodySet, Flags, Geometry};
 use crate::events::{
     ActivePairs, BodyRef, ContactHandler, ContactPair, EventDetector, OverlapPair, Pair,
@@ -87,6 +88,7 @@ fn rises(pairs: &[impl Pair]) -> bool {
 record!(SavedPairs<D: Dim> {
     contacts, overlaps, blocks, handled, watchers_changed, scans_sleepers, sensors_stale,
 } skip { stored });
-record!(ContactPair<D: Dim> { bodies, normal, point, impulse, blocking });
+record!(ContactPair<D: Dim> { bodies, normal, point, parts, impulse, blocking });
+record!(TouchedPart { index, element, material, layer });
 record!(OverlapPair { sensor, part, other, other_part });
 record!(BodyRef { serial, index, entity });

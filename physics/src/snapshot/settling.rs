@@ -34,7 +34,9 @@ impl<D: Dim> Section for Settling<D> {
         self.easing.extend(motion.easing.iter().map(|body| body as u32));
         self.samples.clear();
         let resting = geometry.awake.iter().take_while(|&body| body < islands.samples.len());
-        self.samples.extend(resting.filter(|&body| motion.sleep_time[body] > 0.0).map(|body| {
+        let is_timed =
+            |&body: &usize| motion.sleep_time[body] > 0.0 && geometry.is_awake_dynamic(body as u32);
+        self.samples.extend(resting.filter(is_timed).map(|body| {
             let RestSample { velocity, change } = islands.samples[body];
             SavedRestSample { body: body as u32, velocity: velocity.get(), change }
         }));

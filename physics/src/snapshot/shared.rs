@@ -3,9 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Corrupt;
-use super::encoding::{Encode, record};
-
 /// A table of shared values, each once.
 #[derive(Clone, Debug)]
 pub struct Shared<T> {
@@ -40,5 +37,3 @@ impl<T> Shared<T> {
         self.last
     }
 }
-
-record!(Shared<T: Encode> { values } skip { places, last });

@@ -103,7 +103,9 @@ impl<D: Dim> SavedBody<D> {
     pub fn check(&self, kind: BodyKind) -> Result<BodySummary, Corrupt> {
         let fits = match kind {
             BodyKind::Dynamic => !self.steered,
-            BodyKind::Kinematic => self.awake,
+            BodyKind::Kinematic => {
+                self.awake || self.written || (self.velocity, self.spin) == Default::default()
+            }
             BodyKind::Static => !self.awake && !self.steered,
         };
         require(fits, "a body is in a state that its kind cannot be in")?;

@@ -18,6 +18,8 @@ const RUN: usize = 4;
 const CLASSES: usize = 3;
 /// Fewer constraints than this would leave such rows half empty.
 const CLASSED_FROM: usize = 192;
+/// How often the constraints that found no colour are all tried again.
+const MOST_ROUNDS: usize = 16;
 
 /// A constraint and its two solver indices.
 type Constraint = (u32, [u32; 2]);
@@ -72,10 +74,15 @@ impl Colouring {
         let [mut spilt, mut spare] = self.spilt.each_mut();
         place(constraints, rows, spilt);
         // A body with more constraints than there are colours takes more rounds.
-        while !spilt.is_empty() {
+        for _ in 0..MOST_ROUNDS {
             (spilt, spare) = (spare, spilt);
             place(spare.drain(..), rows, spilt);
         }
+        // More rounds would cost the square of its constraints. So few at a time always fit.
+        for few in spilt.chunks(COLOURS) {
+            place(few.iter().copied(), rows, spare);
+        }
+        spilt.clear();
         rows.retain(|row| row[0] != EMPTY);
     }
 }

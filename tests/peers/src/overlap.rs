@@ -85,12 +85,13 @@ pub fn reach(shape: Shape) -> f32 {
         Shape::Ball { radius } => radius,
         Shape::Box { half_size } => half_size.length(),
         Shape::Capsule { radius, half_segment } => radius + half_segment,
+        Shape::Cylinder { radius, half_height } => radius.hypot(half_height),
     }
 }
 
 type Placed<'a> = (Shape, &'a State);
 
-/// The depth over the radius; negative when apart, and zero for two boxes.
+/// The depth over the radius; negative when apart, and zero unless one is a ball or a capsule.
 fn depth(a: Placed<'_>, b: Placed<'_>) -> f32 {
     match (core(a), core(b)) {
         (Some((radius, half)), other) => {
@@ -110,7 +111,7 @@ fn core((shape, state): Placed<'_>) -> Option<(f32, Vec3)> {
         Shape::Capsule { radius, half_segment } => {
             Some((radius, state.rotation * Vec3::Y * half_segment))
         }
-        Shape::Box { .. } => None,
+        Shape::Box { .. } | Shape::Cylinder { .. } => None,
     }
 }
 
@@ -121,6 +122,10 @@ fn distance((shape, state): Placed<'_>, point: Vec3) -> f32 {
         Shape::Ball { radius } => local.length() - radius,
         Shape::Capsule { radius, half_segment: half } => {
             local.distance(Vec3::Y * local.y.clamp(-half, half)) - radius
+        }
+        Shape::Cylinder { radius, half_height } => {
+            let beyond = [local.x.hypot(local.z) - radius, local.y.abs() - half_height];
+            beyond[0].max(0.0).hypot(beyond[1].max(0.0)) + beyond[0].max(beyond[1]).min(0.0)
         }
         Shape::Box { half_size } => {
             let mut beyond = local.abs() - half_size;

@@ -69,6 +69,7 @@ fn size(shape: Shape, dimension: usize) -> f32 {
         Shape::Box { half_size } => {
             return (half_size * 2.0).to_array()[..dimension].iter().product();
         }
+        Shape::Cylinder { radius, half_height } => return 2.0 * PI * radius * radius * half_height,
         Shape::Ball { radius } => (radius, 0.0),
         Shape::Capsule { radius, half_segment } => (radius, half_segment),
     };
@@ -88,7 +89,8 @@ fn enclosure(layout: &Layout) -> (Vec3, Vec3) {
             Shape::Box { half_size } => {
                 Vec3::AXES.map(|axis| turned(axis * half_size)).iter().sum()
             }
-            Shape::Capsule { radius, half_segment } => turned(Vec3::Y * half_segment) + radius,
+            Shape::Capsule { radius, half_segment: half }
+            | Shape::Cylinder { radius, half_height: half } => turned(Vec3::Y * half) + radius,
         };
         (low, high) = (low.min(start.position - extent), high.max(start.position + extent));
     }

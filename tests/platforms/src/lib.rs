@@ -23,6 +23,20 @@ mod d2 {
     const HOLLOW: fn(f32) -> Surface = Surface::inside_circle;
     const SOCKET: fn(Entity, Entity) -> Joint = Joint::hinge;
 
+    /// Rows of tiles, `width` long.
+    fn cell_rows(cells: &[u8], width: usize) -> Collider {
+        Collider::tiles(cells, [width, cells.len() / width], xy(0.5, 0.5)).unwrap()
+    }
+
+    /// Each rounded shape in turn.
+    fn prop(nth: usize) -> Collider {
+        match nth % 2 {
+            0 => Collider::rounded_cuboid(xy(0.7, 0.5), 0.1),
+            _ => Collider::rounded_polygon(&[xy(-0.3, -0.2), xy(0.3, -0.2), xy(0.0, 0.3)], 0.1)
+                .unwrap(),
+        }
+    }
+
     /// A roof, as a closed chain.
     fn ridge() -> Collider {
         Collider::chain(&[xy(-3.0, 0.0), xy(3.0, 0.0), xy(0.0, 1.5)], true).unwrap()
@@ -38,6 +52,26 @@ mod d3 {
     const GLOBE: fn(f32) -> Surface = Surface::sphere;
     const HOLLOW: fn(f32) -> Surface = Surface::inside_sphere;
     const SOCKET: fn(Entity, Entity) -> Joint = |a, b| Joint::ball(a, b).with_swing_limit(1.0);
+
+    /// Rows of voxels, `width` long and six deep.
+    fn cell_rows(cells: &[u8], width: usize) -> Collider {
+        Collider::voxels(&cells.repeat(6), [width, cells.len() / width, 6], xyz(0.5, 0.5, 1.0))
+            .unwrap()
+    }
+
+    /// Each round or rounded shape in turn.
+    fn prop(nth: usize) -> Collider {
+        match nth % 5 {
+            0 => Collider::rounded_cuboid(xyz(0.7, 0.5, 0.6), 0.1),
+            1 => Collider::rounded_hull(
+                &[Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|it| it * 0.25),
+                0.1,
+            )
+            .unwrap(),
+            2 => Collider::cone(0.4, 0.7),
+            _ => Collider::cylinder(0.35, 0.7),
+        }
+    }
 
     /// A roof, as a mesh.
     fn ridge() -> Collider {

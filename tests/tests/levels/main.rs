@@ -1,4 +1,4 @@
-//! Meshes, height fields and chains are as solid and as smooth as they look.
+//! Meshes, height fields, chains and grids are as solid and as smooth as they look.
 
 #![allow(clippy::duplicate_mod, reason = "`both` is compiled once for each dimension")]
 
@@ -8,6 +8,17 @@ mod d2 {
     use scree_tests::d2::*;
     mod both;
     mod chains;
+
+    /// A grid of `width` by `height` cells of one `size`, which `cell` fills by x and y.
+    fn grid([width, height]: [usize; 2], size: f32, cell: impl Fn(usize, usize) -> u8) -> Collider {
+        let cells: Vec<_> = (0..width * height).map(|at| cell(at % width, at / width)).collect();
+        Collider::tiles(&cells, [width, height], Vec2::splat(size)).unwrap()
+    }
+
+    /// Sets all of a [`grid`] at one x and y.
+    fn set_cell(grid: &mut Collider, [x, y]: [usize; 2], value: u8) {
+        grid.set_cell([x, y], value).unwrap();
+    }
 
     fn any_rotation(random: &mut Random) -> Rot2 {
         turn(random.between(-3.2, 3.2))
@@ -31,7 +42,25 @@ mod d3 {
     use scree_physics::Random;
     use scree_tests::d3::*;
     mod both;
+    mod cylinders;
     mod meshes;
+    #[cfg(feature = "models")]
+    mod models;
+    mod scenes;
+    mod terrain;
+
+    /// A grid of `width` by `height` cells of one `size`, which `cell` fills by x and y. It is nine
+    /// deep, about z = 0.
+    fn grid([width, height]: [usize; 2], size: f32, cell: impl Fn(usize, usize) -> u8) -> Collider {
+        let cells: Vec<_> = (0..width * height).map(|at| cell(at % width, at / width)).collect();
+        let voxels = Collider::voxels(&cells.repeat(9), [width, height, 9], Vec3::splat(size));
+        voxels.unwrap().with_offset(Transform::at(0.0, 0.0, -4.5 * size))
+    }
+
+    /// Sets all of a [`grid`] at one x and y.
+    fn set_cell(grid: &mut Collider, [x, y]: [usize; 2], value: u8) {
+        (0..9).for_each(|z| grid.set_cell([x, y, z], value).unwrap());
+    }
 
     fn any_rotation(random: &mut Random) -> Quat {
         Quat::from_array([(); 4].map(|()| random.between(-1.0, 1.0))).normalize()

@@ -27,8 +27,8 @@ pub struct Gpu {
     shadow_map: Binding<wgpu::TextureView>,
     /// Every instance of the frame, one batch after another.
     instances: wgpu::Buffer,
-    /// By [`Model::id`].
-    vertices: HashMap<u64, wgpu::Buffer>,
+    /// By [`Model::id`]: as many buffers as its vertices need.
+    vertices: HashMap<u64, Vec<wgpu::Buffer>>,
 }
 
 impl Gpu {
@@ -98,13 +98,22 @@ impl Gpu {
         if size > self.instances.size() {
             self.instances = buffer(&self.device, size, usage);
         }
+        let triangles =
+            self.device.limits().max_buffer_size.min(1 << 30) as usize / (3 * size_of::<Vertex>());
         let mut old = std::mem::take(&mut self.vertices);
         for model in picture.models.iter() {
-            let contents = bytemuck::cast_slice(&model.vertices);
-            let new = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-            let kept = old.remove(&model.id);
-            let buffer = kept.unwrap_or_else(|| self.device.create_buffer_init(&new));
-            self.vertices.insert(model.id, buffer);
+            let upload = |vertices: &[Vertex]| {
+                let contents = bytemuck::cast_slice(vertices);
+                self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                    label: None,
+                    contents,
+                    usage,
+                })
+            };
+            let buffers = old
+                .remove(&model.id)
+                .unwrap_or_else(|| model.vertices.chunks(3 * triangles).map(upload).collect());
+            self.vertices.insert(model.id, buffers);
         }
     }
 }
@@ -113,7 +122,7 @@ impl Gpu {
 enum Corners {
     /// The shader makes this many.
     Implied(u32),
-    Listed(wgpu::Buffer),
+    Listed(Vec<wgpu::Buffer>),
 }
 
 /// One draw call, and another if it casts a shadow.
@@ -136,14 +145,16 @@ impl Batch {
 
     fn draw(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
-        let count = match &self.corners {
-            Corners::Implied(count) => *count,
-            Corners::Listed(vertices) => {
-                pass.set_vertex_buffer(1, vertices.slice(..));
-                (vertices.size() as usize / size_of::<Vertex>()) as u32
+        match &self.corners {
+            Corners::Implied(count) => pass.draw(0..*count, self.instances.clone()),
+            Corners::Listed(buffers) => {
+                for vertices in buffers {
+                    pass.set_vertex_buffer(1, vertices.slice(..));
+                    let count = (vertices.size() as usize / size_of::<Vertex>()) as u32;
+                    pass.draw(0..count, self.instances.clone());
+                }
             }
-        };
-        pass.draw(0..count, self.instances.clone());
+        }
     }
 }
 

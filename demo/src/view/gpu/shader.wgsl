@@ -182,7 +182,7 @@ fn place(model: Instance, vertex: Vertex) -> vec3f {
 @vertex
 fn model_vertex(model: Instance, vertex: Vertex) -> Model {
     let world = place(model, vertex);
-    return Model(on_screen(world), world, turn(model.rotation, vertex.normal), model.colour, model.marking, vertex.end);
+    return Model(on_screen(world), world, turn(model.rotation, normalize(vertex.normal / model.size)), model.colour, model.marking, vertex.end);
 }
 
 @vertex

@@ -38,6 +38,20 @@ pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D2>, camera: &
                 layer.push(along(tile(half, thickness), a.midpoint(b), b - a));
             }
         }
+        PartShape::RoundedCuboid { size, radius } => layer.push(tile(size / 2.0, radius)),
+        PartShape::RoundedHull { faces, radius } => {
+            let Some(owner) = part.owner else { return };
+            let build = || models::polygon(&models::rounded_outline(faces.vertices(), radius));
+            picture.models.rounded(owner, faces.vertices(), radius, build).add(base);
+        }
+        PartShape::Grid(cells) => {
+            let ([columns, ..], size) = (cells.counts(), cells.cell_size());
+            for (index, _) in cells.iter().enumerate().filter(|&(_, cell)| cell != 0) {
+                let centre =
+                    (Vec2::new((index % columns) as f32, (index / columns) as f32) + 0.5) * size;
+                layer.push(tile(size.abs() / 2.0, 0.0).offset(centre.extend(0.0), Quat::IDENTITY));
+            }
+        }
         PartShape::Plane { normal } => {
             // A slab that outreaches the view, under the part of the line that is in it.
             let seen = (base.rotation().inverse() * (camera.target - base.position())).truncate();
@@ -49,7 +63,7 @@ pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D2>, camera: &
             picture.tiles_behind.push(room(Vec2::splat(radius), radius));
         }
         PartShape::InsideCuboid { size } => picture.tiles_behind.push(room(size / 2.0, 0.0)),
-        _ => {}
+        other => unreachable!("{other:?} has no drawing"),
     }
 }
 

@@ -4,7 +4,7 @@ use scree_physics::d3::prelude::*;
 
 use super::instance::{Instance, Marking};
 use super::lists::{DrawnPart, Picture};
-use super::models::{Primitive, Vertex, facet, inside_out};
+use super::models::{Primitive, Vertex, facet, inside_out, rounded};
 use super::palette;
 use crate::view::camera::Camera;
 
@@ -33,6 +33,23 @@ pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D3>, camera: &
             let build = || triangles(faces, matches!(part.shape, PartShape::Mesh(_)));
             models.own(owner, faces.vertices(), build).add(base);
         }
+        PartShape::Cylinder { radius, height } => models
+            .primitive(Primitive::Cylinder)
+            .add(base.sized(Vec3::new(radius, height / 2.0, radius), 0.0)),
+        PartShape::Cone { radius, height } => models
+            .primitive(Primitive::Cone)
+            .add(base.sized(Vec3::new(radius, height / 2.0, radius), 0.0)),
+        PartShape::RoundedCuboid { size, radius } => models.rounded_box(size, radius).add(base),
+        PartShape::RoundedHull { faces, radius } => {
+            let Some(owner) = part.owner else { return };
+            models
+                .rounded(owner, faces.vertices(), radius, || rounded(faces.vertices(), radius))
+                .add(base);
+        }
+        PartShape::Grid(cells) => {
+            let (Some(owner), faces) = (part.owner, cells.faces()) else { return };
+            models.own(owner, faces.vertices(), || triangles(faces, false)).add(base);
+        }
         PartShape::Plane { normal } => {
             // A square under the eye, that reaches to where the haze hides it.
             let eye = base.rotation().inverse() * (camera.eye() - base.position());
@@ -46,7 +63,7 @@ pub fn draw(picture: &mut Picture, part: DrawnPart<scree_physics::D3>, camera: &
         PartShape::InsideCuboid { size } => {
             models.primitive(Primitive::Room).backdrop.push(base.sized(size / 2.0, 0.0));
         }
-        _ => {}
+        other => unreachable!("{other:?} has no drawing"),
     }
 }
 

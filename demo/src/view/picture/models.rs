@@ -6,13 +6,13 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bytemuck::{Pod, Zeroable};
 use scree_physics::Dim;
-use scree_physics::generic::Collider;
-use scree_physics::glam::Vec3;
+use scree_physics::generic::{Collider, PartShape};
+use scree_physics::glam::{Vec2, Vec3};
 
 use super::instance::Instance;
 
-/// The facets round a capsule or dome, and from its equator to a pole.
-const FACETS: [u8; 2] = [20, 5];
+/// The facets round a capsule, cylinder or dome, and from its equator to a pole.
+const FACETS: [u8; 2] = [24, 6];
 
 /// `Vertex` in the shader.
 #[repr(C)]
@@ -41,6 +41,8 @@ pub struct Model {
 pub enum Primitive {
     Cube,
     Capsule,
+    Cylinder,
+    Cone,
     /// A cube, seen from within.
     Room,
     /// A sphere, seen from within.
@@ -54,6 +56,8 @@ enum Key {
     Primitive(Primitive),
     /// The address of the vertices of a hull or mesh.
     Own(usize),
+    /// The same for a rounded hull, or 0 for a box; and the bits of its size and radius.
+    Rounded(usize, [u32; 4]),
 }
 
 /// The models in use, each with this frame's instances.
@@ -94,6 +98,28 @@ impl Models {
         self.get(Key::Own(corners.as_ptr().addr()), || (build(), Some(Box::new(owner.clone()))))
     }
 
+    /// The model of all within `radius` of the hull of `owner` that has these `corners`.
+    pub fn rounded<D: Dim>(
+        &mut self,
+        owner: &Collider<D>,
+        corners: &[D::Vector],
+        radius: f32,
+        build: impl FnOnce() -> Vec<Vertex>,
+    ) -> &mut Model {
+        let key = Key::Rounded(corners.as_ptr().addr(), [radius.to_bits(); 4]);
+        self.get(key, || (build(), Some(Box::new(owner.clone()))))
+    }
+
+    /// The model of a box whose edges are rounded by `radius`.
+    pub fn rounded_box(&mut self, size: Vec3, radius: f32) -> &mut Model {
+        self.get(Key::Rounded(0, size.extend(radius).to_array().map(f32::to_bits)), || {
+            let corner =
+                |bits: u8| Vec3::from([0, 1, 2].map(|axis| f32::from(bits >> axis & 1) - 0.5));
+            let corners: Vec<_> = (0..8).map(|bits| corner(bits) * (size - 2.0 * radius)).collect();
+            (rounded(&corners, radius), None)
+        })
+    }
+
     fn get(
         &mut self,
         key: Key,
@@ -129,6 +155,8 @@ impl Primitive {
                 .flat_map(|[out, u, v]| [square(out, u, v), square(-out, v, u)].concat())
                 .collect(),
             Self::Capsule => capsule(),
+            Self::Cylinder => frustum(1.0),
+            Self::Cone => frustum(0.0),
             Self::Room => inside_out(&Self::Cube.vertices()),
             Self::Dome => inside_out(&capsule()),
             Self::Floor => square(Vec3::ZERO, Vec3::Z, Vec3::X),
@@ -176,4 +204,56 @@ fn capsule() -> Vec<Vertex> {
         [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].map(|(v, u)| vertex(pair[v], step + u))
     };
     rings.windows(2).flat_map(|pair| (0..around).flat_map(move |step| patch(pair, step))).collect()
+}
+
+/// A cylinder or cone from -1 to 1, whose top has this radius.
+fn frustum(top: f32) -> Vec<Vertex> {
+    let around = FACETS[0];
+    let spoke = |step: u8| {
+        let (x, z) = (TAU * f32::from(step) / f32::from(around)).sin_cos();
+        Vec3::new(x, 0.0, z)
+    };
+    let at = |end: usize, step: u8| spoke(step) * [1.0, top][end] + Vec3::Y * [-1.0, 1.0][end];
+    let vertex = |end: usize, step: u8| {
+        let normal = (spoke(step) * 2.0 + Vec3::Y * (1.0 - top)).normalize();
+        Vertex { position: at(end, step).into(), normal: normal.into(), end: 0.0 }
+    };
+    let side = (0..around).flat_map(|step| {
+        [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].map(|(end, next)| vertex(end, step + next))
+    });
+    let rim = |end| (0..around).map(|step| at(end, step)).collect::<Vec<_>>();
+    side.chain(inside_out(&facet(&rim(0)))).chain(facet(&rim(1))).collect()
+}
+
+/// All within `radius` of the hull of `corners`: the hull of a ball at each.
+pub fn rounded(corners: &[Vec3], radius: f32) -> Vec<Vertex> {
+    let mut ball: Vec<_> = capsule().iter().map(|vertex| vertex.position).collect();
+    ball.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+    ball.dedup();
+    let points: Vec<_> = corners
+        .iter()
+        .flat_map(|&corner| ball.iter().map(move |&out| corner + Vec3::from(out) * radius))
+        .collect();
+    let Ok(hull) = Collider::hull(&points) else { return Vec::new() };
+    let Some(PartShape::Hull(faces)) = hull.parts().next().map(|part| part.shape()) else {
+        return Vec::new();
+    };
+    let corners = |face: &[u32]| {
+        face.iter().map(|&index| faces.vertices()[index as usize]).collect::<Vec<_>>()
+    };
+    faces.iter().flat_map(|face| facet(&corners(face))).collect()
+}
+
+/// The outline of all within `radius` of a polygon, whose corners run anticlockwise.
+pub fn rounded_outline(corners: &[Vec2], radius: f32) -> Vec<Vec3> {
+    let outward =
+        |side: usize| -(corners[(side + 1) % corners.len()] - corners[side]).perp().normalize();
+    let arc = |corner: usize| {
+        let before = outward((corner + corners.len() - 1) % corners.len());
+        let step = before.angle_to(outward(corner)) / f32::from(FACETS[1]);
+        (0..=FACETS[1]).map(move |nth| {
+            corners[corner] + Vec2::from_angle(step * f32::from(nth)).rotate(before) * radius
+        })
+    };
+    (0..corners.len()).flat_map(arc).map(|point| point.extend(0.0)).collect()
 }

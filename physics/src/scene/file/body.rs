@@ -2,7 +2,7 @@
 
 use super::builder::{SceneBuilder, collider};
 use super::character::{self, CharacterTable};
-use super::material::{Factor, Fraction, Mass, table_with_material};
+use super::material::{Factor, Fraction, Mass, MaterialTable, set_materials, table_with_material};
 use super::placement::{or_zero, transform};
 use super::repeat::RepeatTable;
 use super::shape::{BodyShape, PartsBuilder};
@@ -37,6 +37,10 @@ table_with_material! {
         /// In radians a second; one number in 2D.
         angular_velocity: Option<Numbers>,
         offset: Option<OffsetTable>,
+        /// What the shape and its offset are stretched by: one number, or one for each axis.
+        scale: Option<Numbers>,
+        /// Those that triangles, segments and cells number from 1.
+        materials: Option<Vec<MaterialTable>>,
         repeat: Option<RepeatTable>,
         /// Kilograms in a cubic unit of length; in 2D, a square one.
         density: Option<Mass>,
@@ -222,9 +226,11 @@ impl BodyTable {
         if let Some(OffsetTable { position, rotation_degrees }) = &self.offset {
             parent.offset = transform::<D>(position, rotation_degrees).at("offset")?.pose();
         }
-        let is_static = self.kind() == BodyKind::Static;
-        let mut builder = PartsBuilder { layers, budget, is_static, parts: Vec::new() };
+        set_materials(&mut parent, &self.materials, budget).at("materials")?;
+        let (files, is_dynamic) = (&scene.mesh_files, self.kind() == BodyKind::Dynamic);
+        let mut builder = PartsBuilder { layers, budget, files, is_dynamic, parts: Vec::new() };
         builder.add(self.shape.as_ref().unwrap_or(&BodyShape::PLACEHOLDER), &parent).at("shape")?;
+        builder.scale(0, &self.scale).at("scale")?;
 
         let mut collider_def = ColliderDef::new(builder.parts);
         set(&mut collider_def.report_contacts, self.report_contacts);

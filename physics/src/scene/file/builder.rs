@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use hecs::{Entity, World};
 
+use super::mesh_files::MeshFiles;
 use crate::bodies::{BodyDef, BodyProperties, ColliderDef};
 use crate::components::{Collider, Name, Transform};
-use crate::config::{Budget, Mistake, TableText, push_lean};
+use crate::config::{Budget, Document, Mistake, TableText, push_lean};
 use crate::math::mix;
 use crate::scene::components::Extra;
 use crate::scene::contents::Scene;
@@ -32,6 +33,7 @@ const SUGGESTED_NAMES: usize = 20_000;
 pub(super) struct SceneBuilder<'d, D: Dim> {
     scene: Scene<D>,
     budget: &'d Budget,
+    pub mesh_files: MeshFiles<D>,
     /// Where the ids of each entry end.
     id_ends: Vec<u32>,
     names: BTreeMap<Arc<str>, NamedBodies>,
@@ -54,14 +56,15 @@ impl<'d, D: Dim> SceneBuilder<'d, D> {
     /// What each table takes, at the least. The caller of [`Self::new`] counts it.
     pub const ENTRY_BYTES: usize = size_of::<Entry<D>>() + size_of::<u32>();
 
-    pub fn new(settings: Settings, entry_count: usize, budget: &'d Budget) -> Self {
+    pub fn new(settings: Settings, entry_count: usize, document: &'d Document) -> Self {
         Self {
             scene: Scene {
                 settings,
                 entries: Vec::with_capacity(entry_count),
                 deferred: Vec::new(),
             },
-            budget,
+            budget: document.budget(),
+            mesh_files: MeshFiles::beside(document.file()),
             id_ends: Vec::with_capacity(entry_count),
             names: BTreeMap::new(),
             distrusted: BTreeSet::new(),

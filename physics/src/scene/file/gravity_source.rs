@@ -2,7 +2,7 @@
 
 use super::builder::SceneBuilder;
 use super::placement::transform;
-use super::shape::Size;
+use super::size::Size;
 use crate::components::GravitySource;
 use crate::config::{Acceleration, Mistake, Numbers, TableText, set, table};
 use crate::scene::entry::Template;

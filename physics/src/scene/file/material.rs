@@ -1,11 +1,49 @@
 //! The keys that say what a shape is made of.
 
-use crate::config::bounded;
+use std::sync::Arc;
+
+use crate::bodies::{ColliderMaterial, Part};
+use crate::config::{At, Budget, Mistake, Numbers, bounded, set, table};
+use crate::shapes::Dim;
 
 bounded! {
     Fraction(real f32) = 0.0, 1.0, "a number from 0 to 1";
     Factor(real f32) = 0.0, 1e6, "a number from 0 to 1000000";
     Mass(real f32) = 1e-15, 1e15, "a number above 0, from 1e-15 to 1e15";
+}
+
+table! {
+    /// What some triangles, segments or cells are made of. What it leaves out, it takes from the body.
+    pub(super) struct MaterialTable {
+        friction: Option<Factor>,
+        restitution: Option<Fraction>,
+        rolling_resistance: Option<Factor>,
+        surface_velocity: Option<Numbers>,
+    }
+}
+
+/// The `materials` key.
+pub(super) fn set_materials<D: Dim>(
+    part: &mut Part<D>,
+    written: &Option<Vec<MaterialTable>>,
+    budget: &Budget,
+) -> Result<(), Mistake> {
+    let Some(written) = written else { return Ok(()) };
+    if written.len() > u8::MAX.into() {
+        return Err(Mistake::must_be("a list of at most 255"));
+    }
+    budget.keep(written.len() * size_of::<ColliderMaterial<D>>())?;
+    let mut materials = vec![part.material(0); written.len()];
+    for (nth, (material, written)) in materials.iter_mut().zip(written).enumerate() {
+        set(&mut material.friction, written.friction);
+        set(&mut material.restitution, written.restitution);
+        set(&mut material.rolling_resistance, written.rolling_resistance);
+        if let Some(velocity) = &written.surface_velocity {
+            material.surface_velocity = velocity.coordinates().at("surface_velocity").at(nth)?;
+        }
+    }
+    part.materials = (!materials.is_empty()).then(|| Arc::new(materials));
+    Ok(())
 }
 
 /// Declares a table that has the keys of a material too, and a `apply_material` method that applies them.

@@ -14,13 +14,16 @@ mod character;
 mod gravity_source;
 mod ignore;
 mod joint;
+mod level;
 mod material;
+mod mesh_files;
 mod pairing;
 mod placement;
 mod repeat;
 mod root;
 mod shape;
 mod shape_memory;
+mod size;
 mod surface;
 
 #[cfg(feature = "schema")]

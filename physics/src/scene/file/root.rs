@@ -75,7 +75,7 @@ pub(in crate::scene) fn read_scene<D: Dim>(
         Ok((settings.unwrap_or_else(|| base.clone()), entry_count))
     })?;
 
-    let mut scene = SceneBuilder::new(settings, entry_count, document.budget());
+    let mut scene = SceneBuilder::new(settings, entry_count, document);
     let mut has_ignore = false;
     document.for_each("body", |table| {
         has_ignore |= table.has("ignore");

@@ -1,21 +1,18 @@
 //! The `shape` key of a body.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use super::material::{Mass, table_with_material};
+use super::level::{ChainTable, HeightFieldTable, MeshTable, TilesTable, VoxelsTable};
+use super::material::{Mass, MaterialTable, set_materials, table_with_material};
+use super::mesh_files::MeshFiles;
 use super::placement::transform;
-use super::shape_memory::{count_hull, count_hull_corners, count_mesh};
+use super::shape_memory::{count_hull, count_hull_corners};
+use super::size::{Size, impossible};
 use crate::bodies::Part;
-use crate::config::{At, Budget, Finite, Mistake, Numbers, bounded, set, table};
-use crate::math::{D2, D3};
+use crate::config::{At, Budget, Mistake, Numbers, set, table};
+use crate::math::{Coordinates, Pose};
 use crate::settings::Layers;
-use crate::shapes::{Dim, Hull, Mesh, Shape, ShapeError};
-
-bounded! {
-    Size(real f32) = 1e-18, 1e7, "a length above 0 and at most 10000000";
-    VertexIndex(whole u32) = 0, u32::MAX, "a whole number, 0 or more";
-}
+use crate::shapes::{Dim, Hull, Mesh, Shape};
 
 table! {
     /// The shape of a body. Give exactly one.
@@ -32,14 +29,30 @@ table! {
         Hull(HullTable),
         /// The 2D name of a hull.
         Polygon(HullTable),
+        /// A cylinder along y, in 3D.
+        Cylinder(CylinderTable),
+        /// A cone with its apex at +y, in 3D.
+        Cone(CylinderTable),
+        /// A box with rounded edges.
+        RoundedBox(RoundedBoxTable),
+        /// All that is within a radius of a hull.
+        RoundedHull(RoundedHullTable),
+        /// The 2D name of a rounded hull.
+        RoundedPolygon(RoundedHullTable),
         /// Several shapes as one.
         Compound(Vec<PartTable>),
-        /// Triangles, for a static body in 3D.
+        /// Triangles, for a static or kinematic body in 3D.
         Mesh(MeshTable),
-        /// Terrain centred on the body, for a static body in 3D.
+        /// Terrain centred on the body, for a static or kinematic body in 3D.
         HeightField(HeightFieldTable),
-        /// A line through some points, for a static body in 2D.
+        /// A line through some points, for a static or kinematic body in 2D.
         Chain(ChainTable),
+        /// A tile map, for a static or kinematic body in 2D.
+        Tiles(TilesTable),
+        /// Voxels, for a static or kinematic body in 3D.
+        Voxels(VoxelsTable),
+        /// A compound of hulls that fills a closed mesh, in 3D.
+        Decomposed(MeshTable),
     }
 
     pub(super) struct SphereTable {
@@ -61,24 +74,25 @@ table! {
         points: Vec<Numbers>,
     }
 
-    pub(super) struct MeshTable {
-        vertices: Vec<Numbers>,
-        /// Three places in the list of vertices for each, counted from 0.
-        triangles: Vec<[VertexIndex; 3]>,
+    pub(super) struct CylinderTable {
+        radius: Size,
+        /// The shape is centred on half of it.
+        height: Size,
     }
 
-    pub(super) struct HeightFieldTable {
-        /// One row for each step along z, with one height for each step along x.
-        heights: Vec<Vec<Finite>>,
-        /// The full extents along x and z.
-        size: [Size; 2],
+    pub(super) struct RoundedBoxTable {
+        /// The full extents.
+        size: Numbers<Size>,
+        /// Of the edges.
+        radius: Size,
     }
 
-    pub(super) struct ChainTable {
+    pub(super) struct RoundedHullTable {
         points: Vec<Numbers>,
-        /// Whether the last point is joined to the first.
-        closed: Option<bool>,
+        /// How far the shape reaches beyond the hull of the points.
+        radius: Size,
     }
+
 }
 
 table_with_material! {
@@ -89,6 +103,10 @@ table_with_material! {
         position: Option<Numbers>,
         /// About the body's x, then y, then z; one number in 2D.
         rotation_degrees: Option<Numbers>,
+        /// What the shape is stretched by along its own axes: one number, or one for each.
+        scale: Option<Numbers>,
+        /// Those that triangles, segments and cells number from 1.
+        materials: Option<Vec<MaterialTable>>,
         /// Kilograms in a cubic unit of length; in 2D, a square one.
         density: Option<Mass>,
         /// Whether the part only reports what overlaps it.
@@ -107,7 +125,8 @@ impl BodyShape {
 pub(super) struct PartsBuilder<'a, D: Dim> {
     pub layers: &'a Layers,
     pub budget: &'a Budget,
-    pub is_static: bool,
+    pub files: &'a MeshFiles<D>,
+    pub is_dynamic: bool,
     pub parts: Vec<Part<D>>,
 }
 
@@ -121,11 +140,29 @@ impl<D: Dim> PartsBuilder<'_, D> {
             BodyShape::Capsule(capsule) => capsule.build().at("capsule"),
             BodyShape::Hull(points) => points.build(budget).at("hull"),
             BodyShape::Polygon(points) => points.build(budget).at("polygon"),
-            BodyShape::Mesh(mesh) => self.static_mesh(|| mesh.build(budget)).at("mesh"),
-            BodyShape::HeightField(field) => {
-                self.static_mesh(|| field.build(budget)).at("height_field")
+            BodyShape::Cylinder(size) => size
+                .build(|radius, half_height| Shape::Cylinder { radius, half_height })
+                .at("cylinder"),
+            BodyShape::Cone(size) => {
+                size.build(|radius, half_height| Shape::Cone { radius, half_height }).at("cone")
             }
-            BodyShape::Chain(chain) => self.static_mesh(|| chain.build(budget)).at("chain"),
+            BodyShape::RoundedBox(cuboid) => cuboid.build().at("rounded_box"),
+            BodyShape::RoundedHull(hull) => hull.build(budget).at("rounded_hull"),
+            BodyShape::RoundedPolygon(hull) => hull.build(budget).at("rounded_polygon"),
+            BodyShape::Mesh(mesh) => self.level(3, || mesh.build(self.files, budget)).at("mesh"),
+            BodyShape::HeightField(field) => {
+                self.level(3, || field.build(budget)).at("height_field")
+            }
+            BodyShape::Chain(chain) => self.level(2, || chain.build(budget)).at("chain"),
+            BodyShape::Tiles(tiles) => self.level(2, || tiles.build(budget)).at("tiles"),
+            BodyShape::Voxels(voxels) => self.level(3, || voxels.build(budget)).at("voxels"),
+            BodyShape::Decomposed(mesh) => {
+                let hulls = only_in::<D>(3)
+                    .and_then(|()| mesh.decompose(self.files, budget))
+                    .at("decomposed")?;
+                self.parts.extend(hulls.into_iter().map(|shape| Part { shape, ..parent.clone() }));
+                return Ok(());
+            }
             BodyShape::Compound(parts) => return self.add_all(parts, parent).at("compound"),
         }?;
         shape.check().map_err(impossible)?;
@@ -148,29 +185,52 @@ impl<D: Dim> PartsBuilder<'_, D> {
         set(&mut part.density, written.density);
         set(&mut part.sensor, written.sensor);
         set(&mut part.one_way, written.one_way);
-        self.add(&written.shape, &part).at("shape")
+        set_materials(&mut part, &written.materials, self.budget).at("materials")?;
+        if written.scale.is_none() {
+            return self.add(&written.shape, &part).at("shape");
+        }
+        let (first, offset) =
+            (self.parts.len(), std::mem::replace(&mut part.offset, Pose::IDENTITY));
+        self.add(&written.shape, &part).at("shape")?;
+        self.scale(first, &written.scale).at("scale")?;
+        self.parts[first..].iter_mut().for_each(|part| part.offset = offset.pose(&part.offset));
+        Ok(())
     }
 
-    /// Level geometry, which cannot move and exists in one dimension alone.
-    fn static_mesh<Own: Dim>(
+    /// Level geometry, which exists in one dimension alone and is never dynamic.
+    fn level(
         &self,
-        build: impl FnOnce() -> Result<Mesh<Own>, Mistake>,
+        axes: usize,
+        build: impl FnOnce() -> Result<Mesh<D>, Mistake>,
     ) -> Result<Shape<D>, Mistake> {
-        let elsewhere = || Mistake::says(format_args!("exists only in {}D", Own::AXES));
-        if Own::AXES != D::AXES {
-            return Err(elsewhere());
-        }
-        if !self.is_static {
-            let reason = "cannot move; its body must have kind = \"static\"";
+        only_in::<D>(axes)?;
+        if self.is_dynamic {
+            let reason = "cannot be dynamic; its body must have kind = \"static\" or \"kinematic\"";
             return Err(Mistake::says(reason).assuming("kind"));
         }
-        let mesh: Arc<dyn Any + Send + Sync> = Arc::new(build()?);
-        mesh.downcast().map(Shape::Mesh).map_err(|_| elsewhere())
+        Ok(Shape::Mesh(Arc::new(build()?)))
+    }
+
+    /// Scales the parts from `first` on, about the origin of the frame that they are placed in.
+    pub fn scale(&mut self, first: usize, written: &Option<Numbers>) -> Result<(), Mistake> {
+        let Some(written) = written else { return Ok(()) };
+        let along = written.spread(D::AXES)?;
+        let scale = D::Vector::from_fn(|axis| along(axis).0);
+        self.parts[first..].iter_mut().try_for_each(|part| {
+            if let Shape::Hull(hull) | Shape::RoundedHull { hull, .. } = &part.shape {
+                count_hull_corners(hull.vertices().len(), self.budget)?;
+            }
+            part.scale(scale).map_err(|error| impossible(error).assuming("shape"))
+        })
     }
 }
 
-pub(super) fn impossible(error: ShapeError) -> Mistake {
-    Mistake::says(format_args!("is impossible: {error}"))
+fn only_in<D: Dim>(axes: usize) -> Result<(), Mistake> {
+    if axes == D::AXES {
+        Ok(())
+    } else {
+        Err(Mistake::says(format_args!("exists only in {axes}D")))
+    }
 }
 
 impl SphereTable {
@@ -204,47 +264,37 @@ impl CapsuleTable {
 
 impl HullTable {
     fn build<D: Dim>(&self, budget: &Budget) -> Result<Shape<D>, Mistake> {
-        let points = Numbers::each::<D::Vector>(&self.points).at("points")?;
-        count_hull(points.len(), budget)?;
-        let hull = Hull::new(&points).map_err(impossible)?;
-        count_hull_corners(hull.vertices().len(), budget)?;
-        Ok(Shape::Hull(Arc::new(hull)))
+        Ok(Shape::Hull(Arc::new(hull(&self.points, budget)?)))
     }
 }
 
-impl MeshTable {
-    fn build(&self, budget: &Budget) -> Result<Mesh<D3>, Mistake> {
-        let vertices = Numbers::each(&self.vertices).at("vertices")?;
-        count_mesh(vertices.len(), self.triangles.len(), budget)?;
-        let triangles: Vec<_> = self.triangles.iter().map(|each| each.map(u32::from)).collect();
-        Mesh::<D3>::new(&vertices, &triangles).map_err(|error| match error {
-            ShapeError::Index { piece, vertices, .. } => {
-                let allowed = format!("three of the {vertices} vertices, counted from 0");
-                Mistake::must_be(allowed).assuming("vertices").at(piece).at("triangles")
-            }
-            other => impossible(other),
-        })
+impl RoundedHullTable {
+    fn build<D: Dim>(&self, budget: &Budget) -> Result<Shape<D>, Mistake> {
+        Ok(Shape::rounded_hull(hull(&self.points, budget)?, self.radius.0))
     }
 }
 
-impl HeightFieldTable {
-    fn build(&self, budget: &Budget) -> Result<Mesh<D3>, Mistake> {
-        let (rows, columns) = (self.heights.len(), self.heights.first().map_or(0, Vec::len));
-        if let Some(row) = self.heights.iter().position(|row| row.len() != columns) {
-            let mistake = Mistake::must_be(format_args!("a list of {columns}, like the first row"));
-            return Err(mistake.assuming("heights").at(row).at("heights"));
+fn hull<D: Dim>(points: &[Numbers], budget: &Budget) -> Result<Hull<D>, Mistake> {
+    let points = Numbers::each::<D::Vector>(points).at("points")?;
+    count_hull(points.len(), budget)?;
+    let hull = Hull::new(&points).map_err(impossible)?;
+    count_hull_corners(hull.vertices().len(), budget).map(|()| hull)
+}
+
+impl CylinderTable {
+    fn build<D: Dim>(&self, shape: fn(f32, f32) -> Shape<D>) -> Result<Shape<D>, Mistake> {
+        only_in::<D>(3).map(|()| shape(self.radius.0, 0.5 * self.height.0))
+    }
+}
+
+impl RoundedBoxTable {
+    fn build<D: Dim>(&self) -> Result<Shape<D>, Mistake> {
+        let half_size = self.size.coordinates::<D::Vector>().at("size")? * 0.5;
+        if half_size.numbers().any(|half| half <= self.radius.0) {
+            return Err(Mistake::must_be("less than half the least size")
+                .assuming("size")
+                .at("radius"));
         }
-        count_mesh(rows * columns, 2 * rows * columns, budget)?;
-        let heights: Vec<f32> = self.heights.iter().flatten().map(|height| height.0).collect();
-        let size = self.size.map(f32::from).into();
-        Mesh::height_field(&heights, columns, rows, size).map_err(impossible)
-    }
-}
-
-impl ChainTable {
-    fn build(&self, budget: &Budget) -> Result<Mesh<D2>, Mistake> {
-        let points = Numbers::each(&self.points).at("points")?;
-        count_mesh(points.len(), points.len(), budget)?;
-        Mesh::chain(&points, self.closed.unwrap_or(false)).map_err(impossible)
+        Ok(Shape::rounded_box(half_size, self.radius.0))
     }
 }

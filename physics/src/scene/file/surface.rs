@@ -3,7 +3,8 @@
 use super::builder::{SceneBuilder, collider};
 use super::material::table_with_material;
 use super::placement::transform;
-use super::shape::{BoxTable, CapsuleTable, SphereTable, impossible};
+use super::shape::{BoxTable, CapsuleTable, SphereTable};
+use super::size::impossible;
 use crate::bodies::{BodyDef, BodyKind, ColliderDef, Part};
 use crate::components::Surface;
 use crate::config::{At, Mistake, Numbers, TableText, set, table};

@@ -4,7 +4,7 @@ use super::pair::Face;
 use super::{ConvexPair, Core, FACE_BIAS, Frame, Plane, TIE};
 use crate::math::{Coordinates, Pose, max};
 use crate::shapes::fixed_vec::FixedVec;
-use crate::shapes::reduce::reduce;
+use crate::shapes::reduce::{reduce, reduce_towards};
 use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
 
 /// The most corners that an outline has while it is clipped. A rounder one is thinned out.
@@ -25,8 +25,14 @@ impl<D: Dim> ConvexPair<'_, D> {
     /// There may be none.
     pub fn clip(&self, reference: Face, normal: D::Vector, margin: f32, slop: f32) -> Manifold<D> {
         let mut points = Points::default();
-        self.clip_into(reference, normal, margin, slop, &mut points);
-        reduce(normal, &points, margin, slop)
+        if self.is_curved() {
+            self.with_features(normal, slop, |pair| {
+                pair.clip_into(reference, normal, margin, slop, &mut points)
+            });
+        } else {
+            self.clip_into(reference, normal, margin, slop, &mut points);
+        }
+        reduce_towards(normal, &points, margin, slop, self.a.spoke(&self.frame, normal, slop))
     }
 
     /// As [`Self::clip`], but `nearest` is sure to be among the points, or as good as.

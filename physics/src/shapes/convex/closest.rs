@@ -10,6 +10,13 @@ use crate::shapes::{Dim, Separation};
 impl<D: Dim> ConvexPair<'_, D> {
     /// The closest points or the deepest overlap, unless further apart than `within`.
     pub fn closest(&self, within: f32) -> Option<Separation<D>> {
+        if self.is_curved() {
+            return self.curved_closest(self.best_flat_axis(within, 0.0)?, within, 0.0);
+        }
+        self.polytope_closest(within)
+    }
+
+    pub(super) fn polytope_closest(&self, within: f32) -> Option<Separation<D>> {
         self.closest_after(self.best_faces(within)?, within)
     }
 
@@ -42,7 +49,7 @@ impl<D: Dim> ConvexPair<'_, D> {
         if over_face && distance >= 0.0 {
             return Some(by_face);
         }
-        match gjk::gap(self, by_face.normal, within) {
+        match gjk::gap(self, by_face.normal, within, 0.0) {
             GjkResult::Far => return None,
             GjkResult::Apart(nearest) => return Some(nearest),
             GjkResult::Overlapping => {}
@@ -57,11 +64,11 @@ impl<D: Dim> ConvexPair<'_, D> {
     }
 
     /// Finds where an overlap is deepest, by pulling the shapes just clear of each other.
-    fn witnessed(&self, overlap: Separation<D>) -> Separation<D> {
+    pub(super) fn witnessed(&self, overlap: Separation<D>) -> Separation<D> {
         let clearance =
             1e-3 * (self.a.vertices[0] - self.a.vertices[self.a.vertices.len() - 1]).length();
         let frame = self.frame.shifted(overlap.normal * (overlap.distance - clearance));
-        match gjk::gap(&Self { frame, ..*self }, overlap.normal, f32::MAX) {
+        match gjk::gap(&Self { frame, ..*self }, overlap.normal, f32::MAX, 0.0) {
             GjkResult::Apart(Separation { point, .. }) => Separation { point, ..overlap },
             GjkResult::Far | GjkResult::Overlapping => overlap,
         }

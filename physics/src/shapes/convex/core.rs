@@ -1,7 +1,8 @@
-//! One view of every convex shape: a point, segment, triangle or polytope, and a radius.
+//! One view of every convex shape: a point, segment, triangle, polytope or frustum, and a radius.
 
 use super::{Frame, largest};
 use crate::math::{Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, clamp};
+use crate::shapes::fixed_vec::Each;
 use crate::shapes::{Dim, Separation};
 
 /// A distance is true if a plane keeps the shapes this share of it apart.
@@ -79,6 +80,9 @@ pub struct Core<'a, D: Space> {
     pub planes: &'a [Plane<D>],
     pub topology: Topology<'a>,
     pub radius: f32,
+    /// For a cylinder or cone, whose two vertices are the ends of its axis: the radius of the disc
+    /// at each. Zero for a polytope.
+    pub rims: [f32; 2],
 }
 
 /// Room for the core of a shape that does not keep one.
@@ -97,6 +101,29 @@ impl<'a, D: Dim> Core<'a, D> {
         buffer.planes[0] = Plane { normal: side, offset: 0.0 };
         buffer.planes[1] = Plane { normal: -side, offset: 0.0 };
         buffer.core(2, D::SEGMENT, radius)
+    }
+
+    /// The core of a cylinder or cone.
+    #[inline]
+    pub fn of_frustum(rims: [f32; 2], half_height: f32, buffer: &'a mut CoreBuffer<D>) -> Self {
+        Self { rims, ..Self::of_capsule(0.0, half_height, buffer) }
+    }
+
+    /// Whether the core is a cylinder or cone, and so more than the hull of its vertices.
+    #[inline(always)]
+    pub fn is_curved(&self) -> bool {
+        self.rims[0] > 0.0
+    }
+
+    /// The point of the core furthest along `direction`.
+    #[inline(always)]
+    pub fn support_point(&self, direction: D::Vector) -> D::Vector {
+        if !self.is_curved() {
+            return self.vertices[self.support(direction)];
+        }
+        let outward = radial(direction).direction().unwrap_or_default();
+        let [bottom, top] = [0, 1].each(|end| self.vertices[end] + outward * self.rims[end]);
+        if (top - bottom).dot(direction) > 0.0 { top } else { bottom }
     }
 
     /// The core of a ball.
@@ -234,6 +261,19 @@ impl<D: Space> CoreBuffer<D> {
     #[inline(always)]
     fn core<'a>(&'a self, vertices: usize, topology: Topology<'a>, radius: f32) -> Core<'a, D> {
         let planes = &self.planes[..topology.starts.len() - 1];
-        Core { vertices: &self.vertices[..vertices], wide: &[], planes, topology, radius }
+        Core {
+            vertices: &self.vertices[..vertices],
+            wide: &[],
+            planes,
+            topology,
+            radius,
+            rims: [0.0; 2],
+        }
     }
+}
+
+/// The part of a vector that is across y.
+#[inline(always)]
+pub fn radial<V: Coordinates>(vector: V) -> V {
+    V::from_fn(|axis| if axis == 1 { 0.0 } else { vector.axis(axis) })
 }

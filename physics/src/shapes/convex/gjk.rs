@@ -1,10 +1,10 @@
-//! The distance between two polytopes, by Gilbert, Johnson and Keerthi (1988).
+//! The distance between two convex cores, by Gilbert, Johnson and Keerthi (1988).
 //!
 //! The simplex is solved in `f64`, with the signed volumes of Montanari and others (2017). That
 //! keeps the normal true across a hair's gap, and over a face ten thousand times the other shape.
 //! In 2D the third coordinate is zero.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::ConvexPair;
 use crate::math::{Coordinates, max};
@@ -29,11 +29,23 @@ pub enum GjkResult<D: Dim> {
     Overlapping,
 }
 
-/// A corner of the shape `b − a`, and the vertices it comes from.
+/// A point on the boundary of the Minkowski difference `b − a`.
 #[derive(Clone, Copy, Default)]
-struct SupportPoint {
-    point: DVec3,
-    vertices: (usize, usize),
+pub struct SupportPoint {
+    pub point: DVec3,
+    /// The point of `b` that it comes from.
+    pub on_b: Vec3,
+}
+
+impl SupportPoint {
+    /// The point that is furthest back along `towards_b`.
+    #[inline(always)]
+    pub fn of<D: Dim>(pair: &ConvexPair<D>, towards_b: D::Vector) -> Self {
+        let ConvexPair { a, b, frame } = pair;
+        let on_a = frame.vector(a.support_point(frame.local_vector(towards_b)));
+        let on_b = widen(b.support_point(-towards_b));
+        Self { point: on_b - (widen(on_a) + widen(frame.origin)), on_b: on_b.as_vec3() }
+    }
 }
 
 /// The point of a simplex that is nearest the origin, and its weight on each corner.
@@ -52,14 +64,16 @@ pub fn narrow<V: Coordinates>(vector: DVec3) -> V {
     V::from_fn(|axis| vector[axis] as f32)
 }
 
-/// The gap between the polytopes, radii left out, starting the search along `guess`.
-pub fn gap<D: Dim>(pair: &ConvexPair<D>, guess: D::Vector, within: f32) -> GjkResult<D> {
-    let ConvexPair { a, b, frame } = pair;
-    let corner = |towards_b: D::Vector| {
-        let vertices = (a.support(frame.local_vector(towards_b)), b.support(-towards_b));
-        let on_a = widen(frame.vector(a.vertices[vertices.0])) + widen(frame.origin);
-        SupportPoint { point: widen(b.vertices[vertices.1]) - on_a, vertices }
-    };
+/// The gap between the cores, radii left out, starting the search along `guess`. Polytopes give an
+/// exact answer; a curve is followed until the distance is known to within `tolerance`.
+pub fn gap<D: Dim>(
+    pair: &ConvexPair<D>,
+    guess: D::Vector,
+    within: f32,
+    tolerance: f32,
+) -> GjkResult<D> {
+    let corner = |towards_b| SupportPoint::of(pair, towards_b);
+    let tolerance = f64::from(tolerance);
     let within = f64::from(max(within, 0.0));
     let (mut simplex, mut len) = ([corner(guess); 4], 1);
     let (mut point, mut weights) = (simplex[0].point, [1.0, 0.0, 0.0, 0.0]);
@@ -74,8 +88,10 @@ pub fn gap<D: Dim>(pair: &ConvexPair<D>, guess: D::Vector, within: f32) -> GjkRe
         if bound > 0.0 && bound * bound > within * within * squared {
             return GjkResult::Far;
         }
-        let known = simplex[..len].iter().any(|corner| corner.vertices == next.vertices);
-        if known || squared - bound <= CONVERGED * squared {
+        let known = simplex[..len].iter().any(|corner| corner.point == next.point);
+        let error = squared - bound;
+        if known || error <= CONVERGED * squared || error * error <= tolerance * tolerance * squared
+        {
             break;
         }
         simplex[len] = next;
@@ -99,7 +115,7 @@ pub fn gap<D: Dim>(pair: &ConvexPair<D>, guess: D::Vector, within: f32) -> GjkRe
         }
     }
     let distance = point.length();
-    let share = |index: usize| widen(b.vertices[simplex[index].vertices.1]) * weights[index];
+    let share = |index: usize| simplex[index].on_b.as_dvec3() * weights[index];
     let on_b = (0..len).fold(DVec3::ZERO, |sum, index| sum + share(index));
     let normal = narrow(point / distance);
     GjkResult::Apart(Separation { distance: distance as f32, normal, point: narrow(on_b) })

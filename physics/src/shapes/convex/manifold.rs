@@ -24,6 +24,9 @@ impl<D: Dim> ConvexPair<'_, D> {
     /// How the shapes meet, if they are within `margin`.
     #[inline]
     pub fn contact(&self, margin: f32, slop: f32) -> Option<PairContact<D>> {
+        if self.is_curved() {
+            return self.curved_contact(margin, slop);
+        }
         let faces @ [on_a, on_b] = self.best_faces(margin)?;
         let (face, between_cores) = if on_a.separation > on_b.separation + TIE * slop {
             (Face::OfA(on_a.face), on_a.separation)
@@ -45,8 +48,36 @@ impl<D: Dim> ConvexPair<'_, D> {
         Some(PairContact::EdgeOrVertex(nearest))
     }
 
+    /// The same rules where one shape is a cylinder or cone.
+    #[inline(never)]
+    fn curved_contact(&self, margin: f32, slop: f32) -> Option<PairContact<D>> {
+        let flat = self.best_flat_axis(margin, TIE * slop)?;
+        let (separation, bias) = (flat.separation - self.radii(), FACE_BIAS * slop);
+        let on_face = || self.clip(flat.face, flat.normal, margin, slop);
+        let shallow = (flat.separation >= -bias).then(on_face);
+        if let Some(manifold) = shallow.filter(|manifold| manifold.deepest() <= separation + bias) {
+            return Some(PairContact::Face(manifold));
+        }
+        let nearest = self.curved_closest(flat, margin, bias)?;
+        let on_face =
+            (nearest.distance <= separation + bias).then(|| shallow.unwrap_or_else(on_face));
+        Some(match on_face.filter(|manifold| manifold.deepest() <= nearest.distance + bias) {
+            Some(manifold) => PairContact::Face(manifold),
+            None => PairContact::EdgeOrVertex(nearest),
+        })
+    }
+
     /// The manifold whose normal and deepest point are those of `nearest`.
     pub fn manifold_about(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
+        match self.is_curved() {
+            true => self.with_features(nearest.normal, slop, |pair| {
+                pair.polytope_manifold(nearest, margin, slop)
+            }),
+            false => self.polytope_manifold(nearest, margin, slop),
+        }
+    }
+
+    fn polytope_manifold(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
         let normal = nearest.normal;
         let of_a = self.a.support_face(self.frame.local_vector(normal)).map(Face::OfA);
         let of_b = self.b.support_face(-normal).map(Face::OfB);
@@ -56,33 +87,40 @@ impl<D: Dim> ConvexPair<'_, D> {
             _ => of_b.or(of_a),
         };
         let clipped = self.clip_about(reference, nearest, margin, slop);
-        match (self.a.planes, reference) {
-            ([], Some(Face::OfB(face))) if clipped.len < 2 => {
-                self.along_edge(face, nearest, margin, slop).unwrap_or(clipped)
-            }
-            _ => clipped,
-        }
+        let edge = match (self.a.planes, reference, self.b.vertices) {
+            _ if clipped.len >= 2 => None,
+            ([], Some(Face::OfB(face)), _) => self.nearest_side(face, nearest.point),
+            ([], None, &[from, to]) => Some((from, to)),
+            _ => None,
+        };
+        edge.and_then(|edge| self.along_edge(edge, nearest, margin, slop)).unwrap_or(clipped)
     }
 
-    /// The manifold of a capsule on the nearest side of a face, which it may lie along without
-    /// being over the face at all.
+    /// The side of a face of `b` that is nearest a point.
+    fn nearest_side(&self, face: usize, point: D::Vector) -> Option<(D::Vector, D::Vector)> {
+        let aside = |(from, to): (D::Vector, D::Vector)| {
+            let (_, share) = closest_on_segments(point, D::Vector::ZERO, from, to - from);
+            -(from + (to - from) * share - point).length_squared()
+        };
+        self.b.sides(face).nth(largest(self.b.sides(face).map(aside)).0)
+    }
+
+    /// The manifold of a capsule on an edge of `b`, which it may lie along without being over a
+    /// face at all.
     fn along_edge(
         &self,
-        face: usize,
+        (from, to): (D::Vector, D::Vector),
         nearest: &Separation<D>,
         margin: f32,
         slop: f32,
     ) -> Option<Manifold<D>> {
-        let aside = |(from, to): (D::Vector, D::Vector)| {
-            let (_, share) = closest_on_segments(nearest.point, D::Vector::ZERO, from, to - from);
-            -(from + (to - from) * share - nearest.point).length_squared()
-        };
-        let (from, to) = self.b.sides(face).nth(largest(self.b.sides(face).map(aside)).0)?;
         let along = (to - from).direction()?;
         let [x, z] = D::tangents(along);
         let frame = Frame::<D> { axes: [x, along, z], origin: (from + to) * 0.5 };
-        let edge =
-            RoundBox { half_size: D::Vector::unit(1) * (0.5 * (to - from).length()), radius: 0.0 };
+        let edge = RoundBox {
+            half_size: D::Vector::unit(1) * (0.5 * (to - from).length()),
+            radius: self.b.radius,
+        };
         let end =
             |index: usize| Some(frame.local_point(self.frame.point(*self.a.vertices.get(index)?)));
         let segment = Segment { start: end(0)?, span: end(1)? - end(0)?, radius: self.a.radius };

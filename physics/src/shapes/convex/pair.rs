@@ -23,8 +23,8 @@ pub enum Face {
 impl<D: Dim> ConvexPair<'_, D> {
     /// The gap between the cores along a unit `normal` from `a` to `b`.
     pub fn separation_along(&self, normal: D::Vector) -> f32 {
-        let foremost = self.a.vertices[self.a.support(self.frame.local_vector(normal))];
-        normal.dot(self.b.vertices[self.b.support(-normal)] - self.frame.point(foremost))
+        let foremost = self.a.support_point(self.frame.local_vector(normal));
+        normal.dot(self.b.support_point(-normal) - self.frame.point(foremost))
     }
 
     /// The direction from `a` to `b`, if they were to meet on `face`; zero if there is none.
@@ -34,6 +34,11 @@ impl<D: Dim> ConvexPair<'_, D> {
             Face::OfB(face) => self.b.planes.get(face).map(|plane| -plane.normal),
         }
         .unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn is_curved(&self) -> bool {
+        self.a.is_curved() || self.b.is_curved()
     }
 
     pub fn radii(&self) -> f32 {

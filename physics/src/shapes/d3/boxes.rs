@@ -51,7 +51,8 @@ pub(super) fn clip(face: &BoxFace<D3>, margin: f32, slop: f32) -> Manifold<D3> {
         }
         corners = [high, Vec2::new(low.x, high.y), low, Vec2::new(high.x, low.y)];
     }
-    let mut manifold = Manifold { normal: -Vec3::Z, points: corners.each(point), len: 4 };
+    let mut manifold =
+        Manifold { normal: -Vec3::Z, points: corners.each(point), len: 4, element: 0 };
     if !manifold.points.iter().all(is_near) {
         manifold.len = 0;
         for point in manifold.points {

@@ -6,10 +6,11 @@ mod quickhull;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use self::faces::{HullFaces, Point};
 use super::convex::{Core, Edge, Plane, Topology, bounds};
-use super::error::check_points;
+use super::error::{check_points, check_scale};
 
 use super::{Dim, MassProperties, ShapeError};
 use crate::math::{Coordinates, F32x8, LANES, WideCoordinates, max, min};
@@ -21,18 +22,25 @@ const FLATNESS: f64 = 4e-6;
 /// The smallest convex shape that holds some points.
 #[derive(Clone)]
 pub struct Hull<D: Dim> {
-    /// As given, so that a saved hull is rebuilt to the same bits.
-    source: Box<[D::Vector]>,
+    /// The points as given, so that a saved hull is rebuilt to the same bits, and what was found
+    /// round them. Scaled copies share it.
+    source: Arc<HullSource<D>>,
+    scale: D::Vector,
     vertices: Vec<D::Vector>,
     wide: Vec<D::WideVector<F32x8>>,
     planes: Vec<Plane<D>>,
-    corners: Vec<u32>,
-    starts: Vec<u32>,
-    edges: Vec<Edge>,
+    corners: Arc<[u32]>,
+    starts: Arc<[u32]>,
+    edges: Arc<[Edge]>,
     pub(super) mass: MassProperties<D>,
     pub(super) inner_radius: f32,
     /// The distance from the origin to the furthest vertex.
     pub(super) reach: f32,
+}
+
+struct HullSource<D: Dim> {
+    points: Box<[D::Vector]>,
+    found: HullFaces,
 }
 
 impl<D: Dim> Hull<D> {
@@ -50,14 +58,39 @@ impl<D: Dim> Hull<D> {
             2 => polygon::hull_of(&wide, tolerance),
             _ => quickhull::hull_of(&wide, tolerance),
         };
-        let hull = Self::from_faces(points, &found.ok_or(ShapeError::Flat)?);
-        let is_solid = hull.mass.mass.is_normal() && hull.inner_radius > 0.0;
-        if is_solid { Ok(hull) } else { Err(ShapeError::Flat) }
+        let source = HullSource { points: points.into(), found: found.ok_or(ShapeError::Flat)? };
+        Self::from_faces(Arc::new(source), D::Vector::splat(1.0)).checked()
+    }
+
+    /// The same hull, stretched from the origin along each axis. Only its corners and planes are
+    /// its own, unless a negative factor mirrors it.
+    pub fn scaled(&self, scale: D::Vector) -> Result<Self, ShapeError> {
+        let scale = self.scale.times(scale);
+        check_scale(scale)?;
+        if scale.numbers().any(|factor| factor < 0.0) {
+            let signs = scale.map(|factor| 1.0_f32.copysign(factor));
+            let mirrored: Vec<_> = self.source().iter().map(|point| point.times(signs)).collect();
+            return Self::new(&mirrored)?.scaled(scale.map(f32::abs));
+        }
+        let Self { corners, starts, edges, source, .. } = self.clone();
+        let hull = Self { corners, starts, edges, ..Self::from_faces(source, scale) };
+        check_points(&hull.vertices, 0)?;
+        hull.checked()
+    }
+
+    fn checked(self) -> Result<Self, ShapeError> {
+        let is_solid = self.mass.mass.is_normal() && self.inner_radius > 0.0;
+        if is_solid { Ok(self) } else { Err(ShapeError::Flat) }
+    }
+
+    /// What [`Self::source`] is scaled by.
+    pub fn scale(&self) -> D::Vector {
+        self.scale
     }
 
     /// The points as they were given, from which [`Self::new`] builds the same bits.
     pub fn source(&self) -> &[D::Vector] {
-        &self.source
+        &self.source.points
     }
 
     /// The corners of the hull. In 2D they run anticlockwise.
@@ -81,14 +114,20 @@ impl<D: Dim> Hull<D> {
             planes: &self.planes,
             topology,
             radius: 0.0,
+            rims: [0.0; 2],
         }
     }
 
-    fn from_faces(points: &[D::Vector], found: &HullFaces) -> Self {
+    fn from_faces(source: Arc<HullSource<D>>, scale: D::Vector) -> Self {
+        let points: Vec<_> = source.points.iter().map(|point| point.times(scale)).collect();
+        let found = &source.found;
         let (mut vertices, mut planes, mut corners, mut starts) = (vec![], vec![], vec![], vec![0]);
         let mut renumbered = vec![None; points.len()];
         for (normal, polygon) in &found.faces {
-            let normal: D::Vector = super::convex::narrow(*normal);
+            let mut normal: D::Vector = super::convex::narrow(*normal);
+            if scale != D::Vector::splat(scale.axis(0)) {
+                normal = normal.zip(scale, |x, factor| x / factor).direction().unwrap_or(normal);
+            }
             let heights = polygon.iter().map(|&point| normal.dot(points[point as usize]));
             planes.push(Plane { normal, offset: heights.fold(f32::MIN, max) });
             for &point in polygon {
@@ -104,15 +143,16 @@ impl<D: Dim> Hull<D> {
             found.simplices.iter().map(|facet| facet.map(|point| points[point as usize]));
         let mass = MassProperties::<D>::enclosed(vertices[0], simplices);
         Self {
-            source: points.into(),
+            source,
+            scale,
             inner_radius: planes.iter().map(|plane| -plane.height(mass.centre)).fold(f32::MAX, min),
             reach: vertices.iter().map(|vertex| vertex.length()).fold(0.0, max),
-            edges: edges(faces),
+            edges: edges(faces).into(),
             wide: widened::<D>(&vertices),
             vertices,
             planes,
-            corners,
-            starts,
+            corners: corners.into(),
+            starts: starts.into(),
             mass,
         }
     }
@@ -144,19 +184,12 @@ fn edges<'a>(faces: impl Iterator<Item = &'a [u32]>) -> Vec<Edge> {
 
 impl<D: Dim> PartialEq for Hull<D> {
     fn eq(&self, other: &Self) -> bool {
-        self.source == other.source
+        self.scale == other.scale && self.source() == other.source()
     }
 }
 
 impl<D: Dim> fmt::Debug for Hull<D> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_tuple("Hull").field(&self.vertices).finish()
-    }
-}
-
-#[cfg(test)]
-impl<D: Dim> Hull<D> {
-    pub(super) fn scaled(&self, scale: f32) -> Self {
-        Self::new(&self.source.iter().map(|&point| point * scale).collect::<Vec<_>>()).unwrap()
     }
 }

@@ -1,10 +1,11 @@
 //! Gathers contacts with single facets into one manifold for each direction.
 
+use super::facet::Facet;
 use super::pair::MeshPair;
 use crate::math::{Aabb, Coordinates};
 use crate::shapes::convex::{Plane, bounds, largest, sign};
 use crate::shapes::fixed_vec::FixedVec;
-use crate::shapes::reduce::reduce;
+use crate::shapes::reduce::{reduce, reduce_towards};
 use crate::shapes::{Dim, Manifold, ManifoldPoint};
 
 /// Normals further apart than this (a cosine: 45°) belong to different sides of something.
@@ -23,7 +24,7 @@ const NEARLY_TOUCHING: f32 = 0.5;
 /// A key is a normal rounded to this many steps along each axis: about 2° each.
 const KEY_STEPS: f32 = 32.0;
 
-/// The contact with all facets that push the same way.
+/// The contact with all facets of one material that push the same way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cluster<D: Dim> {
     /// That of the deepest facet.
@@ -33,7 +34,13 @@ pub(super) struct Cluster<D: Dim> {
     pub clears: bool,
     /// Whether its facets lie in several planes, as under a box on a hill.
     is_curved: bool,
+    /// That of the first facet itself.
+    first_normal: D::Vector,
     points: FixedVec<ManifoldPoint<D>, MAX_POINTS>,
+    /// The element that `deepest` is on, and the material that all of its facets have.
+    element: u32,
+    material: u8,
+
     facets: FixedVec<u32, 32>,
     /// The box round those of its facets that the list has no room for.
     others: Option<Aabb<D>>,
@@ -100,14 +107,24 @@ impl<D: Dim> Clusters<D> {
     }
 
     /// Takes in the contact with one facet, which may have no points.
-    pub fn add(&mut self, pair: &MeshPair<D>, facet: u32, manifold: &Manifold<D>, slop: f32) {
+    pub fn add(&mut self, pair: &MeshPair<D>, facet: &Facet<D>, manifold: &Manifold<D>, slop: f32) {
         let (deepest, _) = largest(manifold.points().iter().map(|point| -point.separation));
         let Some(&deepest) = manifold.points().get(deepest) else { return };
+        let element = pair.mesh.element(facet.id);
+        let material = pair.mesh.material(element);
         let (mut index, alike) =
-            largest(self.iter().map(|cluster| cluster.normal.dot(manifold.normal)));
+            largest(self.iter().map(|cluster| match cluster.material == material {
+                true => cluster.normal.dot(manifold.normal),
+                false => f32::MIN,
+            }));
         let count = self.iter().count();
         if alike < if 2 * count < MAX_CLUSTERS { SAME_NORMAL } else { NEAR_NORMAL } {
             index = count;
+        }
+        if index == MAX_CLUSTERS {
+            // Better the wrong material than a lost point.
+            let (nearest, alike) = largest(self.iter().map(|it| it.normal.dot(manifold.normal)));
+            index = if alike < NEAR_NORMAL { index } else { nearest };
         }
         if index == MAX_CLUSTERS {
             let (furthest, separation) =
@@ -120,17 +137,18 @@ impl<D: Dim> Clusters<D> {
         let cluster = self.clusters[index].get_or_insert_default();
         if cluster.facets.is_empty() || deepest.separation < cluster.deepest.separation {
             (cluster.normal, cluster.deepest) = (manifold.normal, deepest);
+            (cluster.element, cluster.material) = (element, material);
             cluster.clears = pair.clearance(&cluster.plane()) >= deepest.separation - slop;
         }
-        cluster.is_curved |= cluster
-            .facets
-            .first()
-            .is_some_and(|&first| !pair.is_parallel_to(facet, pair.mesh.normals[first as usize]));
+        if cluster.facets.is_empty() {
+            cluster.first_normal = facet.normal;
+        }
+        cluster.is_curved |= !pair.is_parallel_to(facet, cluster.first_normal);
         if cluster.facets.is_full() {
             let aabb = bounds(pair.corners(facet).into_iter());
             cluster.others = Some(cluster.others.map_or(aabb, |others| others.union(&aabb)));
         } else {
-            cluster.facets.push(facet);
+            cluster.facets.push(facet.id);
         }
         for &point in manifold.points() {
             if cluster.points.is_full() {
@@ -152,15 +170,19 @@ impl<D: Dim> Clusters<D> {
         let mut keys = FixedVec::<u32, { 2 * MAX_CLUSTERS }>::default();
         for cluster in self.iter().filter(|cluster| !self.is_hidden(pair, cluster)) {
             let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u8;
-            let mut key = cluster.normal.numbers().fold(0, |key, x| key << 8 | u32::from(step(x)));
-            let first = reduce(cluster.normal, &cluster.points, margin, slop);
+            let mut key = cluster
+                .normal
+                .numbers()
+                .fold(cluster.material.into(), |key: u32, x| key << 8 | u32::from(step(x)));
+            let spoke = pair.spoke(cluster.normal, slop);
+            let first = reduce_towards(cluster.normal, &cluster.points, margin, slop, spoke);
             for manifold in [Some(first), cluster.rest(&first, margin, slop)].into_iter().flatten()
             {
                 while keys.contains(&key) {
-                    key += 1 << 24;
+                    key = key.wrapping_add(1 << 24);
                 }
                 keys.push(key);
-                emit(key, manifold);
+                emit(key, Manifold { element: cluster.element, ..manifold });
             }
         }
     }
@@ -173,7 +195,7 @@ impl<D: Dim> Clusters<D> {
             let highest =
                 |aabb: Aabb<D>| aabb.centre() + aabb.half_size().times(plane.normal.map(sign));
             front.clears
-                && back.facets.iter().all(|&facet| pair.is_behind(facet, &plane))
+                && back.facets.iter().all(|&facet| pair.is_behind(&pair.mesh.facet(facet), &plane))
                 && back.others.is_none_or(|others| plane.is_above(highest(others)))
         };
         self.iter().any(|other| {

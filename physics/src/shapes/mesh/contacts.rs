@@ -6,11 +6,12 @@
 
 use super::Mesh;
 use super::cluster::{Cluster, Clusters, OTHER_SIDE};
+use super::facet::Facet;
 use super::pair::MeshPair;
-use crate::math::{Coordinates, F32x8, Pose, max, min};
+use crate::math::{Coordinates, Pose, max, min};
 use crate::shapes::convex::{CoreBuffer, FACE_BIAS, Face, PairContact};
 use crate::shapes::fixed_vec::FixedVec;
-use crate::shapes::{Dim, Manifold, Shape};
+use crate::shapes::{Dim, Manifold, Separation, Shape};
 
 struct Collector<'a, D: Dim> {
     pair: &'a MeshPair<'a, D>,
@@ -33,6 +34,9 @@ impl<D: Dim> Mesh<D> {
         slop: f32,
         mut emit: impl FnMut(u32, Manifold<D>),
     ) {
+        if let Some((way_out, element)) = self.way_out(shape, pose) {
+            return emit(0, Manifold { element, ..way_out.into() });
+        }
         let (mut buffer, clusters) = (CoreBuffer::default(), &mut Clusters::default());
         let pair = &MeshPair::new(self, shape, pose, &mut buffer);
         let mut collector = Collector {
@@ -43,13 +47,7 @@ impl<D: Dim> Mesh<D> {
             internal: FixedVec::default(),
             deepest_internal: None,
         };
-        self.tree.overlapping(F32x8::ZERO, &pair.aabb.grown(max(margin, 0.0)), |facet| match pair
-            .core
-            .vertices
-        {
-            [_] => collector.visit_with_ball(facet),
-            _ => collector.visit(facet),
-        });
+        self.overlapping(&pair.aabb.grown(max(margin, 0.0)), &mut |facet| collector.visit(facet));
         collector.resolve_internal();
         collector.keep_deepest();
         clusters.manifolds(pair, margin, slop, |key, mut manifold| {
@@ -60,21 +58,27 @@ impl<D: Dim> Mesh<D> {
 }
 
 impl<D: Dim> Collector<'_, D> {
-    fn add(&mut self, facet: u32, manifold: &Manifold<D>) {
+    fn add(&mut self, facet: &Facet<D>, manifold: &Manifold<D>) {
         self.clusters.add(self.pair, facet, manifold, self.slop);
     }
 
     /// Whichever neighbour covers an internal edge is nearer, and a ball needs only that.
-    fn visit_with_ball(&mut self, facet: u32) {
-        if let Some(nearest) = self.pair.closest(facet, D::Vector::ZERO, self.margin)
+    fn add_ball(&mut self, facet: &Facet<D>, nearest: Option<Separation<D>>) {
+        if let Some(nearest) = nearest
             && !self.pair.is_internal(facet, nearest.normal)
         {
             self.add(facet, &nearest.into());
         }
     }
 
-    fn visit(&mut self, facet: u32) {
+    fn visit(&mut self, facet: &Facet<D>) {
         let Self { pair, margin, slop, .. } = *self;
+        if let [_] = pair.core.vertices {
+            return self.add_ball(facet, pair.closest(facet, D::Vector::ZERO, margin));
+        }
+        if let Some(nearest) = pair.standing_capsule(facet, margin) {
+            return self.add_ball(facet, nearest.within(margin));
+        }
         if pair.is_clear_of(facet, margin) {
             return;
         }
@@ -106,21 +110,22 @@ impl<D: Dim> Collector<'_, D> {
     }
 
     /// Leaves a facet that was met at an internal edge until more is known of the surface.
-    fn defer(&mut self, facet: u32, found: Manifold<D>) {
+    fn defer(&mut self, facet: &Facet<D>, found: Manifold<D>) {
         let side = self.pair.facing(facet, D::Vector::ZERO);
         if found.deepest() < 0.0 || side.dot(found.normal) > OTHER_SIDE {
             if self.internal.is_full() {
                 self.resolve_internal();
             }
-            self.internal.push((facet, found.deepest()));
+            self.internal.push((facet.id, found.deepest()));
         }
         if self.deepest_internal.is_none_or(|(other, _)| found.deepest() < other.deepest()) {
-            self.deepest_internal = Some((found, facet));
+            self.deepest_internal = Some((found, facet.id));
         }
     }
 
     fn resolve_internal(&mut self) {
         for &(facet, separation) in std::mem::take(&mut self.internal).iter() {
+            let facet = &self.pair.mesh.facet(facet);
             let side = self.pair.facing(facet, D::Vector::ZERO);
             let on_face = self.on_face(facet, side);
             // By a sharp ridge, a point can be far behind one slope yet barely behind the other.
@@ -147,12 +152,12 @@ impl<D: Dim> Collector<'_, D> {
         let Some((found, facet)) = self.deepest_internal else { return };
         let bar = found.deepest() + FACE_BIAS * self.slop;
         if self.clusters.iter().all(|cluster| cluster.deepest.separation > bar) {
-            self.add(facet, &found);
+            self.add(&self.pair.mesh.facet(facet), &found);
         }
     }
 
     /// The points over a facet, along whichever of its normals is nearer to `roughly`.
-    fn on_face(&self, facet: u32, roughly: D::Vector) -> Manifold<D> {
+    fn on_face(&self, facet: &Facet<D>, roughly: D::Vector) -> Manifold<D> {
         let mut buffer = CoreBuffer::default();
         let pair = self.pair.with(facet, &mut buffer);
         let face = Face::OfB(usize::from(pair.b.planes[0].normal.dot(roughly) > 0.0));

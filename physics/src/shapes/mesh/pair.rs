@@ -1,11 +1,12 @@
 //! A convex shape against single facets of a mesh.
 
 use super::Mesh;
+use super::facet::Facet;
 use crate::math::{Aabb, Coordinates, Pose, clamp, max, min};
 use crate::shapes::convex::bounds;
 use crate::shapes::convex::{ConvexPair, Core, CoreBuffer, Frame, Plane, largest, sign};
 use crate::shapes::fixed_vec::Each;
-use crate::shapes::ray::{Ray, RayResult, split};
+use crate::shapes::ray::{Ray, split};
 use crate::shapes::{Dim, Separation, Shape};
 
 /// A corner that rises above a plane by less than this share of its distance lies in the plane.
@@ -47,19 +48,23 @@ impl<'a, D: Dim> MeshPair<'a, D> {
     }
 
     #[inline(always)]
-    pub fn corners(&self, facet: u32) -> [D::Vector; 3] {
-        self.mesh.corners(facet).each(|corner| corner - self.origin)
+    pub fn corners(&self, facet: &Facet<D>) -> [D::Vector; 3] {
+        facet.corners.each(|corner| corner - self.origin)
     }
 
     #[inline(always)]
-    pub fn with<'s>(&'s self, facet: u32, buffer: &'s mut CoreBuffer<D>) -> ConvexPair<'s, D> {
-        let b = Core::of_facet(self.corners(facet), self.mesh.normals[facet as usize], buffer);
+    pub fn with<'s>(
+        &'s self,
+        facet: &Facet<D>,
+        buffer: &'s mut CoreBuffer<D>,
+    ) -> ConvexPair<'s, D> {
+        let b = Core::of_facet(self.corners(facet), facet.normal, buffer);
         ConvexPair { a: self.core, b, frame: self.frame }
     }
 
     /// A quick test, along the shape's own axes, that a facet is further away than `margin`.
     #[inline(always)]
-    pub fn is_clear_of(&self, facet: u32, margin: f32) -> bool {
+    pub fn is_clear_of(&self, facet: &Facet<D>, margin: f32) -> bool {
         let corners = self.corners(facet).each(|corner| self.frame.local_vector(corner));
         let theirs = bounds::<D>(corners.into_iter());
         let gaps = (theirs.low - self.local_box.high).zip(self.local_box.low - theirs.high, max);
@@ -68,7 +73,12 @@ impl<'a, D: Dim> MeshPair<'a, D> {
     }
 
     /// The separation from a facet, once the shape has moved by `offset`.
-    pub fn closest(&self, facet: u32, offset: D::Vector, within: f32) -> Option<Separation<D>> {
+    pub fn closest(
+        &self,
+        facet: &Facet<D>,
+        offset: D::Vector,
+        within: f32,
+    ) -> Option<Separation<D>> {
         if let [_] = self.core.vertices {
             return self.closest_to_ball(facet, offset, within);
         }
@@ -79,9 +89,14 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         .closest(within)
     }
 
-    fn closest_to_ball(&self, facet: u32, centre: D::Vector, within: f32) -> Option<Separation<D>> {
+    fn closest_to_ball(
+        &self,
+        facet: &Facet<D>,
+        centre: D::Vector,
+        within: f32,
+    ) -> Option<Separation<D>> {
         let corners = self.corners(facet).each(|corner| corner - centre);
-        let front = self.mesh.normals[facet as usize];
+        let front = facet.normal;
         let height = front.dot(corners[0]);
         if height.abs() > within + self.core.radius {
             return None;
@@ -110,9 +125,23 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         cores.rounded(self.core.radius, 0.0).within(within)
     }
 
+    /// The separation of a capsule that stands on a facet by one end: the other is beyond `margin`,
+    /// and well clear of the plane of contact. It then meets the facet as a ball does.
+    #[inline]
+    pub fn standing_capsule(&self, facet: &Facet<D>, margin: f32) -> Option<Separation<D>> {
+        let &[_, tip] = self.core.vertices else { return None };
+        let (tip, corner) = (self.frame.vector(tip), facet.corners[0] - self.origin);
+        let foot = tip * sign(facet.normal.dot(tip) * facet.normal.dot(corner));
+        let nearest =
+            self.closest_to_ball(facet, foot, f32::MAX).filter(|_| !self.core.is_curved())?;
+        let rise = 2.0 * foot.dot(nearest.normal);
+        let stands = rise > foot.length() && nearest.distance + rise > margin;
+        (stands && nearest.distance > -0.5 * self.core.radius).then_some(nearest)
+    }
+
     /// The normal of a facet that leads away from the centroid, after a move by `offset`.
-    pub fn facing(&self, facet: u32, offset: D::Vector) -> D::Vector {
-        let front = self.mesh.normals[facet as usize];
+    pub fn facing(&self, facet: &Facet<D>, offset: D::Vector) -> D::Vector {
+        let front = facet.normal;
         front * sign(front.dot(self.corners(facet)[0] - (self.centroid + offset)))
     }
 
@@ -120,7 +149,7 @@ impl<'a, D: Dim> MeshPair<'a, D> {
     ///
     /// It leads away from the centroid, unless that sees the facet through another: then it is
     /// looking at the back, as at the far slope of a ridge.
-    pub fn towards(&self, facet: u32, point: D::Vector, offset: D::Vector) -> D::Vector {
+    pub fn towards(&self, facet: &Facet<D>, point: D::Vector, offset: D::Vector) -> D::Vector {
         /// The line of sight ends this share of its length inside the facet's edge.
         const INSET: f32 = 0.01;
 
@@ -144,51 +173,55 @@ impl<'a, D: Dim> MeshPair<'a, D> {
     fn first_between(&self, from: D::Vector, to: D::Vector) -> Option<D::Vector> {
         let (direction, length) = split(to - from)?;
         match self.mesh.raycast(&Ray { origin: from + self.origin, direction }, length) {
-            RayResult::Enters { distance, normal } if distance < length => Some(normal),
+            Some((distance, normal, _)) if distance < length => Some(normal),
             _ => None,
         }
     }
 
+    /// See [`Core::spoke`].
+    #[inline]
+    pub fn spoke(&self, normal: D::Vector, slop: f32) -> Option<D::Vector> {
+        self.core.spoke(&self.frame, normal, slop)
+    }
+
     /// How far the whole shape is in front of a plane.
     pub fn clearance(&self, plane: &Plane<D>) -> f32 {
-        let lowest = self.core.vertices[self.core.support(self.frame.local_vector(-plane.normal))];
+        let lowest = self.core.support_point(self.frame.local_vector(-plane.normal));
         plane.height(self.frame.point(lowest)) - self.core.radius
     }
 
     /// Whether no part of a facet is in front of a plane.
-    pub fn is_behind(&self, facet: u32, plane: &Plane<D>) -> bool {
+    pub fn is_behind(&self, facet: &Facet<D>, plane: &Plane<D>) -> bool {
         self.corners(facet).into_iter().all(|corner| plane.is_above(corner))
     }
 
     /// Whether a facet lies in a plane.
-    pub fn is_on(&self, facet: u32, plane: &Plane<D>) -> bool {
+    pub fn is_on(&self, facet: &Facet<D>, plane: &Plane<D>) -> bool {
         let reverse = Plane { normal: -plane.normal, offset: -plane.offset };
         self.is_behind(facet, plane) && self.is_behind(facet, &reverse)
     }
 
     /// Whether a unit `normal` is as good as that of a facet, on either side.
-    pub fn is_parallel_to(&self, facet: u32, normal: D::Vector) -> bool {
-        self.mesh.normals[facet as usize].dot(normal).abs() >= 1.0 - LEVEL * LEVEL
+    pub fn is_parallel_to(&self, facet: &Facet<D>, normal: D::Vector) -> bool {
+        facet.normal.dot(normal).abs() >= 1.0 - LEVEL * LEVEL
     }
 
     /// Whether a contact along `normal`, from the shape to a facet, is on an edge or corner that a
     /// neighbouring facet covers. Such a normal belongs to the facet alone, not to the surface.
-    pub fn is_internal(&self, facet: u32, normal: D::Vector) -> bool {
-        let mesh = self.mesh;
+    pub fn is_internal(&self, facet: &Facet<D>, normal: D::Vector) -> bool {
         if self.is_parallel_to(facet, normal) {
             return false;
         }
-        let (own, corners) = (mesh.facets[facet as usize].as_ref(), mesh.corners(facet));
+        let corners = facet.corners;
         let (foremost, _) = largest(corners.each(|corner| normal.dot(corners[0] - corner)));
-        let rise = |vertex: u32| {
-            let offset = mesh.vertices[vertex as usize] - corners[foremost];
+        let rise = |vertex: D::Vector| {
+            let offset = vertex - corners[foremost];
             let height = -normal.dot(offset);
             (height, height * height > LEVEL * LEVEL * offset.length_squared())
         };
         // The contact is on the foremost corner, or on the edge to a corner that is level with it.
-        let level = own.iter().find(|&&vertex| vertex != own[foremost] && !rise(vertex).1);
-        mesh.fan(own[foremost]).iter().any(|&other| {
-            let other = mesh.facets[other as usize].as_ref();
+        let level = corners.iter().find(|&&vertex| vertex != corners[foremost] && !rise(vertex).1);
+        self.mesh.any_around(facet, foremost, |other| {
             level.is_none_or(|vertex| other.contains(vertex))
                 && other
                     .iter()

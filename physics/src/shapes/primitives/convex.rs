@@ -11,6 +11,7 @@ use crate::shapes::{Dim, Manifold, ManifoldPoint, MassProperties, ShapeError};
 pub enum Complexity {
     Point,
     Segment,
+    Frustum,
     Polytope,
 }
 

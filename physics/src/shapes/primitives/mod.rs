@@ -7,9 +7,14 @@ mod ball;
 mod capsule;
 mod convex;
 mod cuboid;
+mod frustum;
 mod hull;
+mod rounded;
+mod rounded_mass;
 
 pub use ball::Ball;
 pub use capsule::Capsule;
 pub use convex::{Complexity, Convex, Lines, PlaneContact};
 pub use cuboid::Cuboid;
+pub use frustum::Frustum;
+pub use rounded::Rounded;

@@ -23,7 +23,7 @@ fn impossible_sizes_are_named<D: Dim>() {
     );
     assert!(refusal(Shape::Plane { normal: D::Vector::ZERO }).contains("has length 0"));
     assert_eq!(Shape::<D>::Capsule { radius: 1.0, half_segment: 0.0 }.check(), Ok(()));
-    assert!(size_of::<Shape<D>>() <= 16);
+    assert!(size_of::<Shape<D>>() <= 24);
 }
 
 fn no_number_causes_a_panic_or_an_answer_that_is_not_finite<D: Dim>() {

@@ -18,6 +18,8 @@ pub fn core<D: Dim>(shape: &Shape<D>) -> (Vec<D::Vector>, f32) {
             ((0..1 << D::AXES).map(|bits| half_size.times(signs(bits))).collect(), 0.0)
         }
         Shape::Hull(ref hull) => (hull.vertices().into(), 0.0),
+        Shape::RoundedBox { half_size, radius } => (core(&Shape::<D>::Box { half_size }).0, radius),
+        Shape::RoundedHull { ref hull, radius } => (hull.vertices().into(), radius),
         _ => unreachable!("not convex"),
     }
 }
@@ -92,8 +94,9 @@ pub fn distance<D: Dim>(a: Placed<D>, b: Placed<D>) -> f32 {
             (0..D::AXES).map(|axis| (widen(half_size) - point.abs())[axis]).fold(f64::MAX, f64::min)
         }),
         Shape::Mesh(ref mesh) => {
-            let facet = |facet| Cloud::new::<D>(&mesh.corners(facet), 0.0, &Pose::IDENTITY);
-            (0..mesh.facets().len() as u32)
+            let facet =
+                |facet| Cloud::new::<D>(&super::meshes::corners(mesh, facet), 0.0, &Pose::IDENTITY);
+            (0..mesh.indexed().1.len() as u32)
                 .map(|i| local.distance(&facet(i)))
                 .fold(f32::MAX, f32::min)
         }

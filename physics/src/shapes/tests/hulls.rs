@@ -116,7 +116,7 @@ fn extents_hold_the_shape_and_no_more<D: Dim>() {
         );
         assert_near!(
             shape.inner_radius(),
-            -brute::height(shape.mass().centre, at(&shape, [0.0; 3])),
+            -brute::height(shape.centroid(), at(&shape, [0.0; 3])),
             1e-5
         );
         assert!(shape.is_convex());

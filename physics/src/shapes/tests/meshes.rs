@@ -6,7 +6,7 @@ use super::brute;
 use super::samples::Samples;
 use super::*;
 use crate::math::{D2, D3};
-use crate::shapes::{Mesh, ShapeError, Start, cast, raycast, separation};
+use crate::shapes::{HeightField, Mesh, MeshData, ShapeError, Start, cast, raycast, separation};
 
 in_both_dimensions!(
     the_nearest_piece_is_that_of_brute_force,
@@ -28,7 +28,7 @@ pub fn mesh<D: Dim>(vertices: Vec<D::Vector>, facets: impl Iterator<Item = [u32;
         facet.as_mut().copy_from_slice(&indices[..D::AXES]);
         facet
     };
-    Mesh::build(vertices, facets.map(facet).collect()).unwrap()
+    Mesh::new(vertices, facets.map(facet).collect()).unwrap()
 }
 
 /// A square of ground, made of loose facets that have to be joined by their coordinates.
@@ -232,7 +232,7 @@ fn no_ray_slips_between_pieces<D: Dim>() {
     let ground = grid::<D>(16, 8.0, |[x, z]| 0.01 * x * x + 0.03 * z * (D::AXES - 2) as f32);
     let Shape::Mesh(mesh) = &ground else { unreachable!() };
     for _ in 0..5000 {
-        let [from, to, _] = mesh.corners(samples.below(mesh.facets().len()) as u32);
+        let [from, to, _] = corners(mesh, samples.below(mesh.indexed().1.len()) as u32);
         let aim = from + (to - from) * [0.0, 0.5, 0.3][samples.below(3)];
         let side = [3.0, -3.0][samples.below(2)];
         let back = D::Vector::unit(1) * side + samples.pose::<D>(0.6).position;
@@ -248,16 +248,23 @@ fn no_ray_slips_between_pieces<D: Dim>() {
 #[test]
 fn degenerate_pieces_are_counted_and_bad_ones_are_errors() {
     let vertices = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::X * 2.0];
-    let mesh = Mesh::<D3>::new(&vertices, &[[0, 1, 1], [0, 1, 2], [0, 1, 3]]).unwrap();
-    assert_eq!((mesh.facets(), mesh.skipped()), (&[[0, 1, 2]][..], 2));
+    let mesh =
+        Mesh::<D3>::new(vertices.to_vec(), [[0, 1, 1], [0, 1, 2], [0, 1, 3]].to_vec()).unwrap();
+    assert_eq!((mesh.indexed().1, mesh.skipped()), (&[[0, 1, 2]][..], 2));
     let out_of_range = ShapeError::Index { piece: 1, index: 4, vertices: 4 };
-    assert_eq!(Mesh::<D3>::new(&vertices, &[[0, 1, 2], [0, 4, 2]]), Err(out_of_range));
-    assert_eq!(Mesh::<D3>::new(&vertices, &[[0, 1, 3]]), Err(ShapeError::Empty { skipped: 1 }));
+    assert_eq!(
+        Mesh::<D3>::new(vertices.to_vec(), [[0, 1, 2], [0, 4, 2]].to_vec()),
+        Err(out_of_range)
+    );
+    assert_eq!(
+        Mesh::<D3>::new(vertices.to_vec(), [[0, 1, 3]].to_vec()),
+        Err(ShapeError::Empty { skipped: 1 })
+    );
 
     let points = [Vec2::ZERO, Vec2::X, Vec2::X, Vec2::Y];
     let (open, closed) =
         (Mesh::<D2>::chain(&points, false).unwrap(), Mesh::<D2>::chain(&points, true).unwrap());
-    assert_eq!((open.facets().len(), closed.facets().len(), closed.skipped()), (2, 3, 1));
+    assert_eq!((open.indexed().1.len(), closed.indexed().1.len(), closed.skipped()), (2, 3, 1));
     assert_eq!(
         Mesh::<D2>::chain(&[], false),
         Err(ShapeError::TooFewPoints { found: 0, needed: 2 })
@@ -267,10 +274,17 @@ fn degenerate_pieces_are_counted_and_bad_ones_are_errors() {
 #[test]
 fn a_height_field_runs_along_x_and_then_z() {
     let (heights, size) = ([0.0, 1.0, 2.0, 10.0, 11.0, 12.0], Vec2::new(4.0, 6.0));
-    let field = Shape::Mesh(Mesh::<D3>::height_field(&heights, 3, 2, size).unwrap().into());
+    let field = |rows| HeightField::new::<D3>(&heights, [3, rows], size.into());
+    let short = field(3).unwrap_err();
+    let field = Shape::<D3>::Mesh(Mesh::of(MeshData::HeightField(field(2).unwrap())).into());
     let hit =
         raycast(Vec3::new(1.0, 20.0, -1.5), Vec3::Y * -30.0, at(&field, [0.0; 3]), Start::Hit);
     assert_near!(hit.unwrap().point.y, 1.5 + 2.5, 1e-5);
-    let short = ShapeError::Grid { heights: 6, columns: 3, rows: 3 };
-    assert_eq!(Mesh::<D3>::height_field(&heights, 3, 3, size), Err(short));
+    assert_eq!(short, ShapeError::Grid { heights: 6, columns: 3, rows: 3 });
+}
+
+/// The corners of a facet. In 2D the last repeats the second.
+pub fn corners<D: Dim>(mesh: &Mesh<D>, facet: u32) -> [D::Vector; 3] {
+    let (vertices, facets) = mesh.indexed();
+    [0, 1, D::AXES - 1].map(|corner| vertices[facets[facet as usize].as_ref()[corner] as usize])
 }

@@ -15,7 +15,9 @@ macro_rules! in_both_dimensions {
 mod bad_input;
 mod brute;
 mod casts;
+mod curved;
 mod hulls;
+mod levels;
 mod meshes;
 mod pairs;
 mod parry;

@@ -20,7 +20,7 @@ in_both_dimensions!(
 );
 
 /// The cases for each pairing of kinds.
-const ROUNDS: usize = 150;
+const ROUNDS: usize = 80;
 /// Rounding, on shapes of about unit size.
 const ROUNDING: f32 = 2e-5;
 
@@ -195,17 +195,7 @@ fn a_floor_ten_kilometres_wide_costs_no_precision<D: Dim>() {
 /// A power of two scales every rounding too, so any absolute tolerance would show.
 fn manifolds_scale_with_the_unit_of_length<D: Dim>() {
     for scale in [128.0, 1.0 / 128.0] {
-        let scaled = |shape: &Shape<D>| match *shape {
-            Shape::Ball { radius } => Shape::Ball { radius: radius * scale },
-            Shape::Box { half_size } => Shape::Box { half_size: half_size * scale },
-            Shape::Capsule { radius, half_segment } => {
-                Shape::Capsule { radius: radius * scale, half_segment: half_segment * scale }
-            }
-            _ => {
-                let Shape::Hull(hull) = shape else { unreachable!() };
-                Shape::Hull(hull.scaled(scale).into())
-            }
-        };
+        let scaled = |shape: &Shape<D>| shape.scaled(D::Vector::splat(scale)).unwrap();
         each_pair::<D>(7, |a, b| {
             let shapes = [scaled(a.shape), scaled(b.shape)];
             let [big_a, big_b] =

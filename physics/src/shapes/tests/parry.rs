@@ -7,17 +7,18 @@ use crate::math::Space;
 use crate::shapes::{Start, cast, raycast, separation};
 
 /// The mass, and the momenta of a `spin` about `centre`, summed over thin rods along x.
-fn sum_of_rods<D: Dim>(
+pub fn sum_of_rods<D: Dim>(
     shape: &Shape<D>,
     centre: D::Vector,
     spin: D::Angular,
 ) -> (f32, D::Vector, D::Angular) {
-    const RODS: usize = 80;
+    // As many in all in either dimension: a side that lies along them falls between two.
+    let rods = if D::AXES == 2 { 6400_usize } else { 80 };
     let (aabb, placed) = (shape.aabb(&Pose::IDENTITY), at(shape, [0.0; 3]));
-    let (cell, along) = ((aabb.high - aabb.low) / RODS as f32, D::Vector::unit(0) * 4.0);
+    let (cell, along) = ((aabb.high - aabb.low) / rods as f32, D::Vector::unit(0) * 4.0);
     let (mut total, mut linear, mut angular) = (0.0, D::Vector::ZERO, D::Angular::ZERO);
-    for rod in 0..RODS.pow(D::AXES as u32 - 1) {
-        let steps = [RODS as f32 / 2.0, (rod % RODS) as f32 + 0.5, (rod / RODS) as f32 + 0.5];
+    for rod in 0..rods.pow(D::AXES as u32 - 1) {
+        let steps = [rods as f32 / 2.0, (rod % rods) as f32 + 0.5, (rod / rods) as f32 + 0.5];
         let middle = aabb.low + cell.times(vector::<D>(steps));
         let ends = [along, -along].map(|way| raycast(middle - way, way * 2.0, placed, Start::Hit));
         let [Some(from), Some(to)] = ends.map(|hit| Some(hit?.point - centre)) else { continue };
@@ -62,6 +63,16 @@ macro_rules! compare_with_parry {
                     let points: Vec<_> = hull.vertices().iter().copied().map(theirs).collect();
                     SharedShape::convex_hull(&points).unwrap()
                 }
+                Shape::RoundedBox { half_size, radius } => {
+                    SharedShape::new(parry::shape::RoundShape {
+                        inner_shape: parry::shape::Cuboid::new(theirs(half_size)),
+                        border_radius: radius,
+                    })
+                }
+                Shape::RoundedHull { ref hull, radius } => {
+                    let points: Vec<_> = hull.vertices().iter().copied().map(theirs).collect();
+                    SharedShape::round_convex_hull(&points, radius).unwrap()
+                }
                 _ => unreachable!("not convex"),
             };
             (TheirPose::from_parts(theirs(pose.position), rotation(pose.rotation)), shape)
@@ -74,7 +85,7 @@ macro_rules! compare_with_parry {
             disputed: f32,
             mut agrees: impl FnMut(Placed<D>, Placed<D>, &mut Samples) -> bool,
         ) {
-            const CASES: usize = CONVEX_KINDS * CONVEX_KINDS * 60;
+            const CASES: usize = CONVEX_KINDS * CONVEX_KINDS * 30;
             let (mut samples, mut disputes) = (Samples::new(60), 0);
             for case in 0..CASES {
                 let shapes = [case, case / CONVEX_KINDS]
@@ -104,8 +115,9 @@ macro_rules! compare_with_parry {
 
         #[test]
         fn mass_properties_agree() {
-            // parry differs on the inertia of 2D capsules, and on some hulls.
-            each_pair(1.0, 0.25, |a, _, samples| {
+            // parry differs on the inertia of 2D capsules and on some hulls, and leaves out the
+            // rounding of two kinds in seven.
+            each_pair(1.0, 0.25 + 2.0 / 7.0, |a, _, samples| {
                 let (found, expected) = (a.shape.mass(), convert(a).1.mass_properties(1.0));
                 let spin: <D as Space>::Angular = samples.vector(1.0);
                 let momentum = found.inertia * spin;

@@ -1,13 +1,12 @@
 //! Random shapes and poses, with plenty of the exact alignments that trip geometry up.
 
 use std::f32::consts::FRAC_PI_2;
-use std::sync::Arc;
 
 use crate::math::{Coordinates, Pose, Random};
 use crate::shapes::{Dim, Hull, Mesh, Shape};
 
-/// Ball, capsule, box, hull, and a hull with the corners of a box.
-pub const CONVEX_KINDS: usize = 5;
+/// Ball, capsule, box, hull, a hull with the corners of a box, and a rounded box and hull.
+pub const CONVEX_KINDS: usize = 7;
 
 pub struct Samples(pub Random);
 
@@ -34,10 +33,14 @@ impl Samples {
             0 => return Shape::Ball { radius: self.size() },
             1 => return Shape::Capsule { radius: 0.5 * self.size(), half_segment: self.size() },
             2 => return Shape::Box { half_size },
-            3 => (0..5 + self.below(6)).map(|_| self.vector(1.0)).collect(),
+            5 => return Shape::RoundedBox { half_size, radius: 0.3 * self.size() },
+            3 | 6 => (0..5 + self.below(6)).map(|_| self.vector(1.0)).collect(),
             _ => super::brute::core(&Shape::<D>::Box { half_size }).0,
         };
-        Shape::Hull(Arc::new(Hull::new(&points).unwrap()))
+        Shape::rounded_hull(
+            Hull::new(&points).unwrap(),
+            if kind == 6 { 0.2 * self.size() } else { 0.0 },
+        )
     }
 
     pub fn any_convex<D: Dim>(&mut self) -> Shape<D> {

@@ -4,8 +4,11 @@ use super::convert::{FromV1, fields, variants, with};
 use super::types;
 use crate::bodies::{ColliderDef, Part};
 use crate::settings::Layer;
-use crate::shapes::{Dim, Hull, Mesh, Shape};
+use crate::shapes::{Dim, FacetList, Hull, Mesh, MeshData, Shape};
 use crate::snapshot::Corrupt;
+
+/// A damaged count of skipped facets is not trusted with more memory than this many take.
+const MOST_SKIPPED: usize = 1 << 22;
 
 fields!(Form<D> => ColliderDef<D> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
@@ -14,7 +17,7 @@ fields!(Form<D> => ColliderDef<D> {
 fields!(Part<D> => Part<D> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
     sensor, one_way,
-});
+} new { materials: None });
 variants!(Shape<D> => Shape<D> {
     Ball { radius },
     Box { half_size },
@@ -27,6 +30,9 @@ variants!(Shape<D> => Shape<D> {
 });
 with!([D: Dim] |old: Vec<D::Vector>| -> Hull<D> { Self::new(&old).map_err(Corrupt::because) });
 with!([D: Dim] |old: types::Mesh<D>| -> Mesh<D> {
-    Self::rebuild(old.vertices, old.pieces, old.skipped).map_err(Corrupt::because)
+    // Format 1 does not tell which facets were skipped, so they count as the last.
+    let skipped = vec![old.pieces.len() as u32; old.skipped.min(MOST_SKIPPED)];
+    let list = FacetList::rebuild(old.vertices, old.pieces, skipped).map_err(Corrupt::because)?;
+    Ok(Self::of(MeshData::List(list.into())))
 });
 with!(|old: u8| -> Layer { Self::try_from(old).map_err(Corrupt::because) });

@@ -2,6 +2,7 @@
 
 use super::convert::{FromV1, fields, with};
 use super::types;
+use crate::bodies::TouchedPart;
 use crate::events::{BodyRef, ContactPair, OverlapPair};
 use crate::shapes::Dim;
 use crate::snapshot::contacts::{CachedContact, ContactLists, SavedManifold, SavedSphereContact};
@@ -23,6 +24,7 @@ fields!(Manifold<D> => SavedManifold<D> {
 fields!(Events<D> => SavedPairs<D> {
     contacts, overlaps, blocks, handled, watchers_changed, scans_sleepers = recalls_sleepers, sensors_stale,
 } new { stored: true });
-fields!(ContactPair<D> => ContactPair<D> { bodies = parties, normal, point, impulse, blocking });
+fields!(ContactPair<D> => ContactPair<D> { bodies = parties, normal, point, impulse, blocking }
+    new { parts: [TouchedPart::FIRST; 2] });
 fields!(Overlap => OverlapPair { sensor, part, other, other_part });
 fields!(Party => BodyRef { serial, index, entity });

@@ -40,6 +40,7 @@ fn insert(foundation: &Foundation, world: &mut World, body: &Body) -> Result<Bod
     let fill = ShapeDef::builder().density(body.density).material(material).build()?;
     let mut created = world.body(id)?;
     match body.shape {
+        Shape::Cylinder { .. } => unreachable!("a 2D scene has no cylinder"),
         Shape::Ball { radius } => created.create_circle(&fill, &shapes::circle([0.0; 2], radius)?),
         Shape::Box { half_size } => {
             created.create_polygon(&fill, &shapes::box_polygon(half_size.x, half_size.y)?)

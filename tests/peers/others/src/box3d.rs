@@ -43,6 +43,7 @@ fn insert(foundation: &Foundation, world: &mut World, body: &Body) -> Result<Bod
     let fill = foundation.shape_def_builder().density(body.density).friction(body.friction);
     let fill = fill.restitution(body.restitution).build()?;
     match body.shape {
+        Shape::Cylinder { .. } => return Err("Box3D has no true cylinder".into()),
         Shape::Ball { radius } => {
             world.create_sphere_shape(id, &fill, &Sphere::new(theirs(Vec3::ZERO), radius))
         }

@@ -35,6 +35,7 @@ fn rigid_body(Body { dynamic, start, .. }: &Body) -> RigidBodyBuilder {
 
 fn collider(body: &Body) -> ColliderBuilder {
     let shape = match body.shape {
+        Shape::Cylinder { .. } => unreachable!("a 2D scene has no cylinder"),
         Shape::Ball { radius } => ColliderBuilder::ball(radius),
         Shape::Box { half_size: half } => ColliderBuilder::cuboid(half.x, half.y),
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),

@@ -53,6 +53,7 @@ fn rigid_body(Body { dynamic, upright, start, .. }: &Body) -> RigidBodyBuilder {
 fn collider(body: &Body) -> ColliderBuilder {
     let shape = match body.shape {
         Shape::Ball { radius } => ColliderBuilder::ball(radius),
+        Shape::Cylinder { radius, half_height } => ColliderBuilder::cylinder(half_height, radius),
         Shape::Box { half_size: half } => ColliderBuilder::cuboid(half.x, half.y, half.z),
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),
     };

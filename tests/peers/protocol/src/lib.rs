@@ -60,6 +60,7 @@ pub enum Shape {
     Ball { radius: f32 },
     Box { half_size: Vec3 },
     Capsule { radius: f32, half_segment: f32 },
+    Cylinder { radius: f32, half_height: f32 },
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

@@ -124,7 +124,9 @@ fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
     let plain = *body == bare.with_locks(if upright { Locks::ROTATION } else { Locks::NONE });
     let solid = !collider.sensor() && !collider.one_way() && collider.rolling_resistance() == 0.0;
     let Some(shape) = simple_shape(collider).filter(|_| plain && solid) else {
-        return Err(format!("\"{name}\" is more than a plain ball, box or capsule").into());
+        return Err(
+            format!("\"{name}\" is more than a plain ball, box, capsule or cylinder").into()
+        );
     };
     Ok(Body {
         shape,
@@ -146,6 +148,9 @@ fn part_shape<D: InSpace>(part: ColliderPart<'_, D>) -> Option<Shape> {
         _ if part.offset() != Transform::IDENTITY => None,
         PartShape::Ball { radius } => Some(Shape::Ball { radius }),
         PartShape::Cuboid { size } => Some(Shape::Box { half_size: D::lift(size) / 2.0 }),
+        PartShape::Cylinder { radius, height } => {
+            Some(Shape::Cylinder { radius, half_height: height / 2.0 })
+        }
         PartShape::Capsule { radius, height } => {
             Some(Shape::Capsule { radius, half_segment: height / 2.0 - radius })
         }

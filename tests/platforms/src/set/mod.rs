@@ -12,16 +12,18 @@ mod extremes;
 mod joints;
 mod level;
 mod planet;
+mod props;
 mod shapes;
 mod sleepers;
 
 type Scene = crate::run::Scene<D>;
 
-pub const SCENES: [Scene; 9] = [
+pub const SCENES: [Scene; 10] = [
     crowd::SCENE,
     detail::SCENE,
     shapes::SCENE,
     extremes::SCENE,
+    props::SCENE,
     planet::SCENE,
     level::SCENE,
     joints::SCENE,
@@ -69,7 +71,7 @@ fn ask_queries(queries: Queries, time: Res<Time>, mut witness: ResMut<Witness>) 
     ];
     for hit in firsts.iter().flatten().chain(nearest.iter().take(count)) {
         witness.hits += 1;
-        witness.note((hit.part, hit.point, hit.normal, hit.distance));
+        witness.note((hit.part, hit.element, hit.point, hit.normal, hit.distance));
     }
 }
 

@@ -10,6 +10,7 @@ mod materials;
 mod pairings;
 mod sleep;
 mod stacking;
+mod standing_still;
 mod starting_asleep;
 mod surfaces;
 mod tunnelling;

@@ -62,7 +62,8 @@ fn it_wakes_with_what_it_is_jointed_to() {
 
 #[test]
 fn what_could_not_stay_asleep_starts_awake() {
-    let cases: [(&str, fn(&mut Game, Entity)); 6] = [
+    type Change = fn(&mut Game, Entity);
+    let cases: [(&str, Change); 6] = [
         ("world.sleep = false", |_, _| {}),
         ("", |game, body| game.edit::<RigidBody>(body).set_can_sleep(false)),
         ("", |game, body| game.world.insert_one(body, moving(1.0, 0.0)).unwrap()),

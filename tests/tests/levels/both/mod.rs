@@ -1,6 +1,12 @@
 use super::*;
 
+mod compounds;
+mod grids;
+mod materials;
+mod moving;
+mod origin;
 mod resting;
+mod scale;
 mod seeing;
 pub mod sliding;
 mod tunnelling;
@@ -24,6 +30,22 @@ fn hills(x: f32, z: f32) -> f32 {
 
 fn query<R>(game: &mut Game, ask: impl FnOnce(&Queries) -> R) -> R {
     game.schedule.run(&mut game.world, |queries: Queries| ask(&queries)).unwrap()
+}
+
+/// A game that goes on from this one's snapshot, by way of its bytes; and how many those are.
+pub fn reloaded(game: &mut Game) -> (Game, usize) {
+    let mut snapshot = Snapshot::default();
+    Rollback::new().save(&mut game.schedule, &mut game.world, &mut snapshot).unwrap();
+    let (bytes, mut other) = (postcard::to_stdvec(&snapshot).unwrap(), Game::new(""));
+    Rollback::new()
+        .restore(&mut other.schedule, &mut other.world, &postcard::from_bytes(&bytes).unwrap())
+        .unwrap();
+    (other, bytes.len())
+}
+
+/// What a ray meets, straight down from high over `x`.
+pub fn under(game: &mut Game, x: f32) -> Option<QueryHit> {
+    query(game, |queries| queries.raycast(xyz(x, 50.0, 0.1), -Vector::Y, 100.0, QueryFilter::SOLID))
 }
 
 /// Where along x and z a vector is, with z = 0 in 2D.

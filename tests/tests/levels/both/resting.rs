@@ -90,12 +90,24 @@ fn a_sleeper_falls_when_its_level_goes() {
 }
 
 #[test]
-fn a_level_that_is_meant_to_move_is_set_aside_by_name() {
-    for body in [RigidBody::dynamic(), RigidBody::kinematic()] {
-        let mut game = Game::new("");
-        let level = game.spawn((body, terrain(10.0, 2, hills)));
-        game.ticks(1);
-        let [report] = &game.events::<SetAside>()[..] else { panic!("one report") };
-        assert!(report.entity() == level && report.to_string().contains("only a static body"));
+fn a_dynamic_level_is_set_aside_by_name() {
+    let mut game = Game::new("");
+    let level = game.spawn((RigidBody::dynamic(), terrain(10.0, 2, hills)));
+    game.ticks(1);
+    let [report] = &game.events::<SetAside>()[..] else { panic!("one report") };
+    assert!(report.entity() == level && report.to_string().contains("only a static or kinematic"));
+}
+
+#[test]
+fn a_long_body_across_a_shallow_valley_rests_on_both_slopes_and_sleeps() {
+    let lying = at(0.0, 0.0).with_rotation(turn(std::f32::consts::FRAC_PI_2));
+    for slope in [0.002, 0.02, 0.1] {
+        for shape in [slab(2.0, 0.5, 0.5), Collider::capsule(0.25, 2.0).with_offset(lying)] {
+            let mut game = Game::new("");
+            game.spawn((terrain(10.0, 34, |x, _| slope * x.abs()),));
+            let body = game.dynamic(at(0.1, 0.4), shape);
+            game.ticks(120);
+            assert!(game.is_asleep(body), "{slope}: {}", game.velocity(body));
+        }
     }
 }
