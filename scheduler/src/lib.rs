@@ -70,10 +70,10 @@ pub use hecs;
 pub use pool::{MAX_THREADS, Pool, WorkerPool};
 pub use scree_scheduler_macros::{SystemParam, group, system};
 pub use system::{
-    Backlog, CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, HeldEvent,
-    InputFn, Lender, Local, NonSend, NonSendMut, ParamError, ParamFn, ParamFnOnce, ParamSetup,
-    ParamSource, Placement, Query, QueryView, Res, ResMut, Resource, Resources, StatefulFn,
-    SystemOutput, SystemParam,
+    Backlog, CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, FrameEventsIter,
+    HeldEvent, InputFn, Lender, Local, NonSend, NonSendMut, ParamError, ParamFn, ParamFnOnce,
+    ParamSetup, ParamSource, Placement, Query, QueryView, Res, ResMut, Resource, Resources,
+    StatefulFn, SystemOutput, SystemParam,
 };
 
 /// What a game needs.

@@ -137,6 +137,6 @@ impl<D: Dim> Game<D> {
 
     /// The last frame's events of one type.
     pub fn events<T: Clone + Send + Sync + 'static>(&self) -> Vec<T> {
-        self.schedule.events::<T>().iter().cloned().collect()
+        self.schedule.events::<T>().into_iter().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Where an entity is, and where to draw it.
 
-use std::ops::Deref;
+use std::ops::{Deref, Mul};
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -55,6 +55,22 @@ impl<D: Dim> Transform<D> {
         self.pose().point(local)
     }
 
+    /// Takes a point of the world to the entity's own frame.
+    pub fn inverse_transform_point(&self, world: D::Vector) -> D::Vector {
+        self.pose().local_point(world)
+    }
+
+    /// Takes a direction or a velocity given in the entity's own frame to the world.
+    pub fn transform_vector(&self, local: D::Vector) -> D::Vector {
+        D::rotate(self.rotation, local)
+    }
+
+    /// The transform that undoes this one.
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        Self::of(self.pose().local_pose(&Pose::IDENTITY))
+    }
+
     #[inline(always)]
     pub(crate) fn pose(&self) -> Pose<D> {
         Pose { position: self.position, rotation: self.rotation }
@@ -63,6 +79,23 @@ impl<D: Dim> Transform<D> {
     #[inline(always)]
     pub(crate) fn of(Pose { position, rotation }: Pose<D>) -> Self {
         Self { position, rotation }
+    }
+}
+
+/// `parent * child` takes a transform given in the parent's frame to the world. It gives the same
+/// bits on every platform.
+///
+/// ```
+/// # use scree_physics::d3::prelude::*;
+/// let hand = Transform::at(0.0, 1.0, 0.0).with_rotation(Quat::from_rotation_y(1.0));
+/// let sword = hand * Transform::at(0.5, 0.0, 0.0);
+/// assert!((hand.inverse() * sword).position.distance(Vec3::X * 0.5) < 1e-6);
+/// ```
+impl<D: Dim> Mul for Transform<D> {
+    type Output = Self;
+
+    fn mul(self, child: Self) -> Self {
+        Self::of(self.pose().pose(&child.pose()))
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) use command_queue::NO_ENTITY;
 pub use commands::{Commands, Deferred};
 pub(crate) use event_queue::Reader;
 pub use events::{EventWriter, Events};
-pub use frame_events::FrameEvents;
+pub use frame_events::{FrameEvents, FrameEventsIter};
 pub(crate) use function::{Failure, Runnable, boxed, boxed_with_state};
 pub use function::{InputFn, ParamFn, ParamFnOnce, StatefulFn, SystemOutput};
 pub use lender::Lender;

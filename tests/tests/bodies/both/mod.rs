@@ -13,4 +13,5 @@ mod stacking;
 mod standing_still;
 mod starting_asleep;
 mod surfaces;
+mod transforms;
 mod tunnelling;
