@@ -10,6 +10,7 @@ macro_rules! dimension {
             BodyMut<'a>,
             Character,
             Collider,
+            ColliderDistance,
             Columns<'a>,
             ColliderMaterial,
             ColliderPart<'a>,

@@ -70,7 +70,7 @@ pub use pipeline::{
     LateStepGroup, OriginError, PhysicsExportGroup, PhysicsImportGroup, PhysicsReady,
     PhysicsStepGroup, PhysicsUserGroup, validate,
 };
-pub use queries::{QueryFilter, QueryKind};
+pub use queries::{QueryFilter, QueryKind, QueryPredicate};
 pub use scene::{
     ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session,
     SessionValue,
@@ -106,7 +106,7 @@ pub mod generic {
         BodyJob, JoinedJob, PassContact, PassContacts, PassMap, Pushes, SurfaceHit, SurfaceHits,
     };
     pub use crate::pipeline::Origin;
-    pub use crate::queries::{LineCast, Queries, QueryHit, RecordedQuery};
+    pub use crate::queries::{ColliderDistance, LineCast, Queries, QueryHit, RecordedQuery};
     pub use crate::rollback::Rollback;
     pub use crate::scene::Scene;
     pub use crate::sync::JointBroken;

@@ -32,6 +32,21 @@ impl<D: Dim> Teleports<'_, D> {
     ///
     /// A pose that is not finite, or is beyond the world's limit, sets the body aside.
     pub fn teleport(&mut self, entity: Entity, transform: Transform<D>) -> bool {
+        self.teleport_all([(entity, transform)]) == 1
+    }
+
+    /// The same for many entities, with one update of the map: hit boxes that follow an animation,
+    /// for the queries of this frame. Tells how many have a body.
+    pub fn teleport_all(
+        &mut self,
+        places: impl IntoIterator<Item = (Entity, Transform<D>)>,
+    ) -> usize {
+        let count = places.into_iter().filter(|&(entity, to)| self.place(entity, to)).count();
+        self.map.update_proxies_only(&mut self.body_set.changes.moved, &self.geometry);
+        count
+    }
+
+    fn place(&mut self, entity: Entity, transform: Transform<D>) -> bool {
         let Some(body) = self.geometry.index_of(entity) else { return false };
         if let Err(bad) = self.params.check_pose(&transform.pose()) {
             self.quarantine.defer(entity, bad.caused_by("teleport"));
@@ -42,7 +57,6 @@ impl<D: Dim> Teleports<'_, D> {
         let mut bodies = BodyViewMut { geometry: &mut self.geometry, motion: &mut self.motion };
         self.body_set.teleport(&mut bodies, body, origin);
         self.motion.clear_delta_pose(body);
-        self.map.update_proxies_only(&mut self.body_set.changes.moved, &self.geometry);
         true
     }
 }

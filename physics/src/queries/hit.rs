@@ -61,15 +61,36 @@ pub struct NearestHits<'a, D: Dim> {
     geometry: &'a Geometry<D>,
     buffer: &'a mut [QueryHit<D>],
     total: usize,
+    one_per_entity: bool,
+    /// If only one counts, the nearest hit on the entity whose parts are being offered.
+    held: Option<QueryHit<D>>,
 }
 
 impl<'a, D: Dim> NearestHits<'a, D> {
-    pub fn new(geometry: &'a Geometry<D>, buffer: &'a mut [QueryHit<D>]) -> Self {
-        Self { geometry, buffer, total: 0 }
+    pub fn new(
+        geometry: &'a Geometry<D>,
+        buffer: &'a mut [QueryHit<D>],
+        one_per_entity: bool,
+    ) -> Self {
+        Self { geometry, buffer, total: 0, one_per_entity, held: None }
+    }
+
+    /// The parts of one entity must come together.
+    #[inline]
+    pub fn offer(&mut self, hit: QueryHit<D>) {
+        match self.held {
+            _ if !self.one_per_entity => self.keep(hit),
+            Some(held) if held.entity == hit.entity => {
+                if order(self.geometry, &hit, &held).is_lt() {
+                    self.held = Some(hit);
+                }
+            }
+            _ => self.held.replace(hit).into_iter().for_each(|held| self.keep(held)),
+        }
     }
 
     #[inline]
-    pub fn offer(&mut self, hit: QueryHit<D>) {
+    fn keep(&mut self, hit: QueryHit<D>) {
         let len = self.buffer.len();
         self.total += 1;
         if self.total <= len {
@@ -91,7 +112,8 @@ impl<'a, D: Dim> NearestHits<'a, D> {
     }
 
     /// Sorts the buffer, and tells how many hits were offered.
-    pub fn finish(self) -> usize {
+    pub fn finish(mut self) -> usize {
+        self.held.into_iter().for_each(|held| self.keep(held));
         let kept = self.total.min(self.buffer.len());
         self.buffer[..kept].sort_unstable_by(|a, b| order(self.geometry, a, b));
         self.total

@@ -1,14 +1,18 @@
 //! Rays, overlaps and shape casts.
 
+mod distance;
 mod filter;
+mod fit;
 mod hit;
 mod lines;
 mod log;
 mod search;
 
+use hecs::Entity;
 use scree_scheduler::{Pool, Res, SystemParam};
 
-pub use self::filter::QueryFilter;
+pub use self::distance::ColliderDistance;
+pub use self::filter::{QueryFilter, QueryPredicate};
 pub use self::hit::QueryHit;
 pub use self::lines::LineCast;
 pub use self::log::{QueryKind, RecordedQuery};
@@ -17,8 +21,11 @@ use self::search::{QueryRequest, QueryShape, QueryWorld};
 use crate::bodies::{Geometry, StepParams};
 use crate::components::{Collider, Transform};
 use crate::map::Map;
-use crate::math::Pose;
+use crate::math::{Pose, min};
 use crate::shapes::{Dim, Shape};
+
+/// The largest radius that a shape can have.
+const LARGEST_BALL: f32 = 1e7;
 
 /// Asks what is where. A system parameter, which any number of threads may share.
 ///
@@ -27,7 +34,8 @@ use crate::shapes::{Dim, Shape};
 ///
 /// A query with many results fills the front of the caller's buffer with the nearest, in order,
 /// and returns how many there are in all, which may be more than fit. Each part of a compound is a
-/// result of its own. Of two that are equally near, the older body comes first.
+/// result of its own, unless the filter asks for one hit for each entity. Of two that are equally
+/// near, the older body comes first.
 ///
 /// A direction may have any length, and a distance may be infinite. A query finds nothing if its
 /// direction is zero, its distance is not above zero, or a position, rotation or size is impossible.
@@ -60,7 +68,7 @@ impl<D: Dim> Queries<'_, D> {
         origin: D::Vector,
         direction: D::Vector,
         distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
     ) -> Option<QueryHit<D>> {
         self.first(QueryShape::Point, Pose::at(origin), (direction, distance), filter)
     }
@@ -71,7 +79,7 @@ impl<D: Dim> Queries<'_, D> {
         origin: D::Vector,
         direction: D::Vector,
         distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
         self.all(QueryShape::Point, Pose::at(origin), Some((direction, distance)), filter, hits)
@@ -81,7 +89,7 @@ impl<D: Dim> Queries<'_, D> {
     pub fn overlap_point(
         &self,
         point: D::Vector,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
         self.all(QueryShape::Point, Pose::at(point), None, filter, hits)
@@ -92,7 +100,7 @@ impl<D: Dim> Queries<'_, D> {
         &self,
         centre: D::Vector,
         radius: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
         self.all(ball(&Shape::Ball { radius }), Pose::at(centre), None, filter, hits)
@@ -103,7 +111,7 @@ impl<D: Dim> Queries<'_, D> {
         &self,
         transform: Transform<D>,
         size: D::Vector,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
         let shape = Shape::Box { half_size: size * 0.5 };
@@ -116,7 +124,7 @@ impl<D: Dim> Queries<'_, D> {
         &self,
         transform: Transform<D>,
         collider: &Collider<D>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
         self.all(
@@ -135,7 +143,7 @@ impl<D: Dim> Queries<'_, D> {
         radius: f32,
         direction: D::Vector,
         distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
     ) -> Option<QueryHit<D>> {
         self.first(ball(&Shape::Ball { radius }), Pose::at(centre), (direction, distance), filter)
     }
@@ -148,10 +156,82 @@ impl<D: Dim> Queries<'_, D> {
         collider: &Collider<D>,
         direction: D::Vector,
         distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
     ) -> Option<QueryHit<D>> {
         let shape = QueryShape::Parts(&collider.collider_def.parts);
         self.first(shape, transform.pose(), (direction, distance), filter)
+    }
+
+    /// Where a moving sphere, or in 2D a circle, first meets each part within `distance`.
+    pub fn cast_ball_all(
+        &self,
+        centre: D::Vector,
+        radius: f32,
+        direction: D::Vector,
+        distance: f32,
+        filter: QueryFilter<impl QueryPredicate>,
+        hits: &mut [QueryHit<D>],
+    ) -> usize {
+        let motion = Some((direction, distance));
+        self.all(ball(&Shape::Ball { radius }), Pose::at(centre), motion, filter, hits)
+    }
+
+    /// Like [`cast_collider`](Self::cast_collider), for each part that it meets within `distance`.
+    pub fn cast_collider_all(
+        &self,
+        transform: Transform<D>,
+        collider: &Collider<D>,
+        direction: D::Vector,
+        distance: f32,
+        filter: QueryFilter<impl QueryPredicate>,
+        hits: &mut [QueryHit<D>],
+    ) -> usize {
+        let shape = QueryShape::Parts(&collider.collider_def.parts);
+        self.all(shape, transform.pose(), Some((direction, distance)), filter, hits)
+    }
+
+    /// The part that is nearest a point, within `distance`, with the nearest point of its skin.
+    pub fn closest_point(
+        &self,
+        point: D::Vector,
+        distance: f32,
+        filter: QueryFilter<impl QueryPredicate>,
+    ) -> Option<QueryHit<D>> {
+        let furthest = Some(distance).filter(|&it| it >= 0.0).map(|it| min(it, LARGEST_BALL))?;
+        let (mut radius, mut hit) = (min(self.params.metre, furthest), [QueryHit::BLANK]);
+        // Searching ever wider keeps a generous `distance` from trying every body.
+        while self.overlap_ball(point, radius, filter, &mut hit) == 0 {
+            if radius >= furthest {
+                return None;
+            }
+            radius = min(2.0 * radius, furthest);
+        }
+        Some(hit[0])
+    }
+
+    /// The distance or depth between the colliders or surfaces of two entities, sensors included.
+    ///
+    /// `None` if they are further apart than `within`, or either is not simulated, or neither has
+    /// a convex part.
+    pub fn distance_between(
+        &self,
+        entities: [Entity; 2],
+        within: f32,
+    ) -> Option<ColliderDistance<D>> {
+        let [a, b] = entities.map(|entity| {
+            let body = self.geometry.index_of(entity)?;
+            Some((self.geometry.properties[body].parts(), self.geometry.origin(body)))
+        });
+        ColliderDistance::between(a?, b?, within)
+    }
+
+    /// Whether an entity would be clear of all that it collides with, if it had this `collider` at
+    /// this `transform`: what to ask before a character stands up. Touching is clear.
+    ///
+    /// The collision matrix and ignore lists apply. Sensors and one-way platforms are never in the
+    /// way. A collider that is not made of convex parts, or has an impossible size, fits nowhere.
+    pub fn fits(&self, entity: Entity, transform: Transform<D>, collider: &Collider<D>) -> bool {
+        self.world().fits(entity, transform.pose(), &collider.collider_def)
     }
 
     /// A copy of the record of this frame's queries so far, which is empty unless
@@ -165,10 +245,12 @@ impl<D: Dim> Queries<'_, D> {
         shape: QueryShape<D>,
         pose: Pose<D>,
         motion: (D::Vector, f32),
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
     ) -> Option<QueryHit<D>> {
         let mut hit = [QueryHit::BLANK];
-        let request = QueryRequest { shape, pose, motion: Some(motion), filter, counts: false };
+        let (filter, predicate) = filter.split();
+        let request =
+            QueryRequest { shape, pose, motion: Some(motion), filter, predicate, counts: false };
         (self.ask(&request, &mut hit) > 0).then_some(hit[0])
     }
 
@@ -177,15 +259,19 @@ impl<D: Dim> Queries<'_, D> {
         shape: QueryShape<D>,
         pose: Pose<D>,
         motion: Option<(D::Vector, f32)>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl QueryPredicate>,
         hits: &mut [QueryHit<D>],
     ) -> usize {
-        self.ask(&QueryRequest { shape, pose, motion, filter, counts: true }, hits)
+        let (filter, predicate) = filter.split();
+        self.ask(&QueryRequest { shape, pose, motion, filter, predicate, counts: true }, hits)
     }
 
     fn ask(&self, request: &QueryRequest<D>, hits: &mut [QueryHit<D>]) -> usize {
-        let search = QueryWorld { geometry: &self.geometry, map: &self.map, params: &self.params };
-        self.recorder.ask(&search, request, hits)
+        self.recorder.ask(&self.world(), request, hits)
+    }
+
+    fn world(&self) -> QueryWorld<'_, D> {
+        QueryWorld { geometry: &self.geometry, map: &self.map, params: &self.params }
     }
 }
 

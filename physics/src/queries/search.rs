@@ -7,7 +7,7 @@ use super::{QueryFilter, QueryHit};
 use crate::bodies::{BoundingSphere, Geometry, Part, StepParams};
 use crate::contacts::LANDING_COSINE;
 use crate::map::{Beam, Map};
-use crate::math::{Aabb, Coordinates, Pose, max, min, with_lanes};
+use crate::math::{Aabb, Coordinates, Pose, clamp, max, min, with_lanes};
 use crate::shapes::{Dim, Hit, Placed, Shape, Start, cast, raycast, separation, split};
 
 /// No ray or cast goes further, in world units: the square of a length must fit an `f32`.
@@ -15,6 +15,19 @@ const FURTHEST: f32 = 1e15;
 /// What the map's search is widened by, as a share of a length. The exact tests round otherwise
 /// than the map's do, and which of two equal hits wins must not depend on that.
 const SLACK: f32 = 1e-4;
+/// A shape only touches what it overlaps by this share of its size, within these bounds in metres.
+const SLOP_OVER_SIZE: f32 = 2e-3;
+const SLOPS: [f32; 2] = [2e-5, 1e-3];
+/// What is added to that for the rounding of its place, over the distance from the origin.
+const SLOP_OVER_DISTANCE: f32 = 8.0 * f32::EPSILON;
+
+/// The overlap up to which `shape` only touches `other`.
+#[inline]
+pub(super) fn slop<D: Dim>(shape: Placed<D>, other: Placed<D>, metre: f32) -> f32 {
+    let far = |placed: Placed<D>| placed.pose.position.numbers().map(f32::abs).fold(0.0, max);
+    clamp(SLOP_OVER_SIZE * shape.shape.inner_radius(), SLOPS[0] * metre, SLOPS[1] * metre)
+        + SLOP_OVER_DISTANCE * max(far(shape), far(other))
+}
 
 /// The shape that a query asks with.
 #[derive(Clone, Copy)]
@@ -32,6 +45,7 @@ pub struct QueryRequest<'a, D: Dim> {
     /// The direction and the distance as they were given, unless this is an overlap.
     pub motion: Option<(D::Vector, f32)>,
     pub filter: QueryFilter,
+    pub predicate: Option<&'a dyn Fn(Entity) -> bool>,
     /// Whether hits beyond those that fit the buffer are counted.
     pub counts: bool,
 }
@@ -99,20 +113,33 @@ impl<'a, D: Dim> QueryRequest<'a, D> {
 
     /// Where the moving shape first meets a part.
     #[inline]
-    fn first_hit(&self, travel: D::Vector, part: &Part<D>, other: Placed<D>) -> Option<Hit<D>> {
-        let start = if self.filter.hit_from_inside { Start::Hit } else { Start::Ignore };
+    fn first_hit(
+        &self,
+        travel: D::Vector,
+        part: &Part<D>,
+        other: Placed<D>,
+        params: &StepParams,
+    ) -> Option<Hit<D>> {
+        let start = |shape: Placed<D>| match self.filter.hit_from_inside {
+            true => Start::Hit,
+            false => Start::Touch(slop(shape, other, params.metre)),
+        };
         let counts = |hit: &Hit<D>| {
             !part.one_way
                 || self.filter.one_way_from_any_side
                 || D::unrotate(other.pose.rotation, hit.normal).axis(1) > LANDING_COSINE
         };
         if let QueryShape::Point = self.shape {
-            return raycast(self.pose.position, travel, other, start).filter(counts);
+            let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: self.pose };
+            return raycast(self.pose.position, travel, other, start(point)).filter(counts);
         }
         let mut first: Option<Hit<D>> = None;
         self.shapes(|shape| {
             let sooner = |hit: &Hit<D>| first.is_none_or(|first| hit.fraction < first.fraction);
-            first = cast(shape, travel, other, 0.0, start).filter(counts).filter(sooner).or(first);
+            first = cast(shape, travel, other, 0.0, start(shape))
+                .filter(counts)
+                .filter(sooner)
+                .or(first);
         });
         first
     }
@@ -122,7 +149,7 @@ impl<D: Dim> QueryWorld<'_, D> {
     /// Fills `hits` with the nearest, in order, and tells how many were found.
     pub fn answer(&self, request: &QueryRequest<D>, hits: &mut [QueryHit<D>]) -> usize {
         let Some(bounds) = request.bounds() else { return 0 };
-        let mut nearest = NearestHits::new(self.geometry, hits);
+        let mut nearest = NearestHits::new(self.geometry, hits, request.filter.one_hit_per_entity);
         if request.motion.is_none() {
             self.overlap(request, &bounds, &mut nearest);
         } else if let Some((direction, length)) = request.line() {
@@ -145,7 +172,7 @@ impl<D: Dim> QueryWorld<'_, D> {
             let passes =
                 |ball: &BoundingSphere| beam.enters(ball.centre.get(), ball.radius).is_none();
             if !self.geometry.bounding_spheres.get(body).is_some_and(passes)
-                && let Some(entity) = self.entity(body, &request.filter)
+                && let Some(entity) = self.entity(body, request)
             {
                 let (origin, aabb) =
                     (self.geometry.origin(body), Aabb::around(beam.origin, beam.half_size));
@@ -155,7 +182,8 @@ impl<D: Dim> QueryWorld<'_, D> {
                     travel,
                     |index, part| {
                         if request.filter.sees(part)
-                            && let Some(hit) = request.first_hit(travel, part, part.placed(&origin))
+                            && let Some(hit) =
+                                request.first_hit(travel, part, part.placed(&origin), self.params)
                         {
                             let found = (hit.point, hit.normal, hit.fraction * beam.length);
                             let element = part.shape.as_mesh().map(|_| hit.element);
@@ -185,7 +213,7 @@ impl<D: Dim> QueryWorld<'_, D> {
         };
         let bounds = bounds.grown(SLACK * self.params.metre);
         let visit: &mut dyn FnMut(u32) = &mut |body| {
-            let Some(entity) = self.entity(body as usize, &request.filter) else { return };
+            let Some(entity) = self.entity(body as usize, request) else { return };
             let origin = self.geometry.origin(body as usize);
             self.geometry.properties[body as usize].parts_near(
                 &origin,
@@ -215,10 +243,12 @@ impl<D: Dim> QueryWorld<'_, D> {
         });
     }
 
-    /// A body's entity, unless `filter` skips it.
+    /// A body's entity, unless the filter skips it.
     #[inline]
-    fn entity(&self, body: usize, filter: &QueryFilter) -> Option<Entity> {
-        self.geometry.entities.get(body).copied().filter(|&entity| Some(entity) != filter.skip)
+    fn entity(&self, body: usize, request: &QueryRequest<D>) -> Option<Entity> {
+        self.geometry.entities.get(body).copied().filter(|&entity| {
+            Some(entity) != request.filter.skip && request.predicate.is_none_or(|sees| sees(entity))
+        })
     }
 }
 

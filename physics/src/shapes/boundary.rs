@@ -124,7 +124,8 @@ pub(super) fn ball_cast<D: Dim>(
     start: Start,
 ) -> Option<Hit<D>> {
     let nearest = ball_separation(shape, pose, radius)?;
-    if nearest.distance <= target && start != Start::HitIfApproaching {
+    let touches = matches!(start, Start::Touch(slop) if nearest.distance >= target - slop);
+    if nearest.distance <= target && start != Start::HitIfApproaching && !touches {
         return nearest.hit_at(0.0).filter(|_| start == Start::Hit);
     }
     let (direction, length) = super::ray::split(travel)?;

@@ -9,7 +9,11 @@ const MAX_STEPS: usize = 32;
 /// A cast has arrived when the gap is this share of the smaller shape.
 const ARRIVED: f32 = 1e-5;
 /// Travel that closes on a surface by less than this share of its length runs along it.
-const GRAZING: f32 = 1e-6;
+pub(super) const GRAZING: f32 = 1e-6;
+/// The same for a slide, whose direction comes from a rounded normal. See [`Start::Touch`].
+const SLIDING: f32 = 1e-3;
+/// A round shape that closes by more than this share of its travel does more than graze.
+const GLANCING: f32 = 0.1;
 
 /// The first time at which convex `a`, moved by up to `travel`, comes within `target` of `b`.
 ///
@@ -93,12 +97,25 @@ impl<D: Dim> LinearCast<D> {
         self.travel.dot(normal) > GRAZING * self.length
     }
 
-    /// Whether something that is touched before the move, along `normal`, is a hit.
+    /// The distance within which the shape starts at rest on something.
+    pub fn resting_distance(&self) -> f32 {
+        self.target + if let Start::Touch(slop) = self.start { 0.5 * slop } else { 0.0 }
+    }
+
+    /// Whether the travel that is left after `fraction` slides over something, and does not sink in.
+    pub fn slides_over(&self, nearest: &Separation<D>, fraction: f32) -> bool {
+        let closing = self.travel.dot(nearest.normal);
+        let sinking = closing * (1.0 - fraction) - (nearest.distance - self.target);
+        !self.closes(nearest.normal)
+            || matches!(self.start, Start::Touch(slop) if closing <= SLIDING * self.length && sinking <= 0.5 * slop)
+    }
+
+    /// Whether something that the shape is in before the move, along `normal`, is a hit.
     pub fn hits_at_start(&self, normal: D::Vector) -> bool {
         match self.start {
             Start::Hit => true,
             Start::HitIfApproaching => self.closes(normal),
-            Start::Ignore => false,
+            Start::Touch(_) | Start::Ignore => false,
         }
     }
 
@@ -112,9 +129,6 @@ impl<D: Dim> LinearCast<D> {
         nearest.hit_at(fraction)
     }
 
-    /// Steps to each separating plane in turn (van den Bergen, 2004). The distance is a convex
-    /// function of the fraction, so this is Newton's method and cannot overshoot.
-    ///
     /// `separation` is given an offset, and a distance beyond which it need not answer.
     fn run(
         &self,
@@ -122,26 +136,82 @@ impl<D: Dim> LinearCast<D> {
         mut separation: impl FnMut(D::Vector, f32) -> Option<Separation<D>>,
     ) -> Option<(f32, Separation<D>)> {
         let within = max(self.target, 0.0) + self.length * limit + self.tolerance;
-        let mut nearest = separation(D::Vector::ZERO, within)?;
-        if nearest.distance <= self.target {
-            return self.hits_at_start(nearest.normal).then_some((0.0, nearest));
+        let mut at = |fraction: f32| separation(self.travel * fraction, within);
+        let (nearest, mut target) = (at(0.0)?, self.target);
+        let Start::Touch(slop) = self.start else {
+            if nearest.distance <= target {
+                return self.hits_at_start(nearest.normal).then_some((0.0, nearest));
+            }
+            return self.advance(nearest, target, limit, &mut at);
+        };
+        if nearest.distance < target - slop || !self.closes(nearest.normal) {
+            return None;
         }
+        let is_sliding = nearest.distance <= self.resting_distance()
+            && self.travel.dot(nearest.normal) <= SLIDING * self.length;
+        if is_sliding {
+            target -= 0.5 * slop;
+        }
+        let hit = match nearest.distance <= target {
+            true => (0.0, nearest),
+            false => self.advance(nearest, target, limit, &mut at)?,
+        };
+        (is_sliding || !self.grazes(hit, slop, &mut at)).then_some(hit)
+    }
+
+    /// Steps to each separating plane in turn (van den Bergen, 2004). The distance is a convex
+    /// function of the fraction, so this is Newton's method and cannot overshoot.
+    fn advance(
+        &self,
+        mut nearest: Separation<D>,
+        target: f32,
+        limit: f32,
+        at: &mut impl FnMut(f32) -> Option<Separation<D>>,
+    ) -> Option<(f32, Separation<D>)> {
         let mut fraction = 0.0;
         for _ in 0..MAX_STEPS {
-            fraction += (nearest.distance - self.target) / self.travel.dot(nearest.normal);
+            fraction += (nearest.distance - target) / self.travel.dot(nearest.normal);
             if !(self.closes(nearest.normal) && fraction <= limit) {
                 return None;
             }
             let plane = nearest.normal;
-            nearest = separation(self.travel * fraction, within)?;
-            if nearest.distance <= self.target + self.tolerance {
+            nearest = at(fraction)?;
+            if nearest.distance <= target + self.tolerance {
                 // Where sharp shapes touch, many normals fit; the one that was reached is true.
-                if (self.radius + self.target).abs() <= self.tolerance {
+                if self.is_sharp() {
                     nearest.normal = plane;
                 }
                 break;
             }
         }
         Some((fraction, nearest))
+    }
+
+    /// Whether a shape that went on from a hit would only skim what it hit: the next tile of a floor.
+    fn grazes(
+        &self,
+        (mut fraction, mut nearest): (f32, Separation<D>),
+        slop: f32,
+        at: &mut impl FnMut(f32) -> Option<Separation<D>>,
+    ) -> bool {
+        if !self.is_sharp() && self.travel.dot(nearest.normal) > GLANCING * self.length {
+            return false;
+        }
+        let deep = min(nearest.distance, self.target) - 0.5 * slop;
+        for _ in 0..MAX_STEPS {
+            if self.slides_over(&nearest, min(fraction, 1.0)) {
+                return true;
+            }
+            fraction += (nearest.distance - deep) / self.travel.dot(nearest.normal);
+            match at(fraction) {
+                Some(next) if next.distance > deep + 0.25 * slop => nearest = next,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    fn is_sharp(&self) -> bool {
+        (self.radius + self.target).abs() <= self.tolerance
     }
 }

@@ -50,12 +50,15 @@ pub struct Hit<D: Space> {
 }
 
 /// What a cast makes of something that it touches before it has moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
     /// A hit at fraction 0.
     Hit,
     /// A hit at fraction 0 if the travel leads further in.
     HitIfApproaching,
+    /// No hit if it is deeper than this slop. Otherwise a hit, unless the travel leads out of it or
+    /// along it. Nor is anything hit that is grazed on the way, by under half of the slop.
+    Touch(f32),
     /// No hit.
     Ignore,
 }

@@ -1,5 +1,6 @@
 //! Where a ray first enters a shape.
 
+use super::cast::GRAZING;
 use super::primitives::Convex;
 use super::ray::{Ray, RayResult, split};
 use super::shape::match_shape;
@@ -21,11 +22,19 @@ pub(crate) fn raycast<D: Dim>(
         origin: b.pose.local_point(origin),
         direction: D::unrotate(b.pose.rotation, direction),
     };
+    let way_in = || {
+        let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(origin) };
+        separation(point, b, f32::MAX).filter(|gap| gap.normal.dot(direction) > 0.0)
+    };
+    let touch = |slop: f32| {
+        way_in().filter(|gap| gap.distance >= -slop && gap.normal.dot(direction) > GRAZING)
+    };
+    let is_deep = || matches!(start, Start::Touch(slop) if touch(slop).is_none());
     let mut element = 0;
     let result = match_shape!(b.shape,
         convex => convex.raycast(&ray),
         Shape::Mesh(ref mesh) => match mesh.element_holding(ray.origin) {
-            Some(holding) if start != Start::Ignore => {
+            Some(holding) if start != Start::Ignore && !is_deep() => {
                 element = holding;
                 RayResult::StartsInside
             }
@@ -47,14 +56,10 @@ pub(crate) fn raycast<D: Dim>(
             Hit { fraction: 0.0, point: origin, normal: -direction, element }
         }
         (RayResult::StartsInside, Start::HitIfApproaching) => {
-            let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: Pose::at(origin) };
-            let deeper = separation(point, b, f32::MAX)?.normal;
-            (deeper.dot(direction) > 0.0).then_some(Hit {
-                fraction: 0.0,
-                point: origin,
-                normal: -deeper,
-                element,
-            })?
+            Hit { fraction: 0.0, point: origin, normal: -way_in()?.normal, element }
+        }
+        (RayResult::StartsInside, Start::Touch(slop)) => {
+            Hit { fraction: 0.0, point: origin, normal: -touch(slop)?.normal, element }
         }
         _ => return None,
     };

@@ -79,13 +79,14 @@ impl<D: Dim> Mesh<D> {
         }
         let mut buffer = CoreBuffer::default();
         let pair = MeshPair::new(self, shape, pose, &mut buffer);
-        let aabb = pair.aabb.grown(max(cast.target, 0.0));
+        let aabb = pair.aabb.grown(max(cast.resting_distance(), 0.0));
 
         // A shape that slides along a surface, a little sunk into it, would meet the edge of each
         // facet ahead. But it can get no deeper into anything that is behind that surface.
         let resting_plane = |facet: &Facet<D>| {
-            let nearest = pair.closest(facet, D::Vector::ZERO, cast.target)?;
-            let slides = !cast.closes(nearest.normal) && !pair.is_internal(facet, nearest.normal);
+            let nearest = pair.closest(facet, D::Vector::ZERO, cast.resting_distance())?;
+            let slides =
+                cast.slides_over(&nearest, 0.0) && !pair.is_internal(facet, nearest.normal);
             slides.then(|| Plane::through(nearest.point, -nearest.normal))
         };
         let mut rests = FixedVec::<Plane<D>, MAX_RESTS>::default();

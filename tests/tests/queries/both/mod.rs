@@ -2,9 +2,11 @@ use super::*;
 
 mod drawing;
 mod filters;
+mod nearness;
 mod odd_input;
 mod phases;
 mod results;
+mod touching;
 
 const SOLID: QueryFilter = QueryFilter::SOLID;
 const WEIGHTLESS: &str = "world.gravity = [0, 0]";
