@@ -74,6 +74,8 @@ declare_properties! {
     /// Where the shape sits in the frame of the entity's `Transform`.
     offset: Pose<D> { default: Pose::IDENTITY, range: SIGNED, hash: pose },
     density: f32 { default: 1.0, range: MASSES, hash: numbers },
+    /// Whether the density is the default, which is for a cubic metre and not a cubic unit.
+    default_density: bool { default: true, range: .., hash: bit },
     friction: f32 { default: 0.5, range: FACTORS, hash: numbers },
     restitution: f32 { default: 0.0, range: 0.0..=1.0, hash: numbers },
     rolling_resistance: f32 { default: 0.0, range: FACTORS, hash: numbers },
@@ -105,6 +107,16 @@ impl<D: Dim> ValidRange<Option<Arc<Vec<ColliderMaterial<D>>>>> for EachMaterial 
 }
 
 impl<D: Dim> Part<D> {
+    pub fn set_density(&mut self, density: f32) {
+        (self.density, self.default_density) = (density, false);
+    }
+
+    /// Kilograms in a cubic unit, in a world with so many units in a `metre`.
+    pub fn unit_density(&self, metre: f32) -> f32 {
+        let axes = if self.default_density { D::AXES } else { 0 };
+        (0..axes).fold(self.density, |density, _| density / metre)
+    }
+
     pub fn materials(&self) -> &[ColliderMaterial<D>] {
         self.materials.as_deref().map_or(&[], Vec::as_slice)
     }

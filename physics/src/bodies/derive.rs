@@ -12,11 +12,16 @@ use crate::math::{Aabb, Coordinates, Xyz, max, min};
 use crate::shapes::{Dim, Shape};
 
 impl<D: Dim> BodyProperties<D> {
-    pub fn new(body_def: BodyDef, collider_def: Arc<ColliderDef<D>>) -> Result<Self, BadValue> {
+    /// `metre` is `world.length_unit`.
+    pub fn new(
+        body_def: BodyDef,
+        collider_def: Arc<ColliderDef<D>>,
+        metre: f32,
+    ) -> Result<Self, BadValue> {
         check(&body_def, &collider_def)?;
         let mut properties = Self::massless(body_def, collider_def);
         if body_def.kind == BodyKind::Dynamic {
-            properties.compute_mass()?;
+            properties.compute_mass(metre)?;
         }
         properties.compute_bounds();
         properties.tree = PartTree::new(properties.parts());
@@ -25,19 +30,19 @@ impl<D: Dim> BodyProperties<D> {
         Ok(properties)
     }
 
-    fn compute_mass(&mut self) -> Result<(), BadValue> {
+    fn compute_mass(&mut self, metre: f32) -> Result<(), BadValue> {
         let parts = &self.collider_def.parts;
         let only_sensors = parts.iter().all(|part| part.sensor);
         let pieces = parts.iter().filter(|part| only_sensors || !part.sensor).map(|part| {
-            let unit = part.shape.mass();
-            let inertia = D::rotate_inertia(unit.inertia, part.offset.rotation) * part.density;
-            (unit.mass * part.density, part.offset.point(unit.centre), inertia)
+            let (unit, density) = (part.shape.mass(), part.unit_density(metre));
+            let inertia = D::rotate_inertia(unit.inertia, part.offset.rotation) * density;
+            (unit.mass * density, part.offset.point(unit.centre), inertia)
         });
 
         let mut mass: f32 = pieces.clone().map(|(mass, ..)| mass).sum();
         if parts.is_empty() {
-            // A body with no shape turns like a unit mass a unit away.
-            (mass, self.inertia) = (1.0, D::diagonal_inertia(D::Angular::splat(1.0)));
+            // A body with no shape turns like a kilogram a metre away.
+            (mass, self.inertia) = (1.0, D::diagonal_inertia(D::Angular::splat(metre * metre)));
         }
         BadValue::unless_in("the mass of Collider", mass, MASSES)?;
         for (piece, centre, _) in pieces.clone() {

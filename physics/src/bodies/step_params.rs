@@ -1,5 +1,7 @@
 //! The settings, as the kernels want them.
 
+use glam::Vec3;
+
 use super::{BadValue, check_rotation};
 use crate::math::{Coordinates, Isa, Lanes, Pose, min};
 use crate::settings::{Layer, Settings};
@@ -24,6 +26,8 @@ pub struct StepParams {
     pub metre: f32,
     /// The strength of the directional field.
     gravity: f32,
+    /// The directional field, reversed.
+    lift: Vec3,
     pub push_out_speed: f32,
     pub limit: f32,
     pub cell_width: Option<f32>,
@@ -47,6 +51,7 @@ impl StepParams {
             sub_steps: settings.solver.iterations,
             metre: world.length_unit,
             gravity: world.gravity.length(),
+            lift: -world.gravity,
             push_out_speed: settings.solver.max_push_out_speed * world.length_unit,
             limit: world.limit * world.length_unit,
             cell_width: settings.map.cell_width,
@@ -66,6 +71,18 @@ impl StepParams {
             sub_steps: self.sub_steps * sub_steps,
             ..self.clone()
         }
+    }
+
+    /// The unit vector against the directional field, or +y if there is none.
+    pub fn up<D: Dim>(&self) -> D::Vector {
+        // Adding zero turns −0 into 0.
+        D::Vector::from_fn(|axis| self.lift[axis] + 0.0).direction().unwrap_or(D::Vector::unit(1))
+    }
+
+    /// The solid side of a one-way platform that is turned by `rotation`.
+    #[inline]
+    pub fn top<D: Dim>(&self, rotation: D::Rotation) -> D::Vector {
+        D::rotate(rotation, D::Vector::unit(1)) * if self.lift.y < 0.0 { -1.0 } else { 1.0 }
     }
 
     /// The length of one of the solver's sub-steps.

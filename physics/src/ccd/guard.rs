@@ -184,7 +184,7 @@ impl<D: Dim> Guard<D> {
                 let is_soft =
                     |softness: f32| softness > 0.0 && geometry.flags[b].has(Flags::DYNAMIC);
                 if sooner
-                    && Way::of(geometry, [&own, &theirs], impact.normal, travel) == Way::Both
+                    && Way::of(context, [&own, &theirs], impact.normal, travel) == Way::Both
                     && context
                         .material(&own, &theirs, impact.normal, impact.point)
                         .is_some_and(|it| !is_soft(it.softness))

@@ -212,7 +212,7 @@ impl<D: Dim> StaticSweep<'_, D> {
                 let shift = step.of_point(&pose, core.pose.position);
                 let start = if b.part.one_way { Start::Ignore } else { Start::HitIfApproaching };
                 let Some(hit) = cast(core, shift, b.placed, 0.0, start) else { return };
-                let solid = match Way::of(geometry, [&a, &b], -hit.normal, shift) {
+                let solid = match Way::of(context, [&a, &b], -hit.normal, shift) {
                     Way::Both => true,
                     Way::Landing => !self.is_passing_into(body as u32, other),
                     Way::Grazing | Way::Through | Way::Dropping => false,

@@ -20,6 +20,7 @@ impl CharacterDigest {
         let numbers = vectors.into_iter().flat_map(Coordinates::numbers);
         let numbers = numbers.chain([slope_limit, step_height, snap_distance, skin, push_force]);
         let hash = mix(self.0.unwrap_or(0), body.map_or(0, |body| geometry.serials[body]));
+        let hash = mix(hash, character.default_up.into());
         self.0 = Some(numbers.fold(hash, |hash, number| mix(hash, number.to_bits().into())));
     }
 }

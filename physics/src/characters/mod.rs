@@ -90,13 +90,14 @@ impl<D: Dim> Controller<D> {
         context: &CollisionContext<D>,
         motion: &mut Motion<D>,
     ) {
-        let (velocity, spin) = Default::default();
+        let ((velocity, spin), up) = (Default::default(), context.params.up::<D>());
         for (entity, character) in characters.iter_mut() {
             let Some(body) = context.geometry.index_of(entity) else { continue };
             // A mid-pass system may have spoilt it. The next tick sets it aside.
             if character.check(context.params).is_err() {
                 motion.stop(body);
             } else if context.geometry.flags[body].has(Flags::KINEMATIC) {
+                character.orient(up);
                 self.moves.push(CharacterMove {
                     body,
                     character: character.clone(),

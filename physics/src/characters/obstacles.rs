@@ -181,7 +181,7 @@ impl<'a, D: Dim> Environment<'a, D> {
             kind,
             pose,
             aabb: other.placed.shape.aabb(&pose),
-            one_way: other.part.one_way.then(|| other.up()),
+            one_way: other.part.one_way.then(|| params.top::<D>(other.placed.pose.rotation)),
         })
     }
 

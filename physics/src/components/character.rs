@@ -64,6 +64,12 @@ pub struct Character<D: Dim> {
     pub(crate) push_force: f32,
     pub(crate) ground: Option<Ground<D>>,
     pub(crate) velocity: D::Vector,
+    /// Whether `up` follows gravity, as it does until it is set.
+    #[serde(default)]
+    pub(crate) default_up: bool,
+    /// What jumps have added to the momentum since the last pass, along an `up` that may yet change.
+    #[serde(default)]
+    pub(crate) jumped: f32,
 }
 
 /// What a [`Character`] stands on.
@@ -96,13 +102,17 @@ impl<D: Dim> Character<D> {
             push_force: 500.0,
             ground: None,
             velocity: D::Vector::ZERO,
+            default_up: true,
+            jumped: 0.0,
         }
     }
 
     /// Leaves the ground, or rises anew in the air, at `speed` along [`up`](Self::up).
     pub fn jump(&mut self, speed: f32) {
         let up = self.up.direction().unwrap_or_default();
-        self.momentum += up * (speed - self.momentum.dot(up));
+        let gain = speed - self.momentum.dot(up);
+        self.momentum += up * gain;
+        self.jumped += gain;
     }
 
     /// Adds a displacement to the next move, once: the root motion of an animation, or a dash.
@@ -126,6 +136,36 @@ impl<D: Dim> Character<D> {
         self.velocity
     }
 
+    /// The way that steps and slopes rise, of any length. It does not turn the collider.
+    ///
+    /// Until it is set, each pass makes it the opposite of `world.gravity`, or +y if that is zero.
+    pub fn up(&self) -> D::Vector {
+        self.up
+    }
+
+    /// Sets [`up`](Self::up).
+    pub fn set_up(&mut self, up: D::Vector) {
+        (self.up, self.default_up) = (up, false);
+    }
+
+    /// With another [`up`](Self::up).
+    #[must_use]
+    pub fn with_up(mut self, up: D::Vector) -> Self {
+        self.set_up(up);
+        self
+    }
+
+    /// Starts a pass in a world where this is `up`.
+    pub(crate) fn orient(&mut self, up: D::Vector) {
+        let jumped = std::mem::take(&mut self.jumped);
+        if self.default_up && self.up != up {
+            if jumped.is_finite() {
+                self.momentum += (up - self.up) * jumped;
+            }
+            self.up = up;
+        }
+    }
+
     fn read(&self) -> &Self {
         self
     }
@@ -141,9 +181,6 @@ impl<D: Dim> Character<D> {
         /// The velocity that it has from gravity, jumps and the platform that it left. Add to it
         /// to throw the character; landing ends it.
         momentum, set_momentum, with_momentum: D::Vector;
-        /// The way that steps and slopes rise, of any length; +y by default. It does not turn the
-        /// collider.
-        up, set_up, with_up: D::Vector;
         /// The steepest slope that is ground, in radians, up to 89°; 45° by default.
         slope_limit, set_slope_limit, with_slope_limit: f32;
         /// The highest step that is climbed, in metres (times `world.length_unit`); 0.3 by default.

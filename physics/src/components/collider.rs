@@ -277,10 +277,26 @@ impl<D: Dim> Collider<D> {
         self.edit(|collider_def| collider_def.parts.iter_mut().for_each(&edit));
     }
 
+    /// Kilograms in a cubic unit of length (in 2D, a square one). Until it is set, it is 1 kg in a
+    /// cubic metre, whatever `world.length_unit` is. Sensors weigh nothing, unless the body has no
+    /// other part.
+    pub fn density(&self) -> f32 {
+        self.first_part().density
+    }
+
+    /// Sets [`density`](Self::density).
+    pub fn set_density(&mut self, density: f32) {
+        self.edit_parts(|part| part.set_density(density));
+    }
+
+    /// With another [`density`](Self::density).
+    #[must_use]
+    pub fn with_density(mut self, density: f32) -> Self {
+        self.set_density(density);
+        self
+    }
+
     properties! { first_part, edit_parts;
-        /// Kilograms in a cubic unit of length (in 2D, a square one); 1 by default. Sensors weigh
-        /// nothing, unless the body has no other part.
-        density, set_density, with_density: f32;
         /// The coefficient of friction; 0.5 by default. A pair uses the geometric mean.
         friction, set_friction, with_friction: f32;
         /// From 0 (the default) to 1: how much speed a bounce keeps. A pair uses the larger.
@@ -294,7 +310,8 @@ impl<D: Dim> Collider<D> {
         layer, set_layer, with_layer: Layer;
         /// Whether the shape only reports what overlaps it, and never pushes.
         sensor, set_sensor, with_sensor: bool;
-        /// Whether the shape is solid only to bodies that land on it from its own +y.
+        /// Whether the shape is solid only to bodies that land on its top: its own +y, or its own
+        /// −y where `world.gravity` points along +y.
         one_way, set_one_way, with_one_way: bool;
     }
 

@@ -97,7 +97,7 @@ impl<'a, D: Dim> ColliderPart<'a, D> {
         self.0.sensor
     }
 
-    /// Whether the part is solid only from its own +y.
+    /// Whether the part is solid only from the top.
     pub fn one_way(&self) -> bool {
         self.0.one_way
     }

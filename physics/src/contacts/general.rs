@@ -95,7 +95,7 @@ impl<D: Dim> Candidates<D> {
                         margin: speculative.margin,
                         impact: *impact,
                         material,
-                        way: Way::of(geometry, [&first, &second], normal, travel),
+                        way: Way::of(context, [&first, &second], normal, travel),
                     });
                 });
             },

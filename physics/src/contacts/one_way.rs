@@ -1,7 +1,7 @@
 //! Platforms that are solid only from above.
 
 use super::ContactManifold;
-use super::context::{PlacedPart, SLOP_OVER_MARGIN};
+use super::context::{CollisionContext, PlacedPart, SLOP_OVER_MARGIN};
 use crate::bodies::{Flags, Geometry};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
@@ -29,7 +29,7 @@ impl Way {
     /// `travel` more than `b`.
     #[inline]
     pub fn of<D: Dim>(
-        geometry: &Geometry<D>,
+        context: &CollisionContext<D>,
         [a, b]: [&PlacedPart<D>; 2],
         normal: D::Vector,
         travel: D::Vector,
@@ -41,10 +41,11 @@ impl Way {
             if !platform.part.one_way {
                 return Self::Both;
             }
-            let (level, rise) = (outward.dot(platform.up()), travel.dot(platform.up()));
+            let up = context.params.top::<D>(platform.placed.pose.rotation);
+            let (level, rise) = (outward.dot(up), travel.dot(up));
             // The approach along the normal, in its two parts.
             let (falling, sideways) = (-rise * level, rise * level - travel.dot(outward));
-            if geometry.is_dropping(rider.body) {
+            if context.geometry.is_dropping(rider.body) {
                 Self::Dropping
             } else if level <= LANDING_COSINE {
                 Self::Through

@@ -127,7 +127,7 @@ impl<'a, D: Dim> QueryRequest<'a, D> {
         let counts = |hit: &Hit<D>| {
             !part.one_way
                 || self.filter.one_way_from_any_side
-                || D::unrotate(other.pose.rotation, hit.normal).axis(1) > LANDING_COSINE
+                || hit.normal.dot(params.top::<D>(other.pose.rotation)) > LANDING_COSINE
         };
         if let QueryShape::Point = self.shape {
             let point = Placed { shape: &Shape::Ball { radius: 0.0 }, pose: self.pose };

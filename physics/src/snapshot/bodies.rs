@@ -29,6 +29,8 @@ pub struct SavedBodies<D: Dim> {
     pub settled: u32,
     pub last_serial: u64,
     pub properties: Shared<BodyProperties<D>>,
+    /// Whether it was read from format 1.
+    pub is_v1: bool,
 }
 
 impl<D: Dim> Section for SavedBodies<D> {
@@ -89,7 +91,15 @@ impl<D: Dim> Stored for SavedBodies<D> {
     fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
         self.components.check(context.entities)?;
         context.entities.check_each_once(self.bodies.iter().flatten().map(|body| body.entity))?;
-        self.find_profiles(context.entities)?;
+        // Format 1 does not tell the default density from one that was set. In metres they are alike,
+        // and in any other unit a saved body keeps the mass that it had.
+        if self.is_v1 && context.metre == 1.0 {
+            let forms = self.components.forms.values.iter_mut();
+            for part in forms.flat_map(|form| &mut Arc::make_mut(form).parts) {
+                part.default_density = part.density == 1.0;
+            }
+        }
+        self.find_profiles(context.entities, context.metre)?;
         context.settled = self.settled as usize;
         require(context.settled <= self.bodies.len(), "more bodies are settled than there are")?;
         require(self.last_serial < COUNTABLE, "the last serial is impossible")?;
@@ -114,7 +124,7 @@ impl<D: Dim> Stored for SavedBodies<D> {
 
 impl<D: Dim> SavedBodies<D> {
     /// Works out each body's profile from its components, as import did.
-    fn find_profiles(&mut self, entities: &Entities) -> Result<(), Corrupt> {
+    fn find_profiles(&mut self, entities: &Entities, metre: f32) -> Result<(), Corrupt> {
         let SavedComponents { body_def, forms, rows, .. } = &self.components;
         let mut simulated = vec![None; entities.id_count()];
         let mut lacking = 0;
@@ -138,8 +148,8 @@ impl<D: Dim> SavedBodies<D> {
                         .map_or(BodyDef::new(BodyKind::Static), |at| body_def[at as usize]);
                     let collider_def =
                         described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
-                    let properties =
-                        BodyProperties::new(body_def, collider_def.clone()).map_err(|fault| {
+                    let properties = BodyProperties::new(body_def, collider_def.clone(), metre)
+                        .map_err(|fault| {
                             Corrupt::new(format!("{} {}", fault.field, fault.problem))
                         })?;
                     *new.insert(self.properties.place(&Arc::new(properties)))
@@ -151,4 +161,4 @@ impl<D: Dim> SavedBodies<D> {
     }
 }
 
-record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { properties });
+record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { properties, is_v1 });

@@ -17,7 +17,7 @@ record!(ColliderDef<D: Dim> {
 
 record!(Part<D: Dim> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
-    sensor, one_way, materials,
+    sensor, one_way, materials, default_density,
 });
 
 variants!(Shape<D: Dim> {

@@ -304,6 +304,7 @@ impl Registry {
         let mut context = ValidationContext {
             entities: &snapshot.entities,
             bodies: Vec::new(),
+            metre: 1.0,
             settled: 0,
             leaving_joints: Vec::new(),
         };

@@ -43,6 +43,8 @@ pub struct Restoring<'a> {
 /// What a stored section may refer to, as far as the ones before it have told.
 pub struct ValidationContext<'a> {
     pub entities: &'a Entities,
+    /// `world.length_unit`.
+    pub metre: f32,
     /// By index; `None` where it is vacant.
     pub bodies: Vec<Option<BodySummary>>,
     /// The indices of the bodies that have been through a tick are below this.

@@ -86,7 +86,8 @@ impl<D: Dim> Section for SavedSettings<D> {
 }
 
 impl<D: Dim> Stored for SavedSettings<D> {
-    fn validate(&mut self, _: &mut ValidationContext) -> Result<(), Corrupt> {
+    fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
+        context.metre = self.active.world.length_unit;
         Ok(())
     }
 }

@@ -260,8 +260,11 @@ impl<D: Dim> Syncing<'_, D> {
             }
             params.check_pose(&record.transform().pose())?;
             params.check_velocity::<D>(record.velocity.linear, record.velocity.angular)?;
-            let properties = last_synced
-                .properties(body_def, shape.as_ref().map(|shape| &shape.collider_def))?;
+            let properties = last_synced.properties(
+                body_def,
+                shape.as_ref().map(|shape| &shape.collider_def),
+                params.metre,
+            )?;
             if let Some(shape) =
                 shape.filter(|shape| !Arc::ptr_eq(&shape.collider_def, &properties.collider_def))
             {

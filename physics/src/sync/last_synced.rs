@@ -43,6 +43,8 @@ pub struct LastSynced<D: Dim> {
     pub(super) interpolated: Option<bool>,
     last_ticket: u32,
     properties: VecDeque<Arc<BodyProperties<D>>>,
+    /// The length unit that those are for. A restore can change it.
+    metre: f32,
     shapeless: Arc<ColliderDef<D>>,
 }
 
@@ -63,6 +65,7 @@ impl<D: Dim> Default for LastSynced<D> {
             // one of this. Tickets never reach the simulation.
             last_ticket: RandomState::new().hash_one(0) as u32,
             properties: VecDeque::new(),
+            metre: 1.0,
             shapeless: Arc::new(ColliderDef::new([])),
         }
     }
@@ -101,14 +104,18 @@ impl<D: Dim> LastSynced<D> {
         &mut self,
         body_def: BodyDef,
         collider_def: Option<&Arc<ColliderDef<D>>>,
+        metre: f32,
     ) -> Result<Arc<BodyProperties<D>>, BadValue> {
+        if std::mem::replace(&mut self.metre, metre) != metre {
+            self.properties.clear();
+        }
         let collider_def = collider_def.unwrap_or(&self.shapeless);
         if let Some(properties) =
             self.properties.iter().find(|properties| properties.describes(&body_def, collider_def))
         {
             return Ok(properties.clone());
         }
-        let properties = Arc::new(BodyProperties::new(body_def, collider_def.clone())?);
+        let properties = Arc::new(BodyProperties::new(body_def, collider_def.clone(), metre)?);
         self.properties.truncate(RECENT_PROPERTIES - 1);
         self.properties.push_front(properties.clone());
         Ok(properties)

@@ -68,7 +68,7 @@ table_with_material! {
         enabled: Option<bool>,
         /// The level-of-detail tier that the body keeps wherever the cameras are.
         pinned_tier: Option<TierIndex>,
-        /// Whether the shape is solid only from its own +y.
+        /// Whether the shape is solid only from the top.
         one_way: Option<bool>,
         /// Whether the body drops through one-way platforms.
         ignore_one_way: Option<bool>,
@@ -140,7 +140,7 @@ impl BodyTable {
             places = Places::Many(Box::new(lattice));
         }
         self.shape.as_ref().ok_or_else(|| Mistake::missing("shape"))?;
-        let collider = collider(body.body_def, collider_def)?;
+        let collider = collider(body.body_def, collider_def, scene.settings())?;
         let name = self.name.as_deref().unwrap_or("body");
         let ids = scene.add(name, self.extra, Template::Body(body, collider), places)?;
         character.map_or(Ok(()), |character| character::attach(character, ids, scene))
@@ -220,7 +220,7 @@ impl BodyTable {
         // Each part takes all but its shape from this one.
         let mut parent = Part::new(Shape::Ball { radius: 0.0 });
         self.apply_material(&mut parent, layers)?;
-        set(&mut parent.density, self.density);
+        self.density.into_iter().for_each(|density| parent.set_density(density.into()));
         set(&mut parent.sensor, self.sensor);
         set(&mut parent.one_way, self.one_way);
         if let Some(OffsetTable { position, rotation_degrees }) = &self.offset {

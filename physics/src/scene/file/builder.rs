@@ -237,10 +237,13 @@ impl<'d, D: Dim> SceneBuilder<'d, D> {
 pub(super) fn collider<D: Dim>(
     body_def: BodyDef,
     collider_def: ColliderDef<D>,
+    settings: &Settings,
 ) -> Result<Collider<D>, Mistake> {
     let collider_def = Arc::new(collider_def);
-    BodyProperties::new(body_def, Arc::clone(&collider_def)).map_err(|reason| {
-        Mistake::says(format_args!("cannot be simulated: {} {}", reason.field, reason.problem))
-    })?;
+    BodyProperties::new(body_def, Arc::clone(&collider_def), settings.world.length_unit).map_err(
+        |reason| {
+            Mistake::says(format_args!("cannot be simulated: {} {}", reason.field, reason.problem))
+        },
+    )?;
     Ok(Collider::from_def(collider_def))
 }

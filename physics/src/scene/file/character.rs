@@ -58,7 +58,7 @@ impl CharacterTable {
         character.desired_velocity = or_zero(&self.desired_velocity).at("desired_velocity")?;
         if let Some(up) = &self.up {
             let up = up.coordinates::<D::Vector>().at("up")?.direction();
-            character.up = up.ok_or_else(|| Mistake::must_be("a direction, not zero").at("up"))?;
+            character.set_up(up.ok_or_else(|| Mistake::must_be("a direction, not zero").at("up"))?);
         }
         set(
             &mut character.slope_limit,

@@ -111,7 +111,7 @@ table_with_material! {
         density: Option<Mass>,
         /// Whether the part only reports what overlaps it.
         sensor: Option<bool>,
-        /// Whether the part is solid only from its own +y.
+        /// Whether the part is solid only from the top.
         one_way: Option<bool>,
     }
 }
@@ -182,7 +182,7 @@ impl<D: Dim> PartsBuilder<'_, D> {
         let offset = transform::<D>(&written.position, &written.rotation_degrees)?.pose();
         let mut part = Part { offset: parent.offset.pose(&offset), ..parent.clone() };
         written.apply_material(&mut part, self.layers)?;
-        set(&mut part.density, written.density);
+        written.density.into_iter().for_each(|density| part.set_density(density.into()));
         set(&mut part.sensor, written.sensor);
         set(&mut part.one_way, written.one_way);
         set_materials(&mut part, &written.materials, self.budget).at("materials")?;

@@ -70,7 +70,8 @@ impl SurfaceTable {
         let mut collider_def = ColliderDef::new([part]);
         set(&mut collider_def.enabled, self.enabled);
         set(&mut collider_def.report_contacts, self.report_contacts);
-        let surface = Surface::of(collider(BodyDef::new(BodyKind::Static), collider_def)?);
+        let surface =
+            Surface::of(collider(BodyDef::new(BodyKind::Static), collider_def, scene.settings())?);
         let name = self.name.as_deref().unwrap_or("surface");
         scene.add(name, self.extra, Template::Surface(surface), place).map(drop)
     }

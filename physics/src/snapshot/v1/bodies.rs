@@ -30,7 +30,7 @@ with!([D: Dim] |old: types::Settings| -> SavedSettings<D> {
 
 fields!(Bodies<D> => SavedBodies<D> {
     components, bodies, settled, last_serial,
-} new { properties: Shared::default() });
+} new { properties: Shared::default(), is_v1: true });
 fields!(Components<D> => SavedComponents<D> { body_def = dynamics, forms, rows, queue });
 fields!(Row<D> => Row<D> { transform, velocity, body, collider, surface, standing });
 variants!(Standing => SyncStatus { Unused, Simulated, Waiting, Idle });

@@ -11,7 +11,7 @@ use crate::snapshot::FaultyCharacters;
 fields!(Character<D> => Character<D> {
     desired_velocity, momentum, nudge, up, slope_limit, step_height, snap_distance, skin,
     push_force, ground, velocity,
-});
+} new { default_up: false, jumped: 0.0 });
 fields!(Ground<D> => Ground<D> { entity, part, point, normal });
 fields!(CharacterDigest => CharacterDigest { 0 = digest });
 fields!(FaultyCharacters => FaultyCharacters { 0 = entities });

@@ -20,6 +20,7 @@ fn a_scene_file_gives_each_body_of_a_lattice_a_character_that_walks() {
         xy(0.0, 4.0).to_array(),
     );
     let expected = walking(2.0)
+        .with_up(Vector::Y)
         .with_slope_limit(30.0_f32.to_radians())
         .with_step_height(0.5)
         .with_snap_distance(0.1)

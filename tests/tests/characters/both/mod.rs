@@ -5,6 +5,7 @@ mod climbing;
 mod events;
 mod files;
 mod one_way;
+mod pixels;
 mod platforms;
 mod pushing;
 mod random_play;
