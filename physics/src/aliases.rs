@@ -59,7 +59,7 @@ macro_rules! dimension {
             pub use crate::{
                 BodyKind, ConfigError, ContactHandlerGroup, DebugView, Extra, GravitySource,
                 InternalExportGroup, InternalImportGroup, InternalStepGroup, JointKind,
-                LateStepGroup, Layer, LayerMask, Locks, Motor, Name, PhysicsExportGroup,
+                LateStepGroup, Layer, LayerMask, Locks, MixRule, Motor, Name, PhysicsExportGroup,
                 PhysicsImportGroup, PhysicsReady, PhysicsStats, PhysicsStepGroup, PhysicsTime,
                 PhysicsUserGroup, QueryFilter, QueryKind, Random, RigidBody, SceneEntity, SceneId,
                 SceneLoadFailed, SceneLoaded, SceneLoader, Session, SetAside, Settings, Snapshot,

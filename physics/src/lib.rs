@@ -56,7 +56,7 @@ mod solver;
 mod sync;
 
 pub use aliases::{d2, d3};
-pub use bodies::{BodyKind, Locks, TouchedPart};
+pub use bodies::{BodyKind, Locks, MixRule, TouchedPart};
 pub use bundle::Simd;
 pub use components::{GravitySource, Name, RigidBody};
 pub use config::ConfigError;

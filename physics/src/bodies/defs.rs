@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::declare::{ValidRange, WellFormed, declare_properties};
 use super::digest::Digest;
-use super::{BadValue, BodyKind, ColliderMaterial, Locks};
+use super::{BadValue, BodyKind, ColliderMaterial, Locks, MixRule};
 use crate::math::{Coordinates, Pose};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Placed, Shape, ShapeError, check_scale, scaled_placement};
@@ -78,6 +78,8 @@ declare_properties! {
     default_density: bool { default: true, range: .., hash: bit },
     friction: f32 { default: 0.5, range: FACTORS, hash: numbers },
     restitution: f32 { default: 0.0, range: 0.0..=1.0, hash: numbers },
+    friction_mix: Option<MixRule> { default: None, range: .., hash: mix_rule },
+    restitution_mix: Option<MixRule> { default: None, range: .., hash: mix_rule },
     rolling_resistance: f32 { default: 0.0, range: FACTORS, hash: numbers },
     /// In the frame of the shape.
     surface_velocity: D::Vector { default: D::Vector::ZERO, range: SIGNED, hash: numbers },

@@ -88,6 +88,7 @@ impl<D: Dim> BodyProperties<D> {
             && parts.iter().all(|part| {
                 !part.one_way
                     && part.materials.is_none()
+                    && part.friction_mix.or(part.restitution_mix).is_none()
                     && part.rolling_resistance == 0.0
                     && part.surface_velocity == D::Vector::ZERO
             });

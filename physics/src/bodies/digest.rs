@@ -7,6 +7,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::ColliderMaterial;
+use super::MixRule;
 use crate::math::{Coordinates, Pose, Quad, mix};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Shape};
@@ -52,6 +53,10 @@ impl Digest {
 
     pub fn layer(&mut self, layer: &Layer) {
         self.bits = self.bits << 6 | layer.index() as u64;
+    }
+
+    pub fn mix_rule(&mut self, rule: &Option<MixRule>) {
+        self.bits = self.bits << 3 | rule.map_or(0, |rule| rule as u64 + 1);
     }
 
     pub fn count(&mut self, count: &u32) {

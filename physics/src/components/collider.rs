@@ -8,7 +8,7 @@ use scree_scheduler::DefaultFloats;
 
 use super::property::properties;
 use super::{Stamp, Transform};
-use crate::bodies::{ColliderDef, Part};
+use crate::bodies::{ColliderDef, MixRule, Part};
 use crate::math::{D2, D3};
 use crate::settings::Layer;
 use crate::shapes::{Dim, HeightField, Hull, Mesh, MeshData, Shape, ShapeError};
@@ -313,6 +313,14 @@ impl<D: Dim> Collider<D> {
         /// Whether the shape is solid only to bodies that land on its top: its own +y, or its own
         /// −y where `world.gravity` points along +y.
         one_way, set_one_way, with_one_way: bool;
+    }
+
+    properties! { optional first_part, edit_parts;
+        /// How a pair's friction is mixed; `None` (the default) leaves it to the other side, and
+        /// then to the geometric mean.
+        friction_mix, set_friction_mix, with_friction_mix: Option<MixRule>;
+        /// The same for restitution, whose default is the larger.
+        restitution_mix, set_restitution_mix, with_restitution_mix: Option<MixRule>;
     }
 
     properties! { collider_def, edit;

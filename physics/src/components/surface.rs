@@ -4,7 +4,7 @@ use scree_scheduler::DefaultFloats;
 
 use super::Collider;
 use super::property::properties;
-use crate::bodies::{ColliderDef, Part};
+use crate::bodies::{ColliderDef, MixRule, Part};
 use crate::math::{Coordinates, D2, D3};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Shape};
@@ -95,6 +95,14 @@ impl<D: Dim> Surface<D> {
         surface_velocity, set_surface_velocity, with_surface_velocity: D::Vector;
         /// The collision layer.
         layer, set_layer, with_layer: Layer;
+    }
+
+    properties! { optional first_part, edit_part;
+        /// How a pair's friction is mixed; `None` (the default) leaves it to the other side, and
+        /// then to the geometric mean.
+        friction_mix, set_friction_mix, with_friction_mix: Option<MixRule>;
+        /// The same for restitution, whose default is the larger.
+        restitution_mix, set_restitution_mix, with_restitution_mix: Option<MixRule>;
     }
 
     properties! { collider_def, edit;

@@ -190,6 +190,12 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
             [TouchedPart::new(a.index, a.part, None), TouchedPart::new(b.index, b.part, element)];
         let materials @ [ours, theirs] = [a.part.material(0), b.part.material(parts[1].material)];
         let mut material = mixed(&materials);
+        if let Some(rule) = a.part.friction_mix.max(b.part.friction_mix) {
+            material.friction = rule.apply(ours.friction, theirs.friction);
+        }
+        if let Some(rule) = a.part.restitution_mix.max(b.part.restitution_mix) {
+            material.restitution = rule.apply(ours.restitution, theirs.restitution);
+        }
         material.surface_velocity = D::rotate(b.placed.pose.rotation, theirs.surface_velocity)
             - D::rotate(a.placed.pose.rotation, ours.surface_velocity);
         let radius = [a, b].into_iter().filter_map(PlacedPart::rolling_radius).reduce(min);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Corrupt;
 use super::encoding::{Encode, encode_slice, put, record, take, variants};
-use crate::bodies::{ColliderDef, ColliderMaterial, Part};
+use crate::bodies::{ColliderDef, ColliderMaterial, MixRule, Part};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Hull, Shape};
 
@@ -17,8 +17,10 @@ record!(ColliderDef<D: Dim> {
 
 record!(Part<D: Dim> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
-    sensor, one_way, materials, default_density,
+    sensor, one_way, materials, default_density, friction_mix, restitution_mix,
 });
+
+variants!(MixRule { 0 => GeometricMean, 1 => Average, 2 => Min, 3 => Product, 4 => Max });
 
 variants!(Shape<D: Dim> {
     0 => Ball { radius },

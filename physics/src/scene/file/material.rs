@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::bodies::{ColliderMaterial, Part};
+use crate::bodies::{ColliderMaterial, MixRule, Part};
 use crate::config::{At, Budget, Mistake, Numbers, bounded, set, table};
 use crate::shapes::Dim;
 
@@ -19,6 +19,28 @@ table! {
         restitution: Option<Fraction>,
         rolling_resistance: Option<Factor>,
         surface_velocity: Option<Numbers>,
+    }
+
+    /// How a pair's coefficient follows from those of its two sides.
+    #[derive(Clone, Copy)]
+    pub(super) enum MixRuleName {
+        GeometricMean,
+        Average,
+        Min,
+        Product,
+        Max,
+    }
+}
+
+impl MixRuleName {
+    pub fn rule(self) -> Option<MixRule> {
+        Some(match self {
+            Self::GeometricMean => MixRule::GeometricMean,
+            Self::Average => MixRule::Average,
+            Self::Min => MixRule::Min,
+            Self::Product => MixRule::Product,
+            Self::Max => MixRule::Max,
+        })
     }
 }
 
@@ -59,6 +81,8 @@ macro_rules! table_with_material {
                 friction: Option<$crate::scene::file::material::Factor>,
                 /// How much speed a bounce keeps. A pair uses the larger.
                 restitution: Option<$crate::scene::file::material::Fraction>,
+                friction_mix: Option<$crate::scene::file::material::MixRuleName>,
+                restitution_mix: Option<$crate::scene::file::material::MixRuleName>,
                 /// The torque that resists rolling, over the load times the radius.
                 rolling_resistance: Option<$crate::scene::file::material::Factor>,
                 /// How the skin slides along the shape, in the shape's own frame: a conveyor belt.
@@ -77,6 +101,8 @@ macro_rules! table_with_material {
                 use $crate::config::{At, set};
                 set(&mut part.friction, self.friction);
                 set(&mut part.restitution, self.restitution);
+                set(&mut part.friction_mix, self.friction_mix.map(|name| name.rule()));
+                set(&mut part.restitution_mix, self.restitution_mix.map(|name| name.rule()));
                 set(&mut part.rolling_resistance, self.rolling_resistance);
                 if let Some(velocity) = &self.surface_velocity {
                     part.surface_velocity = velocity.coordinates().at("surface_velocity")?;

@@ -17,7 +17,7 @@ fields!(Form<D> => ColliderDef<D> {
 fields!(Part<D> => Part<D> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
     sensor, one_way,
-} new { materials: None, default_density: false });
+} new { materials: None, default_density: false, friction_mix: None, restitution_mix: None });
 variants!(Shape<D> => Shape<D> {
     Ball { radius },
     Box { half_size },

@@ -7,6 +7,7 @@ mod gravity;
 mod kinds;
 mod mass;
 mod materials;
+mod mixing;
 mod pairings;
 mod sleep;
 mod stacking;
