@@ -48,6 +48,7 @@ macro_rules! dimension {
             Touching<'a>,
             Transform,
             Velocity,
+            Water,
         );
 
         /// All that a game needs, in one `use`.

@@ -92,7 +92,7 @@ pub use {glam, hecs, scree_scheduler as scheduler, toml};
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].
 pub mod generic {
-    pub use crate::bodies::ColliderMaterial;
+    pub use crate::bodies::{ColliderMaterial, Water};
     pub use crate::bundle::Physics;
     pub use crate::components::{
         Character, Collider, ColliderPart, Faces, GridCells, Ground, Joint, LodCamera, PartShape,

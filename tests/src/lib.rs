@@ -187,4 +187,5 @@ pages! {
     queries: "docs/queries.md",
     scenes: "docs/scenes.md",
     settings: "docs/settings.md",
+    water: "docs/water.md",
 }

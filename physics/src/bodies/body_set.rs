@@ -131,8 +131,10 @@ impl<D: Dim> BodySet<D> {
 
     pub(super) fn wake_around(&mut self, geometry: &Geometry<D>, body: usize) {
         let (flags, any_asleep) = (geometry.flags[body], self.moving != geometry.awake_count);
+        self.changes.waters |= flags.has(Flags::WATER);
         // What rests on a dynamic body is in its island, and wakes with it.
-        if any_asleep && flags.has(Flags::SOLID) && !flags.has(Flags::DYNAMIC) {
+        let supports = flags.has(Flags::SOLID) && !flags.has(Flags::DYNAMIC);
+        if any_asleep && (supports || flags.has(Flags::WATER)) {
             self.changes.wake_around(geometry.aabb(body));
         }
     }

@@ -19,6 +19,8 @@ pub struct Changes<D: Dim> {
     pub removed_sleepers: Vec<u32>,
     /// For events: whether a body that raises them has come, changed or gone.
     pub event_sources: bool,
+    /// For buoyancy: whether a body that holds water has come, changed or gone.
+    pub waters: bool,
 }
 
 impl<D: Dim> Default for Changes<D> {
@@ -29,6 +31,7 @@ impl<D: Dim> Default for Changes<D> {
             wake_regions: Vec::new(),
             removed_sleepers: Vec::new(),
             event_sources: true,
+            waters: true,
         }
     }
 }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::declare::{ValidRange, WellFormed, declare_properties};
 use super::digest::Digest;
+use super::water::{Liquid, Water};
 use super::{BadValue, BodyKind, ColliderMaterial, Locks, MixRule};
 use crate::math::{Coordinates, Pose};
 use crate::settings::Layer;
@@ -62,6 +63,8 @@ declare_properties! {
     /// Its sensors test once in this many ticks.
     sense_interval: u32 { default: 1, range: 1.., hash: count },
     ignored: Vec<Entity> { default: Vec::new(), range: .., hash: entities },
+    /// What fills its sensor parts.
+    water: Option<Water<D>> { default: None, range: Liquid, hash: water },
 }
 
 declare_properties! {
@@ -105,6 +108,15 @@ impl<D: Dim> ValidRange<Option<Arc<Vec<ColliderMaterial<D>>>>> for EachMaterial 
             FACTORS.check("ColliderMaterial.rolling_resistance", &material.rolling_resistance)?;
             SIGNED.check("ColliderMaterial.surface_velocity", &material.surface_velocity)
         })
+    }
+}
+
+impl<D: Dim> ColliderDef<D> {
+    pub fn set_water(&mut self, water: Option<Water<D>>) {
+        self.water = water;
+        if water.is_some() && !self.parts.iter().any(|part| part.sensor) {
+            self.parts.iter_mut().for_each(|part| part.sensor = true);
+        }
     }
 }
 

@@ -109,6 +109,7 @@ impl<D: Dim> BodyProperties<D> {
             (Flags::BOUNDARY, collider_def.boundary),
             (Flags::SOLID, parts.iter().any(|part| !part.sensor)),
             (Flags::SENSOR, parts.iter().any(|part| part.sensor)),
+            (Flags::WATER, collider_def.water.is_some() && parts.iter().any(|part| part.sensor)),
             (Flags::PLAIN, plain),
             (Flags::ROUND, dynamic && plain && ball && unlocked),
             (Flags::BULLET, dynamic && body_def.bullet),
@@ -154,6 +155,9 @@ fn check<D: Dim>(body_def: &BodyDef, collider_def: &ColliderDef<D>) -> Result<()
     body_def.check_ranges()?;
     for part in &collider_def.parts {
         part.check_ranges()?;
+        if collider_def.water.is_some() && part.sensor && !part.shape.is_convex() {
+            return Err(BadValue::new("Collider.shape", "must be convex to hold water"));
+        }
         if body_def.kind == BodyKind::Dynamic && part.shape.as_mesh().is_some() {
             let problem = "is a mesh, height field, chain or grid, which only a static or kinematic body can have";
             return Err(BadValue::new("Collider.shape", problem));

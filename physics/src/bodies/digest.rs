@@ -7,7 +7,7 @@ use hecs::Entity;
 use smallvec::SmallVec;
 
 use super::ColliderMaterial;
-use super::MixRule;
+use super::{MixRule, Water};
 use crate::math::{Coordinates, Pose, Quad, mix};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Shape};
@@ -57,6 +57,12 @@ impl Digest {
 
     pub fn mix_rule(&mut self, rule: &Option<MixRule>) {
         self.bits = self.bits << 3 | rule.map_or(0, |rule| rule as u64 + 1);
+    }
+
+    pub fn water<D: Dim>(&mut self, water: &Option<Water<D>>) {
+        if let Some(Water { density, drag, flow }) = *water {
+            self.hash = fold(self.hash, flow.numbers().chain([density, drag]));
+        }
     }
 
     pub fn count(&mut self, count: &u32) {

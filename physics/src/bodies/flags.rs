@@ -36,6 +36,8 @@ impl Flags {
     pub const SLEEPLESS: Self = Self(1 << 18);
     /// It has several parts, which may differ in layer.
     pub const COMPOUND: Self = Self(1 << 19);
+    /// Its sensor parts hold water.
+    pub const WATER: Self = Self(1 << 20);
     /// A kinematic body with a mesh, or with a tree of parts. It may hold a whole crowd, so each
     /// body looks for it as for something static.
     pub const LEVEL: Self = Self(1 << 23);

@@ -1,14 +1,21 @@
-//! Gravity and air: what acts on every body.
+//! Gravity, air and water: what acts on every body.
 
 use std::cmp::Ordering;
 
 use hecs::Entity;
 use scree_scheduler::Pool;
 
+use super::buoyancy::Waters;
 use super::{BodyView, BodyViewMut, Flags, ForceDuration, Geometry, MotionChunk, StepParams, ones};
-use crate::math::{Coordinates, max, mix};
+use crate::math::{Coordinates, Pose, max, min, mix};
 use crate::settings::WorldSettings;
 use crate::shapes::Dim;
+
+/// A floating body is at rest only while it is slower than this, in metres a second, and than this
+/// share of its radius or draught a second. Its bobbing is slow, and it would otherwise sleep at the
+/// wrong depth.
+const CALM_SPEED: f32 = 0.004;
+const CALM_SHARE: f32 = 0.02;
 
 /// A radial source of gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +52,7 @@ fn sampled_at(params: &StepParams) -> f32 {
     0.5 * (params.seconds - params.sub_step())
 }
 
-/// The directional field, the radial sources and the air.
+/// The directional field, the radial sources, the air and the water.
 #[derive(Clone, Debug, Default)]
 pub struct ForceFields<D: Dim> {
     gravity: D::Vector,
@@ -55,6 +62,7 @@ pub struct ForceFields<D: Dim> {
     pub imported: Vec<RadialSource<D>>,
     /// The sources of the last pass, in an order of their own values, which fixes that of the sum.
     pub sources: Vec<RadialSource<D>>,
+    pub waters: Waters<D>,
 }
 
 impl<D: Dim> ForceFields<D> {
@@ -93,7 +101,8 @@ impl<D: Dim> ForceFields<D> {
 
     /// Sets each awake body's acceleration from gravity and from the forces that are applied.
     pub fn accelerate(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
-        let varies = !self.sources.is_empty() || !bodies.motion.forces.is_empty();
+        let varies =
+            !self.sources.is_empty() || !self.waters.is_empty() || !bodies.motion.forces.is_empty();
         let all = std::mem::replace(&mut bodies.motion.acceleration_stale, varies) || varies;
         refresh(bodies, all, pool, |geometry, chunk, at| {
             self.accelerate_body(chunk, at, geometry, params);
@@ -121,6 +130,9 @@ impl<D: Dim> ForceFields<D> {
                 linear = others.fold(linear, |sum, source| sum + source.gravity_at(at));
             }
             linear *= properties.body_def.gravity_scale;
+            if !self.waters.is_empty() {
+                (linear, angular) = self.float_body(chunk, at, geometry, linear, params);
+            }
             for duration in ForceDuration::ALL {
                 if let Some([force, torque]) = chunk.forces.get(duration, at) {
                     linear += force.get::<D::Vector>() * properties.inverse_mass;
@@ -131,17 +143,52 @@ impl<D: Dim> ForceFields<D> {
                 }
             }
             (linear, angular) = properties.allowed(linear, angular);
+        } else if !self.waters.is_empty() {
+            self.damp_body(chunk, at, geometry, 0.0, params);
         }
         chunk.linear_acceleration[at].value.set(linear);
         chunk.angular_acceleration[at].value.set(angular);
     }
 
+    /// Gives a dynamic body's accelerations under `gravity` and in the water, and sets its damping.
+    #[inline(never)]
+    fn float_body(
+        &self,
+        chunk: &mut MotionChunk,
+        at: usize,
+        geometry: &Geometry<D>,
+        gravity: D::Vector,
+        params: &StepParams,
+    ) -> (D::Vector, D::Angular) {
+        let (body, ahead) = (chunk.first + at, sampled_at(params));
+        let velocity = chunk.linear[at].velocity.get::<D::Vector>();
+        let spin = chunk.angular[at].velocity.get::<D::Angular>();
+        let rotation = D::turned(geometry.rotations[body], spin * ahead);
+        let pose = Pose { position: geometry.centre(body) + velocity * ahead, rotation };
+        let buoyancy = self.waters.act_on(geometry, body, pose, gravity, params);
+        self.damp_body(chunk, at, geometry, buoyancy.map_or(0.0, |it| it.damping), params);
+        let Some(buoyancy) = buoyancy else { return (gravity, D::Angular::ZERO) };
+
+        let (properties, radius) = (&geometry.properties[body], geometry.radius(body));
+        let size = radius / max(radius * buoyancy.stiffness, 1.0);
+        let rounding = f32::EPSILON * (pose.position.length() + radius) / params.seconds;
+        let calm = min(CALM_SPEED * params.metre, CALM_SHARE * size + rounding);
+        if velocity.length() + spin.length() * radius > calm {
+            chunk.sleep_time[at] = 0.0;
+        }
+        let turning = D::apply_inertia(properties.inverse_inertia(rotation), buoyancy.torque);
+        (gravity + buoyancy.force * properties.inverse_mass, turning)
+    }
+
     /// Sets what air friction leaves of each awake body's velocity in a sub-step.
     pub fn damp(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
-        let all = std::mem::take(&mut bodies.motion.damping_stale);
-        refresh(bodies, all, pool, |geometry, chunk, at| {
-            self.damp_body(chunk, at, geometry, params)
-        });
+        // While there is water, damping is set with the acceleration.
+        let all = std::mem::replace(&mut bodies.motion.damping_stale, !self.waters.is_empty());
+        if self.waters.is_empty() {
+            refresh(bodies, all, pool, |geometry, chunk, at| {
+                self.damp_body(chunk, at, geometry, 0.0, params)
+            });
+        }
         bodies.motion.stale_accelerations.clear();
     }
 
@@ -153,13 +200,14 @@ impl<D: Dim> ForceFields<D> {
         }
     }
 
-    /// Sets the damping of the body `at` in its chunk.
+    /// Sets the damping of the body `at` in its chunk, with that of the `water` that it is in.
     #[inline(always)]
     fn damp_body(
         &self,
         chunk: &mut MotionChunk,
         at: usize,
         geometry: &Geometry<D>,
+        water: f32,
         params: &StepParams,
     ) {
         let body = chunk.first + at;
@@ -167,7 +215,7 @@ impl<D: Dim> ForceFields<D> {
         let seconds =
             if geometry.flags[body].has(Flags::DYNAMIC) { params.sub_step() } else { 0.0 };
         // The implicit step: stable at any rate.
-        let kept = |rate: f32| 1.0 / (1.0 + rate * seconds);
+        let kept = |rate: f32| 1.0 / (1.0 + (rate + water) * seconds);
         chunk.linear_acceleration[at].retention = kept(self.air_friction + body_def.linear_damping);
         chunk.angular_acceleration[at].retention =
             kept(self.air_angular_friction + body_def.angular_damping);

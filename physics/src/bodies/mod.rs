@@ -8,6 +8,7 @@
 mod bad_value;
 mod bit_set;
 mod body_set;
+mod buoyancy;
 mod changes;
 mod collider_material;
 mod column;
@@ -38,6 +39,7 @@ mod step_params;
 mod touched_part;
 mod validate;
 mod view;
+mod water;
 
 pub use bad_value::{BadValue, check_rotation};
 pub use bit_set::{BitSet, ones};
@@ -63,3 +65,4 @@ pub use refinement::Refinement;
 pub use step_params::StepParams;
 pub use touched_part::TouchedPart;
 pub use view::{BodyView, BodyViewMut};
+pub use water::Water;

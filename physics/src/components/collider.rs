@@ -8,7 +8,7 @@ use scree_scheduler::DefaultFloats;
 
 use super::property::properties;
 use super::{Stamp, Transform};
-use crate::bodies::{ColliderDef, MixRule, Part};
+use crate::bodies::{ColliderDef, MixRule, Part, Water};
 use crate::math::{D2, D3};
 use crate::settings::Layer;
 use crate::shapes::{Dim, HeightField, Hull, Mesh, MeshData, Shape, ShapeError};
@@ -257,6 +257,24 @@ impl<D: Dim> Collider<D> {
     #[must_use]
     pub fn with_ignored(mut self, entities: impl IntoIterator<Item = Entity>) -> Self {
         self.set_ignored(entities);
+        self
+    }
+
+    /// The water that fills the collider's sensor parts, if any does.
+    pub fn water(&self) -> Option<Water<D>> {
+        self.collider_def.water
+    }
+
+    /// Sets [`water`](Self::water). If no part is a sensor yet, water makes them all sensors.
+    pub fn set_water(&mut self, water: impl Into<Option<Water<D>>>) {
+        let water = water.into();
+        self.edit(|collider_def| collider_def.set_water(water));
+    }
+
+    /// With another [`water`](Self::water).
+    #[must_use]
+    pub fn with_water(mut self, water: impl Into<Option<Water<D>>>) -> Self {
+        self.set_water(water);
         self
     }
 

@@ -9,7 +9,7 @@ use crate::bodies::{BodyViewMut, ForceFields};
 use crate::gameplay::{FrameStats, Stage};
 use crate::shapes::Dim;
 
-/// Sets each awake body's acceleration from the directional field, every radial source and the
+/// Sets each awake body's acceleration from the directional field, every radial source, water and the
 /// forces that are applied.
 #[system(name = "Gravity", group = InternalStepGroup, before = friction::<D>, requires = PhysicsReady)]
 pub fn gravity<D: Dim>(
@@ -23,6 +23,7 @@ pub fn gravity<D: Dim>(
         if fields.follow_sources(bodies.read(), params) {
             body_set.changes.wake_everywhere();
         }
+        fields.waters.update(bodies.read(), &mut body_set.changes);
         fields.accelerate(&mut bodies, params, *pool);
     });
 }

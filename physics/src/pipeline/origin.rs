@@ -81,6 +81,7 @@ impl<D: Dim> Origin<'_, D> {
             .iter_mut()
             .chain(motion.targets.iter_mut())
             .for_each(|pose| pose.position -= to);
+        changes.waters = true;
         for region in &mut changes.wake_regions {
             (region.low, region.high) = (region.low - to, region.high - to);
         }

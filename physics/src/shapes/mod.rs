@@ -29,6 +29,7 @@ mod reduce;
 mod scale;
 mod separation;
 mod shape;
+mod submersion;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -52,6 +53,7 @@ pub(crate) use scale::scaled_placement;
 pub(crate) use separation::separation;
 pub(crate) use shape::Placed;
 pub use shape::Shape;
+pub(crate) use submersion::{Submersion, submersion};
 pub(crate) use tree::BoxTree;
 
 use crate::math::{D2, D3, Space};

@@ -6,14 +6,16 @@ use smallvec::SmallVec;
 
 use super::Corrupt;
 use super::encoding::{Encode, encode_slice, put, record, take, variants};
-use crate::bodies::{ColliderDef, ColliderMaterial, MixRule, Part};
+use crate::bodies::{ColliderDef, ColliderMaterial, MixRule, Part, Water};
 use crate::settings::Layer;
 use crate::shapes::{Dim, Hull, Shape};
 
 record!(ColliderDef<D: Dim> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
-    sense_interval, ignored,
+    sense_interval, ignored, water,
 });
+
+record!(Water<D: Dim> { density, drag, flow });
 
 record!(Part<D: Dim> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,

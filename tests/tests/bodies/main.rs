@@ -11,6 +11,11 @@ mod d2 {
 
     use crate::shapes::d2::*;
     mod both;
+
+    /// The shapes that only space has.
+    fn lathed() -> [Collider; 0] {
+        []
+    }
 }
 
 #[path = "."]
@@ -19,4 +24,9 @@ mod d3 {
 
     use crate::shapes::d3::*;
     mod both;
+
+    /// The shapes that only space has.
+    fn lathed() -> [Collider; 3] {
+        [Collider::cylinder(0.7, 0.4), Collider::cylinder(0.3, 1.6), Collider::cone(0.7, 0.9)]
+    }
 }

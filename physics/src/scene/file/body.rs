@@ -6,6 +6,7 @@ use super::material::{Factor, Fraction, Mass, MaterialTable, set_materials, tabl
 use super::placement::{or_zero, transform};
 use super::repeat::RepeatTable;
 use super::shape::{BodyShape, PartsBuilder};
+use super::water::WaterTable;
 use crate::bodies::{BodyKind, ColliderDef, Locks, Part};
 use crate::components::{RigidBody, Velocity};
 use crate::config::{At, Mistake, Numbers, TableText, bounded, set, table};
@@ -89,6 +90,7 @@ table_with_material! {
         sense_interval: Option<Interval>,
         /// The game's own data, kept on the entity.
         extra: Option<TableText>,
+        water: Option<WaterTable>,
         character: Option<CharacterTable>,
     }
 }
@@ -149,6 +151,7 @@ impl BodyTable {
     fn kind(&self) -> BodyKind {
         match self.kind {
             None if self.character.is_some() => BodyKind::Kinematic,
+            None if self.water.is_some() => BodyKind::Static,
             None | Some(BodyKindName::Dynamic) => BodyKind::Dynamic,
             Some(BodyKindName::Kinematic) => BodyKind::Kinematic,
             Some(BodyKindName::Static) => BodyKind::Static,
@@ -233,6 +236,8 @@ impl BodyTable {
         builder.scale(0, &self.scale).at("scale")?;
 
         let mut collider_def = ColliderDef::new(builder.parts);
+        let water = self.water.as_ref().map(|it| it.build(scene.settings().world.length_unit));
+        collider_def.set_water(water.transpose().at("water")?);
         set(&mut collider_def.report_contacts, self.report_contacts);
         set(&mut collider_def.filter_contacts, self.filter_contacts);
         set(&mut collider_def.sense_statics, self.sense_statics);

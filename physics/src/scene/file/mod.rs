@@ -25,6 +25,7 @@ mod shape;
 mod shape_memory;
 mod size;
 mod surface;
+mod water;
 
 #[cfg(feature = "schema")]
 pub(super) use root::SceneFile;

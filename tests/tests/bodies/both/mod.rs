@@ -2,6 +2,7 @@ use super::*;
 
 mod bouncing;
 mod falling;
+mod floating;
 mod friction;
 mod gravity;
 mod kinds;
