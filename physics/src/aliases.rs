@@ -24,6 +24,7 @@ macro_rules! dimension {
             DebugLine,
             GridCells<'a>,
             Ground,
+            Impact,
             LineCast,
             Joint,
             JointBroken,

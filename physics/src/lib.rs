@@ -100,7 +100,9 @@ pub mod generic {
     };
     pub use crate::contacts::ContactEdit;
     pub use crate::debug::{DebugDraw, DebugLine};
-    pub use crate::events::{Collision, CollisionEnter, CollisionExit, ContactHandler, Touching};
+    pub use crate::events::{
+        Collision, CollisionEnter, CollisionExit, ContactHandler, Impact, Touching,
+    };
     pub use crate::gameplay::{Bodies, BodiesMut, Body, BodyMut, Column, Columns, Teleports};
     pub use crate::jobs::{
         BodyJob, JoinedJob, PassContact, PassContacts, PassMap, Pushes, SurfaceHit, SurfaceHits,

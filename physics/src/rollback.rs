@@ -12,7 +12,9 @@ use crate::characters::CharacterDigest;
 use crate::components::{
     Character, Collider, GravitySource, Joint, LodCamera, Name, RenderTransform, RigidBody, Surface,
 };
-use crate::events::{CollisionEnter, CollisionExit, ContactHandler, TriggerEnter, TriggerExit};
+use crate::events::{
+    CollisionEnter, CollisionExit, ContactHandler, Impact, TriggerEnter, TriggerExit,
+};
 use crate::gameplay::PhysicsTime;
 use crate::math::{D2, D3};
 use crate::pipeline::{Import, PhysicsReady};
@@ -61,6 +63,7 @@ fn register_physics<D: Dim>(registry: &mut Registry) {
     registry
         .event::<CollisionEnter<D>>("scree.unread.collision_enter")
         .event::<CollisionExit<D>>("scree.unread.collision_exit")
+        .event::<Impact<D>>("scree.unread.impact")
         .event::<TriggerEnter>("scree.unread.trigger_enter")
         .event::<TriggerExit>("scree.unread.trigger_exit")
         .event::<JointBroken<D>>("scree.unread.joint_broken")

@@ -1,6 +1,6 @@
 //! Events as `--events` prints them.
 
-use scree_physics::generic::{CollisionEnter, CollisionExit};
+use scree_physics::generic::{CollisionEnter, CollisionExit, Impact};
 use scree_physics::hecs::Entity;
 use scree_physics::scheduler::prelude::*;
 use scree_physics::{Dim, Name, TriggerEnter, TriggerExit};
@@ -20,6 +20,7 @@ pub struct EventRecord {
 #[serde(rename_all = "snake_case")]
 enum EventKind {
     CollisionEnter,
+    Impact,
     TriggerEnter,
     CollisionExit,
     TriggerExit,
@@ -44,6 +45,7 @@ pub fn log_events<D: Dim>(
     names: Query<&Name>,
     mut collision_enters: Events<CollisionEnter<D>>,
     mut collision_exits: Events<CollisionExit<D>>,
+    mut impacts: Events<Impact<D>>,
     mut trigger_enters: Events<TriggerEnter>,
     mut trigger_exits: Events<TriggerExit>,
 ) {
@@ -56,6 +58,9 @@ pub fn log_events<D: Dim>(
     }
     for event in collision_exits.read() {
         note(EventKind::CollisionExit, event.tick(), event.entities());
+    }
+    for event in impacts.read() {
+        note(EventKind::Impact, event.tick(), event.entities());
     }
     for event in trigger_enters.read() {
         note(EventKind::TriggerEnter, event.tick(), [event.sensor(), event.other()]);

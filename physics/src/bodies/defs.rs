@@ -57,6 +57,7 @@ declare_properties! {
     boundary: bool { default: false, range: .., hash: bit },
     // Listening changes nothing.
     report_contacts: bool { default: false, range: .., hash: skip },
+    impact_speed: Option<f32> { default: None, range: 0.0..=1e12, hash: skip },
     filter_contacts: bool { default: false, range: .., hash: bit },
     sense_statics: bool { default: false, range: .., hash: bit },
     sense_sensors: bool { default: false, range: .., hash: bit },

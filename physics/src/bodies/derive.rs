@@ -116,6 +116,7 @@ impl<D: Dim> BodyProperties<D> {
             (Flags::OFF_CENTRE, self.centre != D::Vector::ZERO),
             (Flags::PRECESSES, !even && free != D::Angular::ZERO),
             (Flags::REPORTS, collider_def.report_contacts),
+            (Flags::IMPACTS, collider_def.impact_speed.is_some()),
             (Flags::COMPOUND, parts.len() > 1),
             (Flags::LEVEL, body_def.kind == BodyKind::Kinematic && intricate),
             (Flags::SLEEPLESS, !body_def.can_sleep),

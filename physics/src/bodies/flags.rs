@@ -38,6 +38,8 @@ impl Flags {
     pub const COMPOUND: Self = Self(1 << 19);
     /// Its sensor parts hold water.
     pub const WATER: Self = Self(1 << 20);
+    /// Its collider asks for impact events.
+    pub const IMPACTS: Self = Self(1 << 21);
     /// A kinematic body with a mesh, or with a tree of parts. It may hold a whole crowd, so each
     /// body looks for it as for something static.
     pub const LEVEL: Self = Self(1 << 23);
@@ -53,7 +55,7 @@ impl Flags {
     /// The flags that belong to the moment rather than to the properties.
     pub const TRANSIENT: Self = Self(Self::FRESH.0 | Self::DROPPING.0 | Self::EDITED.0);
 
-    pub const RAISES_EVENTS: Self = Self(Self::SENSOR.0 | Self::REPORTS.0);
+    pub const RAISES_EVENTS: Self = Self(Self::SENSOR.0 | Self::REPORTS.0 | Self::IMPACTS.0);
     /// The bodies whose pairs level of detail never caps.
     pub const UNCAPPED: Self = Self(Self::KINEMATIC.0 | Self::BULLET.0 | Self::RAISES_EVENTS.0);
     pub const MOVING: Self = Self(Self::DYNAMIC.0 | Self::KINEMATIC.0);

@@ -66,13 +66,17 @@ impl<D: Dim> BodyProperties<D> {
             && (Arc::ptr_eq(&self.collider_def, collider_def) || self.collider_def == *collider_def)
     }
 
-    /// Whether one of the two asks for collision events, and nothing else tells them apart.
+    /// Whether the two ask for different events, and nothing else tells them apart.
     pub fn differs_only_in_reporting(&self, other: &Self) -> bool {
-        let report_contacts = other.collider_def.report_contacts;
-        self.collider_def.report_contacts != report_contacts
+        let ColliderDef { report_contacts, impact_speed, .. } = *other.collider_def;
+        (self.collider_def.report_contacts, self.collider_def.impact_speed)
+            != (report_contacts, impact_speed)
             && self.body_def == other.body_def
-            && ColliderDef { report_contacts, ..ColliderDef::clone(&self.collider_def) }
-                == *other.collider_def
+            && ColliderDef {
+                report_contacts,
+                impact_speed,
+                ..ColliderDef::clone(&self.collider_def)
+            } == *other.collider_def
     }
 
     /// The parts that take part, sensors included.

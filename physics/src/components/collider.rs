@@ -341,6 +341,12 @@ impl<D: Dim> Collider<D> {
         restitution_mix, set_restitution_mix, with_restitution_mix: Option<MixRule>;
     }
 
+    properties! { optional collider_def, edit;
+        /// The speed of approach above which a hit raises an `Impact`, in world units a second.
+        /// `None` by default. A pair uses the lower.
+        impact_speed, set_impact_speed, with_impact_speed: Option<f32>;
+    }
+
     properties! { collider_def, edit;
         /// Whether the collider takes part. While it does not, its body keeps its mass and moves on.
         enabled, set_enabled, with_enabled: bool;

@@ -94,8 +94,14 @@ impl<D: Dim> ActivePairs<D> {
         impulse: f32,
     ) {
         if bodies.iter().all(|&body| geometry.serials[body] != 0) {
-            let contact = ContactPair::new(geometry, bodies, normal, point, [point; 2], impulse);
-            self.blocks.push(ContactPair { blocking: true, ..contact });
+            let contact = ContactPair::new(
+                geometry,
+                bodies,
+                bodies.map(|body| geometry.part_at(body, point)),
+                normal,
+                point,
+            );
+            self.blocks.push(ContactPair { blocking: true, impulse, ..contact });
         }
     }
 }

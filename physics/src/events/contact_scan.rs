@@ -7,7 +7,8 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::pairs::{ContactPair, Detection, Pair};
-use crate::bodies::{Flags, Motion};
+use super::start_velocities::StartVelocities;
+use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, ContactManifold, Contacts, SphereContact};
 use crate::math::{Coordinates, Quad, max, min};
 use crate::shapes::Dim;
@@ -23,6 +24,7 @@ pub struct ContactScan<D: Dim> {
     blocks: Vec<Vec<ContactDetection<D>>>,
     /// Each with its place in the order of detection, which breaks ties.
     all: Vec<(ContactDetection<D>, usize)>,
+    pub start_velocities: StartVelocities,
 }
 
 impl<D: Dim> ContactScan<D> {
@@ -34,7 +36,7 @@ impl<D: Dim> ContactScan<D> {
         contacts: &Contacts<D>,
         pool: Pool,
     ) {
-        let test = TouchTest { context, motion };
+        let test = TouchTest { context, motion, start_velocities: &self.start_velocities };
         let Contacts { round, sphere_static, general, .. } = contacts;
         self.blocks.resize_with(self.blocks.len().max(round.lists().len()), Vec::new);
         let blocks = izip!(&mut self.blocks, round.lists(), sphere_static.lists(), general.lists());
@@ -61,14 +63,21 @@ impl<D: Dim> ContactScan<D> {
         let Contacts { round, sphere_static, general, .. } = contacts;
         let spheres = round.sleeping().chain(sphere_static.sleeping());
         let add = |found| self.all.push((found, self.all.len()));
-        TouchTest { context, motion }.all(spheres, general.sleeping(), add);
+        TouchTest { context, motion, start_velocities: &self.start_velocities }.all(
+            spheres,
+            general.sleeping(),
+            add,
+        );
     }
 
-    /// Gives one detection for each pair, `blocks` included, in order.
+    /// Gives one detection for each pair that reports, `blocks` included, in order. First gives each
+    /// pair's `impact`, if it has one.
     pub fn finish(
         &mut self,
+        geometry: &Geometry<D>,
         blocks: &[ContactPair<D>],
-    ) -> impl Iterator<Item = ContactDetection<D>> {
+        impact: impl FnMut(ContactPair<D>),
+    ) -> std::vec::Drain<'_, (ContactDetection<D>, usize)> {
         for &pair in blocks {
             self.all.push((Detection { pair, begins: true, lasts: true }, self.all.len()));
         }
@@ -78,23 +87,51 @@ impl<D: Dim> ContactScan<D> {
                 .then(b.pair.impulse.total_cmp(&a.pair.impulse))
                 .then((b.begins, first).cmp(&(a.begins, second)))
         });
+        let pairs = self.all.chunk_by(|(a, _), (b, _)| a.pair.key() == b.pair.key());
+        pairs.filter_map(|found| impact_of(geometry, found)).for_each(impact);
+        self.all.retain(|(found, _)| {
+            found.pair.blocking || flags_of(geometry, &found.pair).has(Flags::REPORTS)
+        });
         self.all.dedup_by(|(next, _), (kept, _)| {
             let same = next.pair.key() == kept.pair.key();
             if same {
                 kept.pair.impulse += next.pair.impulse;
+                kept.pair.speed = max(kept.pair.speed, next.pair.speed);
                 kept.pair.blocking &= next.pair.blocking;
                 (kept.begins, kept.lasts) = (kept.begins | next.begins, kept.lasts | next.lasts);
             }
             same
         });
-        self.all.drain(..).map(|(found, _)| found)
+        self.all.drain(..)
     }
+}
+
+fn flags_of<D: Dim>(geometry: &Geometry<D>, pair: &ContactPair<D>) -> Flags {
+    geometry.flags[pair.bodies[0].index as usize] | geometry.flags[pair.bodies[1].index as usize]
+}
+
+/// The speed above which two bodies have an impact.
+fn impact_speed<D: Dim>(geometry: &Geometry<D>, bodies: [usize; 2]) -> f32 {
+    let asks = bodies.into_iter().filter(|&body| geometry.flags[body].has(Flags::IMPACTS));
+    asks.filter_map(|body| geometry.properties[body].collider_def.impact_speed).fold(f32::MAX, min)
+}
+
+/// The fastest of one pair's contacts, with the impulse of all that are fast enough.
+fn impact_of<D: Dim>(
+    geometry: &Geometry<D>,
+    found: &[(ContactDetection<D>, usize)],
+) -> Option<ContactPair<D>> {
+    let least = impact_speed(geometry, found[0].0.pair.bodies.map(|body| body.index as usize));
+    found.iter().map(|(found, _)| found.pair).filter(|pair| pair.speed > least).reduce(|a, b| {
+        ContactPair { impulse: a.impulse + b.impulse, ..if b.speed > a.speed { b } else { a } }
+    })
 }
 
 /// Tests contacts that have been solved, before their bodies move.
 struct TouchTest<'a, D: Dim> {
     context: &'a CollisionContext<'a, D>,
     motion: &'a Motion<D>,
+    start_velocities: &'a StartVelocities,
 }
 
 impl<D: Dim> TouchTest<'_, D> {
@@ -105,7 +142,9 @@ impl<D: Dim> TouchTest<'_, D> {
         found: impl FnMut(ContactDetection<D>),
     ) {
         let flags = &self.context.geometry.flags;
-        let reports = |a: u32, b: u32| (flags[a as usize] | flags[b as usize]).has(Flags::REPORTS);
+        let reports = |a: u32, b: u32| {
+            (flags[a as usize] | flags[b as usize]).has(Flags::REPORTS | Flags::IMPACTS)
+        };
         let spheres = spheres.filter(|&(a, b, _)| reports(a, b));
         let manifolds = manifolds.filter(|&(a, b, manifold)| reports(a, b) && manifold.is_solid());
         let spheres = spheres.filter_map(|(a, b, contact)| self.sphere([a, b], contact));
@@ -151,16 +190,35 @@ impl<D: Dim> TouchTest<'_, D> {
             return None;
         }
         let nearest = ends.filter(|&(_, start, end)| start <= before + slop || end <= slop);
+        let speeds =
+            nearest.clone().map(|(point, start, _)| self.speed([a, b], normal, point, start));
+        let speed = if impulse > 0.0 { speeds.fold(0.0, max) } else { 0.0 };
+        if !(geometry.flags[a] | geometry.flags[b]).has(Flags::REPORTS)
+            && speed <= impact_speed(geometry, [a, b])
+        {
+            return None;
+        }
         let (sum, count) = nearest
             .fold((D::Vector::ZERO, 0.0), |(sum, count), (point, ..)| (sum + point, count + 1.0));
         let on_a = sum / max(count, 1.0);
         let point = on_a + self.moved(&self.motion.delta_position, a);
-        let skins = [on_a, point - self.travel(b, point)];
-        Some(Detection {
-            pair: ContactPair::new(geometry, [a, b], normal, point, skins, impulse),
-            begins,
-            lasts,
-        })
+        let parts = [geometry.part_at(a, on_a), geometry.part_at(b, point - self.travel(b, point))];
+        let pair = ContactPair::new(geometry, [a, b], parts, normal, point);
+        Some(Detection { pair: ContactPair { impulse, speed, ..pair }, begins, lasts })
+    }
+
+    /// How fast two bodies approach at a point of the first, once they have closed the `gap` there.
+    fn speed(&self, [a, b]: [usize; 2], normal: D::Vector, point: D::Vector, gap: f32) -> f32 {
+        let geometry = self.context.geometry;
+        let velocity = |body| self.start_velocities.at(geometry, body, point);
+        let acceleration = |body: usize| match geometry.awake.contains(body) {
+            true => self.motion.linear_acceleration[body].value.get(),
+            false => D::Vector::ZERO,
+        };
+        let speed = (velocity(a) - velocity(b)).dot(normal);
+        let gain = max((acceleration(a) - acceleration(b)).dot(normal), 0.0);
+        let fallen = (speed * speed + 2.0 * gain * max(gap, 0.0)).sqrt();
+        min(fallen, speed + gain * self.context.params.seconds)
     }
 
     /// How far this pass moves the point of a body that is now at `point`.

@@ -9,7 +9,7 @@ use super::pair_set::Transition;
 use super::pairs::Pair;
 use super::sensors::Sensors;
 use super::{ActivePairs, ContactHandler, PairEventWriters};
-use crate::bodies::{Flags, Geometry, Motion};
+use crate::bodies::{BodyView, Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts};
 use crate::shapes::Dim;
 
@@ -17,12 +17,14 @@ use crate::shapes::Dim;
 #[derive(Default)]
 pub struct EventDetector<D: Dim> {
     has_handlers: bool,
+    /// Whether any body reports because of another component than its collider.
+    has_handled: bool,
     /// The serials of the bodies that a handler has come to since the last tick.
     newly_handled: Vec<u64>,
     /// From a stored snapshot: the entities that had a handler, and the serial that it followed.
     /// One that the game puts back before the next tick carries on where that left off.
     pub resumed: Vec<(Entity, u64)>,
-    /// Whether any collider asks for reports.
+    /// Whether any collider asks for reports or impacts.
     has_reporters: bool,
     /// Whether a body that may touch sleepers has begun to report since the last pass.
     pub scans_sleepers: bool,
@@ -80,6 +82,7 @@ impl<D: Dim> EventDetector<D> {
                 self.newly_handled.push(geometry.serials[body]);
             }
         }
+        self.has_handled = !active_pairs.handled.is_empty();
         // A handler that comes in the middle of a contact will hear its exit, so it hears an enter.
         self.newly_handled.sort_unstable();
         for serial in self.newly_handled.drain(..) {
@@ -102,6 +105,7 @@ impl<D: Dim> EventDetector<D> {
             if flags.has(Flags::SENSOR) {
                 self.sensors.add(geometry, body);
             }
+            self.has_reporters |= flags.has(Flags::IMPACTS);
             if flags.has(Flags::REPORTS) {
                 self.has_reporters |= geometry.properties[body].flags.has(Flags::REPORTS);
                 self.note_reporter(geometry, body);
@@ -111,6 +115,13 @@ impl<D: Dim> EventDetector<D> {
 
     fn note_reporter(&mut self, geometry: &Geometry<D>, body: usize) {
         self.scans_sleepers |= !is_solved(geometry, body);
+    }
+
+    /// Notes the velocities before the solver, if a body reports or `may_have_begun` to.
+    pub fn note_velocities(&mut self, bodies: BodyView<D>, may_have_begun: bool, pool: Pool) {
+        if may_have_begun || self.has_reporters || self.has_handled {
+            self.contact_scan.start_velocities.note(bodies.geometry, bodies.motion, pool);
+        }
     }
 
     /// Reports the contacts that have begun and ended. The bodies have been solved, not moved.
@@ -130,8 +141,10 @@ impl<D: Dim> EventDetector<D> {
             }
         }
         let mut handler_events = self.has_handlers.then_some(&mut active_pairs.handler_events);
+        let found =
+            self.contact_scan.finish(geometry, &active_pairs.blocks, |it| writers.send_impact(it));
         active_pairs.contacts.update(
-            self.contact_scan.finish(&active_pairs.blocks),
+            found.map(|(found, _)| found),
             |contact| {
                 let [a, b] = contact.bodies.map(|body_ref| body_ref.index as usize);
                 !contact.blocking

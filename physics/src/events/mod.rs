@@ -20,6 +20,7 @@ mod records;
 mod sensor_query;
 mod sensors;
 mod sides;
+mod start_velocities;
 mod touching;
 mod writers;
 
@@ -28,7 +29,7 @@ pub(crate) use detector::EventDetector;
 pub(crate) use dispatch::{Dispatcher, has_calls};
 pub use handler::ContactHandler;
 pub(crate) use pairs::{BodyRef, ContactPair, OverlapPair, Pair};
-pub use records::{CollisionEnter, CollisionExit, TriggerEnter, TriggerExit};
+pub use records::{CollisionEnter, CollisionExit, Impact, TriggerEnter, TriggerExit};
 pub use sides::{Collision, Trigger};
 pub use touching::Touching;
 pub(crate) use writers::PairEventWriters;

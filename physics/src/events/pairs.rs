@@ -59,29 +59,28 @@ pub struct ContactPair<D: Dim> {
     /// What each touches with there.
     pub parts: [TouchedPart; 2],
     pub impulse: f32,
+    /// How fast they approached along the normal, if they hit in this pass.
+    pub speed: f32,
     /// Whether it comes from a character controller alone, which must report it in every tick.
     pub blocking: bool,
 }
 
 impl<D: Dim> ContactPair<D> {
     /// The contact of two bodies in either order, with `normal` from the first to the second.
-    /// `skins` are where `point` is on each, as the bodies now stand.
     pub fn new(
         geometry: &Geometry<D>,
         bodies: [usize; 2],
+        [of_a, of_b]: [TouchedPart; 2],
         normal: D::Vector,
         point: D::Vector,
-        skins: [D::Vector; 2],
-        impulse: f32,
     ) -> Self {
         let [a, b] = bodies.map(|body| BodyRef::of(geometry, body));
-        let [of_a, of_b] = [0, 1].map(|side| geometry.part_at(bodies[side], skins[side]));
         let (bodies, parts, normal) = if a.serial < b.serial {
             ([a, b], [of_a, of_b], normal)
         } else {
             ([b, a], [of_b, of_a], -normal)
         };
-        Self { bodies, normal, point, parts, impulse, blocking: false }
+        Self { bodies, normal, point, parts, impulse: 0.0, speed: 0.0, blocking: false }
     }
 }
 

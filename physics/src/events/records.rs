@@ -1,4 +1,4 @@
-//! The four events, each one record for a pair.
+//! The events, each one record for a pair.
 
 use hecs::Entity;
 
@@ -48,6 +48,11 @@ macro_rules! collision_event {
                 self.contact.impulse
             }
 
+            /// How fast they approached each other along the normal, as they hit.
+            pub fn speed(&self) -> f32 {
+                self.contact.speed
+            }
+
             /// The tick in which it happened, as `Time::tick` counts them.
             pub fn tick(&self) -> u64 {
                 self.tick
@@ -67,6 +72,15 @@ collision_event! {
     ///
     /// It holds the contact as it last was. Either entity may have been despawned.
     CollisionExit
+}
+
+collision_event! {
+    /// Two solid bodies hit faster than the `impact_speed` of either, whether or not they touched
+    /// elsewhere before. An event.
+    ///
+    /// A pair raises one in a pass at most. It holds the fastest hit, and the impulse of all that were
+    /// fast enough.
+    Impact
 }
 
 macro_rules! trigger_event {

@@ -92,6 +92,11 @@ impl<D: Dim> Collision<D> {
     pub fn impulse(&self) -> f32 {
         self.pair.impulse
     }
+
+    /// How fast the two approached each other along the normal, as they hit.
+    pub fn speed(&self) -> f32 {
+        self.pair.speed
+    }
 }
 
 impl Trigger {

@@ -5,8 +5,9 @@ use scree_scheduler::{Local, Res, ResMut, system};
 use super::collision_velocity::collision_velocity;
 use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::BitSet;
+use crate::bodies::{BitSet, BodyView};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
+use crate::events::EventDetector;
 use crate::gameplay::{FrameStats, Stage};
 use crate::map::MOST_PAIRS;
 use crate::shapes::Dim;
@@ -19,6 +20,7 @@ pub fn collision_detection<D: Dim>(
     mut contacts: ResMut<Contacts<D>>,
     mut islands: ResMut<Islands>,
     filter: Res<ContactFilter<D>>,
+    mut detector: ResMut<EventDetector<D>>,
     mut recovering: Local<BitSet>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
@@ -30,6 +32,11 @@ pub fn collision_detection<D: Dim>(
         contacts.forget_sleepers(&islands.woken);
         islands.woken.clear();
         body_set.end_pass(geometry);
+        detector.note_velocities(
+            BodyView { geometry, motion },
+            body_set.changes.event_sources,
+            *pool,
+        );
     });
 
     let pairs = contacts.blocks().iter().map(|block| &block.pairs);

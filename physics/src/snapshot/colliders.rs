@@ -12,7 +12,7 @@ use crate::shapes::{Dim, Hull, Shape};
 
 record!(ColliderDef<D: Dim> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
-    sense_interval, ignored, water,
+    sense_interval, ignored, water, impact_speed,
 });
 
 record!(Water<D: Dim> { density, drag, flow });

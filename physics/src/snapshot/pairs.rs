@@ -88,7 +88,7 @@ fn rises(pairs: &[impl Pair]) -> bool {
 record!(SavedPairs<D: Dim> {
     contacts, overlaps, blocks, handled, watchers_changed, scans_sleepers, sensors_stale,
 } skip { stored });
-record!(ContactPair<D: Dim> { bodies, normal, point, parts, impulse, blocking });
+record!(ContactPair<D: Dim> { bodies, normal, point, parts, impulse, speed, blocking });
 record!(TouchedPart { index, element, material, layer });
 record!(OverlapPair { sensor, part, other, other_part });
 record!(BodyRef { serial, index, entity });

@@ -10,7 +10,7 @@ use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, requ
 use crate::ConfigError;
 use crate::bodies::BadValue;
 use crate::components::Name;
-use crate::events::{CollisionEnter, CollisionExit, TriggerEnter, TriggerExit};
+use crate::events::{CollisionEnter, CollisionExit, Impact, TriggerEnter, TriggerExit};
 use crate::scene::{SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::sync::{JointBroken, SetAside};
@@ -91,6 +91,7 @@ impl<T: Resource> Section for Backlog<HeldEvent<T>> {
 
 record!(CollisionEnter<D: Dim> { contact, tick });
 record!(CollisionExit<D: Dim> { contact, tick });
+record!(Impact<D: Dim> { contact, tick });
 record!(TriggerEnter { overlap, tick });
 record!(TriggerExit { overlap, tick });
 record!(JointBroken<D: Dim> { entity, joint, tick });

@@ -2,7 +2,9 @@
 
 use super::builder::{SceneBuilder, collider};
 use super::character::{self, CharacterTable};
-use super::material::{Factor, Fraction, Mass, MaterialTable, set_materials, table_with_material};
+use super::material::{
+    Factor, Fraction, Mass, MaterialTable, Speed, set_materials, table_with_material,
+};
 use super::placement::{or_zero, transform};
 use super::repeat::RepeatTable;
 use super::shape::{BodyShape, PartsBuilder};
@@ -78,6 +80,8 @@ table_with_material! {
         ignore: Option<Vec<String>>,
         /// Whether solid contacts raise events.
         report_contacts: Option<bool>,
+        /// The speed of approach above which a hit raises an event.
+        impact_speed: Option<Speed>,
         /// Whether contacts go through the game's contact filter.
         filter_contacts: Option<bool>,
         /// Whether the shape only reports what overlaps it.
@@ -239,6 +243,7 @@ impl BodyTable {
         let water = self.water.as_ref().map(|it| it.build(scene.settings().world.length_unit));
         collider_def.set_water(water.transpose().at("water")?);
         set(&mut collider_def.report_contacts, self.report_contacts);
+        collider_def.impact_speed = self.impact_speed.map(f32::from);
         set(&mut collider_def.filter_contacts, self.filter_contacts);
         set(&mut collider_def.sense_statics, self.sense_statics);
         set(&mut collider_def.sense_sensors, self.sense_sensors);

@@ -9,6 +9,7 @@ use crate::shapes::Dim;
 bounded! {
     Fraction(real f32) = 0.0, 1.0, "a number from 0 to 1";
     Factor(real f32) = 0.0, 1e6, "a number from 0 to 1000000";
+    Speed(real f32) = 0.0, 1e12, "a speed from 0 to 1e12";
     Mass(real f32) = 1e-15, 1e15, "a number above 0, from 1e-15 to 1e15";
 }
 

@@ -1,7 +1,7 @@
 //! The `[[surface]]` table.
 
 use super::builder::{SceneBuilder, collider};
-use super::material::table_with_material;
+use super::material::{Speed, table_with_material};
 use super::placement::transform;
 use super::shape::{BoxTable, CapsuleTable, SphereTable};
 use super::size::impossible;
@@ -28,6 +28,8 @@ table_with_material! {
         enabled: Option<bool>,
         /// Whether contacts raise events.
         report_contacts: Option<bool>,
+        /// The speed of approach above which a hit raises an event.
+        impact_speed: Option<Speed>,
         /// The game's own data, kept on the entity.
         extra: Option<TableText>,
     }
@@ -70,6 +72,7 @@ impl SurfaceTable {
         let mut collider_def = ColliderDef::new([part]);
         set(&mut collider_def.enabled, self.enabled);
         set(&mut collider_def.report_contacts, self.report_contacts);
+        collider_def.impact_speed = self.impact_speed.map(f32::from);
         let surface =
             Surface::of(collider(BodyDef::new(BodyKind::Static), collider_def, scene.settings())?);
         let name = self.name.as_deref().unwrap_or("surface");

@@ -25,6 +25,6 @@ fields!(Events<D> => SavedPairs<D> {
     contacts, overlaps, blocks, handled, watchers_changed, scans_sleepers = recalls_sleepers, sensors_stale,
 } new { stored: true });
 fields!(ContactPair<D> => ContactPair<D> { bodies = parties, normal, point, impulse, blocking }
-    new { parts: [TouchedPart::FIRST; 2] });
+    new { parts: [TouchedPart::FIRST; 2], speed: 0.0 });
 fields!(Overlap => OverlapPair { sensor, part, other, other_part });
 fields!(Party => BodyRef { serial, index, entity });

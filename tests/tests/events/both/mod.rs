@@ -5,6 +5,7 @@ mod filters;
 mod handlers;
 mod heaps;
 mod heard;
+mod impacts;
 mod layers;
 mod one_way;
 mod program;
