@@ -21,6 +21,7 @@ mod sensor_query;
 mod sensors;
 mod sides;
 mod start_velocities;
+mod swept_part;
 mod touching;
 mod writers;
 

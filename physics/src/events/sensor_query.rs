@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::pairs::{BodyRef, Detection, OverlapPair};
+use super::swept_part::SweptPart;
 use crate::bodies::{BitSet, Flags, Geometry, Motion, Part};
-use crate::contacts::CollisionContext;
-use crate::math::{Aabb, Coordinates, Lanes, Pose, max};
-use crate::shapes::{BoxTree, Dim, Placed, Start, cast, separation};
+use crate::contacts::{CollisionContext, Path};
+use crate::math::{Aabb, Coordinates, Lanes, Pose, Quad, max};
+use crate::shapes::{BoxTree, Dim};
 
 /// How many nearby bodies a sensor may look at for each overlap that it may find. It bounds the
 /// time of a heap whose bodies the sensors ignore.
@@ -74,13 +75,6 @@ pub struct SensorQuery<'a, D: Dim> {
     pub fast: &'a BoxTree<D>,
     /// The longest move of any other.
     pub longest_move: f32,
-}
-
-/// One part of a body, before and after a pass.
-#[derive(Clone, Copy)]
-struct SweptPart<'a, D: Dim> {
-    start: Placed<'a, D>,
-    end: Placed<'a, D>,
 }
 
 impl<D: Dim> SensorQuery<'_, D> {
@@ -176,11 +170,13 @@ impl<D: Dim> SensorQuery<'_, D> {
     fn probes(&self, sensor: usize) -> impl Iterator<Item = Probe<'_, D>> {
         let collider_def = &*self.context.geometry.properties[sensor].collider_def;
         let sweeps = collider_def.sense_interval == 1;
-        let origins = self.origins(sensor, sweeps);
+        let (origin, path) = (self.context.geometry.origin(sensor), self.path(sensor, sweeps));
         let parts = collider_def.parts.iter().enumerate().filter(|(_, part)| part.sensor);
         parts.map(move |(index, part)| {
-            let swept_part = SweptPart::of(part, &origins);
-            let region = swept_part.aabb().grown(self.context.params.widest_margin());
+            let swept_part = SweptPart::of(part, &origin, path);
+            let region = swept_part
+                .aabb(self.context.geometry.radius(sensor))
+                .grown(self.context.params.widest_margin());
             Probe { sensor, index, part, swept_part, region, sweeps }
         })
     }
@@ -194,7 +190,9 @@ impl<D: Dim> SensorQuery<'_, D> {
         let collider_def = &*geometry.properties[sensor].collider_def;
         let sees_solids = collider_def.sense_statics || !geometry.flags[other].has(Flags::STATIC);
         let sees_sensors = collider_def.sense_sensors && !self.defers_to(sensor, other);
-        let (origins, slop) = (self.origins(other, probe.sweeps), self.context.slop(sensor, other));
+        let (origin, slop) = (geometry.origin(other), self.context.slop(sensor, other));
+        let path =
+            self.path(other, probe.sweeps).near(&probe.swept_part.path, geometry.radius(sensor));
         let mut add = |other_part, [begins, lasts]: [bool; 2]| {
             let [sensor, part, other] = [sensor, probe.index, other].map(|index| index as u32);
             let hit = SensorHit { sensor, part, other, other_part, begins, lasts };
@@ -204,17 +202,13 @@ impl<D: Dim> SensorQuery<'_, D> {
         // All of a body's solid parts make one pair with the sensor.
         let mut solid = [false; 2];
         let region = || {
-            let [start, end] = origins;
-            let swing = D::turn_between(start.rotation, end.rotation).length()
-                * 2.0
-                * geometry.radius(other);
-            probe.swept_part.aabb().grown(slop + (start.position - end.position).length() + swing)
+            probe.region.grown(path.travel.length() + path.turn.length() * geometry.radius(other))
         };
-        geometry.properties[other].parts_near(&origins[1], region, |index, part| {
+        geometry.properties[other].parts_near(&origin, region, |index, part| {
             let sees = if part.sensor { sees_sensors } else { sees_solids };
             if sees && params.collides(probe.part.layer.index(), part.layer.index()) {
                 let [begins, lasts] =
-                    probe.swept_part.overlaps(SweptPart::of(part, &origins), slop);
+                    probe.swept_part.overlaps(&SweptPart::of(part, &origin, path), slop);
                 if part.sensor {
                     add(Some(index as u32), [begins, lasts]);
                 } else {
@@ -234,22 +228,20 @@ impl<D: Dim> SensorQuery<'_, D> {
         geometry.properties[other].collider_def.sense_sensors && rank(other) < rank(sensor)
     }
 
-    /// A body's `Transform` before and after the pass. A teleport is no part of the solver's move,
-    /// so nothing is swept across one.
-    fn origins(&self, body: usize, sweeps: bool) -> [Pose<D>; 2] {
-        let geometry = self.context.geometry;
-        let end = geometry.pose(body);
-        if !(sweeps && self.movers.contains(body)) {
-            return [geometry.origin_at(body, end); 2];
-        }
-        let start = Pose {
-            position: end.position - self.motion.delta_position[body].get(),
-            rotation: D::turned(
-                end.rotation,
-                -self.motion.delta_rotation[body].get::<D::Angular>(),
-            ),
+    /// A body's move in the pass, backwards. A teleport is no part of the solver's move, so nothing
+    /// is swept across one.
+    fn path(&self, body: usize, sweeps: bool) -> Path<D> {
+        let moved = |column: &[Quad]| {
+            if sweeps && self.movers.contains(body) { column[body] } else { Quad::ZERO }
         };
-        [start, end].map(|pose| geometry.origin_at(body, pose))
+        let (travel, turn) =
+            (moved(&self.motion.delta_position), moved(&self.motion.delta_rotation));
+        Path::new(
+            self.context.geometry,
+            body,
+            -travel.get::<D::Vector>(),
+            -turn.get::<D::Angular>(),
+        )
     }
 }
 
@@ -262,33 +254,4 @@ struct Probe<'a, D: Dim> {
     /// Where it has been in this pass.
     region: Aabb<D>,
     sweeps: bool,
-}
-
-impl<'a, D: Dim> SweptPart<'a, D> {
-    fn of(part: &'a Part<D>, [start, end]: &[Pose<D>; 2]) -> Self {
-        Self { start: part.placed(start), end: part.placed(end) }
-    }
-
-    fn travel(&self) -> D::Vector {
-        self.end.pose.position - self.start.pose.position
-    }
-
-    fn aabb(&self) -> Aabb<D> {
-        let swept = self.start.shape.aabb(&self.start.pose).swept(self.travel());
-        swept.union(&self.end.shape.aabb(&self.end.pose))
-    }
-
-    /// Whether two parts overlapped at some moment of the pass, and whether they end it within
-    /// `slop` of each other.
-    fn overlaps(self, other: Self, slop: f32) -> [bool; 2] {
-        let [a, b] = if self.end.shape.is_convex() { [self, other] } else { [other, self] };
-        if !a.end.shape.is_convex() {
-            return [false; 2];
-        }
-        let travel = a.travel() - b.travel();
-        let length = travel.length();
-        let Some(gap) = separation(a.end, b.end, max(slop, length)) else { return [false; 2] };
-        let crossed = || length > slop && cast(a.start, travel, b.start, 0.0, Start::Hit).is_some();
-        [gap.distance < 0.0 || crossed(), gap.distance <= slop]
-    }
 }

@@ -92,3 +92,33 @@ fn teleport_crosses_nothing() {
     game.edit::<Transform>(lift).position.x = 15.0;
     assert_eq!(game.hear(2).left(), [[curtain, lift]]);
 }
+
+#[test]
+fn a_blade_that_turns_sees_all_that_it_sweeps_and_nothing_else() {
+    for degrees in [5.0_f32, 45.0, 170.0] {
+        // Either may be the sensor.
+        for blade_senses in [true, false] {
+            let mut game = Game::new(WEIGHTLESS);
+            let blade = slab(2.0, 0.02, 0.2).with_offset(at(1.5, 0.0)).with_sensor(blade_senses);
+            let blade = game.spawn((at(0.0, 0.0), RigidBody::kinematic(), blade));
+            let mut ring = |radius: f32| -> Vec<_> {
+                let place =
+                    |nth| at(0.0, 0.0).with_rotation(turn(0.15 * nth as f32)) * at(radius, 0.0);
+                let post = ball(0.03).with_sensor(!blade_senses);
+                (1..=40)
+                    .map(|nth| game.spawn((place(nth), RigidBody::kinematic(), post.clone())))
+                    .collect()
+            };
+            let (mut swept, _) = ([ring(0.6), ring(2.45)].concat(), [ring(0.45), ring(2.56)]);
+            let mut seen = Vec::new();
+            for tick in 0..=(350.0 / degrees).ceil() as u32 {
+                game.edit::<Transform>(blade).rotation =
+                    turn((degrees * tick as f32).min(350.0).to_radians());
+                seen.extend(game.hear(1).entered().into_iter().flatten().filter(|&it| it != blade));
+            }
+            seen.sort();
+            swept.sort();
+            assert_eq!(seen, swept, "at {degrees}°");
+        }
+    }
+}
