@@ -88,6 +88,7 @@ impl<D: Dim> BodySet<D> {
             self.changes.removed_sleepers.push(body as u32);
         }
         self.changes.event_sources |= geometry.flags[body].has(Flags::RAISES_EVENTS);
+        self.changes.lost_parts = true;
         self.count -= 1;
         self.moving -= usize::from(geometry.flags[body].has(Flags::MOVING));
         let entity = geometry.entities[body];

@@ -19,6 +19,8 @@ pub struct Changes<D: Dim> {
     pub removed_sleepers: Vec<u32>,
     /// For events: whether a body that raises them has come, changed or gone.
     pub event_sources: bool,
+    /// For events: whether a body has gone, or has other properties.
+    pub lost_parts: bool,
     /// For buoyancy: whether a body that holds water has come, changed or gone.
     pub waters: bool,
 }
@@ -31,6 +33,7 @@ impl<D: Dim> Default for Changes<D> {
             wake_regions: Vec::new(),
             removed_sleepers: Vec::new(),
             event_sources: true,
+            lost_parts: false,
             waters: true,
         }
     }

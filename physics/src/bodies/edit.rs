@@ -19,6 +19,7 @@ impl<D: Dim> BodySet<D> {
         let old = geometry.flags[body];
         let flags = properties.flags | (old & (Flags::TRANSIENT | Flags::NO_COLLIDE_JOINT));
         self.changes.event_sources |= (old | flags).has(Flags::RAISES_EVENTS);
+        self.changes.lost_parts = true;
         if properties.differs_only_in_reporting(&geometry.properties[body]) {
             (geometry.flags[body], geometry.properties[body]) = (flags, properties);
             return;
@@ -66,8 +67,6 @@ impl<D: Dim> BodySet<D> {
     pub fn teleport(&mut self, bodies: &mut BodyViewMut<D>, body: usize, origin: Pose<D>) {
         let geometry = &mut *bodies.geometry;
         self.wake_supported(geometry, body);
-        let flags = geometry.flags[body];
-        self.changes.event_sources |= flags.has(Flags::SENSOR) && flags.has(Flags::STATIC);
         let only_turned = origin.position == geometry.origin(body).position;
         let pose = geometry.properties[body].centred(origin);
         let swing = pose.position - geometry.centre(body);

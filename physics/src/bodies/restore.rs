@@ -21,7 +21,7 @@ impl<D: Dim> BodySet<D> {
         geometry.awake_count = geometry.awake.count();
         motion.invalidate_accelerations();
         (self.count, self.moving, self.changes.event_sources) = (0, 0, true);
-        self.changes.waters = true;
+        (self.changes.waters, self.changes.lost_parts) = (true, true);
         self.vacancies.clear();
         self.new_vacancies.clear();
         self.changes.flagged.clear();

@@ -9,7 +9,7 @@ use super::pair_set::Transition;
 use super::pairs::Pair;
 use super::sensors::Sensors;
 use super::{ActivePairs, ContactHandler, PairEventWriters};
-use crate::bodies::{BodyView, Flags, Geometry, Motion};
+use crate::bodies::{BodyView, Changes, Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts};
 use crate::shapes::Dim;
 
@@ -37,12 +37,15 @@ impl<D: Dim> EventDetector<D> {
     pub fn begin_tick(
         &mut self,
         active_pairs: &mut ActivePairs<D>,
-        geometry: &mut Geometry<D>,
+        (geometry, changes): (&mut Geometry<D>, &mut Changes<D>),
         handlers: &mut Query<(Entity, &mut ContactHandler<D>)>,
         writers: &mut PairEventWriters<D>,
     ) {
         active_pairs.handler_events.clear();
         self.register_handlers(active_pairs, geometry, handlers);
+        if !std::mem::take(&mut changes.lost_parts) {
+            return;
+        }
         let ActivePairs { contacts, overlaps, blocks, handler_events, .. } = active_pairs;
         let mut handler_events = self.has_handlers.then_some(handler_events);
         contacts.prune(geometry, |transition, &contact| {
@@ -162,16 +165,19 @@ impl<D: Dim> EventDetector<D> {
     pub fn report_overlaps(
         &mut self,
         (context, motion): (&CollisionContext<D>, &Motion<D>),
-        step: Option<u64>,
+        (teleported, step): (&[u32], Option<u64>),
         active_pairs: &mut ActivePairs<D>,
         writers: &mut PairEventWriters<D>,
         pool: Pool,
     ) {
-        self.sensors.test(context, motion, step, active_pairs.overlaps.pairs(), pool);
+        self.sensors.test((context, motion), teleported, step, &active_pairs.overlaps, pool);
+        if self.sensors.confirms(context.geometry, &active_pairs.overlaps) {
+            return;
+        }
         let mut handler_events = self.has_handlers.then_some(&mut active_pairs.handler_events);
         active_pairs.overlaps.update(
             self.sensors.detections(context.geometry),
-            |overlap| !self.sensors.has_tested(overlap.sensor.index),
+            |overlap| !self.sensors.has_tested(overlap),
             |transition, &it| {
                 writers.send(transition, AnyPair::Overlap(it), handler_events.as_deref_mut())
             },

@@ -30,9 +30,13 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn total(bodies: usize) -> usize {
+        BASE_OVERLAPS + OVERLAPS_PER_BODY * bodies
+    }
+
     /// `untested` is the number of overlaps that stay, as their sensors do not test in this pass.
     pub fn new(bodies: usize, sensors: usize, untested: usize) -> Self {
-        let total = BASE_OVERLAPS + OVERLAPS_PER_BODY * bodies;
+        let total = Self::total(bodies);
         let share = (total / 2 / sensors.max(1)).max(OVERLAPS_PER_BODY);
         Self { total: total.saturating_sub(untested), share }
     }
@@ -86,9 +90,9 @@ impl OverlapSearch {
         hits.map(|hit| hit.detection(geometry))
     }
 
-    /// How many sensors were held to their share.
-    pub fn capped(&self) -> usize {
-        self.unserved.len()
+    /// The sensors that were held to their share.
+    pub fn capped(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.unserved.iter().map(|&(_, sensor)| sensor)
     }
 
     /// Gives the cost, with a whole share set aside for each sensor that needs more.

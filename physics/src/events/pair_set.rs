@@ -46,13 +46,24 @@ impl<P: Pair> PairSet<P> {
 
     /// The pairs of the body with this serial, each with the side that the body is on.
     pub fn of(&self, serial: u64) -> impl Iterator<Item = (&P, usize)> {
+        let firsts = self.with_first(serial).iter().map(|pair| (pair, 0));
+        firsts.chain(self.with_second(serial).map(|pair| (pair, 1)))
+    }
+
+    pub fn with_first(&self, serial: u64) -> &[P] {
         let first_serial = |pair: &P| pair.bodies()[0].serial;
         let firsts = &self.pairs[self.pairs.partition_point(|pair| first_serial(pair) < serial)..];
-        let firsts = firsts.iter().take_while(move |pair| first_serial(pair) == serial);
+        &firsts[..firsts.partition_point(|pair| first_serial(pair) == serial)]
+    }
+
+    pub fn with_second(&self, serial: u64) -> impl Iterator<Item = &P> {
         let seconds = &self.by_second[self.by_second.partition_point(|entry| entry.0 < serial)..];
         let seconds = seconds.iter().take_while(move |entry| entry.0 == serial);
-        let seconds = seconds.filter_map(|entry| self.pairs.get(entry.1 as usize));
-        firsts.map(|pair| (pair, 0)).chain(seconds.map(|pair| (pair, 1)))
+        seconds.filter_map(|entry| self.pairs.get(entry.1 as usize))
+    }
+
+    pub fn contains(&self, pair: &P) -> bool {
+        self.pairs.binary_search_by_key(&pair.key(), P::key).is_ok()
     }
 
     /// Restores pairs without raising events.

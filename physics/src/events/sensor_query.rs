@@ -71,8 +71,10 @@ pub struct SensorQuery<'a, D: Dim> {
     pub motion: &'a Motion<D>,
     /// The bodies that the pass moved.
     pub movers: &'a BitSet,
-    /// The paths of those that it moved far for their size.
-    pub fast: &'a BoxTree<D>,
+    /// The paths of the stirred bodies that the map of awake ones would miss.
+    pub strays: &'a BoxTree<D>,
+    /// The sensors that also test the bodies that have not stirred.
+    pub thorough: &'a BitSet,
     /// The longest move of any other.
     pub longest_move: f32,
 }
@@ -96,10 +98,13 @@ impl<D: Dim> SensorQuery<'_, D> {
                 self.test(&probe, other as usize, &mut found);
                 found.is_within_limit()
             };
-            map.sleepers(lanes, &probe.region.grown(self.longest_move), &mut test);
+            let is_thorough = self.thorough.contains(sensor);
+            if is_thorough {
+                map.sleepers(lanes, &probe.region, &mut test);
+            }
             map.awake(lanes, &probe.region.grown(self.longest_move), &mut test);
-            self.fast.overlapping(lanes, &probe.region, &mut test);
-            if collider_def.sense_statics || collider_def.sense_sensors {
+            self.strays.overlapping(lanes, &probe.region, &mut test);
+            if is_thorough && (collider_def.sense_statics || collider_def.sense_sensors) {
                 map.statics(lanes, &probe.region, &mut test);
                 map.surfaces.iter().copied().all(test);
             }

@@ -5,6 +5,7 @@ use scree_scheduler::{Initialization, ResMut, Resources, Time, system};
 use super::PhysicsReady;
 use crate::bodies::{BodySet, ForceFields, Motion, StepParams};
 use crate::config::ConfigError;
+use crate::events::EventDetector;
 use crate::gameplay::PhysicsTime;
 use crate::settings::Settings;
 use crate::shapes::Dim;
@@ -78,6 +79,7 @@ pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure
     if unsettles && !first {
         ours::<BodySet<D>>(resources)?.changes.wake_everywhere();
     }
+    ours::<EventDetector<D>>(resources)?.sensors.stale |= new.layers != old.layers;
     active.0 = new;
     Ok(())
 }

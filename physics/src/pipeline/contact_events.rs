@@ -29,14 +29,20 @@ pub struct Reports<'a, D: Dim> {
 /// Finds the entities with a handler, and ends the pairs of bodies that have left. At any time scale.
 #[system(name = "BeginEvents", just_after = begin_tick::<D>, before = PhysicsStepGroup, requires = PhysicsReady)]
 pub fn begin_events<D: Dim>(
-    mut geometry: ResMut<Geometry<D>>,
+    (mut geometry, mut body_set): (ResMut<Geometry<D>>, ResMut<BodySet<D>>),
     mut handlers: Query<(Entity, &mut ContactHandler<D>)>,
     mut reports: Reports<D>,
 ) {
     let Reports { active_pairs, detector, writers, frame_stats } = &mut reports;
+    detector.sensors.note_edited(&body_set.changes.flagged);
     if !(handlers.is_empty() && detector.is_idle(active_pairs)) {
         frame_stats.time(Stage::Events, || {
-            detector.begin_tick(active_pairs, &mut geometry, &mut handlers, writers)
+            detector.begin_tick(
+                active_pairs,
+                (&mut *geometry, &mut body_set.changes),
+                &mut handlers,
+                writers,
+            )
         });
     }
 }
@@ -66,7 +72,7 @@ pub fn report_contacts<D: Dim>(
 #[system(name = "ReportOverlaps", just_after = integrate_velocity::<D>, requires = PhysicsReady)]
 pub fn report_overlaps<D: Dim>(
     context: ContextParam<D>,
-    (motion, time): (Res<Motion<D>>, Res<PhysicsTime>),
+    (motion, time, body_set): (Res<Motion<D>>, Res<PhysicsTime>, Res<BodySet<D>>),
     mut reports: Reports<D>,
     pool: Pool,
 ) {
@@ -76,7 +82,13 @@ pub fn report_overlaps<D: Dim>(
         let step = (time.passes() % substeps == 0).then(|| time.passes() / substeps);
         let moved = (&context.context(), &*motion);
         frame_stats.time(Stage::Events, || {
-            detector.report_overlaps(moved, step, active_pairs, writers, pool)
+            detector.report_overlaps(
+                moved,
+                (&body_set.changes.flagged, step),
+                active_pairs,
+                writers,
+                pool,
+            )
         });
         frame_stats.count_capped_sensors(detector.sensors.capped());
     }

@@ -172,3 +172,31 @@ fn coins_hold_just_the_balls_that_geometry_says() {
         assert!(held > 0);
     }
 }
+
+#[test]
+fn a_zone_full_of_sleepers_hears_each_change_and_no_other() {
+    for kind in [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut game = Game::new(WEIGHTLESS);
+        let zone = sensor(slab(200.0, 4.0, 4.0)).with_sense_statics(true);
+        let zone = game.spawn((at(0.0, 0.0), RigidBody::new(kind), zone));
+        let sleepers: Vec<_> =
+            (0..90).map(|nth| game.dynamic(at(nth as f32, 0.0), ball(0.3))).collect();
+        assert_eq!(game.hear(60).triggers(), [90, 0]);
+        assert!(game.is_asleep(sleepers[0]));
+
+        let visitor = game.launch(at(-5.0, 4.0), moving(0.0, -10.0), ball(0.3));
+        let heard = game.hear(60);
+        assert_eq!((heard.entered(), heard.left()), (vec![[zone, visitor]], vec![[zone, visitor]]));
+        let statue = game.spawn((at(-9.0, 0.0), cube(1.0)));
+        let drowsy = RigidBody::dynamic().with_start_asleep(true);
+        let dormouse = game.spawn((at(-7.0, 0.0), drowsy, ball(0.3)));
+        assert_eq!(game.hear(2).entered(), [[zone, statue], [zone, dormouse]]);
+        *game.edit(statue) = at(-9.0, 9.0);
+        assert_eq!(game.hear(2).left(), [[zone, statue]]);
+        game.world.despawn(sleepers[4]).unwrap();
+        assert_eq!(game.hear(2).left(), [[zone, sleepers[4]]]);
+        assert_eq!(overlaps_of(&mut game, zone).len(), 90);
+        *game.edit(zone) = at(0.0, 50.0);
+        assert_eq!(game.hear(2).left().len(), 90 + usize::from(kind == BodyKind::Kinematic));
+    }
+}
