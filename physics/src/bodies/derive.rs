@@ -22,6 +22,11 @@ impl<D: Dim> BodyProperties<D> {
         let mut properties = Self::massless(body_def, collider_def);
         if body_def.kind == BodyKind::Dynamic {
             properties.compute_mass(metre)?;
+        } else if body_def.kind == BodyKind::Kinematic {
+            let solids = properties
+                .solid_parts()
+                .map(|(_, it)| it.shape.mass().mass * it.unit_density(metre));
+            properties.nominal_mass = body_def.mass.unwrap_or_else(|| solids.sum());
         }
         properties.compute_bounds();
         properties.tree = PartTree::new(properties.parts());

@@ -40,6 +40,8 @@ impl Flags {
     pub const WATER: Self = Self(1 << 20);
     /// Its collider asks for impact events.
     pub const IMPACTS: Self = Self(1 << 21);
+    /// A character that is dynamic for as long as the solver runs. It stays the second of its pairs.
+    pub const LENT_MASS: Self = Self(1 << 22);
     /// A kinematic body with a mesh, or with a tree of parts. It may hold a whole crowd, so each
     /// body looks for it as for something static.
     pub const LEVEL: Self = Self(1 << 23);

@@ -15,6 +15,8 @@ pub struct BodyProperties<D: Dim> {
     pub flags: Flags,
     pub material: Material,
     pub mass: f32,
+    /// The mass that a kinematic body would have if it were dynamic.
+    pub nominal_mass: f32,
     /// Zero unless the body is dynamic.
     pub inverse_mass: f32,
     /// The centre of mass, in the frame of the `Transform`.
@@ -48,6 +50,7 @@ impl<D: Dim> BodyProperties<D> {
             flags: Flags::VACANT,
             material: Material::default(),
             mass: 0.0,
+            nominal_mass: 0.0,
             inverse_mass: 0.0,
             centre: D::Vector::ZERO,
             inertia: no_inertia,
@@ -58,6 +61,14 @@ impl<D: Dim> BodyProperties<D> {
             inner_radius: 0.0,
             digest: 0,
         }
+    }
+
+    /// Those of a kinematic body while the solver moves it as a `mass` that cannot turn.
+    pub fn with_lent_mass(&self, mass: f32) -> Self {
+        let mut flags = self.flags | Flags::DYNAMIC | Flags::LENT_MASS;
+        flags.set(Flags::KINEMATIC | Flags::PLAIN, false);
+        let body_def = BodyDef { kind: BodyKind::Dynamic, locks: Locks::ROTATION, ..self.body_def };
+        Self { body_def, flags, mass, inverse_mass: 1.0 / mass, ..self.clone() }
     }
 
     /// Whether these are the properties of a body so described.

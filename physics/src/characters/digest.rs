@@ -16,11 +16,26 @@ impl CharacterDigest {
         let body = ground.and_then(|ground| geometry.index_of(ground.entity));
         let [point, normal] =
             ground.map(|ground| [ground.point, ground.normal]).unwrap_or_default();
-        let vectors = [character.desired_velocity, character.momentum, character.up, point, normal];
+        let vectors = [
+            character.desired_velocity,
+            character.momentum,
+            character.carried,
+            character.up,
+            point,
+            normal,
+        ];
         let numbers = vectors.into_iter().flat_map(Coordinates::numbers);
         let numbers = numbers.chain([slope_limit, step_height, snap_distance, skin, push_force]);
+        let numbers = numbers.chain([
+            character.mass.unwrap_or(0.0),
+            character.braking,
+            character.load_velocity,
+        ]);
         let hash = mix(self.0.unwrap_or(0), body.map_or(0, |body| geometry.serials[body]));
-        let hash = mix(hash, character.default_up.into());
+        let hash = mix(
+            hash,
+            u64::from(character.default_up) << 1 | u64::from(character.crushed_by.is_some()),
+        );
         self.0 = Some(numbers.fold(hash, |hash, number| mix(hash, number.to_bits().into())));
     }
 }

@@ -9,7 +9,7 @@ use crate::shapes::{Dim, Start, raycast};
 const BESIDE_EDGE: f32 = 0.5;
 /// A character whose ground would move it by less than this share of its skin stays where it is,
 /// so that standing still has no velocity at all.
-const SETTLED: f32 = 0.05;
+pub const SETTLED: f32 = 0.05;
 /// A step is allowed this share of the skin beyond its limit, for rounding.
 const STEP_ROUNDING: f32 = 0.02;
 
@@ -52,9 +52,11 @@ impl<D: Dim> Walker<'_, D> {
             planes.push(hit.normal);
             let normal = self.tread(position, &hit, base).or_else(|| self.wedge(&planes));
             if let Some(normal) = normal {
-                let position = self.advance(position, up * ((1.0 - STOP) * skin));
-                let moves = (position - start).length() > SETTLED * skin;
-                return Some((if moves { position } else { start }, Footing { hit, normal }));
+                let (lift, footing) = (up * ((1.0 - STOP) * skin), Footing { hit, normal });
+                let moves = |end: &D::Vector| (*end - start).length() > SETTLED * skin;
+                // A load on its head must not press it down from where it already stands.
+                let end = moves(&(position + lift)).then(|| self.advance(position, lift));
+                return Some((end.filter(moves).unwrap_or(start), footing));
             }
             wish *= 1.0 - hit.fraction;
         }

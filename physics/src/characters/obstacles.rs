@@ -1,8 +1,8 @@
 //! What may be in one character's way in this pass.
 
-use crate::bodies::{Flags, Motion};
+use crate::bodies::{BitSet, Flags, Motion};
 use crate::contacts::{CollisionContext, LANDING_COSINE, PlacedPart};
-use crate::math::{Aabb, Coordinates, F32x8, Pose, clamp, max};
+use crate::math::{Aabb, Coordinates, Pose, clamp, max};
 use crate::shapes::{Dim, Placed, separation};
 
 /// The world at the start of a pass.
@@ -10,8 +10,8 @@ use crate::shapes::{Dim, Placed, separation};
 pub struct Environment<'a, D: Dim> {
     pub context: CollisionContext<'a, D>,
     pub motion: &'a Motion<D>,
-    /// The bodies that are characters, in order.
-    pub characters: &'a [u32],
+    /// The bodies that are characters.
+    pub characters: &'a BitSet,
 }
 
 /// How an obstacle and a character give way to each other.
@@ -50,6 +50,7 @@ impl<D: Dim> Obstacle<D> {
 }
 
 /// Where to look for one character's obstacles.
+#[derive(Clone, Copy)]
 pub struct ObstacleSearch<D: Dim> {
     pub body: usize,
     /// All that it can reach in this pass.
@@ -80,41 +81,33 @@ impl<'a, D: Dim> Environment<'a, D> {
         shift + (D::rotate(D::turned(D::NO_ROTATION, turn), arm) - arm)
     }
 
-    /// Lists the obstacles in the order of their bodies, so that the map's order has no say.
-    pub fn gather(
+    /// Adds the parts of `body` that may be in a character's way.
+    pub fn add_obstacles(
         &self,
         search: &ObstacleSearch<D>,
-        bodies: &mut Vec<u32>,
+        body: usize,
         found: &mut Vec<Obstacle<D>>,
     ) {
-        let (map, region) = (self.context.map, &search.region);
-        bodies.clear();
-        bodies.extend(&map.surfaces);
-        map.statics(F32x8::ZERO, region, |body| bodies.push(body));
-        map.sleepers(F32x8::ZERO, region, |body| bodies.push(body));
-        map.awake(F32x8::ZERO, region, |body| bodies.push(body));
-        bodies.sort_unstable();
-
-        found.clear();
-        for body in bodies.iter().map(|&body| body as usize) {
-            if body == search.body || self.context.geometry.ignore_each_other(search.body, body) {
-                continue;
-            }
-            let (geometry, origin) = (self.context.geometry, self.context.geometry.origin(body));
-            geometry.properties[body].parts_near(
-                &origin,
-                || *region,
-                |index, part| {
-                    let other = PlacedPart { body, index, part, placed: part.placed(&origin) };
-                    if !part.sensor && other.placed.shape.aabb(&other.placed.pose).meets(region) {
-                        found.extend(
-                            self.pieces(search.body)
-                                .filter_map(|own| self.judge(search, &own, &other)),
-                        );
-                    }
-                },
-            );
+        let (geometry, region) = (self.context.geometry, &search.region);
+        if geometry.ignore_each_other(search.body, body)
+            || geometry.joint_disables_collision(search.body, body)
+                && geometry.flags[body].has(Flags::DYNAMIC)
+        {
+            return;
         }
+        let origin = geometry.origin(body);
+        geometry.properties[body].parts_near(
+            &origin,
+            || *region,
+            |index, part| {
+                let other = PlacedPart { body, index, part, placed: part.placed(&origin) };
+                if !part.sensor && other.placed.shape.aabb(&other.placed.pose).meets(region) {
+                    found.extend(
+                        self.pieces(search.body).filter_map(|own| self.judge(search, &own, &other)),
+                    );
+                }
+            },
+        );
     }
 
     pub fn pieces(&self, body: usize) -> impl Iterator<Item = PlacedPart<'a, D>> + use<'a, D> {
@@ -185,11 +178,11 @@ impl<'a, D: Dim> Environment<'a, D> {
         })
     }
 
-    fn kind(&self, body: usize) -> ObstacleKind {
+    pub fn kind(&self, body: usize) -> ObstacleKind {
         let flags = self.context.geometry.flags[body];
         if flags.has(Flags::DYNAMIC) {
             ObstacleKind::Loose
-        } else if self.characters.binary_search(&(body as u32)).is_ok() {
+        } else if self.characters.contains(body) {
             ObstacleKind::Peer
         } else if flags.has(Flags::KINEMATIC) && self.motion.is_moving(body) {
             ObstacleKind::Moving

@@ -14,6 +14,12 @@ const STEEPEST: f32 = 89_f32.to_radians();
 const SKINS: std::ops::RangeInclusive<f32> = 0.001..=1.0;
 /// The highest step and the longest snap, in metres.
 const LONGEST: f32 = 1e3;
+/// The range of the mass in kilograms, as of any body.
+const MASSES: std::ops::RangeInclusive<f32> = 1e-15..=1e15;
+/// The hardest braking, in metres a second squared.
+const HARDEST: f32 = 1e9;
+/// A motion that rises by less than this share of its length is level.
+pub(crate) const LEVEL: f32 = 1e-3;
 /// The strongest push, in newtons.
 const STRONGEST: f32 = 1e15;
 
@@ -70,6 +76,23 @@ pub struct Character<D: Dim> {
     /// What jumps have added to the momentum since the last pass, along an `up` that may yet change.
     #[serde(default)]
     pub(crate) jumped: f32,
+    #[serde(default)]
+    pub(crate) mass: Option<f32>,
+    #[serde(default = "default_braking")]
+    pub(crate) braking: f32,
+    #[serde(default)]
+    pub(crate) crushed_by: Option<Entity>,
+    /// What the last pass left of its walk and its ride. With the momentum, it is what it hits at.
+    #[serde(default)]
+    pub(crate) carried: D::Vector,
+    /// The velocity along `up` of its mass, which a dynamic ground takes over as fast as it can.
+    #[serde(default)]
+    pub(crate) load_velocity: f32,
+}
+
+/// About that of a shoe on a road.
+pub(crate) fn default_braking() -> f32 {
+    10.0
 }
 
 /// What a [`Character`] stands on.
@@ -104,6 +127,11 @@ impl<D: Dim> Character<D> {
             velocity: D::Vector::ZERO,
             default_up: true,
             jumped: 0.0,
+            mass: None,
+            braking: default_braking(),
+            crushed_by: None,
+            carried: D::Vector::ZERO,
+            load_velocity: 0.0,
         }
     }
 
@@ -127,7 +155,14 @@ impl<D: Dim> Character<D> {
 
     /// What the character stands on, if it [is grounded](Self::is_grounded).
     pub fn ground(&self) -> Option<Ground<D>> {
-        self.ground.filter(|_| self.momentum.dot(self.up) <= 0.0)
+        let level = LEVEL * self.momentum.length() * self.up.length();
+        self.ground.filter(|_| self.momentum.dot(self.up) <= level)
+    }
+
+    /// The kinematic body that has pressed the character against something, for as long as the two
+    /// overlap. The character stays where it is, unless it walks away.
+    pub fn crushed_by(&self) -> Option<Entity> {
+        self.crushed_by
     }
 
     /// How the character moved in the last pass, apart from being carried by its ground: the speed
@@ -179,7 +214,8 @@ impl<D: Dim> Character<D> {
         /// speed along the slope; a part along [`up`](Self::up) lifts it off.
         desired_velocity, set_desired_velocity, with_desired_velocity: D::Vector;
         /// The velocity that it has from gravity, jumps and the platform that it left. Add to it
-        /// to throw the character; landing ends it.
+        /// to throw the character. On the ground, [`braking`](Self::braking) wears it off; landing
+        /// ends it at once, unless the character has a mass.
         momentum, set_momentum, with_momentum: D::Vector;
         /// The steepest slope that is ground, in radians, up to 89°; 45° by default.
         slope_limit, set_slope_limit, with_slope_limit: f32;
@@ -191,6 +227,14 @@ impl<D: Dim> Character<D> {
         skin, set_skin, with_skin: f32;
         /// The most force with which it pushes a dynamic body, in newtons; 500 by default.
         push_force, set_push_force, with_push_force: f32;
+        /// How fast it loses its momentum on the ground, in metres a second squared; 10 by default.
+        braking, set_braking, with_braking: f32;
+    }
+
+    properties! { optional read, edit;
+        /// In kilograms. With one, it weighs on what it stands on, is thrown by what hits it, and is
+        /// held by joints. With `None`, the default, no dynamic body or joint can move it.
+        mass, set_mass, with_mass: Option<f32>;
     }
 
     pub(crate) fn check(&self, params: &StepParams) -> Result<(), BadValue> {
@@ -209,6 +253,8 @@ impl<D: Dim> Character<D> {
         BadValue::unless_in("Character.step_height", self.step_height, 0.0..=LONGEST)?;
         BadValue::unless_in("Character.snap_distance", self.snap_distance, 0.0..=LONGEST)?;
         BadValue::unless_in("Character.skin", self.skin, SKINS)?;
+        BadValue::unless_in("Character.mass", self.mass.unwrap_or(1.0), MASSES)?;
+        BadValue::unless_in("Character.braking", self.braking, 0.0..=HARDEST)?;
         BadValue::unless_in("Character.push_force", self.push_force, 0.0..=STRONGEST)
     }
 }

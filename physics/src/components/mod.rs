@@ -16,6 +16,7 @@ mod transform;
 mod velocity;
 
 pub use character::{Character, Ground};
+pub(crate) use character::{LEVEL, default_braking};
 pub use collider::Collider;
 pub use gravity_source::GravitySource;
 pub use joint::Joint;

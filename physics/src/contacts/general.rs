@@ -36,7 +36,8 @@ impl<D: Dim> Candidates<D> {
         let (geometry, seconds) = (context.geometry, context.params.seconds);
         let mut bodies = [owner as usize, other as usize];
         // The same order whichever found the pair, so that the manifold does not flip.
-        let order = |body: usize| (!geometry.flags[body].has(Flags::DYNAMIC), body);
+        let kinds = Flags::DYNAMIC | Flags::LENT_MASS;
+        let order = |body: usize| (geometry.flags[body] & kinds != Flags::DYNAMIC, body);
         if order(bodies[1]) < order(bodies[0]) {
             bodies.swap(0, 1);
         }

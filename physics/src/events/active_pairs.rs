@@ -2,7 +2,6 @@
 
 use super::pair_set::{PairSet, Transition};
 use super::pairs::{BodyRef, ContactPair, OverlapPair, Pair};
-use crate::bodies::Geometry;
 use crate::shapes::Dim;
 
 /// All that future events depend on. No body's motion does, so it is not in the state's hash.
@@ -12,7 +11,9 @@ pub struct ActivePairs<D: Dim> {
     pub overlaps: PairSet<OverlapPair>,
     /// What character controllers say is in their way.
     pub blocks: Vec<ContactPair<D>>,
-    /// The bodies that report because their entity has a handler.
+    /// What they are close to, and have yet to hit. It keeps a contact, and begins none.
+    pub near_misses: Vec<ContactPair<D>>,
+    /// The bodies that report because their entity has a handler, or is a character.
     pub handled: Vec<u32>,
     /// What handlers are to hear at the end of this tick, in order.
     pub handler_events: Vec<PairEvent<D>>,
@@ -75,33 +76,9 @@ impl<D: Dim> ActivePairs<D> {
 
 /// For character controllers, whose kinematic bodies have no contacts with what stops them.
 impl<D: Dim> ActivePairs<D> {
-    /// Forgets all that was given to [`Self::block`]. Call it before moving the characters.
+    /// Forgets what was in their way. Call it before moving the characters.
     pub fn clear_blocks(&mut self) {
         self.blocks.clear();
-    }
-
-    /// Has two bodies count as touching in every pass until [`Self::clear_blocks`], whether or not
-    /// they ask for reports. `normal` is from the first to the second.
-    ///
-    /// Calls may come in any order, and repeat a pair. Both bodies must have their serials, which
-    /// they have from `BeginTick` on in a tick that holds a pass.
-    pub fn block(
-        &mut self,
-        geometry: &Geometry<D>,
-        bodies: [usize; 2],
-        normal: D::Vector,
-        point: D::Vector,
-        impulse: f32,
-    ) {
-        if bodies.iter().all(|&body| geometry.serials[body] != 0) {
-            let contact = ContactPair::new(
-                geometry,
-                bodies,
-                bodies.map(|body| geometry.part_at(body, point)),
-                normal,
-                point,
-            );
-            self.blocks.push(ContactPair { blocking: true, impulse, ..contact });
-        }
+        self.near_misses.clear();
     }
 }

@@ -75,11 +75,13 @@ impl<D: Dim> ContactScan<D> {
     pub fn finish(
         &mut self,
         geometry: &Geometry<D>,
-        blocks: &[ContactPair<D>],
+        [blocks, near_misses]: [&[ContactPair<D>]; 2],
         impact: impl FnMut(ContactPair<D>),
     ) -> std::vec::Drain<'_, (ContactDetection<D>, usize)> {
-        for &pair in blocks {
-            self.all.push((Detection { pair, begins: true, lasts: true }, self.all.len()));
+        for (pairs, begins) in [(blocks, true), (near_misses, false)] {
+            for &pair in pairs {
+                self.all.push((Detection { pair, begins, lasts: true }, self.all.len()));
+            }
         }
         // Of one pair's contacts, the one that pushed hardest comes first, and gives the point and normal.
         self.all.sort_unstable_by(|(a, first), (b, second)| {

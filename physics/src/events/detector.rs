@@ -39,10 +39,20 @@ impl<D: Dim> EventDetector<D> {
         active_pairs: &mut ActivePairs<D>,
         (geometry, changes): (&mut Geometry<D>, &mut Changes<D>),
         handlers: &mut Query<(Entity, &mut ContactHandler<D>)>,
+        characters: impl Iterator<Item = Entity>,
         writers: &mut PairEventWriters<D>,
     ) {
         active_pairs.handler_events.clear();
         self.register_handlers(active_pairs, geometry, handlers);
+        for entity in characters {
+            if let Some(body) =
+                geometry.index_of(entity).filter(|&body| geometry.serials[body] != 0)
+            {
+                geometry.flags[body].set(Flags::REPORTS, true);
+                active_pairs.handled.push(body as u32);
+            }
+        }
+        self.has_handled = !active_pairs.handled.is_empty();
         if !std::mem::take(&mut changes.lost_parts) {
             return;
         }
@@ -85,7 +95,6 @@ impl<D: Dim> EventDetector<D> {
                 self.newly_handled.push(geometry.serials[body]);
             }
         }
-        self.has_handled = !active_pairs.handled.is_empty();
         // A handler that comes in the middle of a contact will hear its exit, so it hears an enter.
         self.newly_handled.sort_unstable();
         for serial in self.newly_handled.drain(..) {
@@ -144,8 +153,11 @@ impl<D: Dim> EventDetector<D> {
             }
         }
         let mut handler_events = self.has_handlers.then_some(&mut active_pairs.handler_events);
-        let found =
-            self.contact_scan.finish(geometry, &active_pairs.blocks, |it| writers.send_impact(it));
+        let found = self.contact_scan.finish(
+            geometry,
+            [&active_pairs.blocks, &active_pairs.near_misses],
+            |it| writers.send_impact(it),
+        );
         active_pairs.contacts.update(
             found.map(|(found, _)| found),
             |contact| {

@@ -4,6 +4,7 @@
 //! that many of them are deep inside the body.
 
 use super::PairSearch;
+use crate::bodies::Flags;
 use crate::math::{LANES, clamp, with_lanes};
 use crate::shapes::Dim;
 
@@ -61,7 +62,15 @@ impl PairLimit {
     /// Drops the new pairs that cannot touch, and tells whether the body is in no heap so far.
     #[inline(never)]
     fn judge<D: Dim>(&mut self, search: &PairSearch<D>, list: &mut Vec<[u32; 2]>) -> bool {
-        let (mut kept, mut whole) = (self.unjudged, true);
+        // A heap of kinematic bodies, such as characters, needs no test of shapes to be passed over.
+        let (flags, before) = (&search.geometry.flags, list.len());
+        let is_inert = |&mut [a, b]: &mut [u32; 2]| {
+            !(flags[a as usize] | flags[b as usize]).has(Flags::DYNAMIC)
+        };
+        list.extract_if(self.unjudged.., is_inert).for_each(drop);
+        self.refused += before - list.len();
+
+        let (mut kept, mut whole) = (self.unjudged, self.refused < self.most * REFUSALS_PER_PAIR);
         'pairs: for first in (self.unjudged..list.len()).step_by(LANES) {
             let overlap = with_lanes!(search.params.isa, |lanes| search
                 .overlaps::<_, true>(lanes, &list[first..]));

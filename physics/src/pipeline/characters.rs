@@ -9,7 +9,7 @@ use super::system_params::{BodyResources, SyncResources};
 use super::tick::begin_tick;
 use super::{InternalStepGroup, PhysicsReady};
 use crate::bodies::ForceFields;
-use crate::characters::{CharacterDigest, Controller};
+use crate::characters::{CharacterDigest, Controller, Masses};
 use crate::components::Character;
 use crate::contacts::{CollisionContext, ContactFilter};
 use crate::events::ActivePairs;
@@ -38,7 +38,7 @@ pub fn move_characters<D: Dim>(
     fields: Res<ForceFields<D>>,
     filter: Res<ContactFilter<D>>,
     mut active_pairs: ResMut<ActivePairs<D>>,
-    mut digest: ResMut<CharacterDigest>,
+    (mut digest, mut masses): (ResMut<CharacterDigest>, ResMut<Masses<D>>),
     mut controller: Local<Controller<D>>,
     mut frame_stats: ResMut<FrameStats>,
 ) {
@@ -51,7 +51,12 @@ pub fn move_characters<D: Dim>(
         bodies.update_proxies();
         let BodyResources { geometry, motion, map, params, pool, .. } = &mut bodies;
         let context = CollisionContext { geometry, map, params, filter: &filter };
-        *digest =
-            controller.run(&mut characters, context, motion, &fields, &mut active_pairs, *pool);
+        *digest = controller.run(
+            &mut characters,
+            context,
+            (&mut **motion, &*fields),
+            (&mut *active_pairs, &mut *masses),
+            *pool,
+        );
     });
 }

@@ -8,6 +8,7 @@ use super::system_params::ContextParam;
 use super::tick::begin_tick;
 use super::{PhysicsReady, PhysicsStepGroup};
 use crate::bodies::{BodySet, Geometry, Motion};
+use crate::components::Character;
 use crate::contacts::Contacts;
 use crate::events::{ActivePairs, ContactHandler, EventDetector, PairEventWriters};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
@@ -26,21 +27,24 @@ pub struct Reports<'a, D: Dim> {
     frame_stats: ResMut<'a, FrameStats>,
 }
 
-/// Finds the entities with a handler, and ends the pairs of bodies that have left. At any time scale.
+/// Finds the characters and the entities with a handler, and ends the pairs of bodies that have left.
+/// At any time scale.
 #[system(name = "BeginEvents", just_after = begin_tick::<D>, before = PhysicsStepGroup, requires = PhysicsReady)]
 pub fn begin_events<D: Dim>(
     (mut geometry, mut body_set): (ResMut<Geometry<D>>, ResMut<BodySet<D>>),
     mut handlers: Query<(Entity, &mut ContactHandler<D>)>,
+    characters: Query<(Entity, &Character<D>)>,
     mut reports: Reports<D>,
 ) {
     let Reports { active_pairs, detector, writers, frame_stats } = &mut reports;
     detector.sensors.note_edited(&body_set.changes.flagged);
-    if !(handlers.is_empty() && detector.is_idle(active_pairs)) {
+    if !(handlers.is_empty() && characters.is_empty() && detector.is_idle(active_pairs)) {
         frame_stats.time(Stage::Events, || {
             detector.begin_tick(
                 active_pairs,
                 (&mut *geometry, &mut body_set.changes),
                 &mut handlers,
+                characters.iter().map(|(entity, _)| entity),
                 writers,
             )
         });

@@ -91,6 +91,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(crate::events::ActivePairs::<D>::default())
         .insert_resource(crate::events::EventDetector::<D>::default())
         .insert_resource(crate::characters::CharacterDigest::default())
+        .insert_resource(crate::characters::Masses::<D>::default())
         .insert_resource(Quarantine::default())
         .insert_resource(crate::queries::QueryRecorder::<D>::default())
         .insert_resource(Contacts::<D>::default())

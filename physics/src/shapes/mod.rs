@@ -50,7 +50,7 @@ pub use mesh::{Chunked, FacetList, Grid, HeightField, Mesh, MeshData};
 pub(crate) use ray::split;
 pub(crate) use raycast::raycast;
 pub(crate) use scale::scaled_placement;
-pub(crate) use separation::separation;
+pub(crate) use separation::{element_separation, separation};
 pub(crate) use shape::Placed;
 pub use shape::Shape;
 pub(crate) use submersion::{Submersion, submersion};

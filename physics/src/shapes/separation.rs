@@ -27,6 +27,19 @@ pub(crate) fn separation<D: Dim>(a: Placed<D>, b: Placed<D>, within: f32) -> Opt
     Some(nearest?.within(within)?.placed(&b.pose)).filter(Separation::is_valid)
 }
 
+/// [`separation`], and if `b` is a mesh the element that it is from.
+pub(crate) fn element_separation<D: Dim>(
+    a: Placed<D>,
+    b: Placed<D>,
+    within: f32,
+) -> Option<(Separation<D>, u32)> {
+    let Shape::Mesh(mesh) = b.shape else { return Some((separation(a, b, within)?, 0)) };
+    let (nearest, element) = mesh.nearest(a.shape, &b.pose.local_pose(&a.pose), within)?;
+    Some(nearest.within(within)?.placed(&b.pose))
+        .filter(Separation::is_valid)
+        .map(|it| (it, element))
+}
+
 /// The separation of two convex shapes in `b`'s frame, where `a` is at `pose`.
 #[inline(always)]
 pub(super) fn convex_separation<D: Dim>(

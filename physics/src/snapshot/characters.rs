@@ -47,7 +47,8 @@ impl Stored for CharacterDigest {
 
 record!(Character<D: Dim> {
     desired_velocity, momentum, nudge, up, slope_limit, step_height, snap_distance, skin,
-    push_force, ground, velocity, default_up, jumped,
+    push_force, ground, velocity, default_up, jumped, mass, braking, crushed_by, carried,
+    load_velocity,
 });
 record!(Ground<D: Dim> { entity, part, point, normal });
 record!(CharacterDigest { 0 });

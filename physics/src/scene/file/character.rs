@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::builder::SceneBuilder;
+use super::material::Mass;
 use super::placement::or_zero;
 use crate::components::Character;
 use crate::config::{At, Mistake, Numbers, bounded, set, table};
@@ -13,6 +14,7 @@ bounded! {
     SlopeLimit(real f32) = 0.0, 89.0, "a number of degrees from 0 to 89";
     Height(real f32) = 0.0, 1e3, "a number of metres from 0 to 1000";
     SkinWidth(real f32) = 0.001, 1.0, "a number of metres from 0.001 to 1";
+    Braking(real f32) = 0.0, 1e9, "a number of metres a second squared from 0 to 1e9";
     PushForce(real f32) = 0.0, 1e15, "a number of newtons from 0 to 1e15";
 }
 
@@ -33,6 +35,10 @@ table! {
         skin: Option<SkinWidth>,
         /// The most force with which it pushes a dynamic body.
         push_force: Option<PushForce>,
+        /// In kilograms. With one, it weighs on its ground, and bodies and joints move it.
+        mass: Option<Mass>,
+        /// How fast it loses its momentum on the ground.
+        braking: Option<Braking>,
     }
 }
 
@@ -68,6 +74,7 @@ impl CharacterTable {
         set(&mut character.snap_distance, self.snap_distance);
         set(&mut character.skin, self.skin);
         set(&mut character.push_force, self.push_force);
-        Ok(character)
+        set(&mut character.braking, self.braking);
+        Ok(character.with_mass(self.mass.map(f32::from)))
     }
 }

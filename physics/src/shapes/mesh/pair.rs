@@ -82,11 +82,28 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         if let [_] = self.core.vertices {
             return self.closest_to_ball(facet, offset, within);
         }
+        if let Some(nearest) = self.closest_to_tip(facet, offset) {
+            return nearest.within(within);
+        }
         ConvexPair {
             frame: self.frame.shifted(offset),
             ..self.with(facet, &mut CoreBuffer::default())
         }
         .closest(within)
+    }
+
+    /// The separation of a capsule whose nearest point is on the end that is nearer the facet's plane.
+    #[inline]
+    fn closest_to_tip(&self, facet: &Facet<D>, offset: D::Vector) -> Option<Separation<D>> {
+        let &[_, tip] = self.core.vertices else { return None };
+        let tip = self.frame.vector(tip);
+        let (rise, height) =
+            (facet.normal.dot(tip), facet.normal.dot(facet.corners[0] - self.origin - offset));
+        if self.core.is_curved() || height.abs() <= rise.abs() {
+            return None;
+        }
+        let foot = tip * sign(rise * height);
+        self.closest_to_ball(facet, offset + foot, f32::MAX).filter(|it| foot.dot(it.normal) > 0.0)
     }
 
     fn closest_to_ball(

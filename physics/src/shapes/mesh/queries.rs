@@ -31,7 +31,8 @@ impl<D: Dim> Mesh<D> {
         self.element_holding(point).or_else(|| Some(nearest()?.1))
     }
 
-    fn nearest(
+    /// The separation from the nearest facet, and its element.
+    pub(in crate::shapes) fn nearest(
         &self,
         shape: &Shape<D>,
         pose: &Pose<D>,

@@ -1,4 +1,4 @@
-//! Characters that wander and jump among steps, slopes, platforms and crates.
+//! Characters that wander and jump among steps, slopes, platforms and crates, and a pond.
 
 use super::*;
 
@@ -27,13 +27,24 @@ fn populate(game: &mut Game) {
     game.spawn((at(0.0, 0.7), slab(4.0, 0.1, 8.0).with_one_way(true)));
     game.spawn((at(6.0, 0.0), moving(0.5, 0.5), RigidBody::kinematic(), slab(4.0, 0.2, 8.0)));
     game.spawn((at(-10.0, 1.0), slab(1.0, 2.0, 8.0).with_sensor(true)));
+    game.spawn((
+        at(40.0, 1.0),
+        slab(12.0, 2.0, 8.0).with_water(Water::new(3.0).with_flow(xy(0.5, 0.0))),
+    ));
+    for nth in 0..5 {
+        let flotsam = any_shape(nth).with_impact_speed(0.5).with_friction_mix(MixRule::Min);
+        game.dynamic(
+            at(37.0 + 0.7 * nth as f32, 2.5 + nth as f32).with_rotation(turn(0.4)),
+            flotsam,
+        );
+    }
     for nth in 0..40 {
         let figure = if nth % 8 == 0 { slab(0.6, 1.6, 0.6) } else { Collider::capsule(0.3, 1.8) };
         game.spawn((
             at(1.3 * nth as f32 - 26.0, 2.0),
             RigidBody::kinematic(),
             figure,
-            Character::new(),
+            Character::new().with_mass((nth % 2 == 0).then_some(3.0)),
         ));
     }
 }

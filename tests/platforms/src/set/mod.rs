@@ -40,7 +40,7 @@ fn schedule(physics: Physics, systems: impl SystemBundle) -> ScheduleBuilder {
 fn hear_events(
     (mut touched, mut parted): (Events<CollisionEnter>, Events<CollisionExit>),
     (mut entered, mut left): (Events<TriggerEnter>, Events<TriggerExit>),
-    mut broken: Events<JointBroken>,
+    (mut broken, mut impacts): (Events<JointBroken>, Events<Impact>),
     bodies: Bodies,
     mut witness: ResMut<Witness>,
 ) {
@@ -53,6 +53,7 @@ fn hear_events(
     parted.read().for_each(|it| witness.note((who(it.entities()), it.point(), it.normal())));
     entered.read().for_each(|it| witness.note((who([it.sensor(), it.other()]), it.part())));
     left.read().for_each(|it| witness.note((who([it.sensor(), it.other()]), it.tick())));
+    impacts.read().for_each(|it| witness.note((who(it.entities()), it.speed(), it.impulse())));
     broken.read().for_each(|it| witness.note((it.joint().force(), it.tick())));
 }
 

@@ -2,7 +2,7 @@ use super::*;
 
 type Spoil = fn(&mut Character, f32);
 
-const SPOILERS: [(&str, Spoil); 9] = [
+const SPOILERS: [(&str, Spoil); 11] = [
     ("Character.desired_velocity", |it, bad| it.set_desired_velocity(xy(bad, 0.0))),
     ("Character.momentum", |it, bad| it.set_momentum(xy(bad, 0.0))),
     ("Character.momentum", |it, bad| it.jump(bad)),
@@ -12,6 +12,8 @@ const SPOILERS: [(&str, Spoil); 9] = [
     ("Character.snap_distance", |it, bad| it.set_snap_distance(bad)),
     ("Character.skin", |it, bad| it.set_skin(bad)),
     ("Character.push_force", |it, bad| it.set_push_force(bad)),
+    ("Character.mass", |it, bad| it.set_mass(bad)),
+    ("Character.braking", |it, bad| it.set_braking(bad)),
 ];
 
 /// The entity and field of each body that some ticks set aside.

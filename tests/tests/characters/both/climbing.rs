@@ -162,3 +162,51 @@ fn a_character_wedged_between_steep_slopes_is_on_the_ground_and_can_jump_out() {
         assert_at(game.feet(player), rest + xy(0.0, GRAVITY / 8.0), 0.01);
     }
 }
+
+#[test]
+fn a_step_is_climbed_at_any_angle_speed_and_tick_rate() {
+    let angles = if AXES == 3 { &[90.0_f32, 30.0, 10.0, 2.0][..] } else { &[90.0] };
+    for (rate, speed) in [(20, 0.04), (50, 0.1), (50, 2.0), (20, 30.0), (480, 0.5), (480, 6.0)] {
+        for (&degrees, figure) in angles.iter().flat_map(|it| figures().map(|figure| (it, figure)))
+        {
+            for (height, climbs) in [(0.2, true), (0.29, true), (0.32, false)] {
+                let (across, along) = degrees.to_radians().sin_cos();
+                let ticks = (0.4 * rate as f32 / (speed * across)).ceil() as u32 + 1;
+                if ticks > 2500 {
+                    continue;
+                }
+                let mut game = Game::new(&format!("time.tick_rate = {rate}"));
+                game.spawn(floor());
+                game.spawn((at(10.35, 0.5 * height), slab(20.0, height, 100.0)));
+                let player = game.figure(0.0, 0.0, figure.clone(), Character::new());
+                game.ticks(1);
+                game.edit::<Character>(player)
+                    .set_desired_velocity(xyz(across, 0.0, along) * speed);
+                game.grounded_ticks(player, ticks);
+                let (feet, expected) = (game.feet(player), if climbs { height } else { 0.0 });
+                assert!(
+                    (feet.y - expected).abs() < 0.003,
+                    "{feet}: {height} at {degrees}°, {speed} m/s, {rate} Hz"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn several_stairs_are_climbed_in_one_tick() {
+    for figure in figures() {
+        let mut game = Game::new("time.tick_rate = 20");
+        game.spawn(floor());
+        for step in 0..12 {
+            game.spawn(block([1.0 + 0.3 * step as f32, 20.0], [0.0, 0.18 * (step + 1) as f32]));
+        }
+        let player = game.figure(0.0, 0.0, figure, Character::new());
+        game.ticks(1);
+        game.edit::<Character>(player).set_desired_velocity(xy(20.0, 0.0));
+        game.grounded_ticks(player, 6);
+        // No slower than along the slope of the flight, which is 4.2 long where it covers 3.6.
+        assert_near(game.feet(player).x, 5.7, 0.35);
+        assert_near(game.feet(player).y, 12.0 * 0.18, 0.002);
+    }
+}

@@ -14,7 +14,7 @@ fn scene(keys: &str) -> Result<Scene, scree_physics::ConfigError> {
 fn a_scene_file_gives_each_body_of_a_lattice_a_character_that_walks() {
     let keys = format!(
         "repeat = {{ count = {:?}, spacing = 2 }}\n[body.character]\ndesired_velocity = {:?}\nup = {:?}\n\
-         slope_limit_degrees = 30\nstep_height = 0.5\nsnap_distance = 0.1\nskin = 0.05\npush_force = 70",
+         slope_limit_degrees = 30\nstep_height = 0.5\nsnap_distance = 0.1\nskin = 0.05\npush_force = 70\nmass = 60\nbraking = 4",
         &[3, 1, 1][..AXES],
         xy(2.0, 0.0).to_array(),
         xy(0.0, 4.0).to_array(),
@@ -25,7 +25,9 @@ fn a_scene_file_gives_each_body_of_a_lattice_a_character_that_walks() {
         .with_step_height(0.5)
         .with_snap_distance(0.1)
         .with_skin(0.05)
-        .with_push_force(70.0);
+        .with_push_force(70.0)
+        .with_mass(60.0)
+        .with_braking(4.0);
     let mut game = Game::new("");
     scene(&keys).unwrap().spawn(&mut game.world);
     let characters = game.world.query_mut::<(Entity, &Character)>().into_iter();

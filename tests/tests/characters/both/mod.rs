@@ -2,8 +2,11 @@ use super::*;
 
 mod bad_input;
 mod climbing;
+mod crushing;
 mod events;
 mod files;
+mod hits;
+mod mobs;
 mod one_way;
 mod pixels;
 mod platforms;
@@ -11,6 +14,7 @@ mod pushing;
 mod random_play;
 mod sameness;
 mod walking;
+mod weight;
 
 const RADIUS: f32 = 0.3;
 const HEIGHT: f32 = 1.8;
