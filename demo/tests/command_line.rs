@@ -146,7 +146,7 @@ fn a_sample_runs_by_name_from_any_folder() {
 #[test]
 fn every_game_runs_to_the_same_state_at_any_frame_rate() {
     let folder = Folder::new("games");
-    for game in ["pachinko", "zones", "casts", "joints", "platformer"] {
+    for game in ["pachinko", "zones", "casts", "joints", "platformer", "harbour"] {
         let hash = |fps| folder.json(&format!("{game} --ticks 40 --fps {fps}"))["hash"].take();
         assert_eq!(hash(23), hash(144), "{game}");
     }

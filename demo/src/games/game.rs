@@ -1,6 +1,7 @@
 //! What a game is, and what it shares with the window.
 
 use scree_physics::RigidBody;
+use scree_physics::glam::Vec3;
 use scree_physics::scheduler::prelude::*;
 
 /// What a game adds to the scene that it starts from.
@@ -33,6 +34,8 @@ pub fn bodies(world: &mut World) -> Vec<Entity> {
 pub struct Controls {
     /// From -1 (left) to 1.
     pub run: f32,
+    /// In 3D: the level direction to go in, or zero.
+    pub walk: Vec3,
     pub jump: bool,
     pub drop: bool,
 }

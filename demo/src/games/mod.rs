@@ -2,6 +2,7 @@
 
 mod casts;
 mod game;
+mod harbour;
 mod joints;
 mod pachinko;
 mod platformer;
@@ -14,4 +15,4 @@ pub use game::{Caption, Controls, Follow, Tint};
 pub use game::{Game, bodies};
 
 pub const GAMES: &[Game] =
-    &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME];
+    &[pachinko::GAME, zones::GAME, casts::GAME, joints::GAME, platformer::GAME, harbour::GAME];

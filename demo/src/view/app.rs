@@ -45,8 +45,10 @@ impl<'a> App<'a> {
         if let Some(mut controls) = show.stage.schedule.resources().get_mut::<Controls>() {
             let [left, right] = [[Key::ArrowLeft, Key::A], [Key::ArrowRight, Key::D]];
             controls.run = f32::from(any(&right)) - f32::from(any(&left));
-            controls.jump = any(&[Key::ArrowUp, Key::W, Key::Space]);
+            let (camera, up) = (show.stage.camera, any(&[Key::ArrowUp, Key::W]));
+            controls.jump = any(&[Key::Space]) || up && camera.is_flat;
             controls.drop = any(&[Key::ArrowDown, Key::S]);
+            controls.walk = camera.heading(controls.run, f32::from(up) - f32::from(controls.drop));
         }
         show.is_paused ^= pressed(Key::P) || pressed(Key::Space) && !is_played;
         self.overlay.shows_order ^= pressed(Key::G);

@@ -55,6 +55,11 @@ impl Camera {
         self.rotation() * Vec3::NEG_Z
     }
 
+    /// The level unit vector that leads so far to the right and ahead in the view, or zero.
+    pub fn heading(&self, right: f32, ahead: f32) -> Vec3 {
+        Quat::from_rotation_y(self.yaw) * Vec3::new(right, 0.0, -ahead).normalize_or_zero()
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.target - self.forward() * self.range
     }

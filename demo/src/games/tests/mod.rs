@@ -2,5 +2,6 @@
 
 mod d2;
 mod d3;
+mod harbour;
 mod platformer;
 mod running;

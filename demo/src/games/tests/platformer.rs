@@ -6,7 +6,8 @@ use scree_physics::d2::prelude::*;
 use super::running::RunningSample;
 use crate::games::game::Controls;
 
-const WAIT: Controls = Controls { run: 0.0, jump: false, drop: false };
+const WAIT: Controls =
+    Controls { run: 0.0, walk: scree_physics::glam::Vec3::ZERO, jump: false, drop: false };
 const RIGHT: Controls = Controls { run: 1.0, ..WAIT };
 const JUMP: Controls = Controls { jump: true, ..WAIT };
 const LEAP: Controls = Controls { jump: true, ..RIGHT };
