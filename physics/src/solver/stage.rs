@@ -76,7 +76,7 @@ impl SubStep {
         min(EASING_SPEED * self.metre, self.push_out_speed)
     }
 
-    /// The gap to relax a contact by, whose points together have the impulse `load`.
+    /// The gap to relax a contact by, whose points have had the impulse `load` in this pass.
     ///
     /// No hit may begin as a pass ends. It would end in the next, and its event would have only a
     /// part of its impulse.

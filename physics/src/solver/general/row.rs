@@ -172,7 +172,7 @@ impl<D: Dim> Row<D> {
         for (impulse, point) in lcp.impulses.iter_mut().zip(&*points) {
             stream(point);
             *impulse = L::load(point.jacobian.impulse);
-            load = load + *impulse;
+            load = load + *impulse + L::load(point.total_impulse);
         }
         for (nth, point) in points.iter().enumerate().take(4) {
             let gap = L::load(point.gap);

@@ -163,7 +163,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         let (relative, inv_effective_mass) =
             (linear.values[1] - linear.values[0], linear.scalars[0] + linear.scalars[1]);
         let (speed, old) = (relative.dot(normal), L::load(self.impulse));
-        let gap = step.relaxing_gap(gap, old);
+        let gap = step.relaxing_gap(gap, old + L::load(friction_row.total));
         let new =
             softness.impulse::<L, true>(old, effective_mass(inv_effective_mass), speed, gap, step);
         self.impulse = new.store();

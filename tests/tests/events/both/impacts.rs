@@ -70,3 +70,23 @@ fn asking_for_impacts_changes_nothing_and_a_pile_at_rest_has_none() {
     });
     assert_eq!(plain, asking);
 }
+
+#[test]
+fn a_hit_late_in_a_pass_is_not_split_over_two() {
+    for shape in [ball(0.5), cube(1.0)] {
+        // In the last quarter of the first pass.
+        for gap in (0..60).map(|nth| 0.126 + 0.00066 * nth as f32) {
+            let mut game = Game::new(WEIGHTLESS);
+            let body = |mass| RigidBody::dynamic().with_mass(mass);
+            game.spawn((at(1.0 + gap, 0.0), body(8.0), shape.clone()));
+            game.spawn((
+                at(0.0, 0.0),
+                moving(10.0, 0.0),
+                body(2.0),
+                ball(0.5).with_impact_speed(1.0),
+            ));
+            let [impact] = impacts(&mut game, 3)[..] else { panic!("not one, from {gap}") };
+            assert_near(impact.impulse(), 16.0, 0.2);
+        }
+    }
+}
