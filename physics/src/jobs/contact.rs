@@ -32,7 +32,7 @@ impl<D: Dim> PassContact<'_, D> {
         self.bodies.map(|body| self.geometry.entities[body])
     }
 
-    /// The index of each body in the [`Columns`](super::Columns).
+    /// The index of each body in the [`Columns`](crate::generic::Columns).
     #[inline]
     pub fn indices(&self) -> [usize; 2] {
         self.bodies

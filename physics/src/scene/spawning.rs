@@ -12,7 +12,7 @@ use crate::shapes::Dim;
 
 impl<D: Dim> Scene<D> {
     /// Adds the scene's entities to `world`, and returns them in creation order. Each has a
-    /// [`Name`](crate::Name) and a [`SceneId`], and an [`Extra`] if the file gives it one.
+    /// [`Name`](crate::Name) and a [`SceneId`], and an [`Extra`](crate::Extra) if the file gives it one.
     pub fn spawn(&self, world: &mut World) -> Vec<Entity> {
         DefaultFloats::around(|| self.spawn_with_edits(world, std::iter::empty()))
     }
