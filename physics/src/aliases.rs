@@ -8,6 +8,7 @@ macro_rules! dimension {
             BodiesMut<'a>,
             Body<'a>,
             BodyMut<'a>,
+            Bone,
             Character,
             Collider,
             ColliderDistance,
@@ -38,6 +39,7 @@ macro_rules! dimension {
             Pushes<'a>,
             Queries<'a>,
             QueryHit,
+            Ragdoll,
             RecordedQuery,
             RenderTransform,
             Rollback,
@@ -48,8 +50,12 @@ macro_rules! dimension {
             Teleports<'a>,
             Touching<'a>,
             Transform,
+            Vehicle,
             Velocity,
             Water,
+            Wheel,
+            WheelContact,
+            WheelState,
         );
 
         /// All that a game needs, in one `use`.
@@ -67,6 +73,7 @@ macro_rules! dimension {
                 SceneLoadFailed, SceneLoaded, SceneLoader, Session, SetAside, Settings, Snapshot,
                 Spring, TimeScale, TouchedPart, Trigger, TriggerEnter, TriggerExit,
             };
+            pub use crate::{AxisMode, Drive, JointAxis};
             $(pub use $math;)*
         }
     };

@@ -46,6 +46,7 @@ mod map;
 mod math;
 mod pipeline;
 mod queries;
+mod ragdoll;
 mod rollback;
 mod scene;
 mod settings;
@@ -54,6 +55,7 @@ mod sleep;
 mod snapshot;
 mod solver;
 mod sync;
+mod vehicles;
 
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks, MixRule, TouchedPart};
@@ -71,6 +73,7 @@ pub use pipeline::{
     PhysicsStepGroup, PhysicsUserGroup, validate,
 };
 pub use queries::{QueryFilter, QueryKind, QueryPredicate};
+pub use ragdoll::RagdollError;
 pub use scene::{
     ConfigFile, Extra, SceneEntity, SceneId, SceneLoadFailed, SceneLoaded, SceneLoader, Session,
     SessionValue,
@@ -85,8 +88,9 @@ pub use settings::{
 };
 pub use shapes::{Dim, ShapeError};
 pub use snapshot::{Moved, Snapshot, SnapshotError};
-pub use solver::{JointKind, Motor, Spring};
+pub use solver::{AxisMode, Drive, JointAxis, JointKind, Motor, Spring};
 pub use sync::SetAside;
+pub use vehicles::AntiRollBar;
 pub use {glam, hecs, scree_scheduler as scheduler, toml};
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
@@ -109,7 +113,9 @@ pub mod generic {
     };
     pub use crate::pipeline::Origin;
     pub use crate::queries::{ColliderDistance, LineCast, Queries, QueryHit, RecordedQuery};
+    pub use crate::ragdoll::{Bone, Ragdoll};
     pub use crate::rollback::Rollback;
     pub use crate::scene::Scene;
     pub use crate::sync::JointBroken;
+    pub use crate::vehicles::{Vehicle, Wheel, WheelContact, WheelState};
 }

@@ -26,6 +26,7 @@ use crate::snapshot::{
     SavedSettings, Settling, Sleep, Snapshot, SnapshotError,
 };
 use crate::sync::{JointBroken, LastSynced, RetiredEntities, SetAside};
+use crate::vehicles::{Vehicle, VehicleDigest};
 
 /// All of Scree's own state, in the order in which it is restored. The names are stored.
 fn register_physics<D: Dim>(registry: &mut Registry) {
@@ -59,6 +60,8 @@ fn register_physics<D: Dim>(registry: &mut Registry) {
         .component::<Character<D>>("scree.character")
         .section::<CharacterDigest>("scree.character_digest")
         .section::<FaultyCharacters>("scree.faulty_characters")
+        .serde_component::<Vehicle<D>>("scree.vehicle")
+        .section::<VehicleDigest>("scree.vehicle_digest")
         .unstored_component::<ContactHandler<D>>();
     registry
         .event::<CollisionEnter<D>>("scree.unread.collision_enter")

@@ -185,7 +185,9 @@ pages! {
     level_of_detail: "docs/level-of-detail.md",
     levels: "docs/levels.md",
     queries: "docs/queries.md",
+    ragdolls: "docs/ragdolls.md",
     scenes: "docs/scenes.md",
     settings: "docs/settings.md",
+    vehicles: "docs/vehicles.md",
     water: "docs/water.md",
 }

@@ -27,6 +27,8 @@ repeat = { count = [3, 2], spacing = 1.2, jitter = 0.05 }
 name = "grain"
 shape.circle.radius = 0.2
 position = [-12, 7]
+# A rough grain would wedge under a blade, and stall the mill.
+friction = 0.02
 repeat = { count = [16, 5], spacing = 0.5, jitter = 0.04 }
 
 [[body]]

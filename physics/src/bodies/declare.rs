@@ -88,6 +88,15 @@ impl ValidRange<u32> for RangeFrom<u32> {
     }
 }
 
+/// The range of each number of a vector that may be left out.
+pub struct IfGiven(pub RangeInclusive<f32>);
+
+impl<T: Coordinates> ValidRange<Option<T>> for IfGiven {
+    fn check(self, field: &'static str, value: &Option<T>) -> Result<(), BadValue> {
+        value.map_or(Ok(()), |value| BadValue::unless_in(field, value, self.0))
+    }
+}
+
 /// Any shape that passes its own check.
 pub struct WellFormed;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hecs::Entity;
 use smallvec::SmallVec;
 
-use super::declare::{ValidRange, WellFormed, declare_properties};
+use super::declare::{IfGiven, ValidRange, WellFormed, declare_properties};
 use super::digest::Digest;
 use super::water::{Liquid, Water};
 use super::{BadValue, BodyKind, ColliderMaterial, Locks, MixRule};
@@ -66,6 +66,10 @@ declare_properties! {
     ignored: Vec<Entity> { default: Vec::new(), range: .., hash: entities },
     /// What fills its sensor parts.
     water: Option<Water<D>> { default: None, range: Liquid, hash: water },
+    /// In place of the parts' own.
+    centre_of_mass: Option<D::Vector> { default: None, range: IfGiven(SIGNED), hash: if_given },
+    /// The moments about the body's axes, in place of the parts' own.
+    inertia: Option<D::Angular> { default: None, range: IfGiven(MASSES), hash: if_given },
 }
 
 declare_properties! {

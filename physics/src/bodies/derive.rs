@@ -32,6 +32,10 @@ impl<D: Dim> BodyProperties<D> {
         properties.tree = PartTree::new(properties.parts());
         properties.compute_flags();
         properties.compute_digest();
+        if !properties.collider_def.ignored.is_sorted() {
+            properties.sorted_ignored = properties.collider_def.ignored[..].into();
+            properties.sorted_ignored.sort_unstable();
+        }
         Ok(properties)
     }
 
@@ -59,7 +63,11 @@ impl<D: Dim> BodyProperties<D> {
 
         self.mass = self.body_def.mass.unwrap_or(mass);
         self.inverse_mass = 1.0 / self.mass;
-        self.inertia = self.inertia * (self.mass / mass);
+        self.inertia = self
+            .collider_def
+            .inertia
+            .map_or(self.inertia * (self.mass / mass), D::diagonal_inertia);
+        self.centre = self.collider_def.centre_of_mass.unwrap_or(self.centre);
         let free = self.body_def.locks.free_rotation::<D>();
         self.inverse_inertia = D::invert_inertia(self.inertia, free);
         Ok(())
@@ -97,7 +105,9 @@ impl<D: Dim> BodyProperties<D> {
                     && part.rolling_resistance == 0.0
                     && part.surface_velocity == D::Vector::ZERO
             });
-        let ball = matches!(parts, [Part { shape: Shape::Ball { .. }, sensor: false, .. }]);
+        let ball = matches!(parts, [Part { shape: Shape::Ball { .. }, sensor: false, .. }])
+            && collider_def.centre_of_mass.is_none()
+            && collider_def.inertia.is_none();
         let unlocked = body_def.locks.free_translation::<D>()
             == Locks::NONE.free_translation::<D>()
             && free == D::Angular::splat(free.axis(0));

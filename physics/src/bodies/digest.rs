@@ -30,6 +30,11 @@ impl Digest {
         self.hash = fold(self.hash, value.numbers());
     }
 
+    pub fn if_given(&mut self, value: &Option<impl Coordinates>) {
+        self.bit(&value.is_some());
+        value.iter().for_each(|value| self.numbers(value));
+    }
+
     pub fn pose<D: Dim>(&mut self, pose: &Pose<D>) {
         self.hash = fold_pose(self.hash, pose);
     }

@@ -25,9 +25,7 @@ impl<D: Dim> Geometry<D> {
     /// Whether either of two bodies lists the other among those that it never touches.
     #[inline(always)]
     pub fn ignore_each_other(&self, a: usize, b: usize) -> bool {
-        let lists = |a: usize, b: usize| {
-            self.properties[a].collider_def.ignored.contains(&self.entities[b])
-        };
+        let lists = |a: usize, b: usize| self.properties[a].ignores(self.entities[b]);
         !(self.flags[a] & self.flags[b]).has(Flags::PLAIN) && (lists(a, b) || lists(b, a))
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hecs::Entity;
+
 use super::part_tree::PartTree;
 use super::{BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part};
 use crate::math::{Aabb, Coordinates, Pose};
@@ -32,6 +34,8 @@ pub struct BodyProperties<D: Dim> {
     pub(super) tree: Option<Box<PartTree<D>>>,
     /// The thinnest solid part holds a ball of this radius.
     pub inner_radius: f32,
+    /// The ignore list, if that is not in order itself.
+    pub(super) sorted_ignored: Box<[Entity]>,
     /// Equal for properties that simulate alike.
     pub digest: u64,
 }
@@ -59,6 +63,7 @@ impl<D: Dim> BodyProperties<D> {
             obb: Obb::default(),
             tree: None,
             inner_radius: 0.0,
+            sorted_ignored: Box::default(),
             digest: 0,
         }
     }
@@ -69,6 +74,17 @@ impl<D: Dim> BodyProperties<D> {
         flags.set(Flags::KINEMATIC | Flags::PLAIN, false);
         let body_def = BodyDef { kind: BodyKind::Dynamic, locks: Locks::ROTATION, ..self.body_def };
         Self { body_def, flags, mass, inverse_mass: 1.0 / mass, ..self.clone() }
+    }
+
+    /// Whether its ignore list names an entity.
+    #[inline]
+    pub fn ignores(&self, entity: Entity) -> bool {
+        let list = if self.sorted_ignored.is_empty() {
+            &self.collider_def.ignored[..]
+        } else {
+            &self.sorted_ignored
+        };
+        list.binary_search(&entity).is_ok()
     }
 
     /// Whether these are the properties of a body so described.

@@ -7,13 +7,14 @@
 
 use scree_scheduler::Pool;
 
+use super::jointed::{Assemblies, SolvedMove};
 use super::time_of_impact::{TimeOfImpact, time_of_impact};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts, Path, Way};
 use crate::map::{Beam, SweptBoxes};
 use crate::math::{Aabb, Coordinates, F32x8, Quad, Xyz, clamp, max};
 use crate::shapes::Dim;
-use crate::solver::Suspects;
+use crate::solver::{Joints, Suspects};
 
 /// How deep a move may take one body into another, over the smaller inner radius.
 const DEPTH: f32 = 0.5;
@@ -62,6 +63,9 @@ pub struct Guard<D: Dim> {
     /// By body; untouched but for the `touched`.
     standings: Vec<Standing>,
     touched: Vec<u32>,
+    /// Of each body whose move has been changed.
+    solved: Vec<SolvedMove<D>>,
+    assemblies: Assemblies,
 }
 
 impl<D: Dim> Guard<D> {
@@ -70,6 +74,7 @@ impl<D: Dim> Guard<D> {
         &mut self,
         context: &CollisionContext<D>,
         contacts: &Contacts<D>,
+        joints: &Joints<D>,
         motion: &mut Motion<D>,
         suspects: &mut Suspects,
         pool: Pool,
@@ -77,9 +82,14 @@ impl<D: Dim> Guard<D> {
         let geometry = context.geometry;
         self.choose_suspects(context, contacts, motion, suspects);
         self.strays.clear();
+        self.solved.clear();
+        self.assemblies.clear();
         for wave in 1..=MOST_WAVES {
             if self.suspects.is_empty() {
                 break;
+            }
+            if self.suspects.iter().any(|&body| joints.is_jointed(body as usize)) {
+                self.assemblies.find(joints, geometry);
             }
             self.standings.resize(geometry.len(), Standing::UNTOUCHED);
             self.strays.extend(&self.suspects);
@@ -115,6 +125,8 @@ impl<D: Dim> Guard<D> {
             self.suspects.append(&mut self.changed);
         }
         self.touched.drain(..).for_each(|body| self.standings[body as usize] = Standing::UNTOUCHED);
+        self.solved.sort_unstable_by_key(|it| it.body);
+        self.assemblies.carry_along(&self.solved, joints, geometry, motion, &mut suspects.far);
     }
 
     fn choose_suspects(
@@ -173,7 +185,12 @@ impl<D: Dim> Guard<D> {
             let may_sink = sweep > depth
                 && (apart - travel * nearest).length() + depth
                     < geometry.radius(a) + geometry.radius(b);
-            if other == body || !may_sink || self.is_settled(contacts, motion, [body, other]) {
+            let pair = [body, other];
+            if other == body
+                || !may_sink
+                || self.assemblies.are_together(pair)
+                || self.is_settled(contacts, motion, pair)
+            {
                 return;
             }
             context.part_pairs([a, b], &geometry.origin(a), sweep, |own, theirs| {
@@ -249,6 +266,11 @@ impl<D: Dim> Guard<D> {
         let (yielding, holding) = if order(0) >= order(1) { (0, 1) } else { (1, 0) };
         let [body, holder] = [pair[yielding], pair[holding]].map(|body| body as usize);
 
+        if standings[yielding].changed_in == 0 {
+            let (shift, turn) =
+                (motion.delta_position[body].get(), motion.delta_rotation[body].get());
+            self.solved.push(SolvedMove { body: body as u32, shift, turn });
+        }
         let slides = give_way(
             geometry,
             motion,

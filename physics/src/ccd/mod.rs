@@ -5,6 +5,7 @@
 //! pass touching what it would have passed through, and hits that in the next.
 
 mod guard;
+mod jointed;
 mod level_moves;
 mod surfaces;
 mod sweep;

@@ -361,4 +361,13 @@ impl<D: Dim> Collider<D> {
         /// A sensor tests once in this many ticks; 1 by default.
         sense_interval, set_sense_interval, with_sense_interval: u32;
     }
+
+    properties! { optional collider_def, edit;
+        /// The body's centre of mass, in the frame of its `Transform`, or `None` (the default) for
+        /// that of the shapes. Moving it leaves the inertia as it is.
+        centre_of_mass, set_centre_of_mass, with_centre_of_mass: Option<D::Vector>;
+        /// The body's moments of inertia about its own axes, through its centre of mass, or `None`
+        /// (the default) for those of the shapes. They do not follow the mass.
+        inertia, set_inertia, with_inertia: Option<D::Angular>;
+    }
 }

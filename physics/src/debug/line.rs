@@ -27,7 +27,7 @@ pub struct DebugView {
     pub pairs: bool,
     /// The cells of the grid that hold a body.
     pub cells: bool,
-    /// The anchors of each joint, tied to its bodies.
+    /// The anchors of each joint, tied to its bodies, and each vehicle's wheels.
     pub joints: bool,
     /// This frame's queries and their hits, if `debug.show_queries` is set.
     pub queries: bool,

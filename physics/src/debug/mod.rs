@@ -3,9 +3,11 @@
 mod joints;
 mod line;
 mod queries;
+mod vehicles;
 mod world;
 
-use scree_scheduler::{Res, SystemParam};
+use hecs::Entity;
+use scree_scheduler::{Query, Res, SystemParam};
 
 use self::line::Pen;
 pub use self::line::{DebugLine, DebugView};
@@ -15,6 +17,7 @@ use crate::map::Map;
 use crate::queries::QueryRecorder;
 use crate::shapes::Dim;
 use crate::solver::Joints;
+use crate::vehicles::Vehicle;
 
 /// The length of a drawn normal, in metres.
 const MARK: f32 = 0.25;
@@ -40,6 +43,7 @@ pub struct DebugDraw<'a, D: Dim> {
     map: Res<'a, Map<D>>,
     contacts: Res<'a, Contacts<D>>,
     joints: Res<'a, Joints<D>>,
+    vehicles: Query<'a, (Entity, &'static Vehicle<D>)>,
     answers: Res<'a, QueryRecorder<D>>,
     params: Res<'a, StepParams>,
 }
@@ -64,6 +68,11 @@ impl<D: Dim> DebugDraw<'_, D> {
         }
         if view.joints {
             joints::joints(pen, &self.geometry, &self.joints);
+            for (entity, vehicle) in self.vehicles.iter() {
+                if let Some(body) = self.geometry.index_of(entity) {
+                    vehicles::vehicle(pen, &self.geometry.origin(body), vehicle);
+                }
+            }
         }
         if view.queries {
             queries::queries(pen, &self.answers.record.lock(), self.params.limit);

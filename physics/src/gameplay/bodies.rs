@@ -32,6 +32,7 @@ pub struct Bodies<'a, D: Dim> {
     pub(crate) joints: Res<'a, Joints<D>>,
     pub(crate) islands: Res<'a, Islands>,
     pub(crate) characters: Res<'a, crate::characters::CharacterDigest>,
+    pub(crate) vehicles: Res<'a, crate::vehicles::VehicleDigest>,
     _copies: (Res<'a, BodyVelocities>, Res<'a, BodyPoses>),
 }
 

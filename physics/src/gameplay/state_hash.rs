@@ -20,7 +20,7 @@ pub enum StatePart {
     /// The radial sources of gravity.
     Gravity,
     /// Held forces, the targets of kinematic bodies, requests to drop through platforms, and what
-    /// characters want and stand on.
+    /// characters and vehicles want and stand on.
     Forces,
     /// How far each body's random stream has got.
     Random,
@@ -88,7 +88,9 @@ impl<D: Dim> Bodies<'_, D> {
             StatePart::Time => mix(self.time.passes(), self.time.elapsed().to_bits()),
             StatePart::Bodies => mix(bodies.properties, self.body_set.last_serial),
             StatePart::Gravity => self.fields.digest(),
-            StatePart::Forces => self.characters.0.into_iter().fold(bodies.forces, mix),
+            StatePart::Forces => {
+                self.characters.0.into_iter().chain(self.vehicles.0).fold(bodies.forces, mix)
+            }
             StatePart::Random => bodies.random,
             StatePart::Velocities => bodies.velocity,
             StatePart::Poses => bodies.pose,

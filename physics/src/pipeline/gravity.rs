@@ -1,4 +1,4 @@
-//! The first system of a pass.
+//! Gravity, and the forces that are applied.
 
 use scree_scheduler::{ResMut, system};
 

@@ -18,6 +18,7 @@ use super::integrate_velocity::integrate_velocity;
 use super::lod_cameras::lod_cameras;
 use super::surface_collision::surface_collision;
 use super::tick::{begin_tick, end_tick};
+use super::vehicles::drive_vehicles;
 use crate::bodies::{BodySet, ForceFields, Geometry, Motion, Quarantine, StepParams};
 use crate::ccd::SurfaceTouches;
 use crate::components::{
@@ -63,7 +64,7 @@ pub fn install<D: Dim>(
         .anchor(LateSimulation, PhysicsImportGroup, Side::Before)
         .anchor(FixedStep, PhysicsStepGroup, Side::Before)
         .add((bootstrap::<D>, apply_settings::<D>, lod_cameras, import_bodies))
-        .add((forget_queries::<D>, super::characters::bundle::<D>()))
+        .add((forget_queries::<D>, super::characters::bundle::<D>(), drive_vehicles::<D>))
         .add((begin_tick, end_tick))
         .add((gravity::<D>, friction::<D>, collision_map_update::<D>, collision_detection::<D>))
         .add((collision_velocity::<D>, surface_collision::<D>, integrate_velocity::<D>))
@@ -92,6 +93,7 @@ fn add_resources<D: Dim>(builder: ScheduleBuilder, isa: Isa) -> ScheduleBuilder 
         .insert_resource(crate::events::EventDetector::<D>::default())
         .insert_resource(crate::characters::CharacterDigest::default())
         .insert_resource(crate::characters::Masses::<D>::default())
+        .insert_resource(crate::vehicles::VehicleDigest::default())
         .insert_resource(Quarantine::default())
         .insert_resource(crate::queries::QueryRecorder::<D>::default())
         .insert_resource(Contacts::<D>::default())

@@ -36,7 +36,7 @@ pub fn integrate_velocity<D: Dim>(
         let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
         unpark_written(geometry, motion, &mut body_set.changes.moved);
         let context = &CollisionContext { geometry, map, params, filter: &filter };
-        guard.run(context, &contacts, motion, &mut suspects, *pool);
+        guard.run(context, &contacts, &joints, motion, &mut suspects, *pool);
         sweep(context, &contacts, motion, &mut suspects, &mut level_moves, *pool);
         integrator.integrate(geometry, motion, &mut islands.samples, params, *pool);
 

@@ -26,6 +26,7 @@ mod surface_collision;
 mod system_params;
 mod tick;
 mod validate;
+mod vehicles;
 
 pub use self::bootstrap::{Active, adopt};
 pub use self::groups::{

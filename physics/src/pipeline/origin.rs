@@ -10,6 +10,7 @@ use crate::events::ActivePairs;
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 use crate::solver::Anchors;
+use crate::vehicles::Vehicle;
 
 /// Moves the origin of the world. A parameter of a system that also takes `&mut World`.
 ///
@@ -110,8 +111,9 @@ fn shift_components<D: Dim>(world: &mut World, to: D::Vector) {
     }
     // Only a joint that has yet to join has anchors in the world.
     for joint in world.query_mut::<&mut Joint<D>>() {
-        if let Anchors::World(points) = &mut joint.def.anchors {
-            *points = points.map(|point| point - to);
+        if let Anchors::World(points) = joint.def.anchors {
+            joint.def_mut().anchors = Anchors::World(points.map(|point| point - to));
         }
     }
+    world.query_mut::<&mut Vehicle<D>>().into_iter().for_each(|vehicle| vehicle.shift_origin(to));
 }

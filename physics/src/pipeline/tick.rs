@@ -48,10 +48,11 @@ pub fn begin_tick<D: Dim>(
         body_set.commit_new(&mut BodyViewMut { geometry, motion });
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
         let mut reports = Vec::new();
-        sync.import(&mut scan, params, &mut reports);
+        let tick_seconds = seconds * physics_time.planned() as f32;
+        sync.import(&mut scan, params, tick_seconds, &mut reports);
         set_aside.extend(reports);
         mark_starting_sleepers(last_serial, body_set, geometry, motion, params);
-        bodies.view().drive_to_targets(seconds * physics_time.planned() as f32);
+        bodies.view().drive_to_targets(tick_seconds);
     });
 }
 

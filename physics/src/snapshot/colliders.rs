@@ -12,7 +12,7 @@ use crate::shapes::{Dim, Hull, Shape};
 
 record!(ColliderDef<D: Dim> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
-    sense_interval, ignored, water, impact_speed,
+    sense_interval, ignored, water, impact_speed, centre_of_mass, inertia,
 });
 
 record!(Water<D: Dim> { density, drag, flow });

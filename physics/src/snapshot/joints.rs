@@ -1,6 +1,7 @@
 //! The joints that are in force. Their components are saved like any other.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use hecs::Entity;
 
@@ -9,11 +10,11 @@ use super::slot::is_sane;
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext, require};
 use crate::bodies::Geometry;
 use crate::components::Joint;
-use crate::math::Pose;
+use crate::math::Xyz;
 use crate::shapes::Dim;
 use crate::solver::{
-    Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
-    WarmStart,
+    Anchors, AxisMode, Drive, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints,
+    Load, Motor, Orientation, Spring, WarmStart,
 };
 
 /// Beyond any `world.limit`, which may have been lowered since a joint joined.
@@ -33,7 +34,7 @@ pub struct SavedJoint<D: Dim> {
     pub entity: Option<Entity>,
     pub bodies: [u32; 2],
     pub serials: [u64; 2],
-    pub def: JointDef<D>,
+    pub def: Arc<JointDef<D>>,
     pub reaction: JointReaction<D>,
 }
 
@@ -42,9 +43,9 @@ impl<D: Dim> Section for SavedJoints<D> {
         let joints = from.get::<Joints<D>>();
         self.sims.clear();
         self.sims.extend(joints.sims.iter().map(|sim| {
-            let JointSim { entity, bodies, serials, def, reaction, .. } = *sim;
+            let JointSim { entity, bodies, serials, ref def, reaction, .. } = *sim;
             let entity = ((entity.id() as usize) < from.entities.id_count()).then_some(entity);
-            SavedJoint { entity, bodies, serials, def, reaction }
+            SavedJoint { entity, bodies, serials, def: Arc::clone(def), reaction }
         }));
         self.faulty.clone_from(&joints.faulty);
     }
@@ -70,9 +71,8 @@ impl<D: Dim> Stored for SavedJoints<D> {
 impl<D: Dim> SavedJoint<D> {
     fn sim(&self) -> JointSim<D> {
         let entity = self.entity.unwrap_or(Entity::DANGLING);
-        // The definition is placed already, so where the bodies stand has no say.
-        let origins = [Pose::IDENTITY; 2];
-        let mut sim = JointSim::placed(entity, self.def, self.bodies, self.serials, origins);
+
+        let mut sim = JointSim::placed(entity, Arc::clone(&self.def), self.bodies, self.serials);
         sim.reaction = self.reaction;
         sim
     }
@@ -87,8 +87,7 @@ impl<D: Dim> SavedJoint<D> {
         require(!serials.contains(&0), "a joint has a body that has been through no tick")?;
         def.check(WIDEST_WORLD)
             .map_err(|fault| Corrupt::new(format!("{} {}", fault.field, fault.problem)))?;
-        let placed = def.frames().is_some() && def.rest.is_some();
-        require(placed && def.enabled, "a joint is in force that has not joined")?;
+        require(def.is_placed() && def.enabled, "a joint is in force that has not joined")?;
 
         let sane =
             is_sane(reaction.position) && is_sane(reaction.force) && is_sane(reaction.torque);
@@ -129,7 +128,7 @@ impl<D: Dim> Stored for JointImpulses<D> {
             "there is not one for each joint",
         )?;
         self.warm_starts.iter().zip(leaving).try_for_each(|(warm_start, &leaving)| {
-            let sane = warm_start.quads().into_iter().flat_map(|quad| quad.0).all(is_sane);
+            let sane = warm_start.numbers().all(is_sane);
             require(sane || leaving, "a joint's load is not a number")
         })
     }
@@ -138,19 +137,26 @@ impl<D: Dim> Stored for JointImpulses<D> {
 record!(SavedJoints<D: Dim> { sims, faulty });
 record!(SavedJoint<D: Dim> { entity, bodies, serials, def, reaction });
 record!(JointImpulses<D: Dim> { warm_starts } skip { dimension });
-record!(WarmStart { force, torque, drives });
+record!(WarmStart { force, torque, drives, errors, refinement });
 record!(Joint<D: Dim> { def, reaction });
 record!(JointDef<D: Dim> {
-    kind, ends, anchors, axis, rest, limits, swing_limit, motor, spring, break_force,
+    kind, ends, anchors, axis, up, rest, limits, swing_limits, motor, spring, drive, axes, break_force,
     break_torque, collide, enabled,
 });
 record!(JointReaction<D: Dim> { force, torque, position });
+record!(Load { value, sag });
+record!(Xyz { 0 });
+record!(AxisMode { limits, motor, spring, drive, rest });
 record!(Motor { speed, max_force });
-variants!(JointKind { 0 => Fixed, 1 => Distance, 2 => Hinge, 3 => Slider, 4 => Ball });
+record!(Drive { target, max_force });
+variants!(JointAxis { 0 => X, 1 => Y, 2 => Z, 3 => AngularX, 4 => AngularY, 5 => AngularZ });
+variants!(JointKind {
+    0 => Fixed, 1 => Distance, 2 => Hinge, 3 => Slider, 4 => Ball, 5 => Wheel, 6 => General,
+});
 variants!(Spring { 0 => Tuned { frequency, damping_ratio }, 1 => Linear { stiffness, damping } });
 variants!(Anchors<D: Dim> { 0 => Default, 1 => World(points), 2 => Local(points) });
 
-impl<D: Dim> Encode for JointAxis<D> {
+impl<D: Dim> Encode for Orientation<D> {
     fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
         match self {
             Self::Default => put(&0_u8, out),
@@ -164,7 +170,7 @@ impl<D: Dim> Encode for JointAxis<D> {
             0 => Ok(Self::Default),
             1 => take(input).map(Self::World),
             2 => take(input).map(Self::Local),
-            tag => Err(Corrupt::new(format!("{tag} is no JointAxis"))),
+            tag => Err(Corrupt::new(format!("{tag} is no Orientation"))),
         }
     }
 }

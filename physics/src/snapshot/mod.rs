@@ -29,6 +29,7 @@ mod encoding;
 mod entities;
 mod envelope;
 mod error;
+mod joint_serde;
 mod joints;
 mod layers;
 mod lineage;
@@ -48,6 +49,7 @@ mod stored;
 mod stored_entity;
 mod unread;
 mod v1;
+mod vehicles;
 
 pub use self::bodies::SavedBodies;
 pub use self::characters::FaultyCharacters;

@@ -11,7 +11,7 @@ use crate::shapes::Dim;
 /// The inverse mass and inertia of eight bodies.
 pub struct InverseMasses<D: Dim, L: Lanes> {
     pub inverse_mass: D::WideVector<L>,
-    inverse_inertia: [D::WideAngular<L>; 3],
+    pub inverse_inertia: [D::WideAngular<L>; 3],
 }
 
 impl<D: Dim, L: Lanes> InverseMasses<D, L> {

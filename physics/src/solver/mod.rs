@@ -23,8 +23,8 @@ mod solver_bodies;
 mod stage;
 
 pub use self::joints::{
-    Anchors, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints, Motor, Spring,
-    WarmStart,
+    Anchors, AxisMode, Drive, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints,
+    Load, Motor, Orientation, Spring, WarmStart, from_x,
 };
 pub use self::outcome::Suspects;
 pub use self::pass::Solver;

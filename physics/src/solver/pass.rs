@@ -29,6 +29,7 @@ impl<D: Dim> Solver<D> {
     ) {
         let Self { soft_step, planner, refiner } = self;
         let pool = simulation.geometry.select_pool(pool);
+        simulation.joints.choose_direct(simulation.geometry, simulation.motion, simulation.params);
         planner.plan(simulation, pass, pool);
 
         let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;

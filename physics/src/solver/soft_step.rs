@@ -14,7 +14,7 @@ use scree_scheduler::Pool;
 
 use super::block::SolverBlock;
 use super::context::PrepareContext;
-use super::joints::{ActiveJoints, Joints};
+use super::joints::{ActiveJoints, Joints, Stiffening};
 use super::phases::{Claimed, Phases};
 use super::solver_bodies::{Batch, SolverBodies};
 use super::stage::{Rebound, SolverStage, SubStep};
@@ -38,6 +38,7 @@ pub struct SoftStep<D: Dim> {
     pub active: ActiveJoints,
     /// Where the result is left.
     pub bodies: SolverBodies,
+    stiffening: Stiffening,
     blocks: Vec<Claimed<SolverBlock<D>>>,
     phases: Phases,
 }
@@ -63,6 +64,7 @@ impl<D: Dim> SoftStep<D> {
         let blocks = contacts.blocks().len();
         self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
         self.bodies.gather(batch, contacts, self.active.bodies(), motion, pool);
+        self.stiffening.apply(&self.active, joints, geometry, &mut self.bodies, step.seconds);
         self.active.share_out(&self.bodies, blocks);
 
         let (solver_bodies, active) = (&self.bodies, &self.active);

@@ -27,6 +27,11 @@ impl SetAside {
     /// Logs a bad value, and gives its event.
     pub(super) fn report(world: &World, entity: Entity, bad: BadValue) -> Self {
         let name = world.get::<&Name>(entity).ok().map(|name| Name::clone(&name));
+        Self::warn(entity, name, bad)
+    }
+
+    /// The same, for a system that has no `World`.
+    pub(crate) fn warn(entity: Entity, name: Option<Name>, bad: BadValue) -> Self {
         let event = Self { entity, name, bad };
         tracing::warn!("{event}");
         event

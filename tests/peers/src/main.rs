@@ -34,7 +34,8 @@ struct Options {
     /// sleeping, churn, one-body, lod, snapshot, uneven, threads, scaling, bandwidth, or "studies"
     #[arg(default_values = [
         "spheres-10k", "spheres-100k", "swarm-100k", "swarm-1m", "circles-20k", "mixed-5k",
-        "pyramid-3d", "pyramid-2d", "net-50", "terrain-10k", "cylinders-5k",
+        "pyramid-3d", "pyramid-2d", "net-50", "terrain-10k", "cylinders-5k", "vehicles-1k",
+        "ragdolls-200",
     ])]
     scenes: Vec<String>,
     /// Engines to run; each is left out of scenes in a dimension that it lacks

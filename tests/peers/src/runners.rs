@@ -38,6 +38,7 @@ impl Engine {
             (Self::Scree, _) | (Self::Rapier, 3) => None,
             _ if !layout.sources.is_empty() => Some("radial gravity"),
             _ if !layout.joints.is_empty() => Some("joints"),
+            _ if !layout.vehicles.is_empty() => Some("vehicles"),
             _ if !layout.terrains.is_empty() => Some("height fields"),
             _ => layout.bodies.iter().any(|body| body.upright).then_some("locked rotation"),
         }

@@ -191,3 +191,109 @@ fn wrong_values_are_explained() {
         ],
     );
 }
+
+const PAIR: &str = "dimension = 3
+body = [{ name = 'a', shape.sphere.radius = 1 }, { name = 'b', shape.sphere.radius = 1 }]
+[[joint]]
+name = 'it'
+bodies = ['a', 'b']
+";
+
+#[test]
+fn axes_drives_and_ellipses_reach_their_component() {
+    let joint = |keys: &str| component::<Joint>(&spawn(&format!("{PAIR}{keys}")), "it");
+    let general = joint(
+        "kind = 'general'
+        swing_limits_degrees = [45, 90]
+        axes.x = { limits = [-1, 2], rest = 1, spring.frequency = 3, motor.speed = 4 }
+        axes.z = {}
+        axes.angular_x = { drive = { target_degrees = 90, max_force = 5 } }",
+    );
+    let along = AxisMode::limited(-1.0, 2.0).with_rest(1.0).with_spring(Spring::tuned(3.0, 0.0));
+    assert_eq!(general.axis_mode(JointAxis::X), along.with_motor(Motor::new(4.0, f32::INFINITY)));
+    assert_eq!(
+        [JointAxis::Y, JointAxis::Z].map(|it| general.axis_mode(it)),
+        [AxisMode::LOCKED, AxisMode::FREE]
+    );
+    assert_eq!(general.axis_mode(JointAxis::AngularX).drive, Some(Drive::new(FRAC_PI_2, 5.0)));
+    assert_eq!(general.swing_limits(), Some([FRAC_PI_4, FRAC_PI_2]));
+
+    let wheel = joint("kind = 'wheel'\nup = [1, 0, 0]\ndrive.target = 0.1");
+    let frame = wheel.local_frames().unwrap()[0];
+    assert_at([Vec3::X, Vec3::Y].map(|axis| frame.rotation * axis), [Vec3::Z, Vec3::X]);
+    assert_eq!(wheel.axis_mode(JointAxis::Y).drive, Some(Drive::new(0.1, f32::INFINITY)));
+}
+
+#[test]
+fn a_wrong_axis_or_drive_is_refused_at_its_key() {
+    for (keys, word) in [
+        ("kind = 'wheel'\nup = [0, 0, 2]", "crosses the axis"),
+        ("kind = 'hinge'\ndrive.target = 1", "target_degrees"),
+        ("kind = 'general'\naxes.y.limits_degrees = [0, 1]", "axes.y.limits_degrees"),
+    ] {
+        let error = Scene::from_toml(&format!("{PAIR}{keys}"), &Settings::default()).unwrap_err();
+        assert!(error.to_string().contains(word), "{error}");
+    }
+}
+
+#[test]
+fn every_key_of_a_vehicle_reaches_its_component() {
+    let world = spawn(
+        "dimension = 3
+        [[body]]
+        name = 'it'
+        shape.box.size = [4, 1, 2]
+        centre_of_mass = [0, -1, 0]
+        inertia = [1, 2, 3]
+        [body.vehicle]
+        forward = [0, 0, -1]
+        up = [0, 2, 0]
+        top_speed = 9
+        throttle = -1
+        steering = 0.5
+        brake = 0.25
+        handbrake = 1
+        anti_roll = [{ wheels = [1, 0], stiffness = 7 }]
+        [[body.vehicle.wheels]]
+        position = [1, 2, 3]
+        radius = 0.5
+        travel = 0.2
+        suspension = { stiffness = 3, damping = 4 }
+        inertia = 5
+        friction = 6
+        peak_slip = 0.3
+        max_steering_degrees = 45
+        drive_torque = 7
+        brake_torque = 8
+        handbrake_torque = 9
+        [[body.vehicle.wheels]]
+        position = [0, 0, 0]
+        radius = 1",
+    );
+    let (vehicle, collider): (Vehicle, Collider) =
+        (component(&world, "it"), component(&world, "it"));
+    let wheel = Wheel::new(vec3(1.0, 2.0, 3.0), 0.5)
+        .with_travel(0.2)
+        .with_suspension(Spring::linear(3.0, 4.0))
+        .with_inertia(5.0)
+        .with_friction(6.0)
+        .with_peak_slip(0.3)
+        .with_max_steering(FRAC_PI_4)
+        .with_drive_torque(7.0)
+        .with_brake_torque(8.0)
+        .with_handbrake_torque(9.0);
+    assert_eq!(vehicle.wheels(), [wheel, Wheel::new(Vec3::ZERO, 1.0)]);
+    assert_eq!((vehicle.axes(), vehicle.top_speed()), ([Vec3::NEG_Z, Vec3::Y * 2.0], 9.0));
+    assert_eq!(
+        [vehicle.throttle(), vehicle.steering(), vehicle.brake(), vehicle.handbrake()],
+        [-1.0, 0.5, 0.25, 1.0]
+    );
+    assert_eq!(
+        (vehicle.anti_roll_bars()[0].wheels, vehicle.anti_roll_bars()[0].stiffness),
+        ([1, 0], 7.0)
+    );
+    assert_eq!(
+        (collider.centre_of_mass(), collider.inertia()),
+        (Some(Vec3::NEG_Y), Some(vec3(1.0, 2.0, 3.0)))
+    );
+}

@@ -68,7 +68,7 @@ fn a_dropped_ragdoll_keeps_its_limits_and_goes_to_sleep() {
             assert!(tick < 600, "tilted by {tilt}, it is awake after ten seconds");
         }
         assert!(
-            worst < 0.2 && excess(&game) < 0.1,
+            worst < 0.1 && excess(&game) < 0.01,
             "{worst} on landing, {} at rest",
             excess(&game)
         );
@@ -96,4 +96,43 @@ fn a_ball_joints_spring_brings_it_back_to_rest() {
     game.spawn((Joint::ball(top, body).at(Vec3::ZERO).with_spring(Spring::tuned(2.0, 1.0)),));
     game.ticks(60);
     assert_near(game.get::<Transform>(body).rotation.angle_between(Quat::IDENTITY), 0.0, 0.01);
+}
+
+#[test]
+fn a_ball_joint_swings_no_further_than_its_ellipse() {
+    let (about_y, about_z) = (0.3_f32, 0.9_f32);
+    for degrees in (0..360).step_by(30) {
+        let mut game = Game::new("world.gravity = [0, 0]");
+        let top = game.spawn((RigidBody::new(BodyKind::Static),));
+        let body = game.dynamic(at(1.0, 0.0), cube(0.2));
+        game.spawn((Joint::ball(top, body)
+            .at(Vec3::ZERO)
+            .with_up(Vec3::Y)
+            .with_swing_limits(about_y, about_z),));
+        let (sin, cos) = (degrees as f32).to_radians().sin_cos();
+        game.world.insert_one(body, Velocity::from_linear(xyz(0.0, sin, -cos) * 2.0)).unwrap();
+        let mut furthest = 0.0_f32;
+        for _ in 0..60 {
+            game.ticks(1);
+            let way = game.position(body).normalize();
+            let swing = Vec3::X.cross(way).normalize() * way.angle_between(Vec3::X);
+            furthest = furthest.max((swing.y / about_y).hypot(swing.z / about_z));
+        }
+        assert_near(furthest, 1.0, 0.02);
+    }
+}
+
+#[test]
+fn a_drive_turns_a_ball_joint_to_any_rotation() {
+    for turn in [xyz(0.5, 0.0, 0.0), xyz(0.3, -1.2, 0.7), xyz(-2.0, 0.5, 1.0)] {
+        let mut game = Game::new("");
+        let top = game.spawn((RigidBody::new(BodyKind::Static),));
+        let body = game.dynamic(at(1.0, 0.0), cube(0.5).with_density(8.0));
+        let (mut joint, target) =
+            (Joint::ball(top, body).at(Vec3::ZERO), Quat::from_scaled_axis(turn));
+        joint.set_target_rotation(target, 100.0);
+        game.spawn((joint,));
+        game.ticks(90);
+        assert_near(angle_between(game.get::<Transform>(body).rotation, target), 0.0, 0.005);
+    }
 }

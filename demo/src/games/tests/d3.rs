@@ -5,6 +5,8 @@ use scree_physics::d3::prelude::*;
 
 use super::running::RunningSample;
 use crate::games::casts::{Beams, LAMP, REACH};
+use crate::games::game::Controls;
+use crate::games::ragdoll::{SHOW, WALK};
 
 #[test]
 fn the_crowd_lands_on_the_planet_and_detail_follows_the_camera() {
@@ -72,4 +74,40 @@ fn lines_end_on_what_they_hit_and_push_it_away() {
         }
     }
     assert!(on_pillars > 10, "{on_pillars}");
+}
+
+#[test]
+fn the_car_jumps_the_ramp_into_the_crates_and_stops_when_braked() {
+    let mut play = RunningSample::new::<D3>("car");
+    let crates = play.positions::<D3>("crate");
+    play.schedule.resource_mut::<Controls>().jump = true;
+    let mut highest = 0.0_f32;
+    for _ in 0..340 {
+        play.run(1);
+        highest = highest.max(play.positions::<D3>("car")[0].y);
+    }
+    assert!(highest > 2.0, "{highest}");
+    assert!(
+        play.positions::<D3>("crate")
+            .iter()
+            .zip(crates)
+            .any(|(now, then)| now.distance(then) > 1.0)
+    );
+
+    *play.schedule.resource_mut::<Controls>() = Controls { drop: true, ..Controls::default() };
+    play.run(300);
+    let car = play.named("car")[0];
+    assert!(play.world.get::<&Vehicle>(car).unwrap().speed() < 0.5);
+}
+
+#[test]
+fn the_ragdoll_walks_upright_and_then_falls() {
+    let mut play = RunningSample::new::<D3>("ragdoll");
+    let top = |play: &RunningSample| {
+        play.positions::<D3>("bone").iter().map(|it| it.y).fold(0.0, f32::max)
+    };
+    play.run(WALK as u32 - 5);
+    assert!(top(&play) > 2.7, "{}", top(&play));
+    play.run((SHOW - WALK) as u32);
+    assert!(top(&play) < 1.9, "{}", top(&play));
 }

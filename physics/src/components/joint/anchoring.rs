@@ -1,9 +1,9 @@
 //! Where a joint holds its bodies.
 
-use super::Joint;
+use super::component::Joint;
 use crate::components::Transform;
 use crate::shapes::Dim;
-use crate::solver::{Anchors, JointAxis};
+use crate::solver::{Anchors, Orientation};
 
 impl<D: Dim> Joint<D> {
     /// Anchored at one point of the world, as the bodies stand when it joins.
@@ -17,7 +17,7 @@ impl<D: Dim> Joint<D> {
     /// Anchored at a point of the world for each body, as they stand when it joins.
     #[must_use]
     pub fn between(mut self, first: D::Vector, second: D::Vector) -> Self {
-        self.def.anchors = Anchors::World([first, second]);
+        self.def_mut().anchors = Anchors::World([first, second]);
         self
     }
 
@@ -29,7 +29,7 @@ impl<D: Dim> Joint<D> {
 
     /// Sets [`local_anchors`](Self::local_anchors).
     pub fn set_local_anchors(&mut self, first: D::Vector, second: D::Vector) {
-        self.def.anchors = Anchors::Local([first, second]);
+        self.def_mut().anchors = Anchors::Local([first, second]);
     }
 
     /// With other [`local_anchors`](Self::local_anchors).
@@ -43,7 +43,7 @@ impl<D: Dim> Joint<D> {
     /// when it joins. A hinge in 2D needs none.
     #[must_use]
     pub fn with_axis(mut self, axis: D::Vector) -> Self {
-        self.def.axis = JointAxis::World(axis);
+        self.def_mut().axis = Orientation::World(axis);
         self
     }
 
@@ -53,10 +53,25 @@ impl<D: Dim> Joint<D> {
         Some(self.def.frames()?.map(Transform::of))
     }
 
+    /// Sets [`local_frames`](Self::local_frames). A joint that is in force carries on, and draws its
+    /// bodies to the new frames.
+    pub fn set_local_frames(&mut self, first: Transform<D>, second: Transform<D>) {
+        self.def_mut().axis = Orientation::Local([first.rotation, second.rotation]);
+        self.set_local_anchors(first.position, second.position);
+    }
+
     /// With [`local_frames`](Self::local_frames), so that it is the same however the bodies stand.
     #[must_use]
     pub fn with_local_frames(mut self, first: Transform<D>, second: Transform<D>) -> Self {
-        self.def.axis = JointAxis::Local([first.rotation, second.rotation]);
-        self.with_local_anchors(first.position, second.position)
+        self.set_local_frames(first, second);
+        self
+    }
+
+    /// With the frames' y, given in the world at any length. In 3D it is turned about the axis to
+    /// be as near as it can; in 2D it takes the axis with it.
+    #[must_use]
+    pub fn with_up(mut self, up: D::Vector) -> Self {
+        self.def_mut().up = Some(up);
+        self
     }
 }

@@ -1,9 +1,9 @@
 //! What acts along a joint, and what it bears.
 
-use super::Joint;
+use super::component::Joint;
 use crate::components::property::properties;
 use crate::shapes::Dim;
-use crate::solver::{JointDef, Motor, Spring};
+use crate::solver::{Drive, JointDef, Motor, Spring};
 
 /// Writes the three methods of a property that a joint may lack.
 macro_rules! options {
@@ -15,7 +15,7 @@ macro_rules! options {
 
         #[doc = concat!("Sets or clears [`", stringify!($name), "`](Self::", stringify!($name), ").")]
         pub fn $set(&mut self, $name: impl Into<Option<$type>>) {
-            self.def.$name = $name.into();
+            self.def_mut().$name = $name.into();
         }
 
         #[doc = concat!("With a [`", stringify!($name), "`](Self::", stringify!($name), ").")]
@@ -35,7 +35,7 @@ impl<D: Dim> Joint<D> {
 
     /// Sets or clears [`limits`](Self::limits).
     pub fn set_limits(&mut self, limits: impl Into<Option<[f32; 2]>>) {
-        self.def.limits = limits.into();
+        self.def_mut().limits = limits.into();
     }
 
     /// With [`limits`](Self::limits). Either may be infinite.
@@ -50,6 +50,8 @@ impl<D: Dim> Joint<D> {
         motor, set_motor, with_motor: Motor;
         /// What pulls [`Self::position`] to [`Self::rest`].
         spring, set_spring, with_spring: Spring;
+        /// What takes [`Self::position`] to a target, with limited force.
+        drive, set_drive, with_drive: Drive;
         /// The position that a spring pulls to, or the length of a rod. If there is none, joining
         /// sets it: to the distance between the anchors for a distance joint, otherwise to 0.
         rest, set_rest, with_rest: f32;
@@ -60,7 +62,7 @@ impl<D: Dim> Joint<D> {
     }
 
     fn edit(&mut self, edit: impl Fn(&mut JointDef<D>)) {
-        edit(&mut self.def);
+        edit(self.def_mut());
     }
 
     properties! { def, edit;

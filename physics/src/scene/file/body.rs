@@ -1,13 +1,14 @@
 //! The `[[body]]` table.
 
 use super::builder::{SceneBuilder, collider};
-use super::character::{self, CharacterTable};
+use super::character::CharacterTable;
 use super::material::{
     Factor, Fraction, Mass, MaterialTable, Speed, set_materials, table_with_material,
 };
 use super::placement::{or_zero, transform};
 use super::repeat::RepeatTable;
 use super::shape::{BodyShape, PartsBuilder};
+use super::vehicle::VehicleTable;
 use super::water::WaterTable;
 use crate::bodies::{BodyKind, ColliderDef, Locks, Part};
 use crate::components::{RigidBody, Velocity};
@@ -49,6 +50,10 @@ table_with_material! {
         density: Option<Mass>,
         /// In kilograms, in place of density.
         mass: Option<Mass>,
+        /// In the body's frame, in place of the shape's own.
+        centre_of_mass: Option<Numbers>,
+        /// The moments about the body's axes, in place of the shape's own; one number in 2D.
+        inertia: Option<Numbers>,
         /// How fast the velocity decays, per second.
         linear_damping: Option<Factor>,
         /// How fast the spin decays, per second.
@@ -96,6 +101,7 @@ table_with_material! {
         extra: Option<TableText>,
         water: Option<WaterTable>,
         character: Option<CharacterTable>,
+        vehicle: Option<VehicleTable>,
     }
 }
 
@@ -137,6 +143,11 @@ impl BodyTable {
         if character.is_some() && self.kind() != BodyKind::Kinematic {
             return Err(Mistake::must_be("\"kinematic\" for a character, or left out").at("kind"));
         }
+        let vehicle =
+            self.vehicle.as_ref().map(VehicleTable::build::<D>).transpose().at("vehicle")?;
+        if vehicle.is_some() && self.kind() != BodyKind::Dynamic {
+            return Err(Mistake::says("is for a dynamic body only").at("vehicle"));
+        }
         let collider_def = self.collider_def(scene)?;
         let mut places = Places::One(corner, velocity);
         if let Some(repeat) = &self.repeat {
@@ -149,7 +160,11 @@ impl BodyTable {
         let collider = collider(body.body_def, collider_def, scene.settings())?;
         let name = self.name.as_deref().unwrap_or("body");
         let ids = scene.add(name, self.extra, Template::Body(body, collider), places)?;
-        character.map_or(Ok(()), |character| character::attach(character, ids, scene))
+        if let Some(vehicle) = vehicle {
+            scene.budget().keep(2 * size_of_val(vehicle.wheel_states()))?;
+            scene.attach(vehicle, ids.clone())?;
+        }
+        character.map_or(Ok(()), |character| scene.attach(character, ids))
     }
 
     fn kind(&self) -> BodyKind {
@@ -248,6 +263,10 @@ impl BodyTable {
         set(&mut collider_def.sense_statics, self.sense_statics);
         set(&mut collider_def.sense_sensors, self.sense_sensors);
         set(&mut collider_def.sense_interval, self.sense_interval);
+        let (centre, inertia) = (self.centre_of_mass.as_ref(), self.inertia.as_ref());
+        collider_def.centre_of_mass =
+            centre.map(Numbers::coordinates).transpose().at("centre_of_mass")?;
+        collider_def.inertia = inertia.map(Numbers::coordinates).transpose().at("inertia")?;
         Ok(collider_def)
     }
 }

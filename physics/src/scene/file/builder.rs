@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use hecs::{Entity, World};
+use hecs::{Component, Entity, World};
 
 use super::mesh_files::MeshFiles;
 use crate::bodies::{BodyDef, BodyProperties, ColliderDef};
@@ -188,6 +188,22 @@ impl<'d, D: Dim> SceneBuilder<'d, D> {
         self.budget.keep(size_of_val(&step) + 2 * ARC_BYTES)?;
         push_lean(&mut self.scene.deferred, Arc::new(step));
         Ok(())
+    }
+
+    /// Gives a component to each of these bodies, unless a hook has given it one.
+    pub fn attach<T: Component + Clone>(
+        &mut self,
+        component: T,
+        ids: Range<usize>,
+    ) -> Result<(), Mistake> {
+        self.defer(move |world, spawned| {
+            for &entity in spawned[ids.clone()].iter().flatten() {
+                if !world.satisfies::<&T>(entity) {
+                    // Cannot fail: the entity has just been spawned.
+                    let _ = world.insert_one(entity, component.clone());
+                }
+            }
+        })
     }
 
     pub fn finish(self) -> Scene<D> {

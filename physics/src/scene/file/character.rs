@@ -1,8 +1,5 @@
 //! The `character` table of a body.
 
-use std::ops::Range;
-
-use super::builder::SceneBuilder;
 use super::material::Mass;
 use super::placement::or_zero;
 use crate::components::Character;
@@ -40,22 +37,6 @@ table! {
         /// How fast it loses its momentum on the ground.
         braking: Option<Braking>,
     }
-}
-
-/// Gives the component to each of these bodies, unless a hook has given it one.
-pub(super) fn attach<D: Dim>(
-    character: Character<D>,
-    ids: Range<usize>,
-    scene: &mut SceneBuilder<D>,
-) -> Result<(), Mistake> {
-    scene.defer(move |world, spawned| {
-        for &entity in spawned[ids.clone()].iter().flatten() {
-            if !world.satisfies::<&Character<D>>(entity) {
-                // Cannot fail: the entity has just been spawned.
-                let _ = world.insert_one(entity, character.clone());
-            }
-        }
-    })
 }
 
 impl CharacterTable {

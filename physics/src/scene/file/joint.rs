@@ -1,20 +1,22 @@
 //! The `[[joint]]` table.
 
+use std::sync::Arc;
+
 use hecs::{Entity, World};
 
+use super::actuators::{
+    AxesTable, DriveTable, MotorTable, Signed, SpringTable, Strength, range, refuse,
+};
 use super::builder::SceneBuilder;
 use super::pairing::BodyPairs;
 use crate::components::{Joint, Transform};
 use crate::config::{At, Mistake, Numbers, TableText, bounded, set, table};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
-use crate::solver::{Anchors, JointAxis, JointDef, JointKind, Motor, Spring};
+use crate::solver::{Anchors, JointDef, JointKind, Orientation};
 
 bounded! {
-    Signed(real f32) = -1e6, 1e6, "a number from -1000000 to 1000000";
-    Unsigned(real f32) = 0.0, 1e6, "a number from 0 to 1000000";
     Swing(real f32) = 0.0, 180.0, "a number of degrees from 0 to 180";
-    Strength(real f32) = 0.0, 1e18, "a number from 0 to 1e18";
 }
 
 table! {
@@ -36,18 +38,24 @@ table! {
         second_anchor: Option<Numbers>,
         /// In the world: what a hinge turns about, a slider moves along, or a ball twists about.
         axis: Option<Numbers>,
+        /// In the world: the joint's y, along which a wheel rides.
+        up: Option<Numbers>,
         /// The least and the most travel of a slider, or length of a distance joint.
         limits: Option<[Signed; 2]>,
         /// The least and the most angle of a hinge, or twist of a ball.
         limits_degrees: Option<[Signed; 2]>,
         /// How far a ball joint's axis may swing.
         swing_limit_degrees: Option<Swing>,
+        /// In place of that, an ellipse: how far it may swing about its up, and towards it.
+        swing_limits_degrees: Option<[Swing; 2]>,
         /// The length of a rod, or the length or travel that a spring pulls to.
         rest: Option<Signed>,
         /// The angle that a spring pulls to.
         rest_degrees: Option<Signed>,
         motor: Option<MotorTable>,
         spring: Option<SpringTable>,
+        drive: Option<DriveTable>,
+        axes: Option<AxesTable>,
         /// The force beyond which the joint breaks.
         break_force: Option<Strength>,
         /// The torque beyond which the joint breaks.
@@ -68,26 +76,8 @@ table! {
         Hinge,
         Slider,
         Ball,
-    }
-
-    /// Drives the joint at a speed.
-    struct MotorTable {
-        /// In world units or radians a second. At 0, the motor is dry friction.
-        speed: Option<Signed>,
-        /// The most force that it gives: a torque, if the joint turns.
-        max_force: Option<Strength>,
-    }
-
-    /// Pulls the joint to its rest. Give a frequency or a stiffness.
-    struct SpringTable {
-        /// Swings a second, whatever the bodies weigh.
-        frequency: Option<Unsigned>,
-        /// With a frequency: 0 swings on, and 1 just does not overshoot.
-        damping_ratio: Option<Unsigned>,
-        /// The force for each unit of length, or the torque for each radian.
-        stiffness: Option<Strength>,
-        /// With a stiffness: the force for each unit of speed.
-        damping: Option<Strength>,
+        Wheel,
+        General,
     }
 }
 
@@ -101,7 +91,7 @@ impl JointTable {
             point::<D>(&self.second_anchor, limit).at("second_anchor")?,
         ];
         let pairing = self.pairing(scene)?;
-        scene.budget().keep(pairing.bytes())?;
+        scene.budget().keep(pairing.bytes() + size_of_val(&joint_def.axes[..]))?;
         let midway = self.bodies.is_none();
         let name = self.name.as_deref().unwrap_or("joint");
         let ids = scene.add_joints(name, self.extra, pairing.lattice_count())?;
@@ -112,7 +102,7 @@ impl JointTable {
                     [id, first, second].map(|id| spawned[id])
                     && !world.satisfies::<&Joint<D>>(entity)
                 {
-                    let joint_def = JointDef { ends: [first, second], ..joint_def };
+                    let joint_def = JointDef { ends: [first, second], ..joint_def.clone() };
                     // Cannot fail: the entity has just been spawned.
                     let _ = world.insert_one(entity, placed(world, joint_def, anchors, midway));
                 }
@@ -141,15 +131,26 @@ impl JointTable {
             JointKindName::Distance => JointKind::Distance,
             JointKindName::Hinge => JointKind::Hinge,
             JointKindName::Slider => JointKind::Slider,
+            JointKindName::Wheel => JointKind::Wheel,
+            JointKindName::General => JointKind::General,
             JointKindName::Ball if D::AXES == 3 => JointKind::Ball,
             JointKindName::Ball => return Err(Mistake::must_be("\"hinge\" in 2D").at("kind")),
         };
-        self.check_keys()?;
+        self.check_keys::<D>(kind)?;
         let mut joint = JointDef::new(kind, [Entity::DANGLING; 2]);
         if let Some(axis) = &self.axis {
             let axis = axis.coordinates::<D::Vector>().at("axis")?.direction();
             let axis = axis.ok_or_else(|| Mistake::must_be("a direction, not zero").at("axis"))?;
-            joint.axis = JointAxis::World(axis);
+            joint.axis = Orientation::World(axis);
+        }
+        if let Some(up) = &self.up {
+            let up = up.coordinates::<D::Vector>().at("up")?.direction();
+            joint.up = Some(up.ok_or_else(|| Mistake::must_be("a direction, not zero").at("up"))?);
+        } else if kind == JointKind::Wheel {
+            joint.up = Some(D::Vector::unit(1));
+        }
+        if joint.check_frames(0.0).is_err() {
+            return Err(Mistake::must_be("a direction that crosses the axis").at("up"));
         }
         let least = if kind.is_distance() { 0.0 } else { f32::NEG_INFINITY };
         let lengths = range(self.limits, least).at("limits")?;
@@ -159,7 +160,11 @@ impl JointTable {
             return Err(Mistake::must_be("0 or more, as it is a length").at("rest"));
         }
         joint.rest = self.rest.map(f32::from).or(self.rest_degrees.map(|it| it.0.to_radians()));
-        joint.swing_limit = self.swing_limit_degrees.map(|it| it.0.to_radians());
+        let swings = self.swing_limits_degrees.or(self.swing_limit_degrees.map(|it| [it; 2]));
+        joint.swing_limits = swings.map(|both| both.map(|it| it.0.to_radians()));
+        let drive = self.drive.as_ref().map(|it| it.build(kind.is_angular() == Some(true), least));
+        joint.drive = drive.transpose().at("drive")?;
+        set(&mut joint.axes, self.axes.as_ref().map(AxesTable::build::<D>).transpose().at("axes")?);
         joint.motor = self.motor.as_ref().map(MotorTable::build);
         joint.spring = self.spring.as_ref().map(SpringTable::build).transpose().at("spring")?;
         set(&mut joint.break_force, self.break_force);
@@ -170,68 +175,35 @@ impl JointTable {
     }
 
     /// Refuses the keys that this kind of joint would ignore.
-    fn check_keys(&self) -> Result<(), Mistake> {
+    fn check_keys<D: Dim>(&self, kind: JointKind) -> Result<(), Mistake> {
         let lengths = [("limits", self.limits.is_some()), ("rest", self.rest.is_some())];
         let angles = [
             ("limits_degrees", self.limits_degrees.is_some()),
             ("rest_degrees", self.rest_degrees.is_some()),
         ];
-        let drives = [("motor", self.motor.is_some()), ("spring", self.spring.is_some())];
-        if !matches!(self.kind, JointKindName::Ball) {
-            let swing = [("swing_limit_degrees", self.swing_limit_degrees.is_some())];
-            refuse(swing, "is for a ball joint only")?;
+        let drives = [
+            ("motor", self.motor.is_some()),
+            ("spring", self.spring.is_some()),
+            ("drive", self.drive.is_some()),
+        ];
+        let swings = [
+            ("swing_limit_degrees", self.swing_limit_degrees.is_some()),
+            ("swing_limits_degrees", self.swing_limits_degrees.is_some()),
+        ];
+        if !kind.swings() || D::AXES == 2 {
+            refuse(swings, "is for a ball joint only, or a general one in 3D")?;
+        } else if swings[0].1 {
+            refuse([swings[1]], "is given with swing_limit_degrees; give only one")?;
         }
-        match self.kind {
-            JointKindName::Fixed => {
-                refuse([lengths, angles, drives].concat(), "is not for a fixed joint")
-            }
-            JointKindName::Distance | JointKindName::Slider => {
+        match kind.is_angular() {
+            None => refuse([&lengths[..], &angles, &drives].concat(), "is not for a fixed joint"),
+            Some(false) => {
                 refuse(angles, "is for a hinge or a ball; this joint takes limits and rest")
             }
-            JointKindName::Hinge | JointKindName::Ball => {
+            Some(true) => {
                 refuse(lengths, "is a length; this joint takes limits_degrees and rest_degrees")
             }
         }
-    }
-}
-
-impl MotorTable {
-    fn build(&self) -> Motor {
-        let mut motor = Motor::new(0.0, f32::INFINITY);
-        set(&mut motor.speed, self.speed);
-        set(&mut motor.max_force, self.max_force);
-        motor
-    }
-}
-
-impl SpringTable {
-    fn build(&self) -> Result<Spring, Mistake> {
-        match *self {
-            Self { frequency: Some(frequency), damping_ratio, stiffness: None, damping: None } => {
-                Ok(Spring::tuned(frequency.0, damping_ratio.map_or(0.0, f32::from)))
-            }
-            Self { stiffness: Some(stiffness), damping, frequency: None, damping_ratio: None } => {
-                Ok(Spring::linear(stiffness.0, damping.map_or(0.0, f32::from)))
-            }
-            _ => Err(Mistake::says(
-                "needs either a frequency, which may have a damping_ratio, \
-                 or a stiffness, which may have a damping",
-            )),
-        }
-    }
-}
-
-/// Refuses the first of some keys that is given.
-fn refuse(keys: impl IntoIterator<Item = (&'static str, bool)>, why: &str) -> Result<(), Mistake> {
-    let given = keys.into_iter().find(|&(_, given)| given);
-    given.map_or(Ok(()), |(key, _)| Err(Mistake::says(why).at(key)))
-}
-
-fn range(written: Option<[Signed; 2]>, least: f32) -> Result<Option<[f32; 2]>, Mistake> {
-    match written.map(|both| both.map(f32::from)) {
-        Some([low, high]) if low > high => Err(Mistake::must_be("two numbers, the lower first")),
-        Some([low, _]) if low < least => Err(Mistake::must_be("two lengths, 0 or more")),
-        range => Ok(range),
     }
 }
 
@@ -262,5 +234,5 @@ fn placed<D: Dim>(
         [anchor, second_anchor.unwrap_or(anchor)]
     });
     joint_def.place(origins);
-    Joint { def: joint_def, reaction: Default::default() }
+    Joint { def: Arc::new(joint_def), reaction: Default::default() }
 }

@@ -7,6 +7,7 @@
 //! After a mistake, a table is built again without the wrong key, to find its other mistakes. So a
 //! `build` checks everything before it adds to the scene.
 
+mod actuators;
 mod body;
 mod builder;
 mod camera;
@@ -25,6 +26,7 @@ mod shape;
 mod shape_memory;
 mod size;
 mod surface;
+mod vehicle;
 mod water;
 
 #[cfg(feature = "schema")]

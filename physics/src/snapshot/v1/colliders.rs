@@ -13,7 +13,7 @@ const MOST_SKIPPED: usize = 1 << 22;
 fields!(Form<D> => ColliderDef<D> {
     parts, enabled, boundary, report_contacts, filter_contacts, sense_statics, sense_sensors,
     sense_interval, ignored,
-} new { water: None, impact_speed: None });
+} new { water: None, impact_speed: None, centre_of_mass: None, inertia: None });
 fields!(Part<D> => Part<D> {
     shape, offset, density, friction, restitution, rolling_resistance, surface_velocity, layer,
     sensor, one_way,

@@ -8,7 +8,7 @@ mod characters;
 mod colliders;
 mod contacts;
 mod convert;
-mod joint_serde;
+
 mod joints;
 mod types;
 

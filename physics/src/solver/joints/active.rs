@@ -1,21 +1,30 @@
 //! Which joints a pass solves, and in which block.
 
-use super::{JointKind, Joints};
+use super::set::Joints;
+use super::solver_data::Layout;
 use crate::bodies::Geometry;
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
 
-/// A joint, and the solver indices that it moves: one twice, if the other end cannot be moved.
-pub type ActiveJoint = (u32, [u32; 2]);
+#[derive(Clone, Copy, Debug)]
+pub struct ActiveJoint {
+    /// The root of its mechanism, if that is solved directly.
+    pub root: Option<u32>,
+    pub layout: Layout,
+    /// Its place among all joints.
+    pub joint: u32,
+    /// The solver bodies that it moves: one twice, if the other end cannot be moved.
+    pub indices: [u32; 2],
+}
 
 #[derive(Debug, Default)]
 pub struct ActiveJoints {
     /// The joints that have a body to move.
-    joints: Vec<(u32, JointKind)>,
+    joints: Vec<(u32, Layout, Option<u32>)>,
     /// For each of them, those bodies.
     bodies: Vec<[u32; 2]>,
-    /// By block, then by kind.
-    blocks: Vec<[Vec<ActiveJoint>; JointKind::ALL.len()]>,
+    /// By block, sorted by root and layout.
+    blocks: Vec<Vec<ActiveJoint>>,
 }
 
 impl ActiveJoints {
@@ -28,23 +37,19 @@ impl ActiveJoints {
     ) {
         self.joints.clear();
         self.bodies.clear();
-        for (index, sim) in (0..).zip(&joints.sims).filter(|(_, sim)| !sim.broken) {
-            let [a, b] = sim.bodies;
-            self.bodies.push(
-                match sim.bodies.map(|body| geometry.is_awake_dynamic(body) && wanted(body)) {
-                    [true, true] => [a, b],
-                    [true, false] => [a, a],
-                    [false, true] => [b, b],
-                    [false, false] => continue,
-                },
-            );
-            self.joints.push((index, sim.def.kind));
+        for (index, sim) in joints.sims.iter().enumerate() {
+            if let Some(bodies) = sim.moved(|body| geometry.is_awake_dynamic(body) && wanted(body))
+            {
+                let root = joints.direct(index).map(|mechanism| mechanism.root);
+                self.bodies.push(bodies);
+                self.joints.push((index as u32, sim.data.layout, root));
+            }
         }
     }
 
     /// The place of each among all joints.
     pub fn joints(&self) -> impl Iterator<Item = usize> {
-        self.joints.iter().map(|&(joint, _)| joint as usize)
+        self.joints.iter().map(|&(joint, ..)| joint as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -56,25 +61,25 @@ impl ActiveJoints {
         self.bodies.as_flattened()
     }
 
-    /// Gives each joint to the first block that has one of its bodies.
+    /// Gives each joint to the first block that has one of its bodies, or to that of its root.
     pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize) {
-        self.blocks.iter_mut().flatten().for_each(Vec::clear);
+        self.blocks.iter_mut().for_each(Vec::clear);
         if !self.joints.is_empty() {
-            self.blocks.resize_with(blocks.max(self.blocks.len()), Default::default);
+            self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         }
-        for (&(joint, kind), bodies) in self.joints.iter().zip(&self.bodies) {
+        for (&(joint, layout, root), bodies) in self.joints.iter().zip(&self.bodies) {
             let indices = bodies.map(|body| solver_bodies.index_of(body));
-            let block = solver_bodies.block_of(indices[0].min(indices[1]), blocks);
-            self.blocks[block][kind as usize].push((joint, indices));
+            let first = root.map_or(indices[0].min(indices[1]), |it| solver_bodies.index_of(it));
+            let block = solver_bodies.block_of(first, blocks);
+            self.blocks[block].push(ActiveJoint { root, layout, joint, indices });
+        }
+        for block in &mut self.blocks {
+            block.sort_unstable_by_key(|it| (it.root, it.layout, it.joint));
         }
     }
 
-    /// The joints of one block, kind by kind.
-    pub(super) fn of_block(
-        &self,
-        block: usize,
-    ) -> impl Iterator<Item = (JointKind, &[ActiveJoint])> {
-        let lists = self.blocks.get(block).into_iter().flatten();
-        JointKind::ALL.into_iter().zip(lists.map(Vec::as_slice))
+    /// The joints of one block: those that are swept, and then each direct mechanism's.
+    pub(super) fn of_block(&self, block: usize) -> impl Iterator<Item = &[ActiveJoint]> {
+        self.blocks.get(block).into_iter().flat_map(|block| block.chunk_by(|a, b| a.root == b.root))
     }
 }

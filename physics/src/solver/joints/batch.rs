@@ -1,238 +1,337 @@
-//! Eight joints of one kind.
+//! Eight joints of any one layout.
 //!
 //! A joint's rows turn with its bodies, so its impulses cannot be kept along them from sweep to
 //! sweep. Instead a batch remembers what it last did to the velocities. Each push takes that back
 //! and solves afresh, which mends the warm start that was made along the old rows.
 
-use super::constraint_row::{BodyPair, ConstraintRow, MassTerms};
-use super::drive::{AxisDrive, hold};
-use super::frames::WorldFrames;
-use super::kind::LinearLock;
-use super::{JointKind, JointReaction, Joints, WarmStart};
-use crate::math::{F32x8, LANES, Lanes, Turns, Wide, WideCoordinates, outlined};
+use super::constraint_row::ConstraintRow;
+use super::coordinate::{ANGULAR, CONE, COUNT, DISTANCE, LINEAR, SWING, TWIST, bit, is_angle};
+use super::drive::AxisDrive;
+use super::ends::{BodyPair, Ends, Spatial, WorldFrames, load};
+use super::frames::{Reference, Swing};
+use super::lock::{DIRECT_REFINEMENT, abs, max_speed, pushed_speed, sag, slack_share};
+use super::set::Joints;
+use super::sim::JointSim;
+use super::solver_data::Layout;
+use crate::math::{Coordinates, F32x8, LANES, Lanes, WideCoordinates, max, outlined, set_bits};
 use crate::shapes::Dim;
-use crate::solver::phases::{BodyAccess, SolverIndices};
-use crate::solver::stage::SolverStage;
+use crate::solver::phases::BodyAccess;
 use crate::solver::stage::SubStep;
 
-/// The most error that a joint mends at once, in metres or radians. An end that is teleported far
-/// away draws the other after it at a bounded speed.
-const MAX_CORRECTION: f32 = 0.25;
-
-/// A linear and an angular value.
-pub(super) type Spatial<D, L> =
-    (<D as crate::math::Space>::WideVector<L>, <D as crate::math::Space>::WideAngular<L>);
-
-pub(super) struct Batch<D: Dim> {
-    pub kind: JointKind,
-    pub indices: [SolverIndices; 2],
-    /// Where the batch's rows, and its drives, start in [`JointRows`].
-    pub first_row: usize,
-    pub first_drive: usize,
-    pub drives: usize,
-    /// Whether a kinematic body moves an end.
-    pub has_kinematic: bool,
-    pub masses: MassTerms<D>,
-    /// What the batch has added to each body's velocity in this sub-step.
-    pub applied: [Spatial<D, F32x8>; 2],
-    /// The impulse on the second body, about its anchor: of the last sub-step, and of them all.
-    pub impulse: Spatial<D, F32x8>,
-    pub total: Spatial<D, F32x8>,
-    /// The joints at the start of the pass, and from the first centre of mass to the second.
-    pub start: WorldFrames<D, F32x8>,
-    pub apart: D::WideVector<F32x8>,
-    pub position: F32x8,
-    /// The velocity of each end that the solver does not move; otherwise zero.
-    pub kinematic: [Spatial<D, F32x8>; 2],
+/// The rows of all batches, which differ in length. Each has its locked rows, then its driven ones.
+pub struct RowStore<D: Dim> {
+    pub rows: Vec<ConstraintRow<D>>,
+    pub drives: Vec<AxisDrive>,
 }
 
-/// The joints of one block. Batches differ in length, so their parts are kept in lists.
-pub struct JointRows<D: Dim> {
-    /// The joints of each batch.
-    pub(super) lanes: Vec<[u32; LANES]>,
-    pub(super) batches: Vec<Batch<D>>,
-    /// For each batch: the locked rows, then the driven ones.
-    pub(super) rows: Vec<ConstraintRow<D>>,
-    pub(super) drives: Vec<AxisDrive>,
-    /// The batches of one kind, while they are made.
-    pub(super) arranged: Vec<[u32; LANES]>,
-}
-
-impl<D: Dim> Default for JointRows<D> {
+impl<D: Dim> Default for RowStore<D> {
     fn default() -> Self {
-        Self {
-            lanes: Vec::new(),
-            batches: Vec::new(),
-            rows: Vec::new(),
-            drives: Vec::new(),
-            arranged: Vec::new(),
-        }
+        Self { rows: Vec::new(), drives: Vec::new() }
     }
 }
 
-impl<D: Dim> JointRows<D> {
+impl<D: Dim> RowStore<D> {
     pub fn clear(&mut self) {
-        self.lanes.clear();
-        self.batches.clear();
         self.rows.clear();
         self.drives.clear();
     }
+}
 
-    #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
-        if matches!(stage, SolverStage::Restitution { .. }) {
-            return;
-        }
-        // Joints relax twice: along the old rows, then along the new. With one round, locks this
-        // stiff would make a long chain bounce ever higher.
-        let rounds = if matches!(stage, SolverStage::Relax { .. }) { 2 } else { 1 };
-        for round in 0..rounds {
-            for batch in &mut self.batches {
-                let rows =
-                    &mut self.rows[batch.first_row..][..batch.kind.locks::<D>() + batch.drives];
-                let drives = &mut self.drives[batch.first_drive..][..batch.drives];
-                match stage {
-                    SolverStage::Push { .. } => {
-                        outlined!(L, batch.solve::<L, false>(rows, drives, states, step))
-                    }
-                    SolverStage::Relax { elapsed } => {
-                        let mut frames = None;
-                        if round > 0 {
-                            let laid =
-                                frames.insert(outlined!(L, batch.frames::<L>(states, elapsed)));
-                            batch.linearize(laid, rows, step);
-                        }
-                        outlined!(L, batch.solve::<L, true>(rows, drives, states, step));
-                        if let Some(frames) = &frames {
-                            outlined!(L, batch.accumulate(frames, rows, step.is_ending));
-                        }
-                    }
-                    _ => outlined!(L, batch.warm_start::<L>(states)),
-                }
-            }
-        }
-    }
-
-    /// Hands each joint its reaction, and the loads that the next pass starts from.
-    #[inline(always)]
-    pub fn record<L: Lanes>(&self, _: L, joints: &mut Joints<D>, step: &SubStep) {
-        let (zero, rate) = (L::splat(0.0), L::splat(1.0 / step.seconds));
-        for (batch, lanes) in self.batches.iter().zip(&self.lanes) {
-            let mut driven = [zero; 4];
-            let rows = &self.rows[batch.first_row + batch.kind.locks::<D>()..][..batch.drives];
-            for (force, row) in driven.iter_mut().zip(rows) {
-                *force = L::load(row.impulse) * rate;
-            }
-            let (last, total) = (load::<D, L>(&batch.impulse), load::<D, L>(&batch.total));
-            let loads = [
-                L::to_quads((last.0 * rate).pack(zero)),
-                L::to_quads((last.1 * rate).pack(zero)),
-                L::to_quads(driven),
-            ];
-            let forces = L::to_quads((total.0 * L::splat(1.0 / step.pass)).pack(zero));
-            let torques = L::to_quads((total.1 * L::splat(1.0 / step.pass)).pack(zero));
-            for (lane, &joint) in lanes.iter().enumerate() {
-                let Some(sim) = joints.sims.get_mut(joint as usize) else { break };
-                let (force, torque) = (forces[lane].get(), torques[lane].get());
-                let reaction = JointReaction { force, torque, position: batch.position.0[lane] };
-                sim.record(
-                    reaction,
-                    WarmStart {
-                        force: loads[0][lane],
-                        torque: loads[1][lane],
-                        drives: loads[2][lane],
-                    },
-                );
-            }
-        }
-    }
+pub struct Batch<D: Dim> {
+    pub ends: Ends<D>,
+    pub layout: Layout,
+    /// Whether a direct system solves it. Its rows are then not made orthogonal.
+    is_direct: bool,
+    first_row: usize,
+    first_drive: usize,
+    lock_positions: [F32x8; COUNT],
+    reference: Reference,
+    /// What the batch has added to each body's velocity in this sub-step.
+    applied: [Spatial<D, F32x8>; 2],
+    /// The impulse on the second body, about its anchor: of the last sub-step, and of them all.
+    pub impulse: Spatial<D, F32x8>,
+    total: Spatial<D, F32x8>,
+    /// From each centre of mass to where the force acts.
+    pub arms: [D::WideVector<F32x8>; 2],
+    /// From the first anchor to the second.
+    pub gap: D::WideVector<F32x8>,
+    position: F32x8,
+    /// The two errors and the refinement of the last pass.
+    last: [F32x8; 3],
 }
 
 impl<D: Dim> Batch<D> {
+    #[inline(always)]
+    pub fn new<L: Lanes>(
+        ends: Ends<D>,
+        sims: &[&JointSim<D>; LANES],
+        is_direct: bool,
+        store: &mut RowStore<D>,
+        step: &SubStep,
+    ) -> Self {
+        let (layout, seconds) = (sims[0].data.layout, L::splat(step.seconds));
+        let (first_row, first_drive) = (store.rows.len(), store.drives.len());
+        store.rows.resize(first_row + layout.locks() + layout.drives(), ConstraintRow::blank());
+        for (nth, coordinate) in set_bits(layout.driven).enumerate() {
+            let force = L::load(F32x8(sims.map(|sim| sim.warm_start.drives[nth])));
+            store.rows[first_row + layout.locks() + nth].impulse = (force * seconds).store();
+            let mut valence = L::splat(1.0);
+            for side in 0..2 {
+                let moves = L::splat(0.0).lt(L::load(ends.inertia_traces[side])
+                    + L::load(ends.inverse_masses[side].inverse_mass.axis(0)));
+                let own = L::load(F32x8(sims.map(|sim| sim.valences[side] as f32)));
+                valence = L::select(moves, valence.max(own), valence);
+            }
+            let left = L::load(F32x8(sims.map(|sim| sim.data.seconds_to_targets)));
+            let data = sims.map(|sim| &sim.data.drives[nth]);
+            store.drives.push(AxisDrive::new(
+                data,
+                left,
+                valence,
+                max_speed(is_angle(coordinate), step),
+            ));
+        }
+        let mut lock_positions = [F32x8::ZERO; COUNT];
+        for coordinate in set_bits(layout.locked) {
+            lock_positions[coordinate] = F32x8(sims.map(|sim| sim.data.lock_positions[coordinate]));
+        }
+        let force = D::WideVector::<L>::from_axes(&L::gather(|lane| sims[lane].warm_start.force));
+        let torque =
+            D::WideAngular::<L>::from_axes(&L::gather(|lane| sims[lane].warm_start.torque));
+        let nothing = (WideCoordinates::zero(), WideCoordinates::zero());
+        Self {
+            ends,
+            layout,
+            is_direct,
+            first_row,
+            first_drive,
+            lock_positions,
+            reference: Reference {
+                twist: F32x8(sims.map(JointSim::last_twist)),
+                cone: [0, 1].map(|axis| F32x8(sims.map(|sim| sim.data.cone[axis]))),
+            },
+            applied: [nothing; 2],
+            impulse: ((force * seconds).store(), (torque * seconds).store()),
+            total: nothing,
+            arms: [WideCoordinates::zero(); 2],
+            gap: WideCoordinates::zero(),
+            position: F32x8::ZERO,
+            last: [
+                F32x8(sims.map(|sim| sim.warm_start.errors[0])),
+                F32x8(sims.map(|sim| sim.warm_start.errors[1])),
+                F32x8(sims.map(|sim| sim.warm_start.refinement)),
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub fn rows<'a>(&self, store: &'a RowStore<D>) -> &'a [ConstraintRow<D>] {
+        &store.rows[self.first_row..][..self.layout.locks() + self.layout.drives()]
+    }
+
+    #[inline(always)]
+    pub fn parts<'a>(
+        &self,
+        store: &'a mut RowStore<D>,
+    ) -> (&'a mut [ConstraintRow<D>], &'a mut [AxisDrive]) {
+        let (locks, drives) = (self.layout.locks(), self.layout.drives());
+        (
+            &mut store.rows[self.first_row..][..locks + drives],
+            &mut store.drives[self.first_drive..][..drives],
+        )
+    }
+
     /// Applies the impulse that the last pass ended with, at the anchors as they now stand.
     #[inline(always)]
-    fn warm_start<L: Lanes>(&mut self, states: &mut BodyAccess) {
-        let (linear_impulse, twist) = load::<D, L>(&self.impulse);
-        let mut bodies = BodyPair::<D, L>::velocities(states, &self.indices);
-        for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
-            let mut arm = D::WideVector::<L>::load(&self.start.arms[side]);
-            if side == 0 && self.kind.layout().linear == LinearLock::Line {
-                arm = arm + WideCoordinates::load(&self.start.gap);
-            }
-            let inverse_mass_of = self.masses.inverse_masses[side].cast::<L>();
-            let linear = linear_impulse.times(inverse_mass_of.inverse_mass) * L::splat(sign);
-            let angular = inverse_mass_of.turn(D::wide_cross::<L>(arm, linear_impulse) + twist)
-                * L::splat(sign);
-            bodies.linear[side] = bodies.linear[side] + linear;
-            bodies.angular[side] = bodies.angular[side] + angular;
-            self.applied[side] = (linear.store(), angular.store());
-        }
-        bodies.write(states, &self.indices);
-    }
-
-    /// The joints after `elapsed` seconds of the pass.
-    #[inline(always)]
-    fn frames<L: Lanes>(&self, states: &BodyAccess, elapsed: f32) -> WorldFrames<D, L> {
-        let mut moves = BodyPair::<D, L>::moves(states, &self.indices);
-        let mut arms = [WideCoordinates::zero(); 2];
-        let mut frames = [Wide([L::splat(0.0); 4]); 2];
-        for side in 0..2 {
-            if self.has_kinematic {
-                let (linear, angular) = load::<D, L>(&self.kinematic[side]);
-                moves.linear[side] = moves.linear[side] + linear * L::splat(elapsed);
-                moves.angular[side] = moves.angular[side] + angular * L::splat(elapsed);
-            }
-            let turn = D::wide_rotation::<L>(moves.angular[side]);
-            arms[side] = D::wide_rotate(turn, WideCoordinates::load(&self.start.arms[side]));
-            frames[side] = D::wide_compose(turn, cast(self.start.frames[side]));
-        }
-        let gap = (D::WideVector::<L>::load(&self.apart) + (arms[1] - arms[0])) + moves.relative();
-        WorldFrames { arms, gap, frames }
-    }
-
-    #[inline(always)]
-    pub fn linearize<L: Lanes>(
+    pub fn warm_start<L: Lanes>(
         &mut self,
-        frames: &WorldFrames<D, L>,
-        rows: &mut [ConstraintRow<D>],
-        step: &SubStep,
-    ) {
-        let locks = self.kind.locks::<D>();
-        let (locked, driven) = rows.split_at_mut(locks);
-        outlined!(L, frames.lock(self.kind, L::splat(MAX_CORRECTION * step.metre), locked));
-        if let [travel, rest @ ..] = driven {
-            outlined!(L, frames.travel(self.kind, L::load(self.position), travel));
-            self.position = travel.position;
-            if let [swing, tilts @ ..] = rest {
-                outlined!(L, frames.sway(swing, tilts));
-            }
-        }
-        for nth in 0..rows.len() {
-            let (before, rest) = rows.split_at_mut(nth);
-            outlined!(L, rest[0].reduce::<L>(&before[..nth.min(locks)], nth < locks, &self.masses));
-        }
-        if self.has_kinematic {
-            let mut kinematic = BodyPair::<D, L>::still();
-            for side in 0..2 {
-                (kinematic.linear[side], kinematic.angular[side]) =
-                    load::<D, L>(&self.kinematic[side]);
-            }
-            for row in rows {
-                row.kinematic_speed = row.speed(&kinematic).store();
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn solve<L: Lanes, const RELAXING: bool>(
-        &mut self,
-        rows: &mut [ConstraintRow<D>],
-        drives: &mut [AxisDrive],
+        store: &mut RowStore<D>,
         states: &mut BodyAccess,
         step: &SubStep,
     ) {
-        let zero = L::splat(0.0);
-        let mut bodies = BodyPair::<D, L>::velocities(states, &self.indices);
+        let (frames, (linear, angular)) = (self.ends.start::<L>(), load::<D, L>(&self.impulse));
+        let arms = if self.layout.is_pinned { frames.arms } else { frames.rail() };
+        self.linearize(&frames, store, false, step);
+        if self.refinement(step) > 1.0 {
+            self.slacken::<L>(store, step);
+        }
+        // Its lanes may share a body, so its system does the rest.
+        if self.is_direct {
+            return;
+        }
+        let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
+        for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
+            let masses = self.ends.inverse_masses[side].cast::<L>();
+            let velocity = linear.times(masses.inverse_mass) * L::splat(sign);
+            let spin =
+                masses.turn(D::wide_cross::<L>(arms[side], linear) + angular) * L::splat(sign);
+            bodies.linear[side] = bodies.linear[side] + velocity;
+            bodies.angular[side] = bodies.angular[side] + spin;
+            self.applied[side] = (velocity.store(), spin.store());
+        }
+        bodies.write(states, &self.ends.indices);
+    }
+
+    #[inline(always)]
+    fn refinement(&self, step: &SubStep) -> f32 {
+        if self.is_direct { DIRECT_REFINEMENT } else { step.refinement }
+    }
+
+    /// The most that a lock or a limit is out: a length, and an angle.
+    #[inline(always)]
+    fn errors<L: Lanes>(&self, store: &RowStore<D>) -> [L; 2] {
+        let (locked, driven) = self.rows(store).split_at(self.layout.locks());
+        let mut errors = [L::splat(0.0); 2];
+        for (nth, row) in locked.iter().enumerate() {
+            let most = &mut errors[usize::from(self.lock_is_angle(nth))];
+            *most = most.max(abs(L::load(row.position) - L::load(row.slack)));
+        }
+        let drives = &store.drives[self.first_drive..];
+        for ((coordinate, row), drive) in set_bits(self.layout.driven).zip(driven).zip(drives) {
+            let most = &mut errors[usize::from(is_angle(coordinate))];
+            *most = most.max(drive.excess(L::load(row.position)));
+        }
+        errors
+    }
+
+    #[inline(always)]
+    fn slacken<L: Lanes>(&self, store: &mut RowStore<D>, step: &SubStep) {
+        let (mut shares, [length, angle, refinement]) = (self.errors::<L>(store), self.last);
+        for (share, last) in shares.iter_mut().zip([length, angle]) {
+            *share = slack_share(
+                *share,
+                L::load(last),
+                L::load(refinement),
+                self.refinement(step),
+                step,
+            );
+        }
+        let (rows, drives) = self.parts(store);
+        let (locked, driven) = rows.split_at_mut(self.layout.locks());
+        for (nth, row) in locked.iter_mut().enumerate() {
+            row.slack =
+                (L::load(row.position) * shares[usize::from(self.lock_is_angle(nth))]).store();
+        }
+        for ((coordinate, row), drive) in set_bits(self.layout.driven).zip(driven).zip(drives) {
+            drive.slacken(L::load(row.position), shares[usize::from(is_angle(coordinate))]);
+        }
+    }
+
+    /// Brings the rows to where the bodies are after `elapsed` seconds of the pass.
+    #[inline(always)]
+    pub fn follow<L: Lanes>(
+        &mut self,
+        store: &mut RowStore<D>,
+        states: &BodyAccess,
+        elapsed: f32,
+        step: &SubStep,
+    ) {
+        self.linearize(&self.ends.after::<L>(states, elapsed), store, step.is_ending, step);
+    }
+
+    #[inline(always)]
+    fn linearize<L: Lanes>(
+        &mut self,
+        frames: &WorldFrames<D, L>,
+        store: &mut RowStore<D>,
+        is_last: bool,
+        step: &SubStep,
+    ) {
+        // A direct system takes each row's mass from the first round, and the rest from the second.
+        for round in 0..1 + usize::from(self.is_direct) {
+            self.set_rows(frames, store, is_last);
+            let (locks, (rows, drives)) = (self.layout.locks(), self.parts(store));
+            for nth in 0..rows.len() {
+                let (before, [row, ..]) = rows.split_at_mut(nth) else { break };
+                if round == 0 {
+                    let mut excess = None;
+                    if let Some(driven) = nth.checked_sub(locks) {
+                        excess = Some(drives[driven].excess(L::load(row.position)));
+                    }
+                    outlined!(
+                        L,
+                        row.reduce::<L>(&before[..nth.min(locks)], excess, &self.ends, step.metre)
+                    );
+                }
+                if self.ends.has_kinematic {
+                    row.kinematic_speed = row.speed(&self.ends.kinematic::<L>()).store();
+                }
+            }
+        }
+        let arms = if self.layout.is_distance() { frames.arms } else { frames.rail() };
+        (self.arms, self.gap) = ([arms[0].store(), arms[1].store()], frames.gap.store());
+    }
+
+    #[inline(always)]
+    fn set_rows<L: Lanes>(
+        &mut self,
+        frames: &WorldFrames<D, L>,
+        store: &mut RowStore<D>,
+        is_last: bool,
+    ) {
+        let (layout, (rows, _)) = (self.layout, self.parts(store));
+        let (mut own, mut nth) = (layout.locked, 0);
+        if layout.is_pinned {
+            frames.pin(rows);
+            (own, nth) = (own & !LINEAR, D::AXES);
+        }
+        if layout.is_aligned {
+            own &= !ANGULAR;
+            frames.align(&mut rows[layout.locks() - D::Angular::LEN..]);
+        }
+        let mut swing = Swing::none();
+        if D::AXES == 3 && (own | layout.driven) & (SWING | bit(CONE)) != 0 {
+            swing = outlined!(L, Swing::between(frames.rotations));
+        }
+        // A position that nothing drives is only needed at the end.
+        let shown = layout.position.filter(|_| is_last).map_or(0, |it| bit(it.into()));
+        let mut spare = ConstraintRow::blank();
+        for (mask, first) in [
+            (own, nth),
+            (layout.driven, layout.locks()),
+            (shown & !(own | layout.driven), rows.len()),
+        ] {
+            nth = first;
+            for coordinate in set_bits(mask) {
+                let row = rows.get_mut(nth).unwrap_or(&mut spare);
+                outlined!(L, frames.row(coordinate, &swing, &self.reference, row));
+                if coordinate == TWIST && layout.driven & bit(TWIST) != 0 {
+                    self.reference.twist = row.position;
+                }
+                if shown == bit(coordinate) {
+                    self.position = row.position;
+                }
+                if own & bit(coordinate) != 0 {
+                    let error = L::load(row.position) - L::load(self.lock_positions[coordinate]);
+                    row.position = error.min(L::load(row.max_error)).store();
+                }
+                nth += 1;
+            }
+        }
+    }
+
+    /// Whether the `nth` locked row is an angle. The linear ones come first.
+    #[inline(always)]
+    pub fn lock_is_angle(&self, nth: usize) -> bool {
+        let locked = self.layout.locked;
+        let linear = (locked & LINEAR).count_ones() as usize;
+        let distance = usize::from(locked & bit(DISTANCE) != 0);
+        match self.layout.is_aligned {
+            true => nth >= linear + distance,
+            false => nth >= linear && nth + distance < self.layout.locks(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn solve<L: Lanes, const RELAXING: bool>(
+        &mut self,
+        store: &mut RowStore<D>,
+        states: &mut BodyAccess,
+        step: &SubStep,
+    ) {
+        let (rows, drives) = self.parts(store);
+        let (locked, driven) = rows.split_at_mut(self.layout.locks());
+        let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
         let mut free = (bodies.linear, bodies.angular);
         for side in 0..2 {
             let (linear, angular) = load::<D, L>(&self.applied[side]);
@@ -244,35 +343,34 @@ impl<D: Dim> Batch<D> {
             (bodies.linear, bodies.angular) = free;
         }
 
-        let (locked, driven) = rows.split_at_mut(rows.len() - drives.len());
-        for row in locked {
+        // The locks slow down together, so that the joint still closes in a straight line.
+        let (mut wanted, mut excess) = ([L::splat(0.0); COUNT], L::splat(1.0));
+        for (nth, row) in locked.iter().enumerate().filter(|_| !RELAXING) {
             let speed = row.speed(&bodies) + L::load(row.kinematic_speed);
-            let change =
-                L::load(row.mass) * hold::<L, RELAXING>(speed, L::load(row.position), step);
-            row.impulse = (if RELAXING { L::load(row.impulse) + change } else { change }).store();
-            row.apply(change, &self.masses, &mut bodies);
+            let pushed = pushed_speed(speed, L::load(row.position) - L::load(row.slack), step);
+            wanted[nth] = L::select(L::splat(0.0).lt(L::load(row.mass)), pushed, L::splat(0.0));
+            excess = excess
+                .max(abs(wanted[nth]) * L::splat(1.0 / max_speed(self.lock_is_angle(nth), step)));
         }
+        let scale = L::splat(1.0) / excess;
+        for (row, wanted) in locked.iter_mut().zip(wanted) {
+            let speed = row.speed(&bodies) + L::load(row.kinematic_speed);
+            let change = L::load(row.mass) * if RELAXING { -speed } else { wanted * scale - speed };
+            row.impulse = (if RELAXING { L::load(row.impulse) + change } else { change }).store();
+            row.apply(change, &self.ends, &mut bodies);
+        }
+
         // Driven rows are not orthogonal to each other, so each must see the others' impulses.
         for row in driven.iter().skip(1).filter(|_| !RELAXING) {
-            row.apply(L::load(row.impulse), &self.masses, &mut bodies);
+            row.apply(L::load(row.impulse), &self.ends, &mut bodies);
         }
-        let max_correction = L::splat(if self.kind.is_angular() {
-            MAX_CORRECTION
-        } else {
-            MAX_CORRECTION * step.metre
-        });
         for (nth, (row, drive)) in driven.iter_mut().zip(drives).enumerate() {
-            let old = if nth == 0 && !RELAXING { zero } else { L::load(row.impulse) };
-            let weight = [L::load(row.mass), L::load(row.inv_effective_mass)];
-            let speed = row.speed(&bodies) + L::load(row.kinematic_speed) - old * weight[1];
-            let new = drive.impulse::<L, RELAXING>(
-                [L::load(row.position), speed],
-                weight,
-                max_correction,
-                step,
-            );
+            let old = if nth == 0 && !RELAXING { L::splat(0.0) } else { L::load(row.impulse) };
+            let speed = row.speed(&bodies) + L::load(row.kinematic_speed)
+                - old * L::load(row.inv_effective_mass);
+            let new = drive.impulse::<D, L, RELAXING>(row, speed, step);
             row.impulse = new.store();
-            row.apply(new - old, &self.masses, &mut bodies);
+            row.apply(new - old, &self.ends, &mut bodies);
         }
 
         for side in 0..2 {
@@ -280,44 +378,69 @@ impl<D: Dim> Batch<D> {
                 (bodies.linear[side] - free.0[side], bodies.angular[side] - free.1[side]);
             self.applied[side] = (linear.store(), angular.store());
         }
-        bodies.write(states, &self.indices);
+        bodies.write(states, &self.ends.indices);
     }
 
-    /// Sums up a sub-step's impulses and, after the `last`, sees that the position is known.
+    /// Sums up a sub-step's impulses.
     #[inline(always)]
-    fn accumulate<L: Lanes>(
-        &mut self,
-        frames: &WorldFrames<D, L>,
-        rows: &[ConstraintRow<D>],
-        last: bool,
-    ) {
-        let (mut linear_impulse, mut twist) =
-            (D::WideVector::<L>::zero(), D::WideAngular::<L>::zero());
-        for row in rows {
-            linear_impulse =
-                linear_impulse + D::WideVector::<L>::load(&row.direction) * L::load(row.impulse);
-            twist = twist + D::WideAngular::<L>::load(&row.levers[1]) * L::load(row.impulse);
+    pub fn accumulate<L: Lanes>(&mut self, store: &mut RowStore<D>) {
+        let (mut linear, mut angular) = (D::WideVector::<L>::zero(), D::WideAngular::<L>::zero());
+        for row in self.parts(store).0 {
+            linear = linear + D::WideVector::<L>::load(&row.direction) * L::load(row.impulse);
+            angular = angular + D::WideAngular::<L>::load(&row.levers[1]) * L::load(row.impulse);
         }
-        twist = twist - D::wide_cross::<L>(frames.arms[1], linear_impulse);
+        angular = angular - D::wide_cross::<L>(WideCoordinates::load(&self.arms[1]), linear);
         let total = load::<D, L>(&self.total);
-        self.impulse = (linear_impulse.store(), twist.store());
-        self.total = ((total.0 + linear_impulse).store(), (total.1 + twist).store());
+        self.impulse = (linear.store(), angular.store());
+        self.total = ((total.0 + linear).store(), (total.1 + angular).store());
+    }
 
-        if last && self.drives == 0 && self.kind.layout().position.is_some() {
-            let mut travel = ConstraintRow::blank();
-            frames.travel(self.kind, L::load(self.position), &mut travel);
-            self.position = travel.position;
+    /// Hands each joint its reaction, and the loads that the next pass starts from.
+    #[inline(always)]
+    pub fn record<L: Lanes>(&self, store: &RowStore<D>, joints: &mut Joints<D>, step: &SubStep) {
+        let (locked, driven) = store.rows[self.first_row..].split_at(self.layout.locks());
+        let (driven, drives) = (&driven[..self.layout.drives()], &store.drives[self.first_drive..]);
+        // A direct system does not give as a sweep would, so only its load tells.
+        let unseen = L::splat(if self.is_direct { f32::MAX } else { 0.0 });
+        // Of lengths, and of angles.
+        let mut sags = [L::splat(0.0); 2];
+        for (nth, row) in locked.iter().enumerate() {
+            let change = abs(L::load(row.impulse) * L::load(row.inv_effective_mass));
+            let most = &mut sags[usize::from(self.lock_is_angle(nth))];
+            *most = most.max(sag(abs(L::load(row.position)).max(unseen), change, step));
+        }
+        for ((coordinate, row), drive) in set_bits(self.layout.driven).zip(driven).zip(drives) {
+            let most = &mut sags[usize::from(is_angle(coordinate))];
+            *most = most.max(sag(
+                drive.excess(L::load(row.position)).max(unseen),
+                abs(L::load(drive.stopped)),
+                step,
+            ));
+        }
+
+        let (last, total) = (load::<D, L>(&self.impulse), load::<D, L>(&self.total));
+        let [length, angle] = self.errors::<L>(store);
+        let errors = [length.store(), angle.store()];
+        let (rate, mean) = (L::splat(1.0 / step.seconds), L::splat(1.0 / step.pass));
+        let forces = L::to_quads((last.0 * rate).pack(sags[0]));
+        let torques = L::to_quads((last.1 * rate).pack(sags[1]));
+        let mean_forces = L::to_quads((total.0 * mean).pack(mean));
+        let mean_torques = L::to_quads((total.1 * mean).pack(mean));
+        for (lane, &joint) in self.ends.joints.iter().enumerate() {
+            let Some(sim) = joints.sims.get_mut(joint as usize) else { break };
+            let last = sim.warm_start;
+            (sim.warm_start.force, sim.warm_start.torque) = (forces[lane].to(), torques[lane].to());
+            sim.warm_start.errors = errors.map(|errors| errors.0[lane]);
+            sim.warm_start.refinement = self.refinement(step);
+            if self.is_direct {
+                sim.warm_start.remember_strain(&last, step.pass);
+            }
+            for (force, row) in sim.warm_start.drives.iter_mut().zip(driven) {
+                *force = row.impulse.0[lane] / step.seconds;
+            }
+            sim.data.seconds_to_targets = max(sim.data.seconds_to_targets - step.pass, 0.0);
+            sim.reaction.position = self.position.0[lane];
+            sim.record_mean(mean_forces[lane].get(), mean_torques[lane].get());
         }
     }
-}
-
-#[inline(always)]
-fn load<D: Dim, L: Lanes>((linear, angular): &Spatial<D, F32x8>) -> Spatial<D, L> {
-    (WideCoordinates::load(linear), WideCoordinates::load(angular))
-}
-
-/// The same rotations in other lanes.
-#[inline(always)]
-pub(super) fn cast<A: Lanes, B: Lanes>(Wide([x, y, z, w]): Turns<A>) -> Turns<B> {
-    Wide([B::load(x.store()), B::load(y.store()), B::load(z.store()), B::load(w.store())])
 }

@@ -1,102 +1,12 @@
 //! What a joint is, as its component says.
 
-use std::f32::consts::{PI, TAU};
-
-use bytemuck::{Pod, Zeroable};
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
 
-use super::JointKind;
-use crate::bodies::{BadValue, check_rotation};
-use crate::math::{Coordinates, Quad, mix};
+use super::axis::{AxisMode, Drive, JointAxis, Motor, Spring};
+use super::coordinate::{COUNT, DISTANCE, bit};
+use super::kind::JointKind;
+use crate::math::{Pose, Quad, mix};
 use crate::shapes::Dim;
-
-/// The largest anchor, length, angle, speed or frequency.
-const LARGEST: f32 = 1e6;
-/// The largest stiffness or damping: its product with any length still fits an `f32`.
-const STIFFEST: f32 = 1e20;
-
-/// Drives a joint at a speed, as hard as it may.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Motor {
-    /// How fast the joint's position is to grow: in radians a second, if it turns.
-    pub speed: f32,
-    /// The most force that the motor gives: a torque, if the joint turns. It may be infinite.
-    pub max_force: f32,
-}
-
-impl Motor {
-    /// A motor that drives at `speed` with up to `max_force`.
-    pub const fn new(speed: f32, max_force: f32) -> Self {
-        Self { speed, max_force }
-    }
-
-    /// Dry friction: a motor that holds still, and slips beyond `max_force`.
-    pub const fn friction(max_force: f32) -> Self {
-        Self::new(0.0, max_force)
-    }
-}
-
-/// Pulls a joint towards its rest position.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Spring {
-    /// By how it moves, whatever the two bodies weigh.
-    Tuned {
-        /// Swings a second.
-        frequency: f32,
-        /// 0 swings on; 1 just does not overshoot.
-        damping_ratio: f32,
-    },
-    /// By the force that it gives: a torque, if the joint turns.
-    Linear {
-        /// The force for each unit of length or radian.
-        stiffness: f32,
-        /// The force for each unit of speed.
-        damping: f32,
-    },
-}
-
-impl Spring {
-    /// A [`Self::Tuned`] spring.
-    pub const fn tuned(frequency: f32, damping_ratio: f32) -> Self {
-        Self::Tuned { frequency, damping_ratio }
-    }
-
-    /// A [`Self::Linear`] spring.
-    pub const fn linear(stiffness: f32, damping: f32) -> Self {
-        Self::Linear { stiffness, damping }
-    }
-
-    pub(super) fn coefficients(self) -> SpringCoefficients {
-        let none = SpringCoefficients::default();
-        match self {
-            Self::Linear { stiffness, damping } => {
-                SpringCoefficients { stiffness, damping, ..none }
-            }
-            Self::Tuned { frequency, damping_ratio } => {
-                let rate = TAU * frequency;
-                SpringCoefficients {
-                    stiffness_per_mass: rate * rate,
-                    damping_per_mass: 2.0 * damping_ratio * rate,
-                    ..none
-                }
-            }
-        }
-    }
-}
-
-/// A [`Spring`] of either kind, as the solver takes it.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(super) struct SpringCoefficients {
-    pub stiffness: f32,
-    pub damping: f32,
-    /// What each kilogram of effective mass adds.
-    pub stiffness_per_mass: f32,
-    pub damping_per_mass: f32,
-}
 
 /// Where a joint holds each body. Joining makes it `Local`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +19,7 @@ pub enum Anchors<D: Dim> {
 
 /// Which way a joint faces. Joining makes it `Local`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum JointAxis<D: Dim> {
+pub enum Orientation<D: Dim> {
     Default,
     /// The axis, at any length.
     World(D::Vector),
@@ -118,18 +28,24 @@ pub enum JointAxis<D: Dim> {
 }
 
 /// All that a game says about a joint.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct JointDef<D: Dim> {
     pub kind: JointKind,
     pub ends: [Entity; 2],
     pub anchors: Anchors<D>,
-    pub axis: JointAxis<D>,
+    pub axis: Orientation<D>,
+    /// Where the frames' y is to point in the world. Joining uses it up.
+    pub up: Option<D::Vector>,
     /// Joining fills it in.
     pub rest: Option<f32>,
     pub limits: Option<[f32; 2]>,
-    pub swing_limit: Option<f32>,
+    /// About y and about z.
+    pub swing_limits: Option<[f32; 2]>,
     pub motor: Option<Motor>,
     pub spring: Option<Spring>,
+    pub drive: Option<Drive>,
+    /// The axes that have a mode of their own, in order.
+    pub axes: Vec<(JointAxis, AxisMode)>,
     pub break_force: f32,
     pub break_torque: f32,
     pub collide: bool,
@@ -142,12 +58,15 @@ impl<D: Dim> JointDef<D> {
             kind,
             ends,
             anchors: Anchors::Default,
-            axis: JointAxis::Default,
+            axis: Orientation::Default,
+            up: None,
             rest: None,
             limits: None,
-            swing_limit: None,
+            swing_limits: None,
             motor: None,
             spring: None,
+            drive: None,
+            axes: Vec::new(),
             break_force: f32::INFINITY,
             break_torque: f32::INFINITY,
             collide: false,
@@ -155,101 +74,118 @@ impl<D: Dim> JointDef<D> {
         }
     }
 
-    /// Whether anything acts along the motion that the joint leaves free.
+    /// Becomes the same as `other`, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        let mut axes = std::mem::take(&mut self.axes);
+        axes.clone_from(&other.axes);
+        *self = Self { axes, ..*other };
+    }
+
+    pub fn is_breakable(&self) -> bool {
+        self.break_force.is_finite() || self.break_torque.is_finite()
+    }
+
+    /// Whether anything acts on the joint's position.
     pub fn is_driven(&self) -> bool {
-        self.limits.is_some() || self.motor.is_some() || self.spring.is_some()
+        self.limits.is_some()
+            || self.motor.is_some()
+            || self.spring.is_some()
+            || self.drive.is_some()
     }
 
-    /// `limit` is how far from the origin the world reaches.
-    pub fn check(&self, limit: f32) -> Result<(), BadValue> {
-        let limit = limit + LARGEST;
-        if self.ends[0] == self.ends[1] {
-            return Err(BadValue::new("Joint.ends", "are one entity; they must be two"));
-        }
-        if self.kind.layout().swings && D::AXES == 2 {
-            return Err(BadValue::new("Joint.kind", "is ball, which exists only in 3D"));
-        }
-        if let Anchors::World(anchors) | Anchors::Local(anchors) = self.anchors {
-            anchors
-                .into_iter()
-                .try_for_each(|at| BadValue::unless_within("Joint.anchors", at, limit))?;
-        }
-        match self.axis {
-            JointAxis::World(axis) if axis.direction().is_none() => {
-                return Err(BadValue::new(
-                    "Joint.axis",
-                    format!("is {axis:?}; it must be a direction"),
-                ));
-            }
-            JointAxis::Local(frames) => {
-                frames.into_iter().try_for_each(|to| check_rotation::<D>("Joint.frames", to))?;
-            }
-            _ => {}
-        }
-        BadValue::unless_in("Joint.break_force", self.break_force, 0.0..=f32::INFINITY)?;
-        BadValue::unless_in("Joint.break_torque", self.break_torque, 0.0..=f32::INFINITY)?;
-        self.check_drive(limit)
+    /// The joint's frame in each body, once both are known.
+    pub fn frames(&self) -> Option<[Pose<D>; 2]> {
+        let (Anchors::Local(anchors), Orientation::Local(turns)) = (self.anchors, self.axis) else {
+            return None;
+        };
+        Some([0, 1].map(|side| Pose { position: anchors[side], rotation: turns[side] }))
     }
 
-    fn check_drive(&self, limit: f32) -> Result<(), BadValue> {
-        if self.kind.layout().position.is_none() && self.is_driven() {
-            return Err(BadValue::new(
-                "Joint.kind",
-                "is fixed, which takes no limits, motor or spring",
-            ));
-        }
-        if !self.kind.layout().swings && self.swing_limit.is_some() {
-            return Err(BadValue::new(
-                "Joint.swing_limit",
-                "is set, which only a ball joint takes",
-            ));
-        }
-        BadValue::unless_in("Joint.swing_limit", self.swing_limit.unwrap_or(0.0), 0.0..=PI)?;
-        let least = if self.kind.is_distance() { 0.0 } else { -limit };
-        BadValue::unless_in("Joint.rest", self.rest.unwrap_or(0.0), least..=limit)?;
-        if let Some([low, high]) = self.limits {
-            BadValue::unless_in("Joint.limits", low, f32::NEG_INFINITY..=limit)?;
-            BadValue::unless_in("Joint.limits", high, least..=f32::INFINITY)?;
-            if low > high {
-                let problem = format!("are {low} and {high}; the lower must come first");
-                return Err(BadValue::new("Joint.limits", problem));
+    pub fn own_mode(&self, axis: JointAxis) -> Option<AxisMode> {
+        self.axes.iter().find(|(it, _)| *it == axis).map(|&(_, mode)| mode)
+    }
+
+    pub fn set_own_mode(&mut self, axis: JointAxis, mode: Option<AxisMode>) {
+        self.axes.retain(|(it, _)| *it != axis);
+        let place = self.axes.partition_point(|&(it, _)| (it as u8) < axis as u8);
+        self.axes.splice(place..place, mode.map(|mode| (axis, mode)));
+    }
+
+    /// What acts on each coordinate: the kind's locks, then the axes' own modes, and over those the
+    /// joint's limits, motor, spring and drive.
+    pub fn modes(&self) -> [AxisMode; COUNT] {
+        let (kind, rest) = (self.kind.row(), self.rest.unwrap_or(0.0));
+        let mut modes = std::array::from_fn(|coordinate| {
+            let is_driven = kind.position == Some(coordinate) && self.is_driven();
+            match kind.locked & bit(coordinate) != 0 && !is_driven {
+                true => AxisMode::locked_at(if coordinate == DISTANCE { rest } else { 0.0 }),
+                false => AxisMode::FREE,
+            }
+        });
+        for &(axis, mode) in &self.axes {
+            if let Some(coordinate) = axis.coordinate::<D>() {
+                modes[coordinate] = mode;
             }
         }
-        if let Some(Motor { speed, max_force }) = self.motor {
-            BadValue::unless_within("Joint.motor.speed", speed, LARGEST)?;
-            BadValue::unless_in("Joint.motor.max_force", max_force, 0.0..=f32::INFINITY)?;
-        }
-        match self.spring {
-            Some(Spring::Tuned { frequency, damping_ratio }) => {
-                BadValue::unless_in("Joint.spring.frequency", frequency, 0.0..=LARGEST)?;
-                BadValue::unless_in("Joint.spring.damping_ratio", damping_ratio, 0.0..=LARGEST)
+        for (coordinate, mode) in modes.iter_mut().enumerate() {
+            if kind.position == Some(coordinate) {
+                mode.limits = self.limits.or(mode.limits);
+                mode.drive = self.drive.or(mode.drive);
+                if self.spring.is_some() {
+                    (mode.spring, mode.rest) = (self.spring, rest);
+                }
             }
-            Some(Spring::Linear { stiffness, damping }) => {
-                BadValue::unless_in("Joint.spring.stiffness", stiffness, 0.0..=STIFFEST)?;
-                BadValue::unless_in("Joint.spring.damping", damping, 0.0..=STIFFEST)
+            if kind.motor == Some(coordinate) {
+                mode.motor = self.motor.or(mode.motor);
             }
-            None => Ok(()),
+            if kind.shared & bit(coordinate) != 0 {
+                mode.spring = mode.spring.or(self.spring);
+                mode.motor = mode.motor.or(self.motor.map(|it| Motor::friction(it.max_force)));
+            }
         }
+        modes
     }
 
     /// A digest of a joint that has joined. Entity ids are left out.
     pub fn digest(&self) -> u64 {
-        let mut hash = mix(self.kind as u64, self.collide.into());
-        let mut fold = |numbers: Option<&[f32]>| {
-            let numbers = numbers.unwrap_or_default();
-            hash = mix(hash, numbers.len() as u64);
-            numbers.iter().for_each(|number| hash = mix(hash, number.to_bits().into()));
-        };
+        let Self {
+            kind,
+            rest,
+            limits,
+            swing_limits,
+            motor,
+            spring,
+            drive,
+            ref axes,
+            break_force,
+            break_torque,
+            collide,
+            ends: _,
+            anchors: _,
+            axis: _,
+            up: _,
+            enabled: _,
+        } = *self;
+        let mut hash = mix(kind as u64, collide.into());
         for frame in self.frames().iter().flatten() {
-            frame.position.numbers().for_each(|number| fold(Some(&[number])));
-            fold(Some(&D::rotation_numbers(frame.rotation)));
+            hash = fold(hash, Some(Quad::new(frame.position).0));
+            hash = fold(hash, Some(D::rotation_numbers(frame.rotation)));
         }
-        fold(Some(self.rest.as_slice()));
-        fold(Some(self.swing_limit.as_slice()));
-        fold(self.limits.as_ref().map(|limits| &limits[..]));
-        fold(self.motor.map(|motor| [motor.speed, motor.max_force]).as_ref().map(|both| &both[..]));
-        fold(self.spring.map(|it| Quad::of(it.coefficients())).as_ref().map(|it| &it.0[..]));
-        fold(Some(&[self.break_force, self.break_torque]));
-        hash
+        hash = fold(fold(hash, swing_limits), Some([break_force, break_torque]));
+        hash =
+            fold_mode(hash, &AxisMode { limits, motor, spring, drive, rest: rest.unwrap_or(0.0) });
+        axes.iter().fold(hash, |hash, (axis, mode)| fold_mode(mix(hash, *axis as u64), mode))
     }
+}
+
+fn fold_mode(hash: u64, &AxisMode { limits, motor, spring, drive, rest }: &AxisMode) -> u64 {
+    let hash = fold(fold(hash, limits), Some([rest]));
+    let hash = fold(hash, motor.map(|motor| [motor.speed, motor.max_force]));
+    let hash = fold(hash, drive.map(|drive| [drive.target, drive.max_force]));
+    fold(hash, spring.map(|spring| Quad::of(spring.coefficients()).0))
+}
+
+fn fold<const N: usize>(hash: u64, numbers: Option<[f32; N]>) -> u64 {
+    let hash = mix(hash, numbers.is_some().into());
+    numbers.iter().flatten().fold(hash, |hash, number| mix(hash, number.to_bits().into()))
 }

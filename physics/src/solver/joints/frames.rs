@@ -1,114 +1,156 @@
-//! The rows of each kind of joint.
+//! The position and the Jacobian of each coordinate.
 
 use std::f32::consts::TAU;
 
 use super::constraint_row::ConstraintRow;
-use super::kind::{AngularLock, Coordinate, JointKind, LinearLock};
-use crate::math::{Coordinates, Lanes, Turns, WideCoordinates, angle_of};
+use super::coordinate::{CONE, DISTANCE, SWING_Y, SWING_Z, TWIST, X, Y, Z};
+use super::ends::WorldFrames;
+use crate::math::{
+    Coordinates, D3, F32x8, Lanes, Space, Turns, Wide, WideCoordinates, WideRotations, angle_of,
+};
 use crate::shapes::Dim;
-use crate::solver::softness::{inverse, shortening};
+use crate::solver::softness::inverse;
 
-/// Eight joints as they stand at one moment, in the world's axes.
-pub struct WorldFrames<D: Dim, L: Lanes> {
-    /// From each body's centre of mass to its anchor.
-    pub arms: [D::WideVector<L>; 2],
-    /// From the first anchor to the second.
-    pub gap: D::WideVector<L>,
-    pub frames: [Turns<L>; 2],
+/// The most stretch of a distance that counts, over that distance. A tauter string of point masses
+/// would swing from side to side faster than the sub-steps.
+const MAX_STRAIN: f32 = 0.1;
+/// The least that the sine of a swing near half a turn counts as. There it has no direction.
+const NEARLY_OPPOSED: f32 = 0.05;
+
+/// What some coordinates need besides the frames.
+#[derive(Clone, Copy)]
+pub struct Reference {
+    /// The angle from which the twist is counted on.
+    pub twist: F32x8,
+    /// The half-axes of the swing limit.
+    pub cone: [F32x8; 2],
+}
+
+/// The parts of a swing about y and z, and what a relative spin is multiplied by to give their
+/// rates. Those are at right angles to the second axis, so that a fast twist does not disturb them.
+#[derive(Clone, Copy)]
+pub struct Swing<L> {
+    angles: [L; 2],
+    axes: [Wide<L, 3>; 2],
+}
+
+impl<L: Lanes> Swing<L> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { angles: [L::splat(0.0); 2], axes: [WideCoordinates::zero(); 2] }
+    }
+
+    #[inline(always)]
+    pub fn between([first, second]: [Turns<L>; 2]) -> Self {
+        let (y, z, to) =
+            (D3::wide_axis(first, 1), D3::wide_axis(first, 2), D3::wide_axis(second, 0));
+        let (cosine, about_y, about_z) = (D3::wide_cross(y, z).dot(to), -z.dot(to), y.dot(to));
+        let sine = (about_y * about_y + about_z * about_z).sqrt();
+        let (angle, swings, one) = (angle_of(cosine, sine), L::splat(1e-6).lt(sine), L::splat(1.0));
+        let (ny, nz) = (
+            L::select(swings, about_y / sine, one),
+            L::select(swings, about_z / sine, L::splat(0.0)),
+        );
+        let least = L::select(cosine.lt(L::splat(0.0)), L::splat(NEARLY_OPPOSED), L::splat(1e-6));
+        let normal = y * ny + z * nz;
+        let sideways = D3::wide_cross(to, normal) * (angle / sine.max(least)).max(one);
+        Self {
+            angles: [angle * ny, angle * nz],
+            axes: [normal * ny - sideways * nz, normal * nz + sideways * ny],
+        }
+    }
+
+    /// How far it is outside an ellipse, to first order, and the Jacobian of that.
+    #[inline(always)]
+    fn beyond(&self, half_axes: [F32x8; 2]) -> (L, Wide<L, 3>) {
+        let (a, b) = (L::load(half_axes[0]), L::load(half_axes[1]));
+        let (u, v) = (self.angles[0] / a, self.angles[1] / b);
+        let (size, slope) = ((u * u + v * v).sqrt(), [u / a, v / b]);
+        let scale = inverse((slope[0] * slope[0] + slope[1] * slope[1]).sqrt());
+        let excess =
+            L::select(L::splat(1e-6).lt(size), (size - L::splat(1.0)) * size * scale, -a.min(b));
+        (excess, (self.axes[0] * slope[0] + self.axes[1] * slope[1]) * scale)
+    }
 }
 
 impl<D: Dim, L: Lanes> WorldFrames<D, L> {
-    /// Sets up the rows that a joint locks. No more than `max_correction` of the gap counts.
+    /// Sets up the row along which a coordinate grows.
     #[inline(always)]
-    pub fn lock(&self, kind: JointKind, max_correction: L, rows: &mut [ConstraintRow<D>]) {
-        let (linear, angular) = rows.split_at_mut(kind.linear_locks::<D>());
-        match kind.layout().linear {
-            LinearLock::None => {}
-            LinearLock::Line => {
-                for (axis, row) in (1..).zip(linear) {
-                    let direction = D::wide_axis(self.frames[0], axis);
-                    let error = self.gap.dot(direction).min(max_correction).max(-max_correction);
-                    row.along::<L>(direction, self.rail(), error);
-                }
+    pub fn row(
+        &self,
+        coordinate: usize,
+        swing: &Swing<L>,
+        reference: &Reference,
+        row: &mut ConstraintRow<D>,
+    ) {
+        let (angle, axis): (L, D::WideAngular<L>) = match coordinate {
+            X | Y | Z => {
+                let direction = D::wide_axis(self.rotations[0], coordinate);
+                return row.along::<L>(direction, self.rail(), self.gap.dot(direction));
             }
-            LinearLock::Point => {
-                let gap = self.gap * shortening(self.gap.dot(self.gap), max_correction);
-                for (axis, row) in linear.iter_mut().enumerate() {
-                    let direction = WideCoordinates::splat(D::Vector::unit(axis));
-                    row.along::<L>(direction, self.arms, gap.axis(axis));
-                }
-            }
-        }
-        match kind.layout().angular {
-            AngularLock::Swing if D::AXES == 3 => self.tilt(self.swing(), angular),
-            AngularLock::None | AngularLock::Swing => {}
-            AngularLock::All => self.lock_turning(angular),
-        }
-    }
-
-    /// Sets up the row along which the joint's position grows. An angle is counted on from `near`.
-    #[inline(always)]
-    pub fn travel(&self, kind: JointKind, near: L, row: &mut ConstraintRow<D>) {
-        match kind.layout().position {
-            None => {}
-            Some(Coordinate::Twist) => {
-                let (angle, axis) = D::wide_twist(self.frames[0], self.frames[1]);
-                let laps = nearest_whole((near - angle) * L::splat(1.0 / TAU));
-                row.about(axis, angle + laps * L::splat(TAU));
-            }
-            Some(Coordinate::Travel) => {
-                let direction = D::wide_axis(self.frames[0], 0);
-                row.along::<L>(direction, self.rail(), self.gap.dot(direction));
-            }
-            Some(Coordinate::Distance) => {
+            DISTANCE => {
                 let length = self.gap.dot(self.gap).sqrt();
                 // Anchors that coincide must part along something.
                 let any = WideCoordinates::splat(D::Vector::unit(1));
-                let apart = L::splat(1e-12).lt(length);
-                let direction = WideCoordinates::select(apart, self.gap * inverse(length), any);
-                row.along::<L>(direction, self.arms, length);
+                let direction = WideCoordinates::select(
+                    L::splat(1e-12).lt(length),
+                    self.gap * inverse(length),
+                    any,
+                );
+                row.max_error = (length * L::splat(MAX_STRAIN)).store();
+                return row.along::<L>(direction, self.arms, length);
             }
+            TWIST => self.twist(L::load(reference.twist)),
+            SWING_Y | SWING_Z => {
+                let nth = coordinate - SWING_Y;
+                (swing.angles[nth], WideCoordinates::from_axes(&swing.axes[nth].0))
+            }
+            CONE => {
+                let (excess, axis) = swing.beyond(reference.cone);
+                (excess, WideCoordinates::from_axes(&axis.0))
+            }
+            _ => unreachable!("a joint has eight coordinates"),
+        };
+        if D::AXES == 3 {
+            row.impulse_per_torque =
+                (L::splat(1.0) / axis.dot(axis).max(L::splat(1.0)).sqrt()).store();
         }
-    }
-
-    /// Sets up a ball joint's other driven rows: its swing, then as many of its tilts as there are.
-    #[inline(always)]
-    pub fn sway(&self, row: &mut ConstraintRow<D>, tilts: &mut [ConstraintRow<D>]) {
-        let swing @ (axis, angle) = self.swing();
         row.about(axis, angle);
-        self.tilt(swing, tilts);
     }
 
-    /// The arms of a slider, whose first body bears the second's anchor wherever that has got to.
+    /// The twist that is nearest to `near`, and its Jacobian.
     #[inline(always)]
-    fn rail(&self) -> [D::WideVector<L>; 2] {
-        [self.arms[0] + self.gap, self.arms[1]]
+    pub fn twist(&self, near: L) -> (L, D::WideAngular<L>) {
+        let (angle, axis) = D::wide_twist(self.rotations[0], self.rotations[1]);
+        let turns = nearest_whole((near - angle) * L::splat(1.0 / TAU));
+        (angle + turns * L::splat(TAU), axis)
     }
 
-    /// The shortest turn from the first frame's axis to the second's: about what, and how far.
+    /// Sets up a row for each of the world's axes, along which the anchors are held together.
     #[inline(always)]
-    fn swing(&self) -> (D::WideAngular<L>, L) {
-        let (from, to) = (D::wide_axis(self.frames[0], 0), D::wide_axis(self.frames[1], 0));
-        let across = D::wide_cross::<L>(from, to);
-        let sine = across.dot(across).sqrt();
-        (across * inverse(sine), angle_of(from.dot(to), sine))
-    }
-
-    /// The parts of a swing about the first frame's other two axes.
-    #[inline(always)]
-    fn tilt(&self, (about, angle): (D::WideAngular<L>, L), rows: &mut [ConstraintRow<D>]) {
-        for (axis, row) in (1..).zip(rows) {
-            let axis = D::wide_about::<L>(D::wide_axis(self.frames[0], axis));
-            row.about(axis, about.dot(axis) * angle);
+    pub fn pin(&self, rows: &mut [ConstraintRow<D>]) {
+        for (axis, row) in rows[..D::AXES].iter_mut().enumerate() {
+            row.along::<L>(
+                WideCoordinates::splat(D::Vector::unit(axis)),
+                self.arms,
+                self.gap.axis(axis),
+            );
         }
     }
 
+    /// Likewise about which the frames are.
     #[inline(always)]
-    fn lock_turning(&self, rows: &mut [ConstraintRow<D>]) {
-        let error = D::wide_turn_between(self.frames[0], self.frames[1]);
-        for (axis, row) in rows.iter_mut().enumerate() {
+    pub fn align(&self, rows: &mut [ConstraintRow<D>]) {
+        let error = D::wide_turn_between(self.rotations[0], self.rotations[1]);
+        for (axis, row) in rows[..D::Angular::LEN].iter_mut().enumerate() {
             row.about(WideCoordinates::splat(D::Angular::unit(axis)), error.axis(axis));
         }
+    }
+
+    /// The arms where the first body bears the second's anchor, wherever that has got to.
+    #[inline(always)]
+    pub fn rail(&self) -> [D::WideVector<L>; 2] {
+        [self.arms[0] + self.gap, self.arms[1]]
     }
 }
 

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::Coordinates;
-use crate::shapes::Dim;
+use super::coordinate::{ANGULAR, DISTANCE, LINEAR, SWING, TWIST, X, Y, Z, bit, is_angle};
 
-/// Which motions a joint leaves free.
+/// Which motions a joint leaves free, until one of its axes is given a mode of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum JointKind {
@@ -19,38 +18,15 @@ pub enum JointKind {
     Slider,
     /// Turning every way. Only in 3D.
     Ball,
-}
-
-/// The translations that a kind locks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LinearLock {
-    None,
-    /// All but that along the axis.
-    Line,
-    /// All: the anchors coincide.
-    Point,
-}
-
-/// The rotations that a kind locks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AngularLock {
-    None,
-    /// All but the twist about the axis. The plane has no other.
-    Swing,
-    All,
-}
-
-/// What a joint's position measures, and so what its limits, motor and spring act on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Coordinate {
-    Twist,
-    Travel,
-    Distance,
+    /// Turning about its axis, and moving up and down.
+    Wheel,
+    /// None, to start with.
+    General,
 }
 
 /// Where a joint's axis points if the game gives none.
-#[derive(Clone, Copy)]
-pub enum DefaultAxis {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum DefaultAxis {
     First,
     Last,
     /// From the anchor to the second body.
@@ -59,60 +35,45 @@ pub enum DefaultAxis {
 
 /// All that sets one kind apart from the others.
 #[derive(Clone, Copy)]
-pub struct Layout {
-    pub linear: LinearLock,
-    pub angular: AngularLock,
-    pub position: Option<Coordinate>,
-    /// Whether its swing takes a limit, and shares the spring and the motor's friction.
-    pub swings: bool,
+pub(super) struct KindRow {
+    /// The coordinates that are locked unless something drives them.
+    pub locked: u8,
+    /// The one that is its position, and takes its limits, spring and drive.
+    pub position: Option<usize>,
+    /// The one that takes its motor.
+    pub motor: Option<usize>,
+    /// Those that share its spring and its motor's friction.
+    pub shared: u8,
     pub default_axis: DefaultAxis,
 }
 
 impl JointKind {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Fixed, Self::Distance, Self::Hinge, Self::Slider, Self::Ball];
-
-    #[inline(always)]
-    pub(crate) const fn layout(self) -> Layout {
-        use {AngularLock as A, Coordinate::*, DefaultAxis::*, LinearLock as L};
-        let (linear, angular, position, swings, default_axis) = match self {
-            Self::Fixed => (L::Point, A::All, None, false, First),
-            Self::Distance => (L::None, A::None, Some(Distance), false, First),
-            Self::Hinge => (L::Point, A::Swing, Some(Twist), false, Last),
-            Self::Slider => (L::Line, A::All, Some(Travel), false, First),
-            Self::Ball => (L::Point, A::None, Some(Twist), true, ToSecondBody),
+    pub(super) const fn row(self) -> KindRow {
+        use DefaultAxis::*;
+        let (locked, position, motor, shared, default_axis) = match self {
+            Self::Fixed => (LINEAR | ANGULAR, None, None, 0, First),
+            Self::Distance => (bit(DISTANCE), Some(DISTANCE), Some(DISTANCE), 0, First),
+            Self::Hinge => (LINEAR | SWING, Some(TWIST), Some(TWIST), 0, Last),
+            Self::Slider => (bit(Y) | bit(Z) | ANGULAR, Some(X), Some(X), 0, First),
+            Self::Ball => (LINEAR, Some(TWIST), Some(TWIST), SWING, ToSecondBody),
+            Self::Wheel => (bit(X) | bit(Z) | SWING, Some(Y), Some(TWIST), 0, Last),
+            Self::General => (LINEAR | ANGULAR, Some(TWIST), Some(TWIST), 0, First),
         };
-        Layout { linear, angular, position, swings, default_axis }
+        KindRow { locked, position, motor, shared, default_axis }
     }
 
     /// Whether its position is the distance between its anchors.
     pub(crate) fn is_distance(self) -> bool {
-        self.layout().position == Some(Coordinate::Distance)
+        self.row().position == Some(DISTANCE)
     }
 
-    /// Whether its position is an angle.
-    pub(crate) fn is_angular(self) -> bool {
-        self.layout().position == Some(Coordinate::Twist)
+    /// Whether its position is an angle, if it has one.
+    pub(crate) fn is_angular(self) -> Option<bool> {
+        self.row().position.map(is_angle)
     }
 
-    /// How many translations it locks.
-    #[inline(always)]
-    pub(super) fn linear_locks<D: Dim>(self) -> usize {
-        match self.layout().linear {
-            LinearLock::None => 0,
-            LinearLock::Line => D::AXES - 1,
-            LinearLock::Point => D::AXES,
-        }
-    }
-
-    /// How many degrees of freedom it locks.
-    #[inline(always)]
-    pub(super) fn locks<D: Dim>(self) -> usize {
-        self.linear_locks::<D>()
-            + match self.layout().angular {
-                AngularLock::None => 0,
-                AngularLock::Swing => D::Angular::LEN - 1,
-                AngularLock::All => D::Angular::LEN,
-            }
+    /// Whether it takes a swing limit.
+    pub(crate) fn swings(self) -> bool {
+        self.row().shared != 0 || self == Self::General
     }
 }

@@ -1,9 +1,12 @@
-//! What level each contact needs.
+//! What level each contact and joint needs.
+
+use std::ops::Range;
 
 use crate::bodies::{Flags, Geometry, Motion, Refinement, StepParams};
 use crate::contacts::{ContactManifold, Contacts, Path, SphereContact};
 use crate::math::{Coordinates, max, min};
 use crate::shapes::Dim;
+use crate::solver::joints::{Joints, shortening_for_blow};
 use crate::solver::softness::hard_angle;
 
 /// How far a contact may sag under a steady load, over the inner radius of the thinner body: a
@@ -83,10 +86,11 @@ struct Contact<D: Dim> {
     stable_sag: f32,
 }
 
-/// Judges the contacts of a pass.
+/// Judges the contacts and joints of a pass.
 pub struct Judge<'a, D: Dim> {
     pub geometry: &'a Geometry<D>,
     pub motion: &'a Motion<D>,
+    pub joints: &'a Joints<D>,
     pub params: &'a StepParams,
 }
 
@@ -103,6 +107,46 @@ impl<D: Dim> Judge<'_, D> {
         for (owner, other, manifold) in contacts.general.lists()[block].iter() {
             if self.may_refine([owner, other]) && manifold.is_solid() && manifold.softness == 0.0 {
                 self.manifold(manifold, requests);
+            }
+        }
+    }
+
+    /// Adds what some joints ask for.
+    pub fn joints(&self, joints: Range<usize>, requests: &mut Vec<Request>) {
+        for (joint, sim) in joints.clone().zip(&self.joints.sims[joints]) {
+            let moved = sim.moved(|body| self.geometry.is_awake_dynamic(body));
+            let Some([body, _]) = moved.filter(|_| self.may_refine(sim.bodies)) else { continue };
+            let is_direct = self.joints.direct(joint).is_some();
+            let effort = sim.effort(is_direct, self.geometry, self.motion, self.params);
+            let demand = Demand {
+                passing: level_for(effort.shortening),
+                short_passes: effort.short_passes,
+                ..Demand::stiffer(effort.excess_sag)
+            };
+            let level = self.motion.refinement(body as usize).level();
+            if demand.steady.max(demand.passing) > 0 || demand.kept.min(level) > 0 {
+                requests.push(Request { body, demand, if_backed: false });
+            }
+        }
+    }
+
+    /// Adds what the joints of a body that is about to be hit ask for.
+    #[inline(always)]
+    fn blow(&self, contact: &Contact<D>, requests: &mut Vec<Request>) {
+        let (&Contact { bodies: [a, b], normal, gap, .. }, motion) = (contact, self.motion);
+        for (body, other) in [(a, b), (b, a)] {
+            if !self.joints.is_jointed(body) || !self.geometry.is_awake_dynamic(body as u32) {
+                continue;
+            }
+            let closing = (motion.velocity(a) - motion.velocity(b)).dot(normal);
+            if closing * self.params.seconds > gap {
+                let [own, its] = [body, other].map(|body| motion.linear[body].inv_mass);
+                let passing =
+                    level_for(shortening_for_blow(closing * own / (own + its), self.params));
+                if passing > 0 {
+                    let demand = Demand { passing, ..Demand::default() };
+                    requests.push(Request { body: body as u32, demand, if_backed: false });
+                }
             }
         }
     }
@@ -145,6 +189,7 @@ impl<D: Dim> Judge<'_, D> {
 
     #[inline(always)]
     fn stiffness(&self, contact: &Contact<D>, requests: &mut Vec<Request>) {
+        self.blow(contact, requests);
         let (&Contact { bodies: [a, b], normal, gap, load, stable_sag }, motion) =
             (contact, self.motion);
         let (inv_masses, sub_step) =

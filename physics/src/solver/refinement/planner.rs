@@ -13,6 +13,8 @@ use crate::shapes::Dim;
 
 /// The bound on the effort: an island's constraints, times 2 to the power of its level.
 const BUDGET: u32 = 8192;
+/// The same for the joints that are solved directly, which cost more and need less.
+const DIRECT_BUDGET: u32 = 2048;
 /// An island that can afford no higher level than this is a crowd, and is not refined: it would pay
 /// for being solved apart, and gain little.
 const CROWD_LEVEL: u32 = 1;
@@ -20,6 +22,8 @@ const CROWD_LEVEL: u32 = 1;
 const PASSES_BETWEEN_FALLS: u64 = 8;
 /// An island too large to be refined is left alone, and looked at again once in this many passes.
 const PASSES_BETWEEN_REVIEWS: u64 = 32;
+/// The joints that one task judges.
+const JOINTS_PER_CHUNK: usize = 512;
 
 /// What is known of one body, and in its root's place of a whole island.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +32,8 @@ struct Summary {
     constraints: u32,
     /// Those that it counts for its island.
     share: u32,
+    /// The joints among those that are solved directly.
+    direct: u32,
     demand: Demand,
     /// The steady level of the last pass.
     level: u8,
@@ -75,7 +81,7 @@ impl Group<'_> {
 
 #[derive(Debug, Default)]
 pub struct Planner {
-    /// By block of contacts, and then one more.
+    /// By block of contacts, then one more, and then by chunk of joints.
     requests: Vec<Vec<Request>>,
     islands: UnionFind,
     /// By body; the default but for the `constrained`.
@@ -141,13 +147,17 @@ impl Planner {
     }
 
     fn collect_requests<D: Dim>(&mut self, simulation: &mut Simulation<D>, pool: Pool) {
-        let Simulation { geometry, motion, contacts, params, .. } = simulation;
-        let blocks = contacts.blocks().len();
-        self.requests.resize_with(self.requests.len().max(blocks + 1), Vec::new);
+        let Simulation { geometry, motion, contacts, joints, params, .. } = simulation;
+        let (blocks, chunks) =
+            (contacts.blocks().len(), (0..joints.sims.len()).step_by(JOINTS_PER_CHUNK));
+        self.requests.resize_with(self.requests.len().max(blocks + 1 + chunks.len()), Vec::new);
         self.requests.iter_mut().for_each(Vec::clear);
-        let judge = Judge { geometry, motion, params };
+        let judge = Judge { geometry, motion, joints, params };
         pool.for_each(izip!(0..blocks, &mut self.requests), |(block, requests)| {
             judge.block(contacts, block, requests)
+        });
+        pool.for_each(chunks.zip(&mut self.requests[blocks + 1..]), |(first, requests)| {
+            judge.joints(first..judge.joints.sims.len().min(first + JOINTS_PER_CHUNK), requests)
         });
 
         // A body that was refined is looked at again, though nothing asks for it any more.
@@ -173,8 +183,15 @@ impl Planner {
         for pair in contacts.pairs() {
             self.link(pair, geometry, motion);
         }
-        for joint in joints.sims.iter().filter(|joint| !joint.broken) {
+        for (index, joint) in joints.sims.iter().enumerate().filter(|(_, joint)| !joint.broken) {
             self.link(joint.bodies, geometry, motion);
+            if joints.direct(index).is_some() {
+                let counted = joint
+                    .bodies
+                    .into_iter()
+                    .find(|&body| self.summaries[body as usize].constraints > 0);
+                counted.into_iter().for_each(|body| self.summaries[body as usize].direct += 1);
+            }
         }
         for nth in 0..self.requests.len() {
             for at in 0..self.requests[nth].len() {
@@ -192,6 +209,7 @@ impl Planner {
                 (island.demand, island.level) =
                     (island.demand.max(own.demand), island.level.max(own.level));
                 island.share += own.share;
+                island.direct += own.direct;
                 island.touches_a_crowd |= own.touches_a_crowd;
             }
         }
@@ -229,13 +247,14 @@ impl Planner {
         let fall = u8::from(pass.is_multiple_of(PASSES_BETWEEN_FALLS));
         for &body in &self.constrained {
             let island = self.islands.root(body);
-            let Summary { share, demand, level, touches_a_crowd, .. } =
+            let Summary { share, direct, demand, level, touches_a_crowd, .. } =
                 self.summaries[island as usize];
             let steady = demand.steady.max(level.min(demand.kept.max(level.saturating_sub(fall))));
             let wanted = steady.max(demand.passing);
             let highest = (BUDGET / share.max(1)).max(1).ilog2();
             let affordable =
                 if touches_a_crowd || highest <= CROWD_LEVEL { 0 } else { highest as u8 };
+            let affordable = affordable.min((DIRECT_BUDGET / direct.max(1)).max(2).ilog2() as u8);
             let plan = Plan { level: wanted.min(affordable), short_passes: demand.short_passes };
             motion.refinements[body as usize] = match (share, affordable) {
                 (0, _) => Refinement::NONE,

@@ -8,7 +8,7 @@ use crate::bodies::{BitSet, Flags, Geometry, Motion, StepParams};
 use crate::contacts::{CollisionContext, Contacts};
 use crate::math::{Coordinates, F32x8, Lanes, Pose, Quad};
 use crate::shapes::Dim;
-use crate::solver::joints::JointReaction;
+use crate::solver::joints::{Gyroscopic, JointReaction, Joints};
 use crate::solver::outcome::{Start, Suspects};
 use crate::solver::soft_step::{PARALLEL_CONSTRAINTS, SoftStep};
 use crate::solver::solver_bodies::{Batch, SolverBodies};
@@ -24,6 +24,9 @@ struct Saved<D: Dim> {
     retentions: [f32; 2],
     /// How far the short passes have moved it since.
     delta_position: D::Vector,
+    /// Its own angular acceleration, and what a short pass adds to that.
+    angular_acceleration: D::Angular,
+    gyroscopic: Option<Gyroscopic<D>>,
 }
 
 /// The buffers for one group after another.
@@ -66,6 +69,9 @@ impl<D: Dim> Refiner<D> {
             if pass == 0 {
                 self.contacts.scale_impulses(1.0 / factor as f32);
             }
+            if passes > 1 {
+                self.add_gyroscopic(geometry, motion, joints, params.seconds);
+            }
             let batch =
                 Batch { geometry, params, step, order: &self.bodies, skipped: &BitSet::default() };
             soft_step.solve(&batch, &mut self.contacts, joints, motion, pool);
@@ -107,7 +113,15 @@ impl<D: Dim> Refiner<D> {
                 let shorter = 1.0 / (1.0 + (1.0 / it.retention - 1.0) / factor);
                 std::mem::replace(&mut it.retention, shorter)
             });
-            self.saved.push(Saved { pose, start, retentions, delta_position: D::Vector::ZERO });
+            let angular_acceleration = motion.angular_acceleration[body].value.get();
+            self.saved.push(Saved {
+                pose,
+                start,
+                retentions,
+                delta_position: D::Vector::ZERO,
+                angular_acceleration,
+                gyroscopic: None,
+            });
         }
 
         let ends = soft_step.active.joints().flat_map(|joint| joints.sims[joint].bodies);
@@ -133,6 +147,24 @@ impl<D: Dim> Refiner<D> {
         }
     }
 
+    fn add_gyroscopic(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &mut Motion<D>,
+        joints: &Joints<D>,
+        seconds: f32,
+    ) {
+        let bodies = self.bodies.iter().map(|&body| body as usize).zip(&mut self.saved);
+        for (body, saved) in bodies.filter(|&(body, _)| joints.is_jointed(body)) {
+            saved.gyroscopic = Gyroscopic::new(geometry, body, motion.spin(body), seconds);
+            if let Some(Gyroscopic { acceleration, .. }) = saved.gyroscopic {
+                motion.angular_acceleration[body]
+                    .value
+                    .set(saved.angular_acceleration + acceleration);
+            }
+        }
+    }
+
     /// Moves the bodies to where they are once this `share` of the whole pass is over.
     fn advance(
         &mut self,
@@ -147,12 +179,23 @@ impl<D: Dim> Refiner<D> {
             let state = solved.get(body).filter(|_| std::mem::take(constrained[body].get_mut()));
             let start = start_of(motion, body);
             let mut outcome = start.outcome(state, params.sub_steps, params.sub_step());
-            if geometry.flags[body].has(Flags::PRECESSES) {
+            if geometry.flags[body].has(Flags::PRECESSES) && saved.gyroscopic.is_none() {
                 outcome = start.precess(outcome, geometry, body, params);
             }
             let ([linear, angular], [shift, turn]) =
                 (outcome.velocities.split(), outcome.moves.split());
             (motion.linear[body], motion.angular[body]) = (linear.to(), angular.to());
+            if let Some(gyroscopic) = saved.gyroscopic.take() {
+                let spin = gyroscopic.correct(
+                    geometry,
+                    body,
+                    motion.spin(body),
+                    turn.get(),
+                    params.seconds,
+                );
+                motion.angular[body].velocity.set(spin);
+                motion.angular_acceleration[body].value.set(saved.angular_acceleration);
+            }
             motion.delta_rotation[body] = turn;
             saved.delta_position += shift.get();
             let rotation = D::turned(geometry.rotations[body], turn.get());

@@ -1,5 +1,7 @@
 //! What import and export share.
 
+use std::sync::Arc;
+
 use hecs::World;
 
 use crate::bodies::{Geometry, Motion};
@@ -31,5 +33,5 @@ impl<D: Dim> JointSync<'_, D> {
 }
 
 pub(super) fn component<D: Dim>(sim: &JointSim<D>) -> Joint<D> {
-    Joint { def: sim.def, reaction: sim.reaction }
+    Joint { def: Arc::clone(&sim.def), reaction: sim.reaction }
 }

@@ -40,7 +40,9 @@ impl<D: Dim> JointSync<'_, D> {
         }
         let mut any_broken = false;
         for (entity, joint) in self.world.query_mut::<(Entity, &mut Joint<D>)>() {
-            if let Some(sim) = self.joints.index_of(entity).map(|index| &self.joints.sims[index]) {
+            if let Some(index) = self.joints.index_of(entity) {
+                let sim = &mut self.joints.sims[index];
+                sim.end_tick();
                 joint.reaction = sim.reaction;
                 any_broken |= sim.broken;
             }

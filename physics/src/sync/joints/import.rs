@@ -1,5 +1,7 @@
 //! From `Joint` components to the solver, at the start of a tick.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 
 use super::both_sides::{JointSync, component};
@@ -16,29 +18,45 @@ pub struct JointScan<D: Dim> {
     /// By joint: whether its component still asks for it.
     kept: Vec<bool>,
     /// The components that are not what their joints were made from.
-    others: Vec<(Entity, JointDef<D>)>,
+    others: Vec<(Entity, Arc<JointDef<D>>)>,
     arrivals: Vec<JointSim<D>>,
     faulty: Vec<Entity>,
 }
 
 impl<D: Dim> JointSync<'_, D> {
-    /// Brings in the joints that have come, changed or gone. Every body must have settled.
+    /// Brings in the joints that have come, changed or gone. Every body must have its index.
     pub fn import(
         &mut self,
         scan: &mut JointScan<D>,
         params: &StepParams,
+        tick_seconds: f32,
         reports: &mut Vec<SetAside>,
     ) {
         scan.kept.clear();
         scan.kept.resize(self.joints.sims.len(), false);
         for (entity, joint) in self.world.query_mut::<(Entity, &Joint<D>)>() {
             let current = self.joints.index_of(entity).filter(|&index| {
-                let sim = &self.joints.sims[index];
-                sim.def == joint.def && sim.has_bodies(self.geometry)
+                let (sim, def) = (&mut self.joints.sims[index], &joint.def);
+                if !sim.has_bodies(self.geometry) {
+                    return false;
+                }
+                if Arc::ptr_eq(&sim.def, def) || sim.def == *def {
+                    return true;
+                }
+                // What a game sets in every tick, such as a motor or a target, is edited in place.
+                let identity = |def: &JointDef<D>| (def.ends, def.kind, def.collide, def.enabled);
+                let is_edit = identity(&sim.def) == identity(def)
+                    && def.is_placed()
+                    && def.check(params.limit).is_ok();
+                if is_edit {
+                    sim.edit(def, tick_seconds);
+                    sim.wake(self.geometry, self.motion);
+                }
+                is_edit
             });
             match current {
                 Some(index) => scan.kept[index] = true,
-                None => scan.others.push((entity, joint.def)),
+                None => scan.others.push((entity, Arc::clone(&joint.def))),
             }
         }
 
@@ -48,14 +66,14 @@ impl<D: Dim> JointSync<'_, D> {
                 let _ = self.world.remove_one::<Joint<D>>(entity);
                 continue;
             }
-            let mut sim = self.sim(entity, def, params).unwrap_or_else(|fault| {
+            let mut sim = self.sim(entity, &def, params).unwrap_or_else(|fault| {
                 if self.joints.faulty.binary_search(&entity).is_err() {
                     reports.push(SetAside::report(self.world, entity, fault));
                 }
                 scan.faulty.push(entity);
                 None
             });
-            let edited = sim.as_mut().and_then(|sim| self.predecessor(sim));
+            let edited = sim.as_mut().and_then(|sim| self.predecessor(sim, tick_seconds));
             if let Ok(joint) = self.world.query_one_mut::<&mut Joint<D>>(entity) {
                 *joint = sim
                     .as_ref()
@@ -84,7 +102,7 @@ impl<D: Dim> JointSync<'_, D> {
     fn sim(
         &self,
         entity: Entity,
-        joint: JointDef<D>,
+        joint: &Arc<JointDef<D>>,
         params: &StepParams,
     ) -> Result<Option<JointSim<D>>, BadValue> {
         if !joint.enabled {
@@ -92,7 +110,12 @@ impl<D: Dim> JointSync<'_, D> {
         }
         joint.check(params.limit)?;
         if let [Some(first), Some(second)] = joint.ends.map(|end| self.geometry.index_of(end)) {
-            return Ok(Some(JointSim::new(entity, joint, [first, second], self.geometry)));
+            return Ok(Some(JointSim::new(
+                entity,
+                Arc::clone(joint),
+                [first, second],
+                self.geometry,
+            )));
         }
         match joint.ends.into_iter().find(|&end| !self.world.satisfies::<Physical<D>>(end)) {
             Some(end) => {
@@ -103,13 +126,13 @@ impl<D: Dim> JointSync<'_, D> {
         }
     }
 
-    /// The place of the joint that `joint` is an edit of, which it now carries on from.
-    fn predecessor(&self, sim: &mut JointSim<D>) -> Option<usize> {
+    /// The place of the joint that `sim` is an edit of, which it now carries on from.
+    fn predecessor(&self, sim: &mut JointSim<D>, tick_seconds: f32) -> Option<usize> {
         let identity = |sim: &JointSim<D>| (sim.serials, sim.def.kind, sim.def.collide);
         let index = self.joints.index_of(sim.entity)?;
         let old = &self.joints.sims[index];
         (identity(old) == identity(sim)).then(|| {
-            sim.warm_start_from(old);
+            sim.continue_from(old, tick_seconds);
             index
         })
     }

@@ -1,16 +1,19 @@
 //! Rapier in 3D.
 
-use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Terrain, Vec3};
+use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Terrain, Vec3, Vehicle};
+use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::parry::shape::HeightFieldFlags;
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, SphericalJointBuilder, Vector,
+    ColliderBuilder, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
+    SphericalJointBuilder, Vector,
 };
 
 pub struct Rapier {
     pub world: PhysicsWorld,
     sources: Vec<Source>,
     handles: Vec<RigidBodyHandle>,
+    vehicles: Vec<DynamicRayCastVehicleController>,
 }
 
 impl Rapier {
@@ -32,7 +35,8 @@ impl Rapier {
             let [first, second] = joint.bodies.map(|body| handles[body]);
             world.insert_impulse_joint(first, second, ball.contacts_enabled(false));
         }
-        Ok(Self { world, sources: layout.sources, handles })
+        let vehicles = layout.vehicles.iter().map(|it| controller(it, handles[it.body])).collect();
+        Ok(Self { world, sources: layout.sources, handles, vehicles })
     }
 }
 
@@ -58,6 +62,24 @@ fn collider(body: &Body) -> ColliderBuilder {
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),
     };
     shape.density(body.density).friction(body.friction).restitution(body.restitution)
+}
+
+fn controller(vehicle: &Vehicle, chassis: RigidBodyHandle) -> DynamicRayCastVehicleController {
+    let mut controller = DynamicRayCastVehicleController::new(chassis);
+    for wheel in &vehicle.wheels {
+        let tuning = WheelTuning {
+            suspension_stiffness: wheel.stiffness,
+            suspension_compression: wheel.damping,
+            suspension_damping: wheel.damping,
+            max_suspension_travel: wheel.travel,
+            ..WheelTuning::default()
+        };
+        let mount = vector(wheel.position + Vec3::Y * wheel.travel);
+        let added =
+            controller.add_wheel(mount, -Vector::Y, Vector::Z, wheel.travel, wheel.radius, &tuning);
+        (added.steering, added.engine_force) = (wheel.steering, wheel.force);
+    }
+    controller
 }
 
 fn height_field(terrain: &Terrain) -> ColliderBuilder {
@@ -91,6 +113,24 @@ impl Engine for Rapier {
     }
 
     fn tick(&mut self) -> Result<()> {
+        let PhysicsWorld {
+            broad_phase,
+            narrow_phase,
+            bodies,
+            colliders,
+            integration_parameters,
+            ..
+        } = &mut self.world;
+        for vehicle in &mut self.vehicles {
+            let others = QueryFilter::default().exclude_rigid_body(vehicle.chassis);
+            let queries = broad_phase.as_query_pipeline_mut(
+                narrow_phase.query_dispatcher(),
+                bodies,
+                colliders,
+                others,
+            );
+            vehicle.update_vehicle(integration_parameters.dt, queries);
+        }
         self.world.step();
         Ok(())
     }

@@ -8,6 +8,7 @@ mod joint;
 pub mod rays;
 mod source;
 mod terrain;
+mod vehicle;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
 pub use terrain::Terrain;
+pub use vehicle::{Vehicle, Wheel};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -39,6 +41,7 @@ pub struct Layout {
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub terrains: Vec<Terrain>,
+    pub vehicles: Vec<Vehicle>,
     /// The body named "top", whose drift shows how well a stack stands.
     pub top: Option<usize>,
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use protocol::Result;
 use scree_physics::generic::Joint;
 use scree_physics::hecs::{Entity, World};
-use scree_physics::{JointKind, Name, SceneId};
+use scree_physics::{AxisMode, JointAxis, JointKind, Name, SceneId};
 
 use crate::InSpace;
 
@@ -27,6 +27,8 @@ fn plain<D: InSpace>(joint: &Joint<D>, places: &HashMap<Entity, usize>) -> Optio
     let is_free = joint.limits().is_none()
         && joint.motor().is_none()
         && joint.spring().is_none()
+        && JointAxis::ALL[..3].iter().all(|&axis| joint.axis_mode(axis) == AxisMode::LOCKED)
+        && JointAxis::ALL[3..].iter().all(|&axis| joint.axis_mode(axis) == AxisMode::FREE)
         && !D::limits_swing(joint);
     let lasts = joint.break_force().min(joint.break_torque()) == f32::INFINITY;
     let is_plain = is_free && lasts && joint.enabled() && !joint.collide();

@@ -5,6 +5,7 @@ mod order;
 mod surroundings;
 mod tasks;
 mod terrain;
+mod vehicles;
 
 use protocol::{Body, Engine, Figures, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
 use scree_physics::generic::{
@@ -108,6 +109,7 @@ fn describe<D: InSpace>(
             .iter()
             .map(|&level| terrain::describe::<D>(world, level))
             .collect::<Result<_>>()?,
+        vehicles: vehicles::describe(world, bodies)?,
         top: bodies.iter().position(is_top),
     })
 }

@@ -11,6 +11,7 @@ mod detail;
 mod extremes;
 mod joints;
 mod level;
+mod machines;
 mod planet;
 mod props;
 mod shapes;
@@ -18,7 +19,7 @@ mod sleepers;
 
 type Scene = crate::run::Scene<D>;
 
-pub const SCENES: [Scene; 10] = [
+pub const SCENES: [Scene; 11] = [
     crowd::SCENE,
     detail::SCENE,
     shapes::SCENE,
@@ -29,6 +30,7 @@ pub const SCENES: [Scene; 10] = [
     joints::SCENE,
     characters::SCENE,
     sleepers::SCENE,
+    machines::SCENE,
 ];
 
 /// Physics, the witness, and a scene's own systems.

@@ -25,13 +25,11 @@ fn a_pendulum_of_one_metre_swings_in_two_seconds() {
 
 #[test]
 fn a_hanging_chain_of_fifty_links_stretches_under_two_percent() {
-    // A joint gives by the same distance whatever the links' length, so short ones need more care.
-    for (length, iterations) in [(0.1, 5), (0.25, 4), (1.0, 4)] {
+    for length in [0.1, 0.25, 1.0] {
         for rate in [50, 60] {
-            let mut game =
-                Game::new(&format!("time.tick_rate = {rate}\nsolver.iterations = {iterations}"));
+            let mut game = Game::new(&format!("time.tick_rate = {rate}"));
             let links = chain(&mut game, 50, length, -Vector::Y);
-            game.ticks(900);
+            game.ticks(180);
             let stretch = links.iter().map(|&link| gap(&game, link)).sum::<f32>() / (50.0 * length);
             assert!(stretch < 0.02, "links of {length} at {rate} stretch by {stretch}");
         }

@@ -92,11 +92,14 @@ fn a_chain_follows_an_end_that_is_teleported_without_being_flung() {
     game.ticks(60);
     let top = game.get::<Joint>(links[0]).ends()[0];
     game.edit::<Transform>(top).position = xy(30.0, 0.0);
-    game.ticks(600);
+    for tick in 0..240 {
+        game.ticks(1);
+        // A jump of 30 m within a tick would be 1,800 m/s.
+        let fastest = links.iter().map(|&link| game.velocity(link).length()).fold(0.0, f32::max);
+        assert!(fastest < 30.0, "{fastest} at tick {tick}");
+    }
     for link in links {
         assert!(gap(&game, link) < 0.02, "{}", gap(&game, link));
-        // A jump of 30 m within a tick would be 1,800 m/s.
-        assert!(game.velocity(link).length() < 50.0, "{}", game.velocity(link));
     }
 }
 

@@ -5,11 +5,17 @@ use super::*;
 mod breaking;
 mod drawing;
 mod driving;
+mod energy;
+mod general;
 mod holding;
 mod lifetime;
+mod loads;
+mod mass;
+mod ragdolls;
 mod repeating;
 mod saving;
 mod sleeping;
+mod wheels;
 
 const WEIGHTLESS: &str = "world.gravity = [0, 0]";
 

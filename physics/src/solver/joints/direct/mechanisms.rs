@@ -1,0 +1,121 @@
+//! Which joints are solved directly.
+
+use std::ops::Range;
+
+use super::super::sim::JointSim;
+use super::elimination::Elimination;
+use crate::bodies::{Geometry, Motion, StepParams};
+use crate::math::{UnionFind, clamp};
+use crate::shapes::Dim;
+
+/// Beyond this strain, the sub-steps that sweeps need cost more than a direct solve.
+const MAX_STRAIN: f32 = 64.0;
+/// The bound is lower for a mechanism of more joints than this, as a jerk runs along it before it
+/// can be refined.
+const LONG: f32 = 50.0;
+/// But never lower than this.
+const LEAST_STRAIN: f32 = 8.0;
+
+/// Awake dynamic bodies that joints connect, and those joints.
+#[derive(Clone, Debug)]
+pub struct Mechanism {
+    /// The lowest of its bodies.
+    pub root: u32,
+    /// Its part of [`Mechanisms::members`].
+    members: Range<usize>,
+    /// Worked out when it is first strained.
+    pub(super) elimination: Option<Elimination>,
+    has_too_many_loops: bool,
+    is_direct: bool,
+}
+
+/// All of it follows from the joints and their bodies; it is kept only to save time.
+#[derive(Clone, Debug, Default)]
+pub struct Mechanisms {
+    /// By joint: the bodies that it moves.
+    links: Vec<Option<[u32; 2]>>,
+    /// By joint that moves a body: a place in `list`.
+    places: Vec<u32>,
+    /// The root and the index of each joint that moves a body, sorted.
+    members: Vec<(u32, u32)>,
+    list: Vec<Mechanism>,
+    sets: UnionFind,
+    any_direct: bool,
+}
+
+impl Mechanisms {
+    /// Chooses for this pass each mechanism that has a strained joint, and few enough loops.
+    pub fn choose<D: Dim>(
+        &mut self,
+        sims: &[JointSim<D>],
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        params: &StepParams,
+    ) {
+        self.any_direct = false;
+        let strain = |sim: &JointSim<D>| sim.strain(geometry, motion, params);
+        let moved = |sim: &JointSim<D>| sim.moved(|body| geometry.is_awake_dynamic(body));
+        let Some(first) =
+            sims.iter().position(|sim| moved(sim).is_some() && strain(sim) > LEAST_STRAIN)
+        else {
+            return;
+        };
+        if !sims.iter().map(moved).eq(self.links.iter().copied()) {
+            self.links.clear();
+            self.links.extend(sims.iter().map(moved));
+            self.connect(geometry.len());
+        }
+
+        for mechanism in &mut self.list {
+            let members = &self.members[mechanism.members.clone()];
+            let joints = members.iter().map(|&(_, joint)| joint as usize);
+            let most = clamp(MAX_STRAIN * LONG / members.len() as f32, LEAST_STRAIN, MAX_STRAIN);
+            // A sweep solves a lone joint exactly.
+            mechanism.is_direct = members.len() > 1
+                && !mechanism.has_too_many_loops
+                && joints.clone().any(|joint| joint >= first && strain(&sims[joint]) > most);
+            if mechanism.is_direct && mechanism.elimination.is_none() {
+                mechanism.elimination =
+                    Elimination::new(joints.filter_map(|joint| self.links[joint]));
+                mechanism.is_direct = mechanism.elimination.is_some();
+                mechanism.has_too_many_loops = !mechanism.is_direct;
+            }
+            self.any_direct |= mechanism.is_direct;
+        }
+    }
+
+    /// A joint's mechanism, if that is solved directly.
+    #[inline]
+    pub fn direct(&self, joint: usize) -> Option<&Mechanism> {
+        if !self.any_direct || self.links[joint].is_none() {
+            return None;
+        }
+        Some(&self.list[self.places[joint] as usize]).filter(|mechanism| mechanism.is_direct)
+    }
+
+    fn connect(&mut self, bodies: usize) {
+        let Self { links, places, members, list, sets, .. } = self;
+        sets.resize(bodies);
+        links.iter().flatten().flatten().for_each(|&body| sets.separate(body));
+        links.iter().flatten().for_each(|&[a, b]| sets.join(a, b));
+        members.clear();
+        let roots = (0..).zip(&*links).filter_map(|(at, link)| Some((sets.root((*link)?[0]), at)));
+        members.extend(roots);
+        members.sort_unstable();
+
+        places.resize(links.len(), 0);
+        list.clear();
+        let mut start = 0;
+        for own in members.chunk_by(|a, b| a.0 == b.0) {
+            own.iter().for_each(|&(_, joint)| places[joint as usize] = list.len() as u32);
+            list.push(Mechanism {
+                root: own[0].0,
+                members: start..start + own.len(),
+                elimination: None,
+                has_too_many_loops: false,
+                is_direct: false,
+            });
+            start += own.len();
+        }
+    }
+}

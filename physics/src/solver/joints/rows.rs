@@ -1,0 +1,211 @@
+//! The joints of one block.
+
+use super::active::ActiveJoint;
+use super::batch::{Batch, RowStore};
+use super::direct::DirectSystem;
+use super::ends::Ends;
+use super::point::PointBatch;
+use super::set::Joints;
+use crate::math::{LANES, Lanes, outlined};
+use crate::shapes::Dim;
+use crate::solver::colour::{Colouring, EMPTY};
+use crate::solver::context::PrepareContext;
+use crate::solver::phases::{BodyAccess, Footprint};
+use crate::solver::stage::{SolverStage, SubStep};
+
+pub struct JointRows<D: Dim> {
+    points: Vec<PointBatch<D>>,
+    batches: Vec<Batch<D>>,
+    store: RowStore<D>,
+    /// Those past `systems_used` are kept for their memory.
+    systems: Vec<DirectSystem<D>>,
+    systems_used: usize,
+    /// The joints of each batch of one layout, while they are made.
+    arranged: Vec<[u32; LANES]>,
+}
+
+impl<D: Dim> Default for JointRows<D> {
+    fn default() -> Self {
+        Self {
+            points: Vec::new(),
+            batches: Vec::new(),
+            store: RowStore::default(),
+            systems: Vec::new(),
+            systems_used: 0,
+            arranged: Vec::new(),
+        }
+    }
+}
+
+impl<D: Dim> JointRows<D> {
+    pub fn clear(&mut self) {
+        self.points.clear();
+        self.batches.clear();
+        self.store.clear();
+        let used = std::mem::take(&mut self.systems_used);
+        self.systems[..used].iter_mut().for_each(DirectSystem::clear);
+    }
+
+    /// Makes the batches for the joints of the `nth` block.
+    #[inline(always)]
+    pub fn prepare<L: Lanes>(
+        &mut self,
+        nth: usize,
+        colouring: &mut Colouring,
+        footprint: &mut Footprint,
+        context: &PrepareContext<D>,
+    ) {
+        let (dummy_index, step) = (context.solver_bodies.dummy_index(nth), context.step);
+        for joints in context.active.of_block(nth) {
+            let mechanism = context.joints.direct(joints[0].joint as usize);
+            let (mut batches, mut store) = (&mut self.batches, &mut self.store);
+            if mechanism.is_some() {
+                self.systems_used += 1;
+                self.systems
+                    .resize_with(self.systems.len().max(self.systems_used), Default::default);
+                let system = &mut self.systems[self.systems_used - 1];
+                (batches, store) = (&mut system.batches, &mut system.store);
+            }
+            for alike in joints.chunk_by(|a, b| a.layout == b.layout) {
+                if mechanism.is_some() {
+                    let lanes = |eight: &[ActiveJoint]| {
+                        std::array::from_fn(|lane| eight.get(lane).map_or(EMPTY, |it| it.joint))
+                    };
+                    self.arranged.clear();
+                    self.arranged.extend(alike.chunks(LANES).map(lanes));
+                } else {
+                    colouring
+                        .arrange(alike.iter().map(|it| (it.joint, it.indices)), &mut self.arranged);
+                }
+                for &lanes in &self.arranged {
+                    // A lane that is not in use copies the first joint, with nothing to move.
+                    let sims = lanes.map(|at| {
+                        &context.joints.sims[if at == EMPTY { lanes[0] } else { at } as usize]
+                    });
+                    let ends = outlined!(
+                        L,
+                        Ends::gather::<L>(lanes, &sims, dummy_index, footprint, context)
+                    );
+                    let is_direct = mechanism.is_some();
+                    if !is_direct && PointBatch::suits::<L>(&ends, sims[0]) {
+                        self.points.push(PointBatch::new::<L>(ends, &sims, step));
+                    } else {
+                        outlined!(
+                            L,
+                            batches.push(Batch::new::<L>(ends, &sims, is_direct, store, step))
+                        );
+                    }
+                }
+            }
+            if let Some(mechanism) = mechanism {
+                self.systems[self.systems_used - 1].prepare(
+                    mechanism,
+                    dummy_index,
+                    footprint,
+                    context,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
+        let Self { points, batches, store, systems, systems_used, .. } = self;
+        let systems = &mut systems[..*systems_used];
+        match stage {
+            SolverStage::WarmStart => {
+                for point in points {
+                    outlined!(L, point.warm_start::<L>(states));
+                }
+                warm_start::<D, L>(batches, store, states, step);
+                for system in systems {
+                    warm_start::<D, L>(&mut system.batches, &mut system.store, states, step);
+                    system.start(states, step);
+                }
+            }
+            SolverStage::Push { elapsed } => {
+                for point in points {
+                    outlined!(L, point.solve::<L, false>(states, step));
+                }
+                for batch in batches {
+                    outlined!(L, batch.solve::<L, false>(store, states, step));
+                }
+                for system in systems {
+                    system.push(states, elapsed == 0.0, step);
+                }
+            }
+            SolverStage::Relax { elapsed } => {
+                // With one round, locks this stiff would make a long chain bounce ever higher.
+                for is_first in [true, false] {
+                    for point in points.iter_mut() {
+                        if is_first {
+                            outlined!(L, point.follow::<L>(states, elapsed, step));
+                        }
+                        outlined!(L, point.solve::<L, true>(states, step));
+                        if !is_first {
+                            point.accumulate::<L>();
+                        }
+                    }
+                    for batch in batches.iter_mut() {
+                        if is_first {
+                            follow::<D, L>(batch, store, states, elapsed, step);
+                        }
+                        outlined!(L, batch.solve::<L, true>(store, states, step));
+                        if !is_first {
+                            batch.accumulate::<L>(store);
+                        }
+                    }
+                }
+                for system in systems {
+                    for batch in &mut system.batches {
+                        follow::<D, L>(batch, &mut system.store, states, elapsed, step);
+                    }
+                    system.relax(states, step);
+                    for batch in &mut system.batches {
+                        batch.accumulate::<L>(&mut system.store);
+                    }
+                }
+            }
+            SolverStage::Restitution { .. } => {}
+        }
+    }
+
+    /// Hands each joint its reaction, and the loads that the next pass starts from.
+    #[inline(always)]
+    pub fn record<L: Lanes>(&self, _: L, joints: &mut Joints<D>, step: &SubStep) {
+        for point in &self.points {
+            point.record::<L>(joints, step);
+        }
+        let direct = self.systems[..self.systems_used].iter().map(|it| (&it.batches, &it.store));
+        for (batches, store) in std::iter::once((&self.batches, &self.store)).chain(direct) {
+            for batch in batches {
+                batch.record::<L>(store, joints, step);
+            }
+        }
+    }
+}
+
+/// Swept and direct batches share one copy of the kernel.
+#[inline(always)]
+fn warm_start<D: Dim, L: Lanes>(
+    batches: &mut [Batch<D>],
+    store: &mut RowStore<D>,
+    states: &mut BodyAccess,
+    step: &SubStep,
+) {
+    for batch in batches {
+        outlined!(L, batch.warm_start::<L>(store, states, step));
+    }
+}
+
+/// Likewise.
+#[inline(always)]
+fn follow<D: Dim, L: Lanes>(
+    batch: &mut Batch<D>,
+    store: &mut RowStore<D>,
+    states: &BodyAccess,
+    elapsed: f32,
+    step: &SubStep,
+) {
+    outlined!(L, batch.follow::<L>(store, states, elapsed, step));
+}

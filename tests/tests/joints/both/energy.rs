@@ -1,0 +1,93 @@
+use super::*;
+
+/// Runs for ten seconds, in which `energy` must fall by under 5% and not rise. A velocity lags
+/// its position by half a sub-step h, so a body that climbs at v seems to have m g v h / 2 more
+/// than it has. That is up to 0.65% here, and is given back on the way down.
+#[track_caller]
+fn assert_keeps_energy(game: &mut Game, energy: impl Fn(&Game) -> f32) {
+    let (start, mut most) = (energy(game), 0.0_f32);
+    for _ in 0..600 {
+        game.ticks(1);
+        most = most.max(energy(game) / start);
+    }
+    let end = energy(game) / start;
+    assert!(most < 1.0065 && end > 0.95, "it rises to {most}, and ends at {end}");
+}
+
+/// Of a cube of 1 kg, with its height counted from `floor`.
+fn cube_energy(game: &Game, body: Entity, side: f32, floor: f32) -> f32 {
+    let turning = side * side / 6.0 * z_of(game.spin(body)).powi(2);
+    0.5 * (game.velocity(body).length_squared() + turning)
+        + GRAVITY * (game.position(body).y - floor)
+}
+
+#[test]
+fn a_pendulum_that_is_let_go_level_keeps_its_energy() {
+    for joint in [BEARERS[1], BEARERS[2], BEARERS[4], BEARERS[5]] {
+        let mut game = Game::new("");
+        let (top, bob) =
+            (post(&mut game, at(0.0, 0.0)), weight(&mut game, at(1.0, 0.0), 1.0, cube(0.2)));
+        game.spawn((joint(top, bob),));
+        game.frame(0.0);
+        assert_keeps_energy(&mut game, |game| cube_energy(game, bob, 0.2, -1.0));
+    }
+}
+
+#[test]
+fn a_whirled_ball_keeps_its_speed() {
+    for (joint, rate) in
+        [BEARERS[1], BEARERS[2], BEARERS[4]].into_iter().flat_map(|it| [(it, 8.0), (it, 40.0)])
+    {
+        let mut game = Game::new(WEIGHTLESS);
+        let [_, body] = hung(&mut game, joint);
+        game.world
+            .insert_one(body, Velocity { linear: xy(rate, 0.0), angular: about_z(rate) })
+            .unwrap();
+        assert_keeps_energy(&mut game, |game| game.velocity(body).length_squared());
+    }
+}
+
+#[test]
+fn a_double_pendulum_keeps_its_energy() {
+    let mut game = Game::new("");
+    let top = post(&mut game, at(0.0, 0.0));
+    let [a, b] = [1.0, 2.0].map(|x| weight(&mut game, at(x, 0.0), 1.0, cube(0.3)));
+    game.spawn((Joint::hinge(top, a).at(Vector::ZERO),));
+    game.spawn((Joint::hinge(a, b).at(xy(1.0, 0.0)),));
+    game.frame(0.0);
+    assert_keeps_energy(&mut game, |game| {
+        cube_energy(game, a, 0.3, -1.0) + cube_energy(game, b, 0.3, -2.0)
+    });
+}
+
+#[test]
+fn a_four_bar_linkage_keeps_its_energy() {
+    let mut game = Game::new("");
+    let top = post(&mut game, at(0.0, 0.0));
+    let (way, mut bodies) = (xy(0.8, -0.6), Vec::new());
+    let bar = weight(&mut game, Transform::from_position(way + xy(1.0, 0.0)), 1.0, cube(0.3));
+    for pin in [xy(0.0, 0.0), xy(2.0, 0.0)] {
+        let crank = weight(&mut game, Transform::from_position(pin + way * 0.5), 1.0, cube(0.3));
+        game.spawn((Joint::hinge(top, crank).at(pin),));
+        game.spawn((Joint::hinge(crank, bar).at(pin + way),));
+        bodies.push((crank, -0.5));
+    }
+    bodies.push((bar, -1.0));
+    game.frame(0.0);
+    assert_keeps_energy(&mut game, |game| {
+        bodies.iter().map(|&(body, floor)| cube_energy(game, body, 0.3, floor)).sum()
+    });
+}
+
+#[test]
+fn an_undamped_spring_swings_on() {
+    let mut game = Game::new(WEIGHTLESS);
+    let spring = Spring::tuned(2.0, 0.0);
+    let [_, body] = hung(&mut game, |a, b| BEARERS[3](a, b).with_spring(spring).with_rest(0.5));
+    game.ticks(540);
+    let reach = |_| {
+        game.ticks(1);
+        game.position(body).x
+    };
+    assert_near((0..60).map(reach).fold(0.0, f32::max), 1.0, 0.01);
+}
