@@ -13,6 +13,17 @@ use crate::shapes::{Dim, ShapeError};
 /// The steps along x and z to the corners of the two triangles of a cell.
 const CORNERS: [[[u32; 2]; 3]; 2] = [[[0, 0], [0, 1], [1, 0]], [[1, 0], [0, 1], [1, 1]]];
 
+/// Round a vertex: the step to each neighbour, and to the cell of the triangle between that and the
+/// next.
+const FAN: [[[i32; 2]; 2]; 6] = [
+    [[1, 0], [0, 0]],
+    [[0, 1], [-1, 0]],
+    [[-1, 1], [-1, 0]],
+    [[-1, 0], [-1, -1]],
+    [[0, -1], [0, -1]],
+    [[1, -1], [0, -1]],
+];
+
 /// Heights over a grid that is centred on the origin. It exists only in 3D.
 #[derive(Clone, Debug)]
 pub struct HeightField {
@@ -122,7 +133,12 @@ impl HeightField {
 
     #[inline(always)]
     fn corners<V: Coordinates>(&self, [x, _, z]: Cell, half: usize) -> [V; 3] {
-        CORNERS[half].each(|[right, far]| self.vertex(x + right, z + far))
+        let [a, b, c] = CORNERS[half];
+        [
+            self.vertex(x + a[0], z + a[1]),
+            self.vertex(x + b[0], z + b[1]),
+            self.vertex(x + c[0], z + c[1]),
+        ]
     }
 
     /// The positions among the heights of the corners of each triangle.
@@ -148,7 +164,9 @@ impl HeightField {
     #[inline(always)]
     pub(super) fn facets_of<D: Dim>(&self, cell: Cell, mut visit: impl FnMut(Facet<D>)) {
         if self.holes.get(index_of(cell, self.cells())) == 0 {
-            (0..2).for_each(|half| visit(self.half(cell, half)));
+            let (first, second) = (self.half(cell, 0), self.half(cell, 1));
+            visit(first);
+            visit(second);
         }
     }
 
@@ -162,15 +180,25 @@ impl HeightField {
     ) -> bool {
         let cells = self.cells();
         let ([x, _, z], [right, far]) = (cell_at(id / 2, cells), CORNERS[id as usize % 2][corner]);
-        (0..2).any(|half| {
-            CORNERS[half].iter().any(|&[left, near]| {
-                let cell = [(x + right).wrapping_sub(left), 0, (z + far).wrapping_sub(near)];
-                cell[0] < cells[0]
-                    && cell[2] < cells[2]
-                    && self.holes.get(index_of(cell, cells)) == 0
-                    && test(self.corners(cell, half))
-            })
-        })
+        let (x, z) = (x + right, z + far);
+        let near =
+            |[right, far]: [i32; 2]| [x.wrapping_add_signed(right), z.wrapping_add_signed(far)];
+        let (centre, mut last) = (self.vertex(x, z), None);
+        for (nth, &[step, cell]) in FAN.iter().enumerate() {
+            let ([x, z], known) = (near(cell), last.take());
+            if x < cells[0] && z < cells[2] && self.holes.get(index_of([x, 0, z], cells)) == 0 {
+                let ([from_x, from_z], [to_x, to_z]) =
+                    (near(step), near(FAN[(nth + 1) % FAN.len()][0]));
+                let from = match known {
+                    Some(vertex) => vertex,
+                    None => self.vertex(from_x, from_z),
+                };
+                if test([centre, from, *last.insert(self.vertex(to_x, to_z))]) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 

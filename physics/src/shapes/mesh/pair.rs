@@ -72,6 +72,19 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         gaps.map(|gap| max(gap, 0.0)).length_squared() > reach * reach
     }
 
+    /// A quick test that the shape stays over `gap` from a facet's plane as it moves by `travel`.
+    #[inline(always)]
+    pub fn passes_over(&self, facet: &Facet<D>, travel: D::Vector, gap: f32) -> bool {
+        let corner = facet.corners[0] - self.origin;
+        let outward = facet.normal * sign(facet.normal.dot(self.centroid - corner));
+        let least =
+            self.clearance(&Plane::through(corner, outward)) + min(travel.dot(outward), 0.0);
+        // Far more than a cast's tolerance, and than the rounding of a distant corner.
+        let size = self.aabb.half_size().numbers().sum::<f32>()
+            + travel.map(f32::abs).numbers().sum::<f32>();
+        least > max(gap, 0.0) + 5e-5 * size + 1e-6 * corner.map(f32::abs).numbers().sum::<f32>()
+    }
+
     /// The separation from a facet, once the shape has moved by `offset`.
     pub fn closest(
         &self,
@@ -153,7 +166,9 @@ impl<'a, D: Dim> MeshPair<'a, D> {
             self.closest_to_ball(facet, foot, f32::MAX).filter(|_| !self.core.is_curved())?;
         let rise = 2.0 * foot.dot(nearest.normal);
         let stands = rise > foot.length() && nearest.distance + rise > margin;
-        (stands && nearest.distance > -0.5 * self.core.radius).then_some(nearest)
+        // While the foot leads, no other part is nearer.
+        let is_out_of_reach = rise >= 0.0 && nearest.distance > max(margin, 0.0);
+        (is_out_of_reach || stands && nearest.distance > -0.5 * self.core.radius).then_some(nearest)
     }
 
     /// The normal of a facet that leads away from the centroid, after a move by `offset`.

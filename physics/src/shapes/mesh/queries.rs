@@ -1,5 +1,7 @@
 //! Distances, casts and rays against a mesh, in its frame.
 
+use std::cell::LazyCell;
+
 use super::Mesh;
 use super::cluster::OTHER_SIDE;
 use super::facet::Facet;
@@ -90,14 +92,18 @@ impl<D: Dim> Mesh<D> {
                 cast.slides_over(&nearest, 0.0) && !pair.is_internal(facet, nearest.normal);
             slides.then(|| Plane::through(nearest.point, -nearest.normal))
         };
-        let mut rests = FixedVec::<Plane<D>, MAX_RESTS>::default();
-        if cast.start != Start::Hit {
-            self.overlapping(&aabb, &mut |facet| {
-                if !rests.is_full() && !rests.iter().any(|rest| pair.is_behind(facet, rest)) {
-                    rests.extend(resting_plane(facet));
-                }
-            });
-        }
+        // Most casts pass over every facet, and never need them.
+        let rests = LazyCell::new(|| {
+            let mut rests = FixedVec::<Plane<D>, MAX_RESTS>::default();
+            if cast.start != Start::Hit {
+                self.overlapping(&aabb, &mut |facet| {
+                    if !rests.is_full() && !rests.iter().any(|rest| pair.is_behind(facet, rest)) {
+                        rests.extend(resting_plane(facet));
+                    }
+                });
+            }
+            rests
+        });
         // Planes that found no room are worked out again, for the few facets that are hit.
         let is_behind_another = |facet: &Facet<D>| {
             let mut is_behind = false;
@@ -110,7 +116,8 @@ impl<D: Dim> Mesh<D> {
 
         let (mut first, mut limit) = (None, 1.0);
         self.along(aabb.centre(), cast.travel, aabb.half_size(), &mut |facet| {
-            if !rests.iter().any(|rest| pair.is_behind(facet, rest))
+            if !pair.passes_over(facet, cast.travel * limit, cast.target)
+                && !rests.iter().any(|rest| pair.is_behind(facet, rest))
                 && let Some(mut hit) =
                     cast.hit(limit, |offset, within| pair.closest(facet, offset, within))
                 && !(rests.is_full() && is_behind_another(facet))
