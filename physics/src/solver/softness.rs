@@ -21,6 +21,10 @@ const SOFTEST: f32 = 0.04;
 /// back more than went into an overlap that was made while it was softer, and throw what it bears.
 const RECOVERY_RATE: f32 = 6.0;
 
+/// An eased contact that opens at this many times its speed lets go at once. A jammed layer that
+/// buckles would otherwise be thrown by the impulses that it held.
+const BURSTING: f32 = 6.0;
+
 /// The angle that a hard contact's spring swings through in a sub-step.
 pub const fn hard_angle(grounded: bool) -> f32 {
     TAU * HERTZ_OVER_RATE * if grounded { GROUNDED_STIFFENING } else { 1.0 }
@@ -119,16 +123,22 @@ impl Softness {
         let springy =
             if RELAXING { gap.le(zero) & L::load(self.rate).lt(zero) } else { gap.le(zero) };
         let scale = L::select(springy, L::load(self.scale), L::splat(1.0));
-        let least = match !RELAXING && step.any_easing {
-            true => L::select(bias.eased, impulse - effective_mass * speed, zero).max(zero),
-            false => zero,
-        };
         let mut sprung = scale * (impulse - effective_mass * (speed + bias.speed));
         if !RELAXING && step.refinement > 1.0 {
             sprung = sprung.min(impulse - scale * effective_mass * (speed + self.recovery(gap)));
         }
-        sprung.max(least)
+        if !RELAXING && step.any_easing {
+            let held = sprung.max(impulse - effective_mass * speed);
+            sprung = L::select(bias.eased, L::select(bursts(speed, step), zero, held), sprung);
+        }
+        sprung.max(zero)
     }
+}
+
+/// Whether an eased contact that opens at `speed` must let go.
+#[inline(always)]
+pub fn bursts<L: Lanes>(speed: L, step: &SubStep) -> L::Mask {
+    L::splat(BURSTING * step.easing_speed()).lt(speed)
 }
 
 /// A bit for each of eight pairs that has a body in `easing`.

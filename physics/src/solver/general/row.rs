@@ -7,7 +7,7 @@ use crate::math::{Coordinates, F32x8, Lanes, WideCoordinates, stream};
 use crate::shapes::Dim;
 use crate::solver::jacobian::{Jacobian, Twists};
 use crate::solver::phases::SolverIndices;
-use crate::solver::softness::{Softness, shortening};
+use crate::solver::softness::{Softness, bursts, shortening};
 use crate::solver::stage::SubStep;
 
 pub struct Row<D: Dim> {
@@ -181,7 +181,9 @@ impl<D: Dim> Row<D> {
             let compliance = bias.compliance * L::load(self.inv_effective_mass);
             let mut slack = bias.speed + compliance * lcp.impulses[nth];
             if !RELAXING && step.any_easing {
-                slack = L::select(bias.eased, slack.min(zero), slack);
+                let released = L::load(self.inv_effective_mass) * lcp.impulses[nth];
+                let eased = L::select(bursts(speeds[nth], step), released, slack.min(zero));
+                slack = L::select(bias.eased, eased, slack);
             }
             if !RELAXING && step.refinement > 1.0 {
                 slack = slack.max(self.softness.recovery(gap));
