@@ -26,47 +26,30 @@ need() {
     "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$2"
 }
 
-# cross_cargo TARGET ARGUMENT...: with conda-forge's toolchain where there is micromamba, else rustup's.
-cross_cargo() {
-    local target=$1 command=$2
-    shift 2
-    if [ ! -d "$cross/lib/rustlib/$target" ]; then
-        if command -v micromamba >/dev/null; then
-            micromamba create -qy -p "$cross" -c conda-forge \
-                rust=$cross_version rust-std-$arm=$cross_version rust-std-$wasm=$cross_version
-        else
-            rustup target add "$target"
-        fi
+# need_target TARGET: from conda-forge's toolchain where there is micromamba, else from rustup's.
+need_target() {
+    if [ -d "$cross/lib/rustlib/$1" ]; then return; fi
+    if command -v micromamba >/dev/null; then
+        micromamba create -qy -p "$cross" -c conda-forge \
+            rust=$cross_version rust-std-$arm=$cross_version rust-std-$wasm=$cross_version
+    else
+        rustup target add "$1"
     fi
-    PATH=$cross/bin:$PATH cargo "$command" "${package[@]}" --release --target "$target" \
-        --target-dir "$work/cross" "$@"
 }
 
-package=(--locked -p scree-platforms)
-export CARGO_INCREMENTAL=0 RUSTFLAGS=
-
-build() {
+install_for() {
     case $1 in
-    release)
-        cargo build "${package[@]}" --target-dir "$work/native" --release
-        ;;
-    debug)
-        # Without the workspace's override, so that nothing at all is optimised.
-        cargo build "${package[@]}" --target-dir "$work/native" \
-            --config profile.dev.package.scree-physics.opt-level=0
-        ;;
+    release) need nm binutils ;;
+    debug) ;;
     arm)
         need qemu-aarch64 qemu-user
         need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
         need /usr/aarch64-linux-gnu/lib/libc.so libc6-dev-arm64-cross
-        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc cross_cargo $arm build
+        need_target $arm
         ;;
     wasm | wasm-simd)
         need node nodejs
-        local simd=-simd128
-        [ "$1" = wasm ] || simd=+simd128
-        RUSTFLAGS="-C target-feature=$simd" cross_cargo $wasm rustc --lib --crate-type cdylib
-        cp "$work/cross/$wasm/release/scree_platforms.wasm" "$work/$1.wasm"
+        need_target $wasm
         ;;
     *)
         echo "no platform $1; there are debug, arm, wasm and wasm-simd" >&2
@@ -75,13 +58,39 @@ build() {
     esac
 }
 
+export CARGO_INCREMENTAL=0 RUSTFLAGS=
+
+# Each has a folder of its own, so that all can be built at once.
+build() {
+    local package=(--quiet --locked -p scree-platforms --target-dir "$work/$1")
+    case $1 in
+    release)
+        cargo build "${package[@]}" --release
+        ;;
+    debug)
+        # Without the workspace's override, so that nothing at all is optimised.
+        cargo build "${package[@]}" --config profile.dev.package.scree-physics.opt-level=0
+        ;;
+    arm)
+        PATH=$cross/bin:$PATH CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+            cargo build "${package[@]}" --release --target $arm
+        ;;
+    wasm | wasm-simd)
+        local simd=-simd128
+        [ "$1" = wasm ] || simd=+simd128
+        PATH=$cross/bin:$PATH RUSTFLAGS="-C target-feature=$simd" \
+            cargo rustc "${package[@]}" --release --target $wasm --lib --crate-type cdylib
+        ;;
+    esac
+}
+
 # on PLATFORM record|check RECORDER
 on() {
     local job=("$2" "$work/$3.recording")
     case $1 in
-    release | debug) "$work/native/$1/scree-platforms" "${job[@]}" ;;
-    arm) qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/cross/$arm/release/scree-platforms" "${job[@]}" ;;
-    wasm | wasm-simd) node tests/platforms/wasm.mjs "$work/$1.wasm" "${job[@]}" ;;
+    release | debug) "$work/$1/$1/scree-platforms" "${job[@]}" ;;
+    arm) qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/arm/$arm/release/scree-platforms" "${job[@]}" ;;
+    wasm | wasm-simd) node tests/platforms/wasm.mjs "$work/$1/$wasm/release/scree_platforms.wasm" "${job[@]}" ;;
     esac
 }
 
@@ -92,12 +101,21 @@ compare() {
 }
 
 for platform in release "${platforms[@]}"; do
-    build "$platform"
+    install_for "$platform"
 done
+# Much of one build runs on one core.
+builds=()
+for platform in release "${platforms[@]}"; do
+    build "$platform" &
+    builds+=($!)
+done
+for job in "${builds[@]}"; do
+    wait "$job" || failed=yes
+done
+[ -z "${failed:-}" ]
 
 # A kernel that is not inlined into its AVX2 function gives the same bits, at a tenth of the speed.
-need nm binutils
-if nm "$work/native/release/scree-platforms" | grep _mm256_; then
+if nm "$work/release/release/scree-platforms" | grep _mm256_; then
     echo "these intrinsics are called, and not inlined" >&2
     failed=yes
 fi
