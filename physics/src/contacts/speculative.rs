@@ -11,6 +11,8 @@ use crate::shapes::{Dim, Manifold, Placed, Shape, Start, cast, collide};
 
 /// Over a larger turn, in radians, other features than a manifold's may come first.
 const LONGEST_TURN: f32 = 0.25;
+/// Up to this share of its inner radius, one look round a shape costs less than a cast along a mesh.
+const SHORT_TRAVEL: f32 = 0.4;
 /// Enough for a body that spins just clear of another, at the highest rate that is promised.
 const MOST_STEPS: usize = 96;
 
@@ -83,7 +85,9 @@ impl<D: Dim> Speculative<D> {
         let (mut a, mut b) = (parts[0].placed, parts[1].placed);
         let is_convex = b.shape.is_convex() || matches!(b.shape, Shape::Plane { .. });
         // Otherwise a wide look would take in much that the path goes nowhere near.
-        let is_simple = is_convex || matches!(b.shape, Shape::InsideBox { .. });
+        let is_simple = is_convex
+            || matches!(b.shape, Shape::InsideBox { .. })
+            || self.travel().length() < SHORT_TRAVEL * a.shape.inner_radius();
 
         let centres = [first.start.position, second.start.position];
         let mut step = Step::<D> {
