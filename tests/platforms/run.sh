@@ -96,35 +96,44 @@ on() {
 
 # compare CHECKER RECORDER
 compare() {
-    printf '%-10s against %-10s ' "$1" "$2"
-    on "$1" check "$2" || failed=yes
+    local result
+    result=$(on "$1" check "$2") || { echo "$1 differs from $2" >&2; return 1; }
+    printf '%-10s against %-10s %s\n' "$1" "$2" "$result"
+}
+
+cross_check() {
+    # A check plays each scene many times, and with nothing optimised once is slow enough.
+    case $1 in
+    release | debug) ;;
+    *) compare "$1" release ;;
+    esac
+    [ "$1" = release ] || on "$1" record "$1"
+    compare release "$1"
+}
+
+# for_all_platforms COMMAND: all at once, since much of each runs on one core.
+for_all_platforms() {
+    local jobs=() status=0
+    for platform in release "${platforms[@]}"; do
+        "$1" "$platform" &
+        jobs+=($!)
+    done
+    for job in "${jobs[@]}"; do
+        wait "$job" || status=1
+    done
+    return $status
 }
 
 for platform in release "${platforms[@]}"; do
     install_for "$platform"
 done
-# Much of one build runs on one core.
-builds=()
-for platform in release "${platforms[@]}"; do
-    build "$platform" &
-    builds+=($!)
-done
-for job in "${builds[@]}"; do
-    wait "$job" || failed=yes
-done
-[ -z "${failed:-}" ]
+for_all_platforms build
 
 # A kernel that is not inlined into its AVX2 function gives the same bits, at a tenth of the speed.
 if nm "$work/release/release/scree-platforms" | grep _mm256_; then
     echo "these intrinsics are called, and not inlined" >&2
-    failed=yes
+    exit 1
 fi
 
 on release record release
-compare release release
-for platform in "${platforms[@]}"; do
-    compare "$platform" release
-    on "$platform" record "$platform"
-    compare release "$platform"
-done
-[ -z "${failed:-}" ]
+for_all_platforms cross_check

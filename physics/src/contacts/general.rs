@@ -7,7 +7,7 @@ use super::seams::Seams;
 use super::speculative::Speculative;
 use super::{CollisionContext, ContactManifold, Path, Way};
 use crate::bodies::{Flags, Motion};
-use crate::math::{Coordinates, Lanes, min, mix};
+use crate::math::{Coordinates, F32x8, Lanes, min, mix};
 use crate::shapes::Dim;
 
 /// A body further into something static, or a moving level, than this share of its inner radius is
@@ -118,7 +118,7 @@ impl<D: Dim> Candidates<D> {
         self.list.retain(|candidate| {
             let mut way = candidate.way;
             if way != Way::Both {
-                let before = candidate.before::<L>(context, previous, &mut cursor);
+                let before = candidate.before::<F32x8>(context, previous, &mut cursor);
                 way = way.after(before, candidate.impact.manifold.deepest(), candidate.margin);
             }
             if way > Way::Landing {
