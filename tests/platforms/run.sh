@@ -102,9 +102,9 @@ compare() {
 }
 
 cross_check() {
-    # A check plays each scene many times, and with nothing optimised once is slow enough.
+    # A check plays each scene many times, and unoptimised or emulated, once is slow enough.
     case $1 in
-    release | debug) ;;
+    release | debug | arm) ;;
     *) compare "$1" release ;;
     esac
     [ "$1" = release ] || on "$1" record "$1"
