@@ -11,6 +11,7 @@ pub const SCENE: Scene = Scene {
     verify: |game, _| {
         assert!(position_of(game, "cart").x > 2.0 && position_of(game, "buggy").x > -19.5);
         assert!(position_of(game, "load").distance(xy(-40.0, 5.0)) < 1.02);
+        assert!(position_of(game, "arm").distance(xy(-30.0, 0.5)) < 1.5);
     },
 };
 

@@ -200,6 +200,13 @@ impl Row {
         let of = |value: F32x8| f64::from(value.0[lane]);
         let [least, most] = if self.weight > 0.0 { law.bounds.map(of) } else { [0.0; 2] };
         (term.bounds, term.target) = ([least, most], of(law.speed));
+        // A row that had no weight was held at a bound of zero, which may now be infinite.
+        term.state = match (term.state, least.is_finite(), most.is_finite()) {
+            (_, false, false) => State::Between,
+            (State::AtLeast, false, true) => State::AtMost,
+            (State::AtMost, true, false) => State::AtLeast,
+            (state, ..) => state,
+        };
         term.weight = law.drag.map_or(self.weight, of);
         // A motor starts from its last impulse, so that one which holds still does not creep.
         term.base = match kind {
