@@ -17,10 +17,13 @@ case $arguments in
 *)
     RUSTFLAGS="" build plain -p scree-peers -p run-scree
     case $arguments in
-    *" --engines scree "* | *" --help "*) ;;
+    *" --engines scree "* | *" --help "* | *" --write-scenes "*) ;;
     *)
-        RUSTFLAGS="-C target-cpu=native" CFLAGS="-march=native" \
-            build native -p run-others --no-default-features --features "${PEERS:-rapier,box2d,box3d}"
+        # The C flags are those of a CMake release build: without NDEBUG the assertions stay in.
+        for peer in ${PEERS:-rapier box}; do
+            RUSTFLAGS="-C target-cpu=native" CFLAGS="-O3 -march=native -DNDEBUG" \
+                build native -p run-others --no-default-features --features "$peer"
+        done
         ;;
     esac
     ;;

@@ -2,9 +2,11 @@
 //! and quality side by side. `run.sh` builds the runners and starts this.
 
 mod cache;
+mod classics;
 mod overlap;
 mod quality;
 mod runners;
+mod solid;
 mod studies;
 mod summary;
 mod table;
@@ -30,7 +32,8 @@ const CROWDS: [&str; 6] =
 /// Compares Scree with other engines.
 #[derive(Parser)]
 struct Options {
-    /// Paths, or names of files in config/scenes; "crowds" for six further scenes; or a study: rays,
+    /// Paths, or names of files in config/scenes; "crowds" for six further scenes; "classics" or
+    /// "relatives" for scenes of other engines, or one of them; or a study: rays,
     /// sleeping, churn, one-body, lod, snapshot, uneven, threads, scaling, bandwidth, or "studies"
     #[arg(default_values = [
         "spheres-10k", "spheres-100k", "swarm-100k", "swarm-1m", "circles-20k", "mixed-5k",
@@ -56,6 +59,9 @@ struct Options {
     /// Take the other engines' runs from this folder, and add those that it lacks
     #[arg(long, value_name = "FOLDER")]
     peers_from: Option<PathBuf>,
+    /// Run nothing, and write the classics and their relatives to this folder as scene files
+    #[arg(long, value_name = "FOLDER")]
+    write_scenes: Option<PathBuf>,
     /// Where the study "scaling" draws its SVG picture
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -74,36 +80,63 @@ fn main() -> ExitCode {
 
 /// A failure ends only its own scene or study, since the others may have taken long.
 fn run(options: &Options) -> Result<()> {
+    if let Some(folder) = &options.write_scenes {
+        return classics::write_all(folder);
+    }
     let runners = Runners::find(options.peers_from.clone())?;
-    let (mut summary, mut failed) = (Vec::new(), Vec::new());
+    let (mut compared, mut failed) = (Vec::new(), Vec::new());
     for name in options.scenes.iter().flat_map(|name| members(name)) {
         let outcome = match studies::ALL.iter().find(|(study, _)| *study == name) {
             Some((_, study)) => study(&Bench { options, runners: &runners }).map(|lines| {
                 println!("\n{name}\n");
                 table::print_cells(&lines);
             }),
-            None => compare(name, options, &runners)
-                .map(|rows| summary.extend(summary::lines(name, &rows))),
+            None => compare(name, options, &runners).map(|rows| compared.push((name, rows))),
         };
         if let Err(error) = outcome {
             eprintln!("{name}: {error}");
             failed.push(name);
         }
     }
-    if options.markdown && !summary.is_empty() {
-        println!("\nSummary; a pair of figures is Scree's / the fastest peer's\n");
-        table::print_cells(&summary);
-    }
+    summarise(options, &compared);
     if runners.reused() > 0 {
         println!("\n{} runs of other engines are from an earlier time.", runners.reused());
     }
     if failed.is_empty() { Ok(()) } else { Err(format!("failed: {}", failed.join(", ")).into()) }
 }
 
+fn summarise(options: &Options, compared: &[(&str, Vec<Row>)]) {
+    let lines: Vec<_> =
+        compared.iter().flat_map(|(name, rows)| summary::lines(name, rows)).collect();
+    if options.markdown && !lines.is_empty() {
+        println!("\nSummary; a pair of figures is Scree's / the fastest peer's\n");
+        table::print_cells(&lines);
+    }
+    let mut groups: Vec<_> =
+        options.scenes.iter().map(|name| (name.as_str(), members(name))).collect();
+    if groups.len() > 1 {
+        groups.push(("all", compared.iter().map(|(name, _)| *name).collect()));
+    }
+    let mut ratios = Vec::new();
+    for (group, members) in groups {
+        let scenes = compared.iter().filter(|(name, _)| members.contains(name));
+        let scenes: Vec<_> = scenes.map(|(name, rows)| (*name, &rows[..])).collect();
+        ratios.extend(
+            options.threads.iter().filter_map(|&threads| summary::ratios(group, &scenes, threads)),
+        );
+    }
+    if !ratios.is_empty() {
+        println!("\nHow many times as fast Scree is\n");
+        table::print_cells(&ratios);
+    }
+}
+
 /// What a name on the command line stands for.
 fn members(name: &str) -> Vec<&str> {
     match name {
         "crowds" => CROWDS.into(),
+        "classics" => classics::CLASSICS.map(|(name, _)| name).into(),
+        "relatives" => classics::RELATIVES.map(|(name, _)| name).into(),
         "studies" => studies::ALL.map(|(name, _)| name).into(),
         _ => vec![name],
     }
@@ -117,7 +150,10 @@ fn scene_path(name: &str) -> PathBuf {
 }
 
 fn compare(name: &str, options: &Options, runners: &Runners) -> Result<Vec<Row>> {
-    let scene = scene_path(name);
+    let scene = match classics::generate(name) {
+        Some(text) => runners.write_scene(&text)?,
+        None => scene_path(name),
+    };
     let layout = runners.describe(&scene)?;
     let (ticks, timed) = length_of_run(&std::fs::read_to_string(&scene)?, options.ticks)?;
     let engines = options.engines.iter().filter(|engine| engine.has(layout.dimension));

@@ -37,17 +37,15 @@ impl Engine {
         match (self, layout.dimension) {
             (Self::Scree, _) | (Self::Rapier, 3) => None,
             _ if !layout.sources.is_empty() => Some("radial gravity"),
-            _ if !layout.joints.is_empty() => Some("joints"),
-            _ if !layout.vehicles.is_empty() => Some("vehicles"),
-            _ if !layout.terrains.is_empty() => Some("height fields"),
-            _ => layout.bodies.iter().any(|body| body.upright).then_some("locked rotation"),
+            _ => (!layout.vehicles.is_empty()).then_some("vehicles"),
         }
     }
 }
 
-/// The two runners, which are built with different compiler flags.
+/// The runners. Those of the other engines are built with compiler flags.
 pub struct Runners {
     scree: PathBuf,
+    /// The folder of the other engines' runners.
     others: PathBuf,
     /// Where the layout of the present scene is kept for the other engines.
     layout: PathBuf,
@@ -64,7 +62,7 @@ impl Runners {
         let folder = this.parent().ok_or("this program is in no folder")?;
         Ok(Self {
             scree: folder.join(format!("run-scree{EXE_SUFFIX}")),
-            others: folder.join(format!("../../native/release/run-others{EXE_SUFFIX}")),
+            others: folder.join("../../native/release"),
             layout: folder.join(format!("layout-{}", std::process::id())),
             generated: folder.join(format!("scene-{}.toml", std::process::id())),
             cache,
@@ -103,10 +101,11 @@ impl Runners {
         if task.starts_with(Engine::Scree.name()) {
             return decode(&ask(&self.scree, task, scene, threads, ticks)?);
         }
-        let run = || ask(&self.others, task, &self.layout, threads, ticks);
+        let family = if task.starts_with(Engine::Rapier.name()) { "rapier" } else { "box" };
+        let runner = self.others.join(format!("run-{family}{EXE_SUFFIX}"));
+        let run = || ask(&runner, task, &self.layout, threads, ticks);
         let Some(folder) = &self.cache else { return decode(&run()?) };
-        let scene = scene.file_stem().unwrap_or_default().display();
-        let name = format!("{scene}-{task}-{threads}-{ticks}-{turn}");
+        let name = format!("{task}-{threads}-{ticks}-{turn}");
         let kept = Kept::new(folder, &name, &std::fs::read(&self.layout)?);
         if let Some(outcome) = kept.read() {
             self.reused.set(self.reused.get() + 1);

@@ -18,6 +18,21 @@ pub struct Row {
     pub figures: Vec<(String, f64)>,
 }
 
+impl Row {
+    /// The fastest other engine's run on as many threads, or that of `only` one engine.
+    pub fn peer<'a>(&self, rows: &'a [Row], only: Option<Engine>) -> Option<&'a Row> {
+        let peers =
+            rows.iter().filter(|row| row.engine != self.engine && row.threads == self.threads);
+        let peers = peers.filter(|row| only.is_none_or(|engine| engine == row.engine));
+        peers.min_by(|a, b| a.timing.mean_ms.total_cmp(&b.timing.mean_ms))
+    }
+
+    /// How many times as fast this run is as that [`peer`](Self::peer).
+    pub fn lead(&self, rows: &[Row], only: Option<Engine>) -> Option<f64> {
+        Some(self.peer(rows, only)?.timing.mean_ms / self.timing.mean_ms)
+    }
+}
+
 /// A line of a table: each column's heading and value.
 pub type Cells = Vec<(String, Option<String>)>;
 
@@ -64,18 +79,13 @@ pub fn print_cells(cells: &[Vec<(impl AsRef<str>, Option<String>)>]) {
 pub fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
     let Row { engine, threads, timing, quality, .. } = row;
     let number = |value: Option<f64>, digits: usize| value.map(|value| format!("{value:.digits$}"));
-    let peers = rows.iter().filter(|peer| peer.engine != Engine::Scree && peer.threads == *threads);
-    let fastest_peer = peers.map(|peer| peer.timing.mean_ms).min_by(f64::total_cmp);
     let is_scree = *engine == Engine::Scree;
     let overlap = quality.overlap.mean();
     vec![
         ("engine", Some(engine.name().to_owned())),
         ("threads", Some(threads.to_string())),
         ("ms", number(Some(timing.mean_ms), 3)),
-        (
-            "times as fast",
-            number(fastest_peer.filter(|_| is_scree).map(|ms| ms / timing.mean_ms), 2),
-        ),
+        ("times as fast", number(row.lead(rows, None).filter(|_| is_scree), 2)),
         ("p99/median", number(Some(timing.spike), 2)),
         ("peak MB", number(row.peak_bytes.map(|bytes| bytes as f64 / 1e6), 0)),
         ("overlap %", number(overlap.map(|mean| mean * 100.0), 2)),
@@ -87,6 +97,8 @@ pub fn cells(row: &Row, rows: &[Row]) -> Vec<(&'static str, Option<String>)> {
         ("energy", number(quality.energy_ratio, 4)),
         ("escaped", quality.escaped.map(|count| count.to_string())),
         ("top drift", number(quality.top_drift, 3)),
+        ("drift", number(quality.drift.map(|[mean, _]| mean), 4)),
+        ("drift, worst", number(quality.drift.map(|[_, worst]| worst), 3)),
         ("capped", is_scree.then(|| row.capped_bodies.to_string())),
     ]
 }

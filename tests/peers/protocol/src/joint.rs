@@ -1,6 +1,6 @@
-//! A ball joint.
+//! A joint with no limit, motor or spring.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::State;
@@ -8,10 +8,20 @@ use crate::State;
 /// Holds a point of one body to a point of another. The two do not collide.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Joint {
+    pub kind: JointKind,
     /// In the layout's order.
     pub bodies: [usize; 2],
     /// In the frame of each.
     pub anchors: [Vec3; 2],
+    /// How the joint's own frame is turned in each. A hinge in 3D turns about its x.
+    pub rotations: [Quat; 2],
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum JointKind {
+    Fixed,
+    Hinge,
+    Ball,
 }
 
 impl Joint {
@@ -27,7 +37,8 @@ impl Joint {
 
 #[test]
 fn stretch_is_the_gap_over_the_arms() {
-    let joint = Joint { bodies: [0, 1], anchors: [Vec3::X, Vec3::Y * 3.0] };
+    let (anchors, rotations) = ([Vec3::X, Vec3::Y * 3.0], [Quat::IDENTITY; 2]);
+    let joint = Joint { kind: JointKind::Ball, bodies: [0, 1], anchors, rotations };
     let turned = State::flat([5.0, 0.0], std::f32::consts::FRAC_PI_2, [0.0; 2], 0.0);
     assert!((joint.stretch(&[State::default(), turned]) - 0.25).abs() < 1e-6);
 }

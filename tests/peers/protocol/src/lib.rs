@@ -4,6 +4,7 @@
 //! `RUNNER ENGINE INPUT THREADS TICKS`, and answers on its standard output.
 
 mod figures;
+mod hull;
 mod joint;
 pub mod rays;
 mod source;
@@ -15,8 +16,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use figures::{Figures, STAGE};
-pub use glam::{Quat, Vec3};
-pub use joint::Joint;
+pub use glam::{DVec3, Quat, Vec3};
+pub use hull::Hull;
+pub use joint::{Joint, JointKind};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use source::Source;
@@ -28,7 +30,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// The bodies of a scene as Scree spawned them, for every other engine to start from.
 ///
 /// 2D lies in the plane z = 0, and turns about z.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Layout {
     pub dimension: usize,
     /// The length of a tick, in seconds.
@@ -39,10 +41,12 @@ pub struct Layout {
     pub first_tier: Option<(Vec3, f32)>,
     pub sleep: bool,
     pub bodies: Vec<Body>,
+    /// Each distinct one, for bodies to share.
+    pub hulls: Vec<Hull>,
     pub joints: Vec<Joint>,
     pub terrains: Vec<Terrain>,
     pub vehicles: Vec<Vehicle>,
-    /// The body named "top", whose drift shows how well a stack stands.
+    /// The body named "top", which marks a structure that should stand.
     pub top: Option<usize>,
 }
 
@@ -50,20 +54,47 @@ pub struct Layout {
 pub struct Body {
     pub shape: Shape,
     pub dynamic: bool,
+    /// Whether it keeps its velocity, whatever it meets. With neither flag it is static.
+    pub kinematic: bool,
+    pub sensor: bool,
     /// Whether it cannot turn.
     pub upright: bool,
     pub density: f32,
     pub friction: f32,
     pub restitution: f32,
+    /// Per second.
+    pub linear_damping: f32,
+    pub angular_damping: f32,
     pub start: State,
 }
 
+impl Body {
+    /// A static body with no friction.
+    pub fn new(shape: Shape, start: State) -> Self {
+        Self {
+            shape,
+            dynamic: false,
+            kinematic: false,
+            sensor: false,
+            upright: false,
+            density: 1.0,
+            friction: 0.0,
+            restitution: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            start,
+        }
+    }
+}
+
+/// A hull's `index` is into [`Layout::hulls`], and its `reach` is to its farthest vertex.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Shape {
     Ball { radius: f32 },
     Box { half_size: Vec3 },
     Capsule { radius: f32, half_segment: f32 },
     Cylinder { radius: f32, half_height: f32 },
+    Hull { index: u32, reach: f32 },
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -86,8 +117,13 @@ impl State {
 
     /// The rotation of a 2D body, in radians.
     pub fn angle(&self) -> f32 {
-        2.0 * self.rotation.z.atan2(self.rotation.w)
+        angle(self.rotation)
     }
+}
+
+/// A rotation about z, in radians.
+pub fn angle(rotation: Quat) -> f32 {
+    2.0 * rotation.z.atan2(rotation.w)
 }
 
 /// What one run measured.
@@ -144,6 +180,11 @@ impl Job {
         };
         let (threads, ticks) = (threads.parse()?, ticks.parse()?);
         Ok(Self { engine: engine.clone(), input: input.into(), threads, ticks })
+    }
+
+    /// The input of an engine other than Scree. It should be dropped before memory peaks.
+    pub fn layout(&self) -> Result<Layout> {
+        decode(&std::fs::read(&self.input)?)
     }
 
     /// Times the ticks, and answers with the outcome.

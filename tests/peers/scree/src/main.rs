@@ -1,23 +1,21 @@
 //! Runs a scene in Scree, or describes its bodies for the other engines.
 
+mod bodies;
 mod joints;
 mod order;
+mod space;
 mod surroundings;
 mod tasks;
 mod terrain;
 mod vehicles;
 
-use protocol::{Body, Engine, Figures, Job, Layout, Quat, Result, Shape, State, Vec3, answer};
-use scree_physics::generic::{
-    Collider, ColliderPart, Joint, LodCamera, PartShape, Physics, Scene, Surface, Transform,
-    Velocity,
-};
+use protocol::{Engine, Figures, Job, Layout, Result, State, answer};
+use scree_physics::generic::{Joint, LodCamera, Physics, Scene, Surface};
 use scree_physics::hecs::{Entity, Or, World};
 use scree_physics::scheduler::Schedule;
-use scree_physics::{
-    BodyKind, ConfigFile, D2, D3, Dim, GravitySource, Locks, Name, PhysicsStats, RigidBody,
-    Settings,
-};
+use scree_physics::{ConfigFile, GravitySource, Name, PhysicsStats, RigidBody, Settings};
+
+use space::{InSpace, state};
 
 fn main() -> Result<()> {
     let job = Job::from_args()?;
@@ -96,6 +94,8 @@ fn describe<D: InSpace>(
     }
     let Settings { time, world: settings, .. } = scene.settings();
     let is_top = |body: &Entity| world.get::<&Name>(*body).is_ok_and(|name| name.as_str() == "top");
+    let mut hulls = Vec::new();
+    let body = |&entity| bodies::describe::<D>(world, entity, scene.settings(), &mut hulls);
     Ok(Layout {
         dimension: D::AXES,
         delta: time.fixed_delta as f32,
@@ -103,7 +103,8 @@ fn describe<D: InSpace>(
         sources: surroundings::sources::<D>(world),
         first_tier: surroundings::first_tier::<D>(world, scene.settings()),
         sleep: settings.sleep,
-        bodies: bodies.iter().map(|&entity| body::<D>(world, entity)).collect::<Result<_>>()?,
+        bodies: bodies.iter().map(body).collect::<Result<_>>()?,
+        hulls,
         joints: joints::describe::<D>(world, bodies)?,
         terrains: levels
             .iter()
@@ -112,94 +113,4 @@ fn describe<D: InSpace>(
         vehicles: vehicles::describe(world, bodies)?,
         top: bodies.iter().position(is_top),
     })
-}
-
-fn body<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
-    if world.satisfies::<&Surface<D>>(entity) {
-        return surroundings::surface::<D>(world, entity);
-    }
-    let mut query = world.query_one::<(&Name, &RigidBody, &Collider<D>)>(entity);
-    let (name, body, collider) = query.get()?;
-    let dynamic = body.kind() == BodyKind::Dynamic;
-    let upright = body.locks() == Locks::ROTATION;
-    let bare = RigidBody::new(if dynamic { BodyKind::Dynamic } else { BodyKind::Static });
-    let plain = *body == bare.with_locks(if upright { Locks::ROTATION } else { Locks::NONE });
-    let solid = !collider.sensor() && !collider.one_way() && collider.rolling_resistance() == 0.0;
-    let Some(shape) = simple_shape(collider).filter(|_| plain && solid) else {
-        return Err(
-            format!("\"{name}\" is more than a plain ball, box, capsule or cylinder").into()
-        );
-    };
-    Ok(Body {
-        shape,
-        dynamic,
-        upright,
-        density: collider.density(),
-        friction: collider.friction(),
-        restitution: collider.restitution(),
-        start: state::<D>(world, entity)?,
-    })
-}
-
-fn simple_shape<D: InSpace>(collider: &Collider<D>) -> Option<Shape> {
-    part_shape(collider.parts().next().filter(|_| collider.parts().len() == 1)?)
-}
-
-fn part_shape<D: InSpace>(part: ColliderPart<'_, D>) -> Option<Shape> {
-    match part.shape() {
-        _ if part.offset() != Transform::IDENTITY => None,
-        PartShape::Ball { radius } => Some(Shape::Ball { radius }),
-        PartShape::Cuboid { size } => Some(Shape::Box { half_size: D::lift(size) / 2.0 }),
-        PartShape::Cylinder { radius, height } => {
-            Some(Shape::Cylinder { radius, half_height: height / 2.0 })
-        }
-        PartShape::Capsule { radius, height } => {
-            Some(Shape::Capsule { radius, half_segment: height / 2.0 - radius })
-        }
-        _ => None,
-    }
-}
-
-fn state<D: InSpace>(world: &World, entity: Entity) -> Result<State> {
-    let mut query = world.query_one::<(&Transform<D>, Option<&Velocity<D>>)>(entity);
-    let (transform, velocity) = query.get()?;
-    let velocity = velocity.copied().unwrap_or(Velocity::ZERO);
-    let (rotation, spin) = D::lift_turning(transform.rotation, velocity.angular);
-    let (position, velocity) = (D::lift(transform.position), D::lift(velocity.linear));
-    Ok(State { position, rotation, velocity, spin })
-}
-
-/// A dimension, set in 3D space.
-trait InSpace: Dim {
-    fn lift(vector: Self::Vector) -> Vec3;
-    fn lift_turning(rotation: Self::Rotation, spin: Self::Angular) -> (Quat, Vec3);
-    fn limits_swing(joint: &Joint<Self>) -> bool;
-}
-
-impl InSpace for D2 {
-    fn lift(vector: Self::Vector) -> Vec3 {
-        vector.extend(0.0)
-    }
-
-    fn lift_turning(rotation: Self::Rotation, spin: f32) -> (Quat, Vec3) {
-        (Quat::from_rotation_z(rotation.angle()), Vec3::Z * spin)
-    }
-
-    fn limits_swing(_: &Joint<Self>) -> bool {
-        false
-    }
-}
-
-impl InSpace for D3 {
-    fn lift(vector: Vec3) -> Vec3 {
-        vector
-    }
-
-    fn lift_turning(rotation: Quat, spin: Vec3) -> (Quat, Vec3) {
-        (rotation, spin)
-    }
-
-    fn limits_swing(joint: &Joint<Self>) -> bool {
-        joint.swing_limit().is_some()
-    }
 }

@@ -1,30 +1,11 @@
-//! Describes what stands around a scene's bodies: surfaces, gravity sources and cameras.
+//! Describes what stands around a scene's bodies: gravity sources and cameras.
 
-use protocol::{Body, Result, Source, Vec3};
-use scree_physics::generic::{LodCamera, Surface, Transform};
-use scree_physics::hecs::{Entity, World};
-use scree_physics::{GravitySource, Name, Settings};
+use protocol::{Source, Vec3};
+use scree_physics::generic::{LodCamera, Transform};
+use scree_physics::hecs::World;
+use scree_physics::{GravitySource, Settings};
 
-use crate::{InSpace, part_shape, state};
-
-/// To the other engines, a surface is a static body.
-pub fn surface<D: InSpace>(world: &World, entity: Entity) -> Result<Body> {
-    let mut query = world.query_one::<(&Name, &Surface<D>)>(entity);
-    let (name, surface) = query.get()?;
-    let Some(shape) = part_shape(surface.part()).filter(|_| surface.rolling_resistance() == 0.0)
-    else {
-        return Err(format!("\"{name}\" is more than a plain ball, box or capsule").into());
-    };
-    Ok(Body {
-        shape,
-        dynamic: false,
-        upright: false,
-        density: 1.0,
-        friction: surface.friction(),
-        restitution: surface.restitution(),
-        start: state::<D>(world, entity)?,
-    })
-}
+use crate::space::InSpace;
 
 pub fn sources<D: InSpace>(world: &World) -> Vec<Source> {
     let source = |(source, transform): (&GravitySource, &Transform<D>)| Source {

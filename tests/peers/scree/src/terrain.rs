@@ -5,7 +5,7 @@ use scree_physics::Name;
 use scree_physics::generic::{Collider, PartShape, Transform};
 use scree_physics::hecs::{Entity, World};
 
-use crate::{InSpace, state};
+use crate::space::{InSpace, state};
 
 /// Whether an entity is level geometry, which a layout keeps apart from its bodies.
 pub fn is_level<D: InSpace>(world: &World, entity: Entity) -> bool {

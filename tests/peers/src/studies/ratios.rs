@@ -70,7 +70,7 @@ pub fn lod(bench: &Bench<'_>) -> Result<Vec<Cells>> {
         None => "none".to_owned(),
     };
     let in_first_tier = |ends: &[State]| {
-        Overlap::among(&layout.bodies, ends, |at| {
+        Overlap::among(&layout, ends, |at| {
             let body = &layout.bodies[at];
             body.dynamic && ends[at].position.distance(camera) <= range + reach(body.shape)
         })

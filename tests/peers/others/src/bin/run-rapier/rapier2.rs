@@ -1,7 +1,7 @@
 //! Rapier in 2D.
 
-use protocol::{Body, Engine, Layout, Result, Shape, State, Vec3};
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
+use protocol::{Engine, Layout, Quat, Result, Shape, State, Vec3};
+use rapier2d::prelude::*;
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -10,37 +10,33 @@ pub struct Rapier {
 
 impl Rapier {
     pub fn new(layout: Layout, threads: usize) -> Result<Self> {
-        let mut world = PhysicsWorld::new();
-        world.configure_thread_pool(threads)?;
-        world.gravity = vector(layout.gravity);
-        world.integration_parameters.dt = layout.delta;
-        let insert =
-            |body| world.insert(rigid_body(body).can_sleep(layout.sleep), collider(body)).0;
-        let handles = layout.bodies.iter().map(insert).collect();
+        let (world, handles) = build_world(&layout, threads)?;
         Ok(Self { world, handles })
     }
 }
+
+define_build_world!();
 
 fn vector(value: Vec3) -> Vector {
     Vector::new(value.x, value.y)
 }
 
-fn rigid_body(Body { dynamic, start, .. }: &Body) -> RigidBodyBuilder {
-    if *dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() }
-        .translation(vector(start.position))
-        .rotation(start.angle())
-        .linvel(vector(start.velocity))
-        .angvel(start.spin.z)
+fn frame(position: Vec3, rotation: Quat) -> Pose {
+    Pose::new(vector(position), protocol::angle(rotation))
 }
 
-fn collider(body: &Body) -> ColliderBuilder {
-    let shape = match body.shape {
+fn turned(body: RigidBodyBuilder, start: &State) -> RigidBodyBuilder {
+    body.rotation(start.angle()).angvel(start.spin.z)
+}
+
+fn shape(shape: Shape, hulls: &[SharedShape]) -> ColliderBuilder {
+    match shape {
         Shape::Cylinder { .. } => unreachable!("a 2D scene has no cylinder"),
         Shape::Ball { radius } => ColliderBuilder::ball(radius),
         Shape::Box { half_size: half } => ColliderBuilder::cuboid(half.x, half.y),
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),
-    };
-    shape.density(body.density).friction(body.friction).restitution(body.restitution)
+        Shape::Hull { index, .. } => ColliderBuilder::new(hulls[index as usize].clone()),
+    }
 }
 
 impl Engine for Rapier {

@@ -1,13 +1,10 @@
 //! Rapier in 3D.
 
-use protocol::{Body, Engine, Layout, Quat, Result, Shape, Source, State, Terrain, Vec3, Vehicle};
+use protocol::{Engine, Layout, Quat, Result, Shape, Source, State, Terrain, Vec3, Vehicle};
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::parry::shape::HeightFieldFlags;
 use rapier3d::parry::utils::Array2;
-use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
-    SphericalJointBuilder, Vector,
-};
+use rapier3d::prelude::*;
 
 pub struct Rapier {
     pub world: PhysicsWorld,
@@ -18,50 +15,38 @@ pub struct Rapier {
 
 impl Rapier {
     pub fn new(layout: Layout, threads: usize) -> Result<Self> {
-        let mut world = PhysicsWorld::new();
-        world.configure_thread_pool(threads)?;
-        world.gravity = vector(layout.gravity);
-        world.integration_parameters.dt = layout.delta;
-        let insert =
-            |body| world.insert(rigid_body(body).can_sleep(layout.sleep), collider(body)).0;
-        let handles: Vec<_> = layout.bodies.iter().map(insert).collect();
+        let (mut world, handles) = build_world(&layout, threads)?;
         for terrain in &layout.terrains {
             let body = RigidBodyBuilder::fixed().translation(vector(terrain.position));
             world.insert(body, height_field(terrain));
-        }
-        for joint in &layout.joints {
-            let [first, second] = joint.anchors.map(vector);
-            let ball = SphericalJointBuilder::new().local_anchor1(first).local_anchor2(second);
-            let [first, second] = joint.bodies.map(|body| handles[body]);
-            world.insert_impulse_joint(first, second, ball.contacts_enabled(false));
         }
         let vehicles = layout.vehicles.iter().map(|it| controller(it, handles[it.body])).collect();
         Ok(Self { world, sources: layout.sources, handles, vehicles })
     }
 }
 
+define_build_world!();
+
 pub fn vector(value: Vec3) -> Vector {
     value.to_array().into()
 }
 
-fn rigid_body(Body { dynamic, upright, start, .. }: &Body) -> RigidBodyBuilder {
-    let turns = !upright;
-    if *dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() }
-        .enabled_rotations(turns, turns, turns)
-        .translation(vector(start.position))
-        .rotation(vector(start.rotation.to_scaled_axis()))
-        .linvel(vector(start.velocity))
-        .angvel(vector(start.spin))
+fn frame(position: Vec3, rotation: Quat) -> Pose {
+    Pose::from_parts(vector(position), Rotation::from_array(rotation.to_array()))
 }
 
-fn collider(body: &Body) -> ColliderBuilder {
-    let shape = match body.shape {
+fn turned(body: RigidBodyBuilder, start: &State) -> RigidBodyBuilder {
+    body.rotation(vector(start.rotation.to_scaled_axis())).angvel(vector(start.spin))
+}
+
+fn shape(shape: Shape, hulls: &[SharedShape]) -> ColliderBuilder {
+    match shape {
         Shape::Ball { radius } => ColliderBuilder::ball(radius),
         Shape::Cylinder { radius, half_height } => ColliderBuilder::cylinder(half_height, radius),
         Shape::Box { half_size: half } => ColliderBuilder::cuboid(half.x, half.y, half.z),
         Shape::Capsule { radius, half_segment } => ColliderBuilder::capsule_y(half_segment, radius),
-    };
-    shape.density(body.density).friction(body.friction).restitution(body.restitution)
+        Shape::Hull { index, .. } => ColliderBuilder::new(hulls[index as usize].clone()),
+    }
 }
 
 fn controller(vehicle: &Vehicle, chassis: RigidBodyHandle) -> DynamicRayCastVehicleController {
@@ -87,9 +72,9 @@ fn height_field(terrain: &Terrain) -> ColliderBuilder {
     let heights = Array2::from_fn(terrain.rows(), terrain.columns, height);
     let scale = Vector::new(terrain.size[0], 1.0, terrain.size[1]);
     // Nothing catches on an inner edge in Scree, so Rapier is asked for the same.
-    ColliderBuilder::heightfield_with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
-        .friction(terrain.friction)
-        .restitution(terrain.restitution)
+    let flags = HeightFieldFlags::FIX_INTERNAL_EDGES;
+    let ground = ColliderBuilder::heightfield_with_flags(heights, scale, flags);
+    with_material(ground, terrain.friction, terrain.restitution)
 }
 
 impl Engine for Rapier {
