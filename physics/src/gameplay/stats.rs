@@ -94,7 +94,9 @@ impl FrameStats {
     pub fn count_capped_sensors(&mut self, capped: usize) {
         self.stats.capped_sensors = self.stats.capped_sensors.max(capped);
         if capped > 0 && !std::mem::replace(&mut self.warned_of_capped_sensors, true) {
-            tracing::warn!("{capped} sensors overlap so many bodies that they report only some");
+            scree_scheduler::warn!(
+                "{capped} sensors overlap so many bodies that they report only some"
+            );
         }
     }
 

@@ -54,7 +54,7 @@ pub fn collision_detection<D: Dim>(
         && !map.lod.has_caps()
         && !std::mem::replace(&mut frame_stats.warned_of_caps, true)
     {
-        tracing::warn!(
+        scree_scheduler::warn!(
             "{capped} bodies overlap so many others that their search stopped at {MOST_PAIRS} pairs"
         );
     }

@@ -31,7 +31,7 @@ fn read_cameras<D: Dim>(cameras: &Query<&LodCamera<D>>, map: &mut Map<D>) {
                 orthographic_radius,
             });
         } else {
-            tracing::warn!("a LodCamera is left out: its position is {position:?}");
+            scree_scheduler::warn!("a LodCamera is left out: its position is {position:?}");
         }
     }
 }

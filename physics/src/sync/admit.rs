@@ -42,7 +42,7 @@ impl<D: Dim> Syncing<'_, D> {
             last_synced.queue.retain(|&entity| waits(&last_synced.records, entity));
         }
         if last_synced.waiting > 0 && !std::mem::replace(&mut last_synced.warned_of_waiting, true) {
-            tracing::warn!(
+            scree_scheduler::warn!(
                 "{} bodies wait for room, unsimulated: world.max_bodies is {}",
                 last_synced.waiting,
                 self.params.max_bodies

@@ -33,7 +33,7 @@ impl SetAside {
     /// The same, for a system that has no `World`.
     pub(crate) fn warn(entity: Entity, name: Option<Name>, bad: BadValue) -> Self {
         let event = Self { entity, name, bad };
-        tracing::warn!("{event}");
+        scree_scheduler::warn!("{event}");
         event
     }
 

@@ -19,6 +19,23 @@ pub fn warnings(work: impl FnOnce()) -> Vec<String> {
     LOGGED.take()
 }
 
+/// A subscriber is for the whole process, so the game that has none runs in another.
+#[test]
+fn with_no_subscriber_a_body_that_is_set_aside_is_reported_on_standard_error() {
+    use scree_tests::d2::*;
+
+    if std::env::var_os("SCREE_TEST_CHILD").is_some() {
+        let mut world = World::new();
+        world.spawn((RigidBody::dynamic().with_mass(f32::NAN),));
+        let builder = Schedule::builder().add(Physics::new(Settings::default()));
+        return builder.build().unwrap().run_ticks(&mut world, 1).unwrap();
+    }
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args(["warnings::with_no_subscriber", "--nocapture"]).env("SCREE_TEST_CHILD", "1");
+    let errors = String::from_utf8(child.output().unwrap().stderr).unwrap();
+    assert!(errors.contains("warning: entity 0v1 is set aside: RigidBody.mass"), "{errors}");
+}
+
 struct Listener;
 
 impl Subscriber for Listener {
