@@ -61,8 +61,8 @@ impl RigidBody {
         /// From 0 (hard, the default) to 1: how far other dynamic bodies may squeeze into this
         /// one. A pair uses the larger. Static and kinematic bodies are always hard.
         softness, set_softness, with_softness: f32;
-        /// Whether the body is kept from passing through moving bodies at any speed. No body
-        /// passes through static ones.
+        /// Whether the body passes through nothing even in a capped tier of detail, or in a heap.
+        /// Elsewhere no body does.
         bullet, set_bullet, with_bullet: bool;
         /// Whether the body drops through one-way platforms. It stays set until cleared.
         ignore_one_way, set_ignore_one_way, with_ignore_one_way: bool;

@@ -7,6 +7,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::error::{Corrupt, require};
+
 /// The version that is written, and the newest that is read.
 pub const VERSION: u32 = 2;
 
@@ -17,8 +19,22 @@ pub(super) struct Envelope {
     pub version: u32,
     /// Of `data`. 32 bits, which every format holds exactly.
     pub checksum: u32,
-    /// The dimension, the tick, the entities, and a list of sections, each a name and bytes.
+    /// Of a snapshot: the dimension, the tick, the entities, and a list of sections, each a name and
+    /// bytes. Of a component: its kind and its value.
     pub data: Bytes,
+}
+
+impl Envelope {
+    /// Round data in the current format.
+    pub fn of(data: Vec<u8>) -> Self {
+        Self { version: VERSION, checksum: crc32fast::hash(&data), data: Bytes(data) }
+    }
+
+    pub fn checked_data(&self) -> Result<&[u8], Corrupt> {
+        let data = &self.data.0[..];
+        require(crc32fast::hash(data) == self.checksum, "the checksum does not match")
+            .map(|()| data)
+    }
 }
 
 /// Bytes that a binary format writes in one piece, and a text format as a list of numbers.
@@ -51,7 +67,7 @@ impl<'de> de::Visitor<'de> for Bytes {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the bytes of a snapshot")
+        f.write_str("the bytes of a snapshot or component")
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {

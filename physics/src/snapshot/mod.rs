@@ -16,13 +16,14 @@
 //! - **Other warm starts:** raise the revision of that cache in `rollback.rs`. Those of another
 //!   revision are dropped.
 //! - **After a release:** freeze its format as [`v1`] does, and raise [`envelope::VERSION`], before
-//!   changing any list but a cache's.
+//!   changing any list but a cache's. [`component_serde`] must then read the frozen lists too.
 
 mod bodies;
 mod characters;
 mod clock;
 mod codec;
 mod colliders;
+mod component_serde;
 mod components;
 mod contacts;
 mod encoding;

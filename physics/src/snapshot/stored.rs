@@ -26,8 +26,7 @@ impl Serialize for Snapshot {
             .and_then(|()| self.entities.encode(&mut data))
             .and_then(|()| put(&sections, &mut data))
             .map_err(ser::Error::custom)?;
-        Envelope { version: VERSION, checksum: crc32fast::hash(&data), data: Bytes(data) }
-            .serialize(serializer)
+        Envelope::of(data).serialize(serializer)
     }
 }
 
@@ -48,9 +47,8 @@ impl Envelope {
     }
 
     fn header(&self) -> Result<Snapshot, Corrupt> {
-        let mut input = &self.data.0[..];
         require(self.version > 0, "the version is 0")?;
-        require(crc32fast::hash(input) == self.checksum, "the checksum does not match")?;
+        let mut input = self.checked_data()?;
         let (dimension, tick) = take(&mut input)?;
         let entities = match self.version {
             1 => v1::entities(&mut input)?,

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::*;
 
+mod components;
 mod entities;
 mod fixture;
 mod fixture_workshop;
