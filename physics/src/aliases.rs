@@ -21,6 +21,7 @@ macro_rules! dimension {
             ContactEdit,
             ContactHandler,
             Faces<'a>,
+            DebugContact,
             DebugDraw<'a>,
             DebugLine,
             GridCells<'a>,

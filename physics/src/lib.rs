@@ -103,7 +103,7 @@ pub mod generic {
         RenderTransform, Surface, Transform, Velocity,
     };
     pub use crate::contacts::ContactEdit;
-    pub use crate::debug::{DebugDraw, DebugLine};
+    pub use crate::debug::{DebugContact, DebugDraw, DebugLine};
     pub use crate::events::{
         Collision, CollisionEnter, CollisionExit, ContactHandler, Impact, Touching,
     };

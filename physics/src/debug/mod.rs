@@ -1,5 +1,6 @@
 //! The simulation as coloured lines, for any renderer.
 
+mod contacts;
 mod joints;
 mod line;
 mod queries;
@@ -9,6 +10,8 @@ mod world;
 use hecs::Entity;
 use scree_scheduler::{Query, Res, SystemParam};
 
+use self::contacts::ContactPoints;
+pub use self::contacts::DebugContact;
 use self::line::Pen;
 pub use self::line::{DebugLine, DebugView};
 use crate::bodies::{Geometry, StepParams};
@@ -64,7 +67,7 @@ impl<D: Dim> DebugDraw<'_, D> {
             world::pairs(pen, &self.geometry, &self.contacts);
         }
         if view.contacts {
-            world::contacts(pen, &self.geometry, &self.contacts, self.params.widest_margin());
+            world::contacts(pen, self.contact_points());
         }
         if view.joints {
             joints::joints(pen, &self.geometry, &self.joints);
@@ -77,5 +80,16 @@ impl<D: Dim> DebugDraw<'_, D> {
         if view.queries {
             queries::queries(pen, &self.answers.record.lock(), self.params.limit);
         }
+    }
+
+    /// Every point at which an entity's body touches another, awake or asleep, whether or not it
+    /// reports contacts. It searches all contacts, so it is for tools; a game uses `Touching`.
+    pub fn contacts_of(&self, entity: Entity) -> Vec<DebugContact<D>> {
+        self.geometry.index_of(entity).map_or(Vec::new(), |body| self.contact_points().of(body))
+    }
+
+    fn contact_points(&self) -> ContactPoints<'_, D> {
+        let near = self.params.widest_margin();
+        ContactPoints { geometry: &self.geometry, contacts: &self.contacts, near }
     }
 }

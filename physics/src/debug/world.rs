@@ -1,6 +1,7 @@
 //! Drawing bodies, their contacts, and the map.
 
 use super::Pen;
+use super::contacts::{ContactPoints, both_exist};
 use crate::bodies::{Flags, Geometry};
 use crate::contacts::Contacts;
 use crate::map::Map;
@@ -32,36 +33,9 @@ pub fn colliders<D: Dim>(pen: &mut Pen<D>, geometry: &Geometry<D>) {
     }
 }
 
-/// Those that push or nearly do. The sleepers' are drawn too.
-pub fn contacts<D: Dim>(
-    pen: &mut Pen<D>,
-    geometry: &Geometry<D>,
-    contacts: &Contacts<D>,
-    near: f32,
-) {
+pub fn contacts<D: Dim>(pen: &mut Pen<D>, source: ContactPoints<D>) {
     pen.colour(CONTACT);
-    for cache in [&contacts.round, &contacts.sphere_static] {
-        let awake = cache.lists().iter().flat_map(|list| list.iter());
-        let awake = awake.filter(|&(owner, ..)| !geometry.is_asleep(owner as usize));
-        for (owner, other, touch) in awake.chain(cache.sleeping()) {
-            if both_exist(geometry, [owner, other])
-                && (touch.gap < near || touch.total_impulse > 0.0)
-            {
-                let (owner, normal) = (owner as usize, touch.normal.get::<D::Vector>());
-                pen.normal(geometry.centre(owner) + normal * geometry.radius(owner), -normal);
-            }
-        }
-    }
-    let awake = contacts.general.lists().iter().flat_map(|list| list.iter());
-    let awake = awake.filter(|&(owner, ..)| !geometry.is_asleep(owner as usize));
-    for (.., manifold) in awake.chain(contacts.general.sleeping()) {
-        for point in manifold.points().iter().filter(|_| both_exist(geometry, manifold.bodies)) {
-            if point.gap < near || manifold.total_impulse > 0.0 {
-                let centre = geometry.centre(manifold.bodies[0] as usize);
-                pen.normal(centre + point.arm.get(), -manifold.normal.get::<D::Vector>());
-            }
-        }
-    }
+    source.visit(|point| pen.normal(point.position, -point.normal));
 }
 
 pub fn pairs<D: Dim>(pen: &mut Pen<D>, geometry: &Geometry<D>, contacts: &Contacts<D>) {
@@ -84,11 +58,4 @@ pub fn cells<D: Dim>(pen: &mut Pen<D>, map: &Map<D>) {
             pen.outline(&shape, &Pose::at(D::Vector::from_fn(|axis| cell[axis] as f32 * width)));
         }
     }
-}
-
-/// A body may have left since the pass that the contacts are from.
-fn both_exist<D: Dim>(geometry: &Geometry<D>, bodies: [u32; 2]) -> bool {
-    let exists =
-        |body: u32| geometry.flags.get(body as usize).is_some_and(|flags| !flags.is_vacant());
-    bodies.into_iter().all(exists)
 }

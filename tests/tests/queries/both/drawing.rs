@@ -122,3 +122,26 @@ fn pairs_join_neighbours_and_a_cell_is_drawn_round_each_body() {
         assert_at((line.from - centre).abs(), Vector::splat(2.0));
     }
 }
+
+#[test]
+fn the_contacts_of_a_body_bear_the_weight_above_them_awake_and_asleep() {
+    for shape in [ball(0.5), cube(1.0)] {
+        let mut game = Game::new("");
+        let ground = game.spawn(floor());
+        let body = RigidBody::dynamic().with_mass(2.0);
+        let [lower, upper] =
+            [0.5, 1.5].map(|y| game.spawn((at(0.0, y), body.clone(), shape.clone())));
+        for (ticks, is_asleep) in [(15, false), (60, true)] {
+            game.ticks(ticks);
+            assert_eq!(game.is_asleep(lower), is_asleep);
+            let ask = |debug: DebugDraw| debug.contacts_of(lower);
+            let contacts = game.schedule.run(&mut game.world, ask).unwrap();
+            for (other, height, kilograms) in [(ground, 0.0, 4.0), (upper, 1.0, -2.0)] {
+                let points = contacts.iter().filter(|contact| contact.other == other);
+                points.clone().for_each(|contact| assert_near(contact.point.y, height, 0.01));
+                let lift: f32 = points.map(|contact| contact.normal.y * contact.impulse).sum();
+                assert_near(lift / (GRAVITY * TICK as f32), kilograms, 0.05);
+            }
+        }
+    }
+}
