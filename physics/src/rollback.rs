@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use hecs::{Component, World};
-use scree_scheduler::{Resource, Schedule, Time};
+use scree_scheduler::{Resource, Schedule, StateType, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -158,6 +158,18 @@ impl<D: Dim> Rollback<D> {
     #[track_caller]
     pub fn with_unstored_resource<T: Resource + Clone>(mut self) -> Self {
         self.registry.unstored_resource::<T>();
+        self
+    }
+
+    /// Also rewinds one type of state: the current one, a change that has been asked for, and each
+    /// entity with a `During`, which counts as simulated. A restore runs no `OnExit` or `OnEnter`.
+    /// Otherwise like [`with_component`](Self::with_component).
+    #[track_caller]
+    pub fn with_state<S>(mut self, name: &'static str) -> Self
+    where
+        S: StateType + Serialize + DeserializeOwned,
+    {
+        self.registry.state::<S>(name);
         self
     }
 

@@ -46,6 +46,7 @@ mod shared;
 mod sleep;
 mod slot;
 mod state;
+mod states;
 mod stored;
 mod stored_entity;
 mod unread;

@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId, type_name};
 
 use hecs::{Component, Entity, World};
-use scree_scheduler::{Backlog, HeldEvent, Resource, Resources};
+use scree_scheduler::{Backlog, During, HeldEvent, Resource, Resources, StateType};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -12,6 +12,7 @@ use super::encoding::{Encode, take, whole};
 use super::entities::{EntityScratch, Purpose};
 use super::registered::{SavedComponent, SavedResource};
 use super::section::{AnySection, Decoded, installed};
+use super::states::SavedState;
 use super::unread::UnreadEvents;
 use super::{
     Corrupt, Moved, Restoring, Saving, Section, Snapshot, SnapshotError, Stored, ValidationContext,
@@ -147,6 +148,15 @@ impl Registry {
     #[track_caller]
     pub fn unstored_resource<T: Resource + Clone>(&mut self) -> &mut Self {
         self.unstored::<SavedResource<T>>().left_if_absent()
+    }
+
+    #[track_caller]
+    pub fn state<S>(&mut self, name: &'static str) -> &mut Self
+    where
+        S: StateType + Serialize + DeserializeOwned,
+    {
+        self.simulates::<During<S>>()
+            .add::<SavedState<S>>(name, Some(Codec::of_serde::<SavedState<S>>()))
     }
 
     /// Counts every entity with this component as simulated.

@@ -15,6 +15,7 @@ mod refusals;
 mod registered;
 mod replay;
 mod saved_games;
+mod states;
 mod unread;
 mod workshop;
 
