@@ -94,7 +94,7 @@ fn fly(
             commands.spawn((
                 Transform::from_position(transform.position + ahead),
                 Velocity::from_linear(40.0 * ahead),
-                RigidBody::dynamic().with_bullet(true),
+                RigidBody::dynamic(),
                 Collider::circle(0.1),
                 ContactHandler::new().on_collision_enter(strike),
                 Shell { player },
