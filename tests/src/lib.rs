@@ -186,8 +186,10 @@ pages! {
     levels: "docs/levels.md",
     queries: "docs/queries.md",
     ragdolls: "docs/ragdolls.md",
+    recipes: "docs/recipes.md",
     scenes: "docs/scenes.md",
     settings: "docs/settings.md",
     vehicles: "docs/vehicles.md",
     water: "docs/water.md",
+    your_game: "docs/your-game.md",
 }
