@@ -6,7 +6,7 @@ use scree_physics::{ConfigFile, Settings, d2, d3};
 
 use crate::error::Result;
 use crate::games::{GAMES, Game};
-use crate::samples;
+use crate::samples::{self, Sample};
 
 const USUAL_SETTINGS: &str = "config/physics.toml";
 
@@ -14,6 +14,20 @@ const USUAL_SETTINGS: &str = "config/physics.toml";
 pub enum Playable {
     D2(d2::Scene),
     D3(d3::Scene),
+}
+
+impl Playable {
+    /// Fails if the file, which is called `name`, holds only settings.
+    pub fn of(file: ConfigFile, name: &Path) -> Result<Self> {
+        match file {
+            ConfigFile::Scene2d(scene) => Ok(Self::D2(scene)),
+            ConfigFile::Scene3d(scene) => Ok(Self::D3(scene)),
+            _ => {
+                let file = name.display();
+                Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())
+            }
+        }
+    }
 }
 
 /// The file `named`, or else the usual one if it exists.
@@ -26,12 +40,22 @@ pub fn settings(named: Option<&Path>) -> Result<Settings> {
     Ok(settings_file(named).map(Settings::load).transpose()?.unwrap_or_default())
 }
 
+/// The sample called `name`, unless that is a file.
+pub fn sample(name: &Path) -> Option<Sample> {
+    samples::all().find(|it| !is_file(name) && name.as_os_str().eq_ignore_ascii_case(it.name))
+}
+
+/// The game that goes with the [`sample`], if it has one.
+pub fn game(name: &Path) -> Option<Game> {
+    sample(name).and_then(|sample| GAMES.iter().find(|game| game.name == sample.name).copied())
+}
+
 /// The file at `name`; or, if there is none, the sample of that name.
 pub fn open(name: &Path, base: &Settings) -> Result<ConfigFile> {
     if is_file(name) {
         return Ok(ConfigFile::load(name, base)?);
     }
-    match samples::all().find(|sample| name.as_os_str().eq_ignore_ascii_case(sample.name)) {
+    match sample(name) {
         Some(sample) => ConfigFile::from_toml(sample.text, base).map_err(|error| {
             let lines = error.mistakes().map(|mistake| format!("{}:{mistake}", sample.name));
             lines.collect::<Vec<_>>().join("\n").into()
@@ -43,19 +67,9 @@ pub fn open(name: &Path, base: &Settings) -> Result<ConfigFile> {
     }
 }
 
-/// The scene that [`open`] finds, and the game that goes with it if it is such a sample.
+/// The scene that [`open`] finds, and its [`game`].
 pub fn playable(name: &Path, base: &Settings) -> Result<(Playable, Option<Game>)> {
-    let is_named =
-        |game: &&Game| !is_file(name) && name.as_os_str().eq_ignore_ascii_case(game.name);
-    let game = GAMES.iter().find(is_named).copied();
-    match open(name, base)? {
-        ConfigFile::Scene2d(scene) => Ok((Playable::D2(scene), game)),
-        ConfigFile::Scene3d(scene) => Ok((Playable::D3(scene), game)),
-        _ => {
-            let file = name.display();
-            Err(format!("{file}:1:1: dimension is missing; a scene needs one, 2 or 3").into())
-        }
-    }
+    Ok((Playable::of(open(name, base)?, name)?, game(name)))
 }
 
 fn is_file(name: &Path) -> bool {

@@ -34,7 +34,7 @@ struct Arguments {
 enum Command {
     /// Show a scene in a window; this is what `scree` alone does
     #[cfg(feature = "window")]
-    View(view::Options),
+    View(view::DesktopOptions),
     /// Simulate a scene with no window, and print a summary
     Run(run::Options),
     /// Print the order in which the systems run
@@ -70,7 +70,7 @@ fn execute(arguments: &Arguments) -> Result {
     let settings = input::settings(file)?;
     match &arguments.command {
         #[cfg(feature = "window")]
-        None => view::view(&view::Options::default(), file),
+        None => view::view(&view::DesktopOptions::default(), file),
         #[cfg(not(feature = "window"))]
         None => Ok(<Arguments as clap::CommandFactory>::command().print_help()?),
         #[cfg(feature = "window")]

@@ -4,38 +4,16 @@
 #
 #   tests/platforms/run.sh [PLATFORM...]     default: debug arm wasm wasm-simd
 #
-# Each is compared with the native release build. SCREE_CROSS is where the cross toolchain is kept.
+# Each is compared with the native release build.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+. .ci/tools.sh
 
-work=$(realpath -m "${CARGO_TARGET_DIR:-target}/platforms")
-cross=${SCREE_CROSS:-$work/toolchain}
-cross_version=1.94.0
+work=$target/platforms
 arm=aarch64-unknown-linux-gnu
 wasm=wasm32-unknown-unknown
 platforms=("$@")
 [ $# -gt 0 ] || platforms=(debug arm wasm wasm-simd)
-
-# need FILE_OR_COMMAND PACKAGE
-need() {
-    if [ -e "$1" ] || command -v "$1" >/dev/null; then return; fi
-    local root=()
-    [ "$(id -u)" = 0 ] || root=(sudo)
-    [ -n "${lists_are_fresh:-}" ] || "${root[@]}" apt-get update -q
-    lists_are_fresh=yes
-    "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$2"
-}
-
-# need_target TARGET: from conda-forge's toolchain where there is micromamba, else from rustup's.
-need_target() {
-    if [ -d "$cross/lib/rustlib/$1" ]; then return; fi
-    if command -v micromamba >/dev/null; then
-        micromamba create -qy -p "$cross" -c conda-forge \
-            rust=$cross_version rust-std-$arm=$cross_version rust-std-$wasm=$cross_version
-    else
-        rustup target add "$1"
-    fi
-}
 
 install_for() {
     case $1 in

@@ -12,7 +12,8 @@ pub struct Game {
     pub scene: &'static str,
     /// Adds entities to those of the scene.
     pub spawn: fn(&mut World),
-    /// Adds its systems and resources.
+    /// Adds its systems and resources. If it has state of its own, one of those is a `Rollback`
+    /// that knows of it, by which the window steps back.
     pub install: fn(ScheduleBuilder) -> ScheduleBuilder,
 }
 
@@ -41,7 +42,7 @@ pub struct Controls {
 }
 
 /// A resource: the text that the window writes over the scene.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Caption(pub String);
 
 /// A component: the colour to draw an entity in, as sRGB and opacity.
@@ -50,6 +51,7 @@ pub struct Caption(pub String);
 pub struct Tint(pub [u8; 4]);
 
 /// A component: the window's camera stays on this entity.
+#[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window reads it"))]
 pub struct Follow {
     /// How far the camera starts by seeing above it.

@@ -51,7 +51,7 @@ const JUMP: f32 = 7.0;
 struct Beacon;
 
 /// A resource.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Score {
     pub crates: u32,
     pub swims: u32,
@@ -99,6 +99,7 @@ fn install(schedule: ScheduleBuilder) -> ScheduleBuilder {
         .insert_resource(Controls::default())
         .insert_resource(Caption::default())
         .insert_resource(Score::default())
+        .insert_resource(Rollback::new().with_unstored_resource::<Score>())
         .add((control, smash, judge))
 }
 

@@ -32,7 +32,7 @@ enum Role {
 }
 
 /// A level's `extra.shuttle`: the x at which a platform turns back, on each side.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Shuttle([f32; 2]);
 
 /// The player belongs to no level, so no load removes it.
@@ -52,8 +52,13 @@ fn install(schedule: ScheduleBuilder) -> ScheduleBuilder {
     let mut loader = SceneLoader::default();
     loader.set_hook(furnish);
     loader.load_toml(LEVELS[0]);
+    let rollback = Rollback::new()
+        .with_unstored_component::<Role>()
+        .with_unstored_component::<Shuttle>()
+        .with_unstored_resource::<Session>();
     schedule
         .insert_resource(loader)
+        .insert_resource(rollback)
         .insert_resource(Controls::default())
         .insert_resource(Caption::default())
         .add((control, turn_back, touch, write_caption))

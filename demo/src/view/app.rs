@@ -1,40 +1,89 @@
-//! One frame of the window: input, simulation, panels, picture.
+//! One frame of the window: input, simulation, panels, picture. It needs no graphics card.
 
 use std::path::Path;
 
-use eframe::egui::{self, CentralPanel, Context, Event, Key, Sense, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Context, DroppedFile, Key, Rect, Sense, Ui};
 use scree_physics::{PhysicsTime, TimeScale};
 
-use super::gpu::Gpu;
+use super::camera::Camera;
+use super::options::Options;
 use super::overlay::Overlay;
+use super::panels::{self, Editor};
+use super::picture::Picture;
+use super::pointer;
 use super::show::Show;
-use super::{panels, pointer};
+use super::source::Source;
 use crate::error::Result;
 use crate::games::Controls;
 
-/// egui takes a few frames to settle its layout.
-const SCREENSHOT_FRAME: u64 = 3;
-
-/// Where to save a picture, and where to say how that went.
-type Screenshot<'a> = (&'a Path, &'a mut Option<Result>);
-
-pub struct App<'a> {
-    show: Show,
-    overlay: Overlay,
-    gpu: Gpu,
-    screenshot: Option<Screenshot<'a>>,
+pub struct App {
+    pub show: Show,
+    pub overlay: Overlay,
+    editor: Editor,
 }
 
-impl<'a> App<'a> {
-    pub fn new(
-        context: &eframe::CreationContext,
-        show: Show,
-        overlay: Overlay,
-        screenshot: Option<Screenshot<'a>>,
-    ) -> std::result::Result<Self, &'static str> {
-        let gpu = Gpu::new(context.wgpu_render_state.as_ref().ok_or("wgpu did not start")?);
-        panels::set_style(&context.egui_ctx);
-        Ok(Self { show, overlay, gpu, screenshot })
+impl App {
+    pub fn new(options: &Options, settings: Option<&Path>) -> Result<Self> {
+        let mut show = Show::new(Source::named(options.scene()), settings)?;
+        show.skip(options.ticks.unwrap_or(0))?;
+        show.is_paused = options.paused;
+        options.select.iter().try_for_each(|name| show.stage.select_named(name))?;
+        let overlay = Overlay::new(options.colour, options.order, options.edit);
+        Ok(Self { show, overlay, editor: Editor::default() })
+    }
+
+    /// Takes this frame's input, and lets its time pass.
+    pub fn advance(&mut self, context: &Context) {
+        let input = context.input(Clone::clone);
+        if context.memory(|memory| memory.has_focus(Editor::id())) {
+            self.read_keys(&egui::InputState::default());
+        } else {
+            // Keys are for the scene, and Space must not also press a button.
+            context.memory_mut(|memory| memory.stop_text_input());
+            self.read_keys(&input);
+        }
+        if let Some(file) = input.raw.dropped_files.first() {
+            self.open_dropped(file);
+        }
+        self.editor.apply(input.time, &mut self.show);
+        self.show.advance(input.unstable_dt.into());
+    }
+
+    /// Lays out the panels, and has `draw` fill what is left with the scene.
+    pub fn paint(&mut self, context: &Context, draw: impl FnOnce(&Ui, Rect, &Picture, &Camera)) {
+        panels::side(context, &mut self.show, &mut self.overlay);
+        if self.overlay.shows_editor {
+            self.editor.show(context, &mut self.show);
+        }
+        if self.overlay.shows_order {
+            self.show.order.show(context);
+        }
+        CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
+            let (area, view) =
+                ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+            if area.is_positive() {
+                let stage = &mut self.show.stage;
+                stage.fit(area.aspect_ratio());
+                let outcome = pointer::steer(&view, stage).and(stage.paint(&self.overlay));
+                draw(ui, area, &stage.picture, &stage.camera);
+                panels::inspector(context, area, stage);
+                self.show.note(outcome);
+                panels::notices(ui, area, &mut self.show);
+            }
+        });
+        context.request_repaint();
+    }
+
+    /// A browser gives a file's contents, and no path.
+    fn open_dropped(&mut self, file: &DroppedFile) {
+        if let Some(path) = &file.path {
+            self.show.open(Source::named(path));
+        } else if let Some(bytes) = &file.bytes {
+            // Into the editor first, so that it can be mended there if it is wrong.
+            let text = String::from_utf8_lossy(bytes).into_owned();
+            self.show.source = Source { name: file.name.clone().into(), text: Some(text) };
+            self.show.open(self.show.source.clone());
+        }
     }
 
     fn read_keys(&mut self, input: &egui::InputState) {
@@ -52,6 +101,13 @@ impl<'a> App<'a> {
         }
         show.is_paused ^= pressed(Key::P) || pressed(Key::Space) && !is_played;
         self.overlay.shows_order ^= pressed(Key::G);
+        self.overlay.shows_editor ^= pressed(Key::E);
+        if pressed(Key::Escape) {
+            show.stage.selected = None;
+        }
+        if pressed(Key::B) {
+            show.step_back();
+        }
         if pressed(Key::N) {
             show.step();
         }
@@ -63,55 +119,5 @@ impl<'a> App<'a> {
                 show.stage.schedule.resource_mut::<PhysicsTime>().set_scale(scale);
             }
         }
-        if let Some(file) = input.raw.dropped_files.first().and_then(|file| file.path.as_ref()) {
-            show.open(file);
-        }
-    }
-}
-
-impl eframe::App for App<'_> {
-    fn update(&mut self, context: &Context, _: &mut eframe::Frame) {
-        if let Some(screenshot) = &mut self.screenshot {
-            photograph(context, screenshot);
-        } else {
-            let input = context.input(Clone::clone);
-            self.read_keys(&input);
-            self.show.advance(input.unstable_dt.into());
-        }
-        // Keys are for the scene, and Space must not also press a button.
-        context.memory_mut(|memory| memory.stop_text_input());
-
-        panels::side(context, &mut self.show, &mut self.overlay);
-        if self.overlay.shows_order {
-            self.show.order.show(context);
-        }
-        CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
-            let (area, view) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
-            if area.is_positive() {
-                let stage = &mut self.show.stage;
-                let outcome = pointer::steer(&view, stage).and(stage.paint(&self.overlay));
-                self.gpu.show(ui, area, &stage.picture, &stage.camera);
-                self.show.note(outcome);
-                panels::notices(ui, area, &mut self.show);
-            }
-        });
-        context.request_repaint();
-    }
-}
-
-/// Asks for a picture of the window. When it comes, saves it and closes the window.
-fn photograph(context: &Context, (file, outcome): &mut Screenshot) {
-    if context.cumulative_frame_nr() == SCREENSHOT_FRAME {
-        context.send_viewport_cmd(ViewportCommand::Screenshot(Default::default()));
-    }
-    for event in context.input(|input| input.events.clone()) {
-        let Event::Screenshot { image, .. } = event else { continue };
-        let pixels: Vec<_> = image.pixels.iter().flat_map(|it| [it.r(), it.g(), it.b()]).collect();
-        let [width, height] = image.size.map(|side| side as u32);
-        let (colour, format) = (image::ColorType::Rgb8, image::ImageFormat::Png);
-        let saved = image::save_buffer_with_format(&file, &pixels, width, height, colour, format);
-        let explain = |error| format!("{}: cannot be written: {error}", file.display()).into();
-        **outcome = Some(saved.map_err(explain));
-        context.send_viewport_cmd(ViewportCommand::Close);
     }
 }

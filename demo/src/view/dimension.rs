@@ -12,6 +12,7 @@ const POINTER_RADIUS: f32 = 0.015;
 pub trait ViewDim: Dim {
     fn lift(vector: Self::Vector) -> Vec3;
     fn lower(vector: Vec3) -> Self::Vector;
+    fn lift_spin(spin: Self::Angular) -> Vec3;
     fn quat(rotation: Self::Rotation) -> Quat;
 
     /// Fills `hits` with what is seen at `place`, nearest first, and says how many there are.
@@ -32,6 +33,10 @@ impl ViewDim for D2 {
         vector.truncate()
     }
 
+    fn lift_spin(spin: f32) -> Vec3 {
+        Vec3::Z * spin
+    }
+
     fn quat(rotation: Rot2) -> Quat {
         Quat::from_rotation_arc_2d(Vec2::X, Vec2::new(rotation.cos(), rotation.sin()))
     }
@@ -44,7 +49,7 @@ impl ViewDim for D2 {
     ) -> usize {
         let point = camera.point_at(place, camera.target).truncate();
         let radius = POINTER_RADIUS * camera.half_height();
-        queries.overlap_ball(point, radius, QueryFilter::default(), hits)
+        queries.overlap_ball(point, radius, QueryFilter::SOLID.with_sensors(true), hits)
     }
 }
 
@@ -55,6 +60,10 @@ impl ViewDim for D3 {
 
     fn lower(vector: Vec3) -> Vec3 {
         vector
+    }
+
+    fn lift_spin(spin: Vec3) -> Vec3 {
+        spin
     }
 
     fn quat(rotation: Quat) -> Quat {
@@ -68,6 +77,12 @@ impl ViewDim for D3 {
         hits: &mut [QueryHit<Self>],
     ) -> usize {
         let direction = camera.point_at(place, camera.target) - camera.eye();
-        queries.raycast_all(camera.eye(), direction, f32::INFINITY, QueryFilter::default(), hits)
+        queries.raycast_all(
+            camera.eye(),
+            direction,
+            f32::INFINITY,
+            QueryFilter::SOLID.with_sensors(true),
+            hits,
+        )
     }
 }

@@ -14,6 +14,7 @@ pub struct Overlay {
     pub colouring: Colouring,
     pub lines: DebugView,
     pub shows_order: bool,
+    pub shows_editor: bool,
 }
 
 #[derive(SystemParam)]
@@ -23,11 +24,11 @@ pub struct Lines<'a, D: ViewDim> {
 }
 
 impl Overlay {
-    pub fn new(colouring: Colouring, shows_order: bool) -> Self {
+    pub fn new(colouring: Colouring, shows_order: bool, shows_editor: bool) -> Self {
         let mut lines = DebugView::NONE;
         // A rope has no other shape, and queries are only recorded when the settings ask.
         (lines.joints, lines.queries) = (true, true);
-        Self { colouring, lines, shows_order }
+        Self { colouring, lines, shows_order, shows_editor }
     }
 
     pub fn draw<D: ViewDim>(&self, mut lines: Lines<D>, onto: &mut Vec<Instance>) {

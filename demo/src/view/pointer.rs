@@ -24,6 +24,10 @@ pub fn steer(view: &Response, stage: &mut Stage) -> Result {
         input.pointer.press_origin().map_or(Ok(()), |at| stage.grab(place(at)))?;
     }
 
+    if let Some(at) = view.interact_pointer_pos().filter(|_| view.clicked()) {
+        stage.select(place(at))?;
+    }
+
     let moved = in_half_heights(view.drag_delta());
     if input.pointer.latest_pos().is_some_and(|at| stage.drag(place(at))) {
         view.ctx.set_cursor_icon(CursorIcon::Grabbing);

@@ -32,9 +32,11 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn new(RenderState { device, queue, target_format, .. }: &RenderState) -> Self {
+    pub fn new(context: &eframe::CreationContext) -> Result<Self, &'static str> {
+        let RenderState { device, queue, target_format, .. } =
+            context.wgpu_render_state.as_ref().ok_or("wgpu did not start")?;
         let (globals, shadow_map) = (bindings::globals(device), bindings::shadow_map(device));
-        Self {
+        Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
             pipelines: Pipelines::new(
@@ -46,7 +48,7 @@ impl Gpu {
             shadow_map,
             instances: buffer(device, size_of::<Instance>() as u64, wgpu::BufferUsages::VERTEX),
             vertices: HashMap::new(),
-        }
+        })
     }
 
     /// Has egui draw `picture` in `area`.

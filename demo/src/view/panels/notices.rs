@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
-use super::style::{FAINT, TEXT};
+use super::style::{FAINT, TEXT, WRONG};
 use crate::games::Caption;
 use crate::view::show::Show;
 
@@ -20,9 +20,9 @@ pub fn notices(ui: &mut Ui, area: Rect, show: &mut Show) {
         );
     }
     let uses = match show.stage.camera.is_flat {
-        true => "Drag a body, or the view   ·   scroll to zoom",
+        true => "Click or drag a body   ·   drag the view   ·   scroll to zoom",
         false => {
-            "Drag a body   ·   right-drag to turn   ·   shift-drag to move   ·   scroll to zoom"
+            "Click or drag a body   ·   right-drag to turn   ·   shift-drag to move   ·   scroll to zoom"
         }
     };
     painter.text(
@@ -36,9 +36,9 @@ pub fn notices(ui: &mut Ui, area: Rect, show: &mut Show) {
     let Some(mistake) = &show.mistake else { return };
     let place = UiBuilder::new().max_rect(inner.translate(vec2(0.0, 30.0))).sense(Sense::CLICK);
     let banner = ui.scope_builder(place, |ui| {
-        let frame = egui::Frame::new().fill(Color32::from_rgb(104, 28, 38));
+        let frame = egui::Frame::new().fill(WRONG);
         frame.corner_radius(5).inner_margin(10).show(ui, |ui| {
-            ui.label(RichText::new(mistake).monospace().color(Color32::WHITE));
+            ui.label(RichText::new(&mistake.message).monospace().color(Color32::WHITE));
         });
     });
     if banner.response.on_hover_text("Click to dismiss").clicked() {

@@ -35,6 +35,7 @@ pub struct DrawOptions<'a> {
     pub camera: &'a Camera,
     pub colouring: Colouring,
     pub held: Option<Entity>,
+    pub selected: Option<Entity>,
 }
 
 /// There is no `RenderTransform` when `time.interpolate` is false.
@@ -78,6 +79,7 @@ impl Picture {
             let told =
                 (kind == BodyKind::Dynamic).then(|| look.state_colour(entity, bodies)).flatten();
             let chosen = told.or(tint.map(|tint| tint.0));
+            let is_selected = look.selected == Some(entity);
             let whole = placed(drawn.map_or(transform, |drawn| drawn), palette::STATIC);
             for part in collider.parts() {
                 let colour = chosen.unwrap_or(match kind {
@@ -87,6 +89,7 @@ impl Picture {
                     BodyKind::Static if part.one_way() => palette::ONE_WAY,
                     BodyKind::Static => palette::STATIC,
                 });
+                let colour = if is_selected { palette::highlighted(colour) } else { colour };
                 let (mut instance, offset) = (whole.coloured(colour), part.offset());
                 if offset != Transform::IDENTITY {
                     instance = instance.offset(D::lift(offset.position), D::quat(offset.rotation));

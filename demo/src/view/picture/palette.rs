@@ -11,6 +11,8 @@ pub const KINEMATIC: Colour = [104, 168, 232, 255];
 pub const ONE_WAY: Colour = [150, 124, 96, 255];
 pub const SENSOR: Colour = [96, 220, 170, 56];
 pub const HELD: Colour = [255, 255, 255, 255];
+/// The normals of the selected body's contacts.
+pub const CONTACT: Colour = [255, 70, 70, 255];
 /// The inside of a 2D surface.
 pub const ROOM: Colour = [120, 135, 170, 30];
 /// A wall between the eye and what it looks at.
@@ -40,6 +42,12 @@ pub enum Colouring {
     Sleep,
     /// The tier of detail
     Tier,
+}
+
+/// How a colour looks on what is selected.
+pub fn highlighted([r, g, b, opacity]: Colour) -> Colour {
+    let [r, g, b] = [r, g, b].map(|channel| channel.midpoint(u8::MAX));
+    [r, g, b, opacity]
 }
 
 /// The colour a `share` of the way through the strata.
