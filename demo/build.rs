@@ -1,10 +1,16 @@
-//! Lists the scene files, so that each is built into the command as a sample.
+//! Lists the scene files, so that each is built into the command as a sample, and says
+//! whether this build is for a browser.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rustc-check-cfg=cfg(web)");
+    if env::var("CARGO_CFG_TARGET_OS")? == "unknown" {
+        println!("cargo::rustc-cfg=web");
+    }
+
     // `scenes` is a link, which a package follows and a checkout on Windows may not.
     let package = env::var("CARGO_MANIFEST_DIR")?;
     let folders = ["scenes", "../config/scenes"].map(|folder| Path::new(&package).join(folder));

@@ -28,6 +28,7 @@
 //! | `mesh-files` | Meshes from OBJ and glTF files, in code and in scenes |
 //! | `decomposition` | Concave dynamic bodies, as compounds of hulls made from a mesh |
 //! | `schema` | JSON Schemas of settings and scene files |
+//! | `web` | Timings in a browser, for a game that is built with `wasm-bindgen` |
 
 mod aliases;
 mod bodies;

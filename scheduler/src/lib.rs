@@ -94,12 +94,13 @@ pub mod prelude {
 #[doc = include_str!("../../docs/ordering.md")]
 struct OrderingManual;
 
-/// For the macros only.
+/// For the macros and `scree-physics` only.
 #[doc(hidden)]
 pub mod __private {
     pub use tracing;
 
     pub use crate::frame::Identity;
+    pub use crate::stopwatch::Stopwatch;
     pub use crate::warning::{has_subscriber, print_warning};
 
     pub fn is_param<P: crate::SystemParam>() {}

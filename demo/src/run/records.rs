@@ -63,7 +63,7 @@ pub fn of_all<D: Printable>(
     entities: &[Entity],
     schedule: &mut Schedule,
     world: &mut World,
-) -> crate::Result<Vec<Record<D>>> {
+) -> crate::error::Result<Vec<Record<D>>> {
     let records = schedule.run(world, |shown: Query<Recorded<D>>, bodies: Bodies<D>| {
         entities.iter().filter_map(|&entity| Record::of(entity, &shown, &bodies)).collect()
     });
@@ -75,7 +75,11 @@ pub struct Tracks<D: Printable>(BTreeMap<String, (Entity, Vec<Record<D>>)>);
 
 impl<D: Printable> Tracks<D> {
     /// `None` without names: a tick system that reads components makes every tick export them.
-    pub fn of(names: &[String], bodies: &[Entity], world: &World) -> crate::Result<Option<Self>> {
+    pub fn of(
+        names: &[String],
+        bodies: &[Entity],
+        world: &World,
+    ) -> crate::error::Result<Option<Self>> {
         let known = world.view::<&Name>();
         let track = |name: &String| {
             let is_named =

@@ -2,6 +2,7 @@
 
 mod app;
 mod camera;
+#[cfg(not(web))]
 mod desktop;
 mod dimension;
 mod extent;
@@ -20,5 +21,10 @@ mod source;
 mod stage;
 #[cfg(test)]
 mod tests;
+#[cfg(web)]
+mod web;
 
+#[cfg(not(web))]
 pub use desktop::{DesktopOptions, view};
+#[cfg(web)]
+pub use web::start_page;

@@ -1,6 +1,8 @@
 //! What the last frame cost.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use scree_scheduler::__private::Stopwatch;
 
 /// A part of the frame that is timed.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +68,8 @@ pub struct PhysicsStats {
 }
 
 impl PhysicsStats {
-    /// The time that each stage took, over all passes of the frame. Zero on wasm, which has no clock.
+    /// The time that each stage took, over all passes of the frame. Zero on wasm, without the
+    /// `web` feature.
     pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> {
         STAGE_NAMES.into_iter().zip(self.stages)
     }
@@ -84,9 +87,9 @@ impl FrameStats {
     /// Does `work`, and counts the time that it takes towards `stage`.
     #[inline]
     pub fn time<R>(&mut self, stage: Stage, work: impl FnOnce() -> R) -> R {
-        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
+        let start = Stopwatch::start();
         let result = work();
-        self.stats.stages[stage as usize] += start.map_or(Duration::ZERO, |start| start.elapsed());
+        self.stats.stages[stage as usize] += start.elapsed();
         result
     }
 

@@ -184,7 +184,8 @@ impl Schedule {
 
     /// The time of the last frame in the system called `name`, or in all systems of that group.
     ///
-    /// `None` if there is no such name, or timings are not being recorded. Zero on wasm.
+    /// `None` if there is no such name, or timings are not being recorded. Zero on wasm, without
+    /// the `web` feature.
     pub fn timing(&self, name: &str) -> Option<Duration> {
         let member = self.graph().iter().find(|member| member.name() == name)?;
         self.executor.records_timings.then(|| self.time_in(member.node))

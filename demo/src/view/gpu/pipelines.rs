@@ -93,7 +93,9 @@ impl Pipelines {
                 multisample: wgpu::MultisampleState {
                     count: if on_screen { SAMPLES.into() } else { 1 },
                     // The edge of a ball is found in the shader, and not by the rasteriser.
-                    alpha_to_coverage_enabled: mode == BlendMode::Solid && !has_vertices,
+                    alpha_to_coverage_enabled: SAMPLES > 1
+                        && mode == BlendMode::Solid
+                        && !has_vertices,
                     ..Default::default()
                 },
                 multiview: None,

@@ -26,6 +26,13 @@ struct StageTimes {
     milliseconds: VecDeque<f32>,
 }
 
+impl StageTimes {
+    fn mean(&self) -> f32 {
+        let recent = self.milliseconds.iter().take(AVERAGED);
+        recent.clone().sum::<f32>() / recent.len() as f32
+    }
+}
+
 impl Plot {
     pub fn add(&mut self, stats: &PhysicsStats) {
         if self.stages.is_empty() {
@@ -40,14 +47,15 @@ impl Plot {
 
     pub fn show(&self, ui: &mut Ui) {
         self.bars(ui);
-        let mean = |stage: &StageTimes| {
-            let recent = stage.milliseconds.iter().take(AVERAGED);
-            recent.clone().sum::<f32>() / recent.len() as f32
-        };
         for (stage, colour) in self.coloured() {
-            figure(ui, RichText::new(stage.name).color(colour), format!("{:.2}", mean(stage)));
+            figure(ui, RichText::new(stage.name).color(colour), format!("{:.2}", stage.mean()));
         }
-        figure(ui, "all", format!("{:.2}", self.stages.iter().map(mean).fold(0.0, |a, b| a + b)));
+        figure(ui, "all", format!("{:.2}", self.total()));
+    }
+
+    /// The milliseconds of all stages in a recent frame.
+    pub fn total(&self) -> f32 {
+        self.stages.iter().map(StageTimes::mean).fold(0.0, |a, b| a + b)
     }
 
     fn coloured(&self) -> impl Iterator<Item = (&StageTimes, Color32)> {
