@@ -7,9 +7,10 @@ use super::digest::Digest;
 use super::part_tree::PartTree;
 use super::{
     BadValue, BodyDef, BodyKind, BodyProperties, ColliderDef, Flags, Locks, Material, Obb, Part,
+    Swing,
 };
 use crate::math::{Aabb, Coordinates, Xyz, max, min};
-use crate::shapes::{Dim, Shape};
+use crate::shapes::{Dim, PackedShape, Shape};
 
 impl<D: Dim> BodyProperties<D> {
     /// `metre` is `world.length_unit`.
@@ -29,6 +30,11 @@ impl<D: Dim> BodyProperties<D> {
             properties.nominal_mass = body_def.mass.unwrap_or_else(|| solids.sum());
         }
         properties.compute_bounds();
+        properties.swing = properties.compute_swing();
+        if let [part @ Part { sensor: false, .. }] = properties.parts() {
+            let pose = part.offset.shifted(-properties.centre);
+            properties.convex = PackedShape::new(&part.shape, pose).map(Box::new);
+        }
         properties.tree = PartTree::new(properties.parts());
         properties.compute_flags();
         properties.compute_digest();
@@ -92,6 +98,22 @@ impl<D: Dim> BodyProperties<D> {
         };
     }
 
+    fn compute_swing(&self) -> Swing {
+        let (outer, inner) = (self.outer_radius, self.inner_radius);
+        let mut swing = Swing { axle: Xyz::ZERO, radius: outer - self.obb.rounding };
+        let [part] = self.parts() else { return swing };
+        let (aside, up) = (part.offset.local_point(self.centre), D::Vector::unit(1));
+        if aside == part.shape.centroid() {
+            swing.radius = min(swing.radius, max(outer * outer - inner * inner, 0.0).sqrt());
+        }
+        if matches!(part.shape, Shape::Ball { .. }) && aside == D::Vector::ZERO {
+            swing.radius = 0.0;
+        } else if part.shape.is_round_about_y() && aside == up * aside.axis(1) {
+            swing.axle.set(D::rotate(part.offset.rotation, up));
+        }
+        swing
+    }
+
     fn compute_flags(&mut self) {
         let (body_def, collider_def, parts) = (&self.body_def, &*self.collider_def, self.parts());
         let dynamic = body_def.kind == BodyKind::Dynamic;
@@ -126,6 +148,8 @@ impl<D: Dim> BodyProperties<D> {
             (Flags::SENSOR, parts.iter().any(|part| part.sensor)),
             (Flags::WATER, collider_def.water.is_some() && parts.iter().any(|part| part.sensor)),
             (Flags::PLAIN, plain),
+            (Flags::RIM, parts.iter().any(|part| part.shape.has_rim())),
+            (Flags::CONVEX, self.convex.is_some()),
             (Flags::ROUND, dynamic && plain && ball && unlocked),
             (Flags::BULLET, dynamic && body_def.bullet),
             (Flags::OFF_CENTRE, self.centre != D::Vector::ZERO),

@@ -45,6 +45,10 @@ impl Flags {
     /// A kinematic body with a mesh, or with a tree of parts. It may hold a whole crowd, so each
     /// body looks for it as for something static.
     pub const LEVEL: Self = Self(1 << 23);
+    /// It has one part, which is solid and convex.
+    pub const CONVEX: Self = Self(1 << 31);
+    /// One of its parts is a cylinder or cone.
+    pub const RIM: Self = Self(1 << 29);
 
     /// A joint keeps it from colliding with some other body. This is no part of its properties.
     pub const NO_COLLIDE_JOINT: Self = Self(1 << 28);

@@ -48,6 +48,8 @@ columns! {
         pub awake_count: usize = 0,
         /// The pairs that a joint keeps from colliding, sorted, each with its lower index first.
         pub no_collide_pairs: Vec<[u32; 2]> = Vec::new(),
+        /// By body: where the pairs start that have it first. Bodies past the end have none.
+        pub(super) no_collide_starts: Vec<u32> = Vec::new(),
         /// The index of each entity's body, by `Entity::id`.
         pub(super) by_entity: Vec<u32> = Vec::new(),
     }

@@ -60,7 +60,9 @@ pub use mix_rule::MixRule;
 pub use motion::{Motion, MotionChunk, MotionSlot};
 pub use properties::BodyProperties;
 pub use quarantine::{Quarantine, Rechecked};
-pub use records::{Acceleration, AngularVelocity, BoundingSphere, LinearVelocity, Material, Obb};
+pub use records::{
+    Acceleration, AngularVelocity, BoundingSphere, LinearVelocity, Material, Obb, Swing,
+};
 pub use refinement::Refinement;
 pub use step_params::StepParams;
 pub use touched_part::TouchedPart;

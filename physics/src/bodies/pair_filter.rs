@@ -34,7 +34,14 @@ impl<D: Dim> Geometry<D> {
     pub fn joint_disables_collision(&self, a: usize, b: usize) -> bool {
         (self.flags[a] & self.flags[b]).has(Flags::NO_COLLIDE_JOINT)
             && !(self.flags[a] | self.flags[b]).has(Flags::BOUNDARY)
-            && self.no_collide_pairs.binary_search(&[a.min(b) as u32, a.max(b) as u32]).is_ok()
+            && self.lists_pair(a.min(b), a.max(b) as u32)
+    }
+
+    #[inline]
+    fn lists_pair(&self, low: usize, high: u32) -> bool {
+        let Some(&[start, end]) = self.no_collide_starts.get(low..low + 2) else { return false };
+        let own = self.no_collide_pairs.get(start as usize..end as usize).unwrap_or_default();
+        own.binary_search_by_key(&high, |pair| pair[1]).is_ok()
     }
 
     /// Replaces the pairs that joints keep from colliding.
@@ -44,6 +51,11 @@ impl<D: Dim> Geometry<D> {
         }
         self.no_collide_pairs.extend(pairs.map(|[a, b]| [a.min(b), a.max(b)]));
         self.no_collide_pairs.sort_unstable();
+        self.no_collide_starts.clear();
+        for (at, &[low, _]) in (0..).zip(&self.no_collide_pairs) {
+            self.no_collide_starts.resize(low as usize + 1, at);
+        }
+        self.no_collide_starts.push(self.no_collide_pairs.len() as u32);
         for &body in self.no_collide_pairs.as_flattened() {
             // A restored joint may have lost a body, whose flags must go on saying so.
             let flags = &mut self.flags[body as usize];

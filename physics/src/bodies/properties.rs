@@ -5,9 +5,9 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::part_tree::PartTree;
-use super::{BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part};
+use super::{BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part, Swing};
 use crate::math::{Aabb, Coordinates, Pose};
-use crate::shapes::{Dim, Mesh};
+use crate::shapes::{Dim, Mesh, PackedShape};
 
 /// A checked description of a body, and all that follows from it. Like bodies share one.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,9 @@ pub struct BodyProperties<D: Dim> {
     /// The whole body is within this of its centre of mass.
     pub outer_radius: f32,
     pub obb: Obb,
+    pub swing: Swing,
+    /// Its shape, if that is one solid convex part.
+    pub(super) convex: Option<Box<PackedShape<D>>>,
     /// For a compound of many parts.
     pub(super) tree: Option<Box<PartTree<D>>>,
     /// The thinnest solid part holds a ball of this radius.
@@ -61,6 +64,8 @@ impl<D: Dim> BodyProperties<D> {
             inverse_inertia: no_inertia,
             outer_radius: 0.0,
             obb: Obb::default(),
+            swing: Swing::default(),
+            convex: None,
             tree: None,
             inner_radius: 0.0,
             sorted_ignored: Box::default(),
@@ -116,6 +121,12 @@ impl<D: Dim> BodyProperties<D> {
     #[inline]
     pub fn solid_parts(&self) -> impl Iterator<Item = (usize, &Part<D>)> {
         self.parts().iter().enumerate().filter(|(_, part)| !part.sensor)
+    }
+
+    /// The shape of a body that is [`Flags::CONVEX`].
+    #[inline(always)]
+    pub fn convex_shape(&self) -> &PackedShape<D> {
+        self.convex.as_deref().expect("the flag is set only with the shape")
     }
 
     /// Whether there are so many parts that it pays to ask only for those nearby.

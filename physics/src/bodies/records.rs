@@ -21,6 +21,16 @@ pub struct Obb {
     pub rounding: f32,
 }
 
+/// How turning moves a body's skin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub struct Swing {
+    /// The axis, in the body's frame, about which turning leaves the shape as it is; or zero.
+    pub axle: Xyz,
+    /// How far a radian about any other can move the skin along any direction.
+    pub radius: f32,
+}
+
 /// What a body with one part is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(16))]

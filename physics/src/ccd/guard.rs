@@ -217,8 +217,8 @@ impl<D: Dim> Guard<D> {
             test(other);
             f32::MAX
         });
-        map.fast.along(&beam, &mut test);
-        self.swept.along(&beam, &mut test);
+        map.fast.along(F32x8::ZERO, &beam, &mut test);
+        self.swept.along(F32x8::ZERO, &beam, &mut test);
         map.sleepers(F32x8::ZERO, &region, &mut test);
         // The sweep that follows does all that a ball needs.
         if !geometry.flags[a].has(Flags::ROUND) {

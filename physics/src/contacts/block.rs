@@ -3,22 +3,22 @@
 use std::ops::Range;
 
 use super::contact_budget::ContactBudget;
+use super::convex::Window;
 use super::general::Candidates;
 use super::list::Lists;
 use super::previous::Previous;
-use super::recycle::recycle;
 use super::{CollisionContext, round, sphere_static};
 use crate::bodies::{Flags, Motion};
 use crate::map::{ObbCull, Pairs};
 use crate::math::{Lanes, outlined, with_lanes};
 use crate::shapes::Dim;
 
-/// The path that a pair takes through the narrow phase.
+/// The path through the narrow phase of a pair that no [`Window`] takes.
 #[derive(Clone, Copy, PartialEq)]
 enum Route {
     /// Two round bodies, which need no manifold and are collided eight at a time.
     Spheres,
-    /// Two other moving bodies: culled as boxes, then recycled or collided.
+    /// Two other moving bodies: culled as boxes, then collided.
     Moving,
     /// A pair with a static body. All of a body's are judged together, to find the seams.
     Static,
@@ -86,10 +86,18 @@ impl<D: Dim> ContactBlock<D> {
         pressed.clear();
         let (search, searched_short) = (context.pair_search(motion), capped.len());
         let mut budget = (*searched && map.lod.has_caps()).then(|| ContactBudget::new(&map.lod));
-        let mut cull = ObbCull::default();
+        let (mut cull, mut window) = (ObbCull::default(), Window::new());
 
-        for (nth, &pair @ [owner, other]) in pairs.iter().enumerate() {
-            let route = Route::of(pair.map(|body| geometry.flags[body as usize]));
+        let mut next = 0;
+        while let nth = window.next(next)
+            && let Some(&pair @ [owner, other]) = pairs.get(nth)
+        {
+            if !window.covers(nth) && Window::takes(geometry, pairs, nth) {
+                outlined!(L, window.fill(lanes, context, motion, &previous.general, pairs, nth));
+                next = nth;
+                continue;
+            }
+            next = nth + 1;
             if let Some(budget) = &mut budget
                 && geometry.flags[other as usize].has(Flags::DYNAMIC)
                 && !budget.admits(pair, round_pairs.len() + lists.general.len())
@@ -97,7 +105,14 @@ impl<D: Dim> ContactBlock<D> {
                 capped.push(owner);
                 continue;
             }
-            match route {
+            if let Some(manifold) = window.contact(nth) {
+                lists.general.push_copy(owner, other, 0, manifold);
+                if context.is_pressed([owner as usize, other as usize], manifold.deepest()) {
+                    pressed.push(owner);
+                }
+                continue;
+            }
+            match Route::of(pair.map(|body| geometry.flags[body as usize])) {
                 Route::Spheres => {
                     if geometry.can_collide(owner as usize, other as usize, params) {
                         round_pairs.push(pair);
@@ -105,13 +120,6 @@ impl<D: Dim> ContactBlock<D> {
                     continue;
                 }
                 Route::Moving => {
-                    // A verdict that came with an earlier pair's is free; a new one is not.
-                    if cull.known_apart(nth) {
-                        continue;
-                    }
-                    if recycle::<D, L>(context, motion, pair, &previous.general, lists.general) {
-                        continue;
-                    }
                     if outlined!(L, cull.judge(lanes, &search, pairs, nth)) {
                         continue;
                     }

@@ -1,12 +1,13 @@
 //! What the narrow phase reads, and the rules for which parts meet.
 
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::hint::select_unpredictable;
 
 use super::material::{ContactMaterial, Mixed};
 use super::{ContactEdit, ContactFilter};
 use crate::bodies::{ColliderMaterial, Flags, Geometry, Motion, Part, StepParams, TouchedPart};
 use crate::map::{Map, PairSearch};
-use crate::math::{Coordinates, Pose, Quad, max, min};
+use crate::math::{Coordinates, Lanes, Pose, Quad, max, min};
 use crate::shapes::{Dim, Placed};
 
 /// What counts as touching, as a share of a pair's margin.
@@ -15,6 +16,10 @@ pub const SLOP_OVER_MARGIN: f32 = 0.25;
 /// The gap at which a moving pair has met: over its margin, and for a thin body over its inner radius.
 const TOLERANCE_OVER_MARGIN: f32 = 0.05;
 const TOLERANCE_OVER_INNER_RADIUS: f32 = 0.25;
+
+/// A body further into something static, or a moving level, than this share of its inner radius is
+/// swept, however slowly it moves, so that no load can press it through.
+const PRESSED_DEPTH: f32 = 0.25;
 
 /// The world as it stands at the start of a pass.
 #[derive(Clone, Copy)]
@@ -72,6 +77,29 @@ impl<'a, D: Dim> CollisionContext<'a, D> {
             TOLERANCE_OVER_MARGIN * self.margin(a, b),
             TOLERANCE_OVER_INNER_RADIUS * self.thinner(a, b),
         )
+    }
+
+    /// [`Self::tolerance`], eight at a time.
+    #[inline(always)]
+    pub fn wide_tolerance<L: Lanes>(margin: L, thinner: L) -> L {
+        (L::splat(TOLERANCE_OVER_MARGIN) * margin)
+            .min(L::splat(TOLERANCE_OVER_INNER_RADIUS) * thinner)
+    }
+
+    /// A pair in the order of its manifold, which is the same whichever body found it.
+    #[inline(always)]
+    pub fn in_order(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        let kinds = Flags::DYNAMIC | Flags::LENT_MASS;
+        let is_second = |body: u32| self.geometry.flags[body as usize] & kinds != Flags::DYNAMIC;
+        let order = |body: u32| u64::from(is_second(body)) << 32 | u64::from(body);
+        select_unpredictable(order(b) < order(a), [b, a], [a, b])
+    }
+
+    /// Whether a body is so deep in something static, or in a moving level, that it must be swept.
+    #[inline(always)]
+    pub fn is_pressed(&self, [body, other]: [usize; 2], gap: f32) -> bool {
+        self.geometry.flags[other].has(Flags::STATIC | Flags::LEVEL)
+            && gap < -PRESSED_DEPTH * self.geometry.materials[body].inner_radius
     }
 
     /// The smaller inner radius of two bodies, of which only the second may have none.

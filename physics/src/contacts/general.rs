@@ -10,10 +10,6 @@ use crate::bodies::{Flags, Motion};
 use crate::math::{Coordinates, F32x8, Lanes, min, mix};
 use crate::shapes::Dim;
 
-/// A body further into something static, or a moving level, than this share of its inner radius is
-/// swept, however slowly it moves, so that no load can press it through.
-pub const PRESSED_DEPTH: f32 = 0.25;
-
 /// The manifolds of one pair, or of one body with all static bodies.
 #[derive(Clone, Debug, Default)]
 pub struct Candidates<D: Dim> {
@@ -34,14 +30,7 @@ impl<D: Dim> Candidates<D> {
         [owner, other]: [u32; 2],
     ) {
         let (geometry, seconds) = (context.geometry, context.params.seconds);
-        let mut bodies = [owner as usize, other as usize];
-        // The same order whichever found the pair, so that the manifold does not flip.
-        let kinds = Flags::DYNAMIC | Flags::LENT_MASS;
-        let order = |body: usize| (geometry.flags[body] & kinds != Flags::DYNAMIC, body);
-        if order(bodies[1]) < order(bodies[0]) {
-            bodies.swap(0, 1);
-        }
-        let [a, b] = bodies;
+        let bodies @ [a, b] = context.in_order([owner, other]).map(|body| body as usize);
         // Two dynamic bodies fall alike, unless one is held up; the margin covers that.
         let both_dynamic = geometry.flags[b].has(Flags::DYNAMIC);
         let travel = |body: usize| match both_dynamic {
@@ -125,6 +114,7 @@ impl<D: Dim> Candidates<D> {
                 let passing =
                     ContactManifold::passing(candidate.bodies.map(|body| body as u32), way);
                 lists.general.push(candidate.pair[0], candidate.pair[1], candidate.key, passing);
+                lists.passing += 1;
             }
             way <= Way::Landing
         });
@@ -136,10 +126,7 @@ impl<D: Dim> Candidates<D> {
         for candidate in &self.list {
             let ([owner, other], [a, b]) =
                 (candidate.pair, candidate.bodies.map(|body| geometry.flags[body]));
-            if b.has(Flags::STATIC | Flags::LEVEL)
-                && candidate.impact.manifold.deepest()
-                    < -PRESSED_DEPTH * geometry.properties[owner as usize].inner_radius
-            {
+            if context.is_pressed(candidate.bodies, candidate.impact.manifold.deepest()) {
                 pressed.push(owner);
             }
             if a.has(Flags::ROUND) && b.has(Flags::STATIC) && b.has(Flags::PLAIN) {

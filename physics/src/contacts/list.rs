@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{ContactManifold, SphereContact};
 use crate::bodies::NO_BODY;
-use crate::math::LANES;
+use crate::math::{LANES, stream};
 
 /// The contacts of one block, those of each owner together.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,15 +52,14 @@ impl<P: Copy> ContactList<P> {
         self.data.push(data);
     }
 
-    /// Like [`Self::push`], for large data that is then changed in place.
+    /// Like [`Self::push`], for large data.
     #[inline(always)]
-    pub(super) fn push_copy(&mut self, owner: u32, other: u32, key: u32, data: &P) -> &mut P {
-        let at = self.data.len();
+    pub(super) fn push_copy(&mut self, owner: u32, other: u32, key: u32, data: &P) {
         self.owners.push(owner);
         self.others.push(other);
         self.keys.push(key);
         self.data.extend_from_slice(std::slice::from_ref(data));
-        &mut self.data[at]
+        self.data.last().into_iter().for_each(stream);
     }
 
     pub(super) fn seal(&mut self) {
@@ -111,6 +110,8 @@ pub struct Lists<'a> {
     pub round: &'a mut ContactList<SphereContact>,
     pub sphere_static: &'a mut ContactList<SphereContact>,
     pub general: &'a mut ContactList<ContactManifold>,
+    /// How many of those are passing through a one-way platform.
+    pub passing: usize,
 }
 
 impl Lists<'_> {
@@ -119,7 +120,6 @@ impl Lists<'_> {
         self.round.seal();
         self.sphere_static.seal();
         self.general.seal();
-        let manifolds = self.general.data.iter().filter(|manifold| manifold.is_solid());
-        self.round.len() + self.sphere_static.len() + manifolds.count()
+        self.round.len() + self.sphere_static.len() + self.general.len() - self.passing
     }
 }

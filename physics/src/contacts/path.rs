@@ -1,8 +1,8 @@
 //! A body's move through one pass.
 
-use crate::bodies::{BodyProperties, Flags, Geometry, Part};
-use crate::math::{Coordinates, Pose, max, min};
-use crate::shapes::{Dim, Placed, Shape};
+use crate::bodies::{Flags, Geometry, Part, Swing};
+use crate::math::{Coordinates, Pose, min};
+use crate::shapes::{Dim, Placed};
 
 /// Over a smaller turn, in radians, the bounding sphere is a close enough bound on the swing.
 const SLIGHT_TURN: f32 = 0.01;
@@ -34,7 +34,9 @@ impl<D: Dim> Path<D> {
         } else if turn.length_squared() < SLIGHT_TURN * SLIGHT_TURN {
             (turn, geometry.radius(body))
         } else {
-            turn_that_shows(&geometry.properties[body], start.rotation, turn)
+            let Swing { axle, radius } = geometry.properties[body].swing;
+            let axle = D::about(D::rotate(start.rotation, axle.get()));
+            (if radius > 0.0 { turn - axle * turn.dot(axle) } else { D::Angular::ZERO }, radius)
         };
         Self { start, travel, turn, swing_radius, origin }
     }
@@ -69,30 +71,5 @@ impl<D: Dim> Path<D> {
             position: self.centre_at(time) + D::rotate(rotation, self.origin),
             rotation,
         })
-    }
-}
-
-/// The [`Path::turn`] and [`Path::swing_radius`] of a body that is not round.
-#[inline(always)]
-fn turn_that_shows<D: Dim>(
-    properties: &BodyProperties<D>,
-    rotation: D::Rotation,
-    turn: D::Angular,
-) -> (D::Angular, f32) {
-    let (outer, inner) = (properties.outer_radius, properties.inner_radius);
-    let mut radius = outer - properties.obb.rounding;
-    let [part] = properties.parts() else { return (turn, radius) };
-    let aside = part.offset.local_point(properties.centre);
-    if aside == part.shape.centroid() {
-        radius = min(radius, max(outer * outer - inner * inner, 0.0).sqrt());
-    }
-    if matches!(part.shape, Shape::Ball { .. }) && aside == D::Vector::ZERO {
-        (D::Angular::ZERO, 0.0)
-    } else if part.shape.is_round_about_y() && aside == D::Vector::unit(1) * aside.axis(1) {
-        let rotation = D::compose(rotation, part.offset.rotation);
-        let axle = D::about(D::rotate(rotation, D::Vector::unit(1)));
-        (turn - axle * turn.dot(axle), radius)
-    } else {
-        (turn, radius)
     }
 }

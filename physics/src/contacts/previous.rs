@@ -1,5 +1,7 @@
 //! Looking up the contacts of a finished pass.
 
+use std::hint::select_unpredictable;
+
 use super::list::{Bookmark, ContactList, SLEEPING};
 use super::{ContactManifold, SphereContact, SphereImpulse};
 use crate::math::{F32x8, LANES, Lanes, Quad, Xyz, set_bits};
@@ -40,17 +42,30 @@ impl<'a, P> PreviousContacts<'a, P> {
         list.data.get(at)
     }
 
-    /// The same, whichever of the two bodies owned the pair.
+    /// The first contact with `other` among the first eight of `owner`, or else `none`; and whether
+    /// there is one. It takes no branch on that, which would often be foreseen wrongly.
     #[inline(always)]
-    pub fn find_pair<L: Lanes>(&self, [a, b]: [u32; 2], key: u32) -> Option<&'a P> {
-        match self.find::<L>(a, b, |found| found == key) {
-            None => self.find::<L>(b, a, |found| found == key),
-            found => found,
-        }
+    pub fn glance<L: Lanes>(&self, owner: u32, other: u32, none: &'a P) -> (&'a P, bool) {
+        let Some((_, list, first)) = self.start_of(owner) else { return (none, false) };
+        let eight = |column: &'a [u32]| column.get(first..)?.first_chunk();
+        let (Some(owners), Some(others)) = (eight(&list.owners), eight(&list.others)) else {
+            return (none, false);
+        };
+        let bits = L::find(owners, owner) & L::find(others, other);
+        let found = list.data.get(first + bits.trailing_zeros() as usize % LANES).unwrap_or(none);
+        (select_unpredictable(bits != 0, found, none), bits != 0)
     }
 
-    /// As [`Self::find_pair`], for one of many contacts of one owner, which mostly come in the order
-    /// that they had. `cursor` counts those up to the last that was found, and starts at 0.
+    /// The name of the list that a body's contacts are in, that list, and where they start.
+    #[inline(always)]
+    fn start_of(&self, owner: u32) -> Option<(u32, &'a ContactList<P>, usize)> {
+        let (name, first) = self.bookmarks.get(owner as usize)?.get();
+        let list = if name == SLEEPING { self.sleeping } else { self.lists.get(name as usize)? };
+        Some((name, list, first))
+    }
+
+    /// The contact of a pair with a key, whichever body owned it. One owner's mostly come in the
+    /// order that they had: `cursor` counts those up to the last that was found, and starts at 0.
     #[inline(always)]
     pub fn find_next<L: Lanes>(
         &self,
@@ -103,9 +118,8 @@ impl<'a, P> PreviousContacts<'a, P> {
         other: u32,
         wanted: impl Fn(u32) -> bool,
     ) -> Option<Place<'a, P>> {
-        let (name, first) = self.bookmarks.get(owner as usize)?.get();
+        let (name, list, first) = self.start_of(owner)?;
         let mut first = first + skipped;
-        let list = if name == SLEEPING { self.sleeping } else { self.lists.get(name as usize)? };
         loop {
             let owned = L::find(list.owners.get(first..)?.first_chunk()?, owner);
             for lane in set_bits(owned & L::find(list.others.get(first..)?.first_chunk()?, other)) {

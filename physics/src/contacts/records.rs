@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::{Quad, Xyz, min};
+use crate::math::{Quad, Xyz, min, prefetch_all};
+use crate::shapes::NO_POINT;
 
 /// The contact of a round body: one point, on the line from its centre along the normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -89,9 +90,6 @@ pub struct ContactManifold {
 }
 
 impl ContactManifold {
-    /// The gap of a point that is not in use.
-    pub const NO_POINT: f32 = 1e18;
-
     /// The drift of a manifold that cannot be recycled.
     pub const STALE: f32 = 1e9;
 
@@ -101,7 +99,7 @@ impl ContactManifold {
         dropping: 0,
         normal: Xyz::ZERO,
         friction: 0.0,
-        points: [ContactPoint { arm: Xyz::ZERO, gap: Self::NO_POINT }; 4],
+        points: [ContactPoint { arm: Xyz::ZERO, gap: NO_POINT }; 4],
         surface_velocity: Xyz::ZERO,
         restitution: 0.0,
         rolling_resistance: 0.0,
@@ -121,9 +119,21 @@ impl ContactManifold {
         self.len > 0
     }
 
+    /// Whether it was kept from the last pass.
+    #[inline]
+    pub fn is_recycled(&self) -> bool {
+        0.0 < self.drift && self.drift < Self::STALE
+    }
+
+    /// Asks for all of it to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_all(self, 0);
+    }
+
     /// The smallest gap.
     pub fn deepest(&self) -> f32 {
-        self.points.iter().fold(Self::NO_POINT, |least, point| min(point.gap, least))
+        self.points.iter().fold(NO_POINT, |least, point| min(point.gap, least))
     }
 
     pub fn points(&self) -> &[ContactPoint] {

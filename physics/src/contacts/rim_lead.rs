@@ -9,13 +9,13 @@ use crate::math::{Coordinates, Pose, min};
 use crate::shapes::{Dim, Manifold, Placed, Shape, collide};
 
 /// The share of the pass to look ahead. A half would neither feed a wobble nor damp it.
-const LEAD: f32 = 0.75;
+pub const LEAD: f32 = 0.75;
 /// The least turn that matters, in radians: far less than keeps a body awake.
 const SHORTEST_LEAD: f32 = 1e-5;
 /// The most that a part is turned, which keeps its gaps true to first order.
-const LONGEST_LEAD: f32 = 0.02;
+pub const LONGEST_LEAD: f32 = 0.02;
 /// The cosine of the steepest tilt of a cap that is nearly level.
-const NEARLY_LEVEL: f32 = 0.9;
+pub const NEARLY_LEVEL: f32 = 0.9;
 /// The cosine above which a manifold after the turn is the one from before it.
 const SAME_NORMAL: f32 = 0.999;
 

@@ -91,7 +91,7 @@ impl<D: Dim> Contacts<D> {
             if block.searched {
                 block.find_pairs(context, motion);
             }
-            let mut lists = Lists { round, sphere_static, general };
+            let mut lists = Lists { round, sphere_static, general, passing: 0 };
             with_lanes!(context.params.isa, |lanes| block
                 .collide(lanes, context, motion, &previous, &mut lists));
         });

@@ -10,11 +10,11 @@ use crate::math::{Coordinates, max, min};
 use crate::shapes::{Dim, Manifold, Placed, Shape, Start, cast, collide};
 
 /// Over a larger turn, in radians, other features than a manifold's may come first.
-const LONGEST_TURN: f32 = 0.25;
+pub const LONGEST_TURN: f32 = 0.25;
 /// Up to this share of its inner radius, one look round a shape costs less than a cast along a mesh.
 const SHORT_TRAVEL: f32 = 0.4;
 /// Enough for a body that spins just clear of another, at the highest rate that is promised.
-const MOST_STEPS: usize = 96;
+pub const MOST_STEPS: usize = 96;
 
 /// How two bodies move in this pass, if nothing stops them.
 pub struct Speculative<D: Dim> {

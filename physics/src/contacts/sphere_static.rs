@@ -1,6 +1,5 @@
 //! A round body over one flat face of something static: most of a crowd that stands on a floor.
 
-use super::general::PRESSED_DEPTH;
 use super::list::Lists;
 use super::material::Mixed;
 use super::previous::Previous;
@@ -51,7 +50,7 @@ pub fn detect<D: Dim, L: Lanes>(
             ..SphereContact::NONE
         };
         lists.sphere_static.push(owner, other, 0, contact);
-        if gap < -PRESSED_DEPTH * geometry.radius(a) {
+        if context.is_pressed([a, b], gap) {
             pressed.push(owner);
         }
     }

@@ -6,7 +6,7 @@ use crate::math::{Coordinates, Quad, Xyz, min};
 use crate::shapes::Dim;
 
 /// A point takes over the impulse of an old one within this share of the smaller body's radius.
-const SAME_POINT: f32 = 0.2;
+pub(super) const SAME_POINT: f32 = 0.2;
 /// The cosine of the largest turn of the normal that leaves the old impulses of use.
 pub(super) const SAME_NORMAL: f32 = 0.9;
 

@@ -5,8 +5,7 @@
 //! capsule. Two OBBs are apart if they are apart along some direction.
 
 use super::{PairSearch, sides_of};
-
-use crate::math::{LANES, Lanes, Quad, Wide, WideCoordinates};
+use crate::math::{LANES, Lanes, Quad, Turns, Wide, WideCoordinates};
 use crate::shapes::Dim;
 
 /// Keeps rounding from parting two OBBs along a direction of almost no length.
@@ -18,8 +17,7 @@ const DEEP: f32 = 0.25;
 /// Eight bodies.
 struct Obbs<D: Dim, L: Lanes> {
     centre: D::WideVector<L>,
-    /// Unit vectors.
-    axes: [D::WideVector<L>; 3],
+    rotation: Turns<L>,
     half_size: D::WideVector<L>,
     rounding: L,
     /// The margin, and how far the skin can move in this pass.
@@ -30,92 +28,118 @@ impl<D: Dim, L: Lanes> Obbs<D, L> {
     #[inline(always)]
     fn of(search: &PairSearch<D>, bodies: &[u32; LANES]) -> Self {
         let PairSearch { geometry, motion, params, .. } = *search;
-        let (centre, radius) = D::WideVector::<L>::fetch(&geometry.bounding_spheres, bodies);
-        let obbs = L::gather(|lane| geometry.properties[bodies[lane] as usize].obb);
+        // With one length for all, one check of an index serves.
+        let (len, spheres) = (geometry.len(), &geometry.bounding_spheres[..]);
+        let (properties, rotations) = (&geometry.properties[..len], &geometry.rotations[..len]);
+        let (linear, angular) = (&motion.linear[..len], &motion.angular[..len]);
+        let (centre, radius) = D::WideVector::<L>::fetch(spheres, bodies);
+        let obbs = L::gather(|lane| properties[bodies[lane] as usize].obb);
         let (half_size, rounding) = D::WideVector::<L>::unpack(obbs);
-        let turn = |lane: usize| D::rotation_numbers(geometry.rotations[bodies[lane] as usize]);
-        let turns = Wide(L::gather(|lane| Quad(turn(lane))));
-        let mut axes = [D::WideVector::<L>::zero(); 3];
-        for (nth, axis) in axes[..D::AXES].iter_mut().enumerate() {
-            *axis = D::wide_axis(turns, nth);
-        }
+        let turn = |lane: usize| D::rotation_numbers(rotations[bodies[lane] as usize]);
+        let rotation = Wide(L::gather(|lane| Quad(turn(lane))));
 
-        let velocity = D::WideVector::<L>::fetch(&motion.linear, bodies).0;
-        let spin = D::WideAngular::<L>::fetch(&motion.angular, bodies).0;
+        let velocity = D::WideVector::<L>::fetch(linear, bodies).0;
+        let spin = D::WideAngular::<L>::fetch(angular, bodies).0;
         let speed = velocity.dot(velocity).sqrt() + spin.dot(spin).sqrt() * (radius - rounding);
         let margin = params.wide_margin(radius).max(L::splat(0.5 * params.fall()));
-        Self { centre, axes, half_size, rounding, skin: margin + speed * L::splat(params.seconds) }
+        let skin = margin + speed * L::splat(params.seconds);
+        Self { centre, rotation, half_size, rounding, skin }
     }
 
-    /// How far the box reaches along `direction`, times the length of that.
+    /// Of the box's `axes`, the one along which it is longest.
     #[inline(always)]
-    fn extent(&self, direction: D::WideVector<L>) -> L {
-        let mut extent = L::splat(0.0);
-        for (nth, axis) in self.axes[..D::AXES].iter().enumerate() {
-            extent = extent + magnitude(axis.dot(direction)) * self.half_size.axis(nth);
-        }
-        extent
-    }
-
-    /// The gap between the two boxes along `direction`, times the length of that.
-    #[inline(always)]
-    fn gap(&self, other: &Self, direction: D::WideVector<L>) -> L {
-        magnitude((other.centre - self.centre).dot(direction))
-            - (self.extent(direction) + other.extent(direction))
-    }
-
-    /// The axis along which the box is longest.
-    #[inline(always)]
-    fn spine(&self) -> D::WideVector<L> {
-        let (mut spine, mut longest) = (self.axes[0], self.half_size.axis(0));
-        for nth in 1..D::AXES {
-            let longer = longest.lt(self.half_size.axis(nth));
-            spine = WideCoordinates::select(longer, self.axes[nth], spine);
+    fn spine(&self, axes: &[D::WideVector<L>; 3]) -> D::WideVector<L> {
+        let (mut spine, mut longest) = (axes[0], self.half_size.axis(0));
+        for (nth, &axis) in axes[..D::AXES].iter().enumerate().skip(1) {
+            spine = WideCoordinates::select(longest.lt(self.half_size.axis(nth)), axis, spine);
             longest = longest.max(self.half_size.axis(nth));
         }
         spine
     }
 }
 
-#[inline(always)]
-fn magnitude<L: Lanes>(value: L) -> L {
-    value.max(-value)
+/// Eight pairs of boxes, in the frame of the first.
+struct BoxPairs<D: Dim, L: Lanes> {
+    half_sizes: [D::WideVector<L>; 2],
+    centre: D::WideVector<L>,
+    axes: [D::WideVector<L>; 3],
+}
+
+impl<D: Dim, L: Lanes> BoxPairs<D, L> {
+    /// The gap along `direction`, times the length of that.
+    #[inline(always)]
+    fn gap(&self, direction: D::WideVector<L>) -> L {
+        let [first, second] = &self.half_sizes;
+        let mut gap = self.centre.dot(direction).magnitude();
+        for (nth, axis) in self.axes[..D::AXES].iter().enumerate() {
+            gap = gap
+                - (direction.axis(nth).magnitude() * first.axis(nth)
+                    + axis.dot(direction).magnitude() * second.axis(nth));
+        }
+        gap
+    }
+
+    /// The widest gap along an axis of either.
+    #[inline(always)]
+    fn widest_face_gap(&self) -> L {
+        let ([first, second], mut widest) = (self.half_sizes, L::splat(f32::MIN));
+        let mut reach = first;
+        for (nth, &axis) in self.axes[..D::AXES].iter().enumerate() {
+            let mut sizes = axis;
+            for along in 0..D::AXES {
+                *sizes.axis_mut(along) = axis.axis(along).magnitude();
+            }
+            reach = reach + sizes * second.axis(nth);
+            widest = widest
+                .max(self.centre.dot(axis).magnitude() - (sizes.dot(first) + second.axis(nth)));
+        }
+        for nth in 0..D::AXES {
+            widest = widest.max(self.centre.axis(nth).magnitude() - reach.axis(nth));
+        }
+        widest
+    }
 }
 
 impl<D: Dim> PairSearch<'_, D> {
-    /// Tests the first eight `pairs`. Only with `DEPTH` does it tell which are deep.
+    /// Tests eight pairs, given side by side. Only with `DEPTH` does it tell which are deep.
     #[inline(always)]
-    pub(super) fn overlaps<L: Lanes, const DEPTH: bool>(
+    pub fn overlaps<L: Lanes, const DEPTH: bool>(
         &self,
         _: L,
-        pairs: &[[u32; 2]],
+        bodies: &[[u32; LANES]; 2],
     ) -> Overlaps {
-        let bodies = sides_of(pairs);
         let (a, b) = (Obbs::<D, L>::of(self, &bodies[0]), Obbs::<D, L>::of(self, &bodies[1]));
-        let between = b.centre - a.centre;
-        let length = between.dot(between).sqrt();
-        let shortest = L::splat(f32::MIN_POSITIVE);
-        let mut gap = L::select(
-            shortest.lt(length),
-            a.gap(&b, between) / length.max(shortest),
-            L::splat(f32::MIN),
-        );
-        for nth in 0..D::AXES {
-            gap = gap.max(a.gap(&b, a.axes[nth])).max(a.gap(&b, b.axes[nth]));
+        let back = D::wide_inverse(a.rotation);
+        let boxes = BoxPairs::<D, L> {
+            half_sizes: [a.half_size, b.half_size],
+            centre: D::wide_rotate(back, b.centre - a.centre),
+            axes: D::wide_axes(D::wide_compose(back, b.rotation)),
+        };
+        let (reach, mut gap) =
+            (a.skin + b.skin + (a.rounding + b.rounding), boxes.widest_face_gap());
+        if L::bits(gap.le(reach)) != 0 {
+            let length = boxes.centre.dot(boxes.centre).sqrt();
+            let has_length = L::splat(f32::MIN_POSITIVE).lt(length);
+            gap = L::select(has_length, gap.max(boxes.gap(boxes.centre) / length), gap);
+            if D::AXES == 3 {
+                // What parts two long bodies that cross.
+                let mut own = [D::WideVector::<L>::zero(); 3];
+                for (nth, axis) in own.iter_mut().enumerate() {
+                    *axis.axis_mut(nth) = L::splat(1.0);
+                }
+                let own = a.spine(&own);
+                let across = D::wide_cross::<L>(own, b.spine(&boxes.axes));
+                let across = D::WideVector::<L>::unpack(across.pack(L::splat(0.0))).0;
+                let length = across.dot(across).sqrt();
+                let crossed = L::splat(SHORTEST_DIRECTION).lt(length);
+                gap = L::select(crossed, gap.max(boxes.gap(across) / length), gap);
+            }
         }
-        if D::AXES == 3 {
-            // What parts two long bodies that cross.
-            let across = D::wide_cross::<L>(a.spine(), b.spine());
-            let across = D::WideVector::<L>::unpack(across.pack(L::splat(0.0))).0;
-            let length = across.dot(across).sqrt();
-            let crossed = L::splat(SHORTEST_DIRECTION).lt(length);
-            gap = L::select(crossed, gap.max(a.gap(&b, across) / length), gap);
-        }
-        let gap = gap - (a.rounding + b.rounding);
-        let mut overlaps = Overlaps { apart: L::bits((a.skin + b.skin).lt(gap)), deep: 0 };
+        let mut overlaps = Overlaps { apart: L::bits(reach.lt(gap)), deep: 0 };
         if DEPTH {
             let [.., inner_a] = L::gather(|lane| self.geometry.materials[bodies[0][lane] as usize]);
             let [.., inner_b] = L::gather(|lane| self.geometry.materials[bodies[1][lane] as usize]);
+            let gap = gap - (a.rounding + b.rounding);
             overlaps.deep = L::bits(gap.lt(L::splat(-DEEP) * inner_a.min(inner_b)));
         }
         overlaps
@@ -123,7 +147,7 @@ impl<D: Dim> PairSearch<'_, D> {
 }
 
 /// A bit for each of eight pairs.
-pub(super) struct Overlaps {
+pub struct Overlaps {
     /// It cannot have a contact in this pass.
     pub apart: u32,
     /// Its boxes overlap by more than any load would press them.
@@ -139,12 +163,6 @@ pub struct ObbCull {
 }
 
 impl ObbCull {
-    /// Whether the `nth` pair has been judged, and is out of reach.
-    #[inline(always)]
-    pub fn known_apart(&self, nth: usize) -> bool {
-        nth < self.end && self.bits >> (nth + LANES - self.end) & 1 != 0
-    }
-
     /// Whether the `nth` pair is out of reach. If that is not known, judges the next seven too.
     #[inline(always)]
     pub fn judge<D: Dim, L: Lanes>(
@@ -157,9 +175,9 @@ impl ObbCull {
         if nth >= self.end {
             *self = Self {
                 end: nth + LANES,
-                bits: search.overlaps::<L, false>(lanes, &pairs[nth..]).apart,
+                bits: search.overlaps::<L, false>(lanes, &sides_of(&pairs[nth..])).apart,
             };
         }
-        self.known_apart(nth)
+        self.bits >> (nth + LANES - self.end) & 1 != 0
     }
 }

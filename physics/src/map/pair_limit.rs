@@ -3,7 +3,7 @@
 //! A long beam may lie on a hundred others, so no count of neighbours tells a heap. What does is
 //! that many of them are deep inside the body.
 
-use super::PairSearch;
+use super::{PairSearch, sides_of};
 use crate::bodies::Flags;
 use crate::math::{LANES, clamp, with_lanes};
 use crate::shapes::Dim;
@@ -73,7 +73,7 @@ impl PairLimit {
         let (mut kept, mut whole) = (self.unjudged, self.refused < self.most * REFUSALS_PER_PAIR);
         'pairs: for first in (self.unjudged..list.len()).step_by(LANES) {
             let overlap = with_lanes!(search.params.isa, |lanes| search
-                .overlaps::<_, true>(lanes, &list[first..]));
+                .overlaps::<_, true>(lanes, &sides_of(&list[first..])));
             for (lane, at) in (first..list.len()).take(LANES).enumerate() {
                 let (pair @ [a, b], is_deep) = (list[at], overlap.deep >> lane & 1 != 0);
                 if !search.geometry.may_collide(a as usize, b as usize, search.params) {

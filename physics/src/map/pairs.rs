@@ -9,7 +9,7 @@ use super::neighbourhood::{GLANCES, Neighbourhood, Seeker};
 use super::pair_limit::{MOST_PAIRS, PairLimit};
 
 use crate::bodies::Flags;
-use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, set_bits};
+use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, outlined, set_bits};
 use crate::shapes::Dim;
 
 /// The pairs that one run of the grid's entries found.
@@ -69,7 +69,7 @@ impl<D: Dim> PairSearch<'_, D> {
                 }
                 // A heap on one point is no place to look further.
                 if key & FAST != 0 && (whole || caps) {
-                    whole &= self.along_the_path(seeker.body, list);
+                    whole &= outlined!(L, self.along_the_path(lanes, seeker.body, list));
                 }
                 if !whole {
                     capped.push(seeker.body);

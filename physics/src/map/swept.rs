@@ -2,7 +2,7 @@
 
 use super::Beam;
 use crate::bodies::{Geometry, StepParams};
-use crate::math::{Aabb, F32x8};
+use crate::math::{Aabb, Lanes};
 use crate::shapes::{BoxTree, Dim};
 
 /// How many other fast bodies one may look at. Only a burst from one point gets here.
@@ -37,11 +37,12 @@ impl<D: Dim> SweptBoxes<D> {
     }
 
     /// Visits those whose boxes `beam` meets, and tells whether it got through them all.
-    pub fn along(&self, beam: &Beam<D>, mut visit: impl FnMut(u32)) -> bool {
+    #[inline(always)]
+    pub fn along<L: Lanes>(&self, lanes: L, beam: &Beam<D>, mut visit: impl FnMut(u32)) -> bool {
         let mut left = MOST_CROSSINGS;
         if !self.items.is_empty() {
             self.tree.along(
-                F32x8::ZERO,
+                lanes,
                 beam.origin,
                 beam.direction * beam.length,
                 beam.half_size,

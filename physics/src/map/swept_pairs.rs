@@ -2,7 +2,7 @@
 
 use super::{Beam, Map, PairSearch};
 use crate::bodies::{Geometry, Motion, StepParams};
-use crate::math::{Coordinates, F32x8, clamp};
+use crate::math::{Coordinates, Lanes, clamp};
 use crate::shapes::Dim;
 
 impl<D: Dim> Map<D> {
@@ -21,8 +21,13 @@ impl<D: Dim> Map<D> {
 impl<D: Dim> PairSearch<'_, D> {
     /// Adds the moving bodies that a fast one may meet along its path, and that the grid does not
     /// pair it with. Tells whether it found them all.
-    #[inline(never)]
-    pub(super) fn along_the_path(&self, body: u32, list: &mut Vec<[u32; 2]>) -> bool {
+    #[inline(always)]
+    pub(super) fn along_the_path<L: Lanes>(
+        &self,
+        lanes: L,
+        body: u32,
+        list: &mut Vec<[u32; 2]>,
+    ) -> bool {
         let Self { map, geometry, motion, params } = *self;
         let (at, first, radii) = (body as usize, list.len(), &map.grid.search_radii);
         let (centre, travel) = (geometry.centre(at), motion.velocity(at) * params.seconds);
@@ -52,13 +57,13 @@ impl<D: Dim> PairSearch<'_, D> {
         };
 
         let beam = Beam::of_ball(centre, radius, travel);
-        map.along_the_grid(F32x8::ZERO, &beam, beam.length, |other| {
+        map.along_the_grid(lanes, &beam, beam.length, |other| {
             if radii.of(other) > 0.0 {
                 offer(other);
             }
             f32::MAX
         });
-        let whole = map.fast.along(&beam, |other| {
+        let whole = map.fast.along(lanes, &beam, |other| {
             if other > body {
                 offer(other);
             }

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::space::{SMALL_TURN, tangent_ratio};
-use super::{Lanes, Space, Wide};
+use super::{F32x8, Lanes, Space, Wide};
 
 /// Two dimensions. The names in [`d2`](crate::d2) already carry it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +87,7 @@ impl Space for D2 {
     type Inertia = f32;
     type WideVector<L: Lanes> = Wide<L, 2>;
     type WideAngular<L: Lanes> = Wide<L, 1>;
+    type WideInertia<L: Lanes> = L;
 
     #[inline(always)]
     fn cross(a: Vec2, b: Vec2) -> f32 {
@@ -169,8 +170,8 @@ impl Space for D2 {
     }
 
     #[inline(always)]
-    fn small_turn([cos, sin, ..]: [f32; 4], to: Rot2) -> f32 {
-        cos * to.sin - sin * to.cos
+    fn rotation_from_numbers([cos, sin, ..]: [f32; 4]) -> Rot2 {
+        Rot2 { cos, sin }
     }
 
     fn rotation_from_turn(turn: f32) -> Rot2 {
@@ -202,6 +203,16 @@ impl Space for D2 {
     #[inline(always)]
     fn apply_inertia(inertia: f32, spin: f32) -> f32 {
         inertia * spin
+    }
+
+    #[inline(always)]
+    fn wide_inertia<L: Lanes>([Wide([moment]), ..]: &[Wide<L, 1>; 3]) -> F32x8 {
+        moment.store()
+    }
+
+    #[inline(always)]
+    fn wide_apply_inertia<L: Lanes>(inertia: &F32x8, spin: Wide<L, 1>) -> Wide<L, 1> {
+        spin * L::load(*inertia)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::space::{SMALL_TURN, tangent_ratio};
-use super::{Lanes, Space, Wide, min};
+use super::{F32x8, Lanes, Space, Wide, min};
 
 /// Three dimensions. The names in [`d3`](crate::d3) already carry it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,7 @@ impl Space for D3 {
     type Inertia = Mat3;
     type WideVector<L: Lanes> = Wide<L, 3>;
     type WideAngular<L: Lanes> = Wide<L, 3>;
+    type WideInertia<L: Lanes> = [L; 6];
 
     #[inline(always)]
     fn cross(a: Vec3, b: Vec3) -> Vec3 {
@@ -155,9 +156,8 @@ impl Space for D3 {
     }
 
     #[inline(always)]
-    fn small_turn(from: [f32; 4], to: Quat) -> Vec3 {
-        let (axis, w) = split(Self::compose(to, Self::inverse(Quat::from_array(from))));
-        axis * if w < 0.0 { -2.0 } else { 2.0 }
+    fn rotation_from_numbers(numbers: [f32; 4]) -> Quat {
+        Quat::from_array(numbers)
     }
 
     fn rotation_from_turn(turn: Vec3) -> Quat {
@@ -193,6 +193,24 @@ impl Space for D3 {
     #[inline(always)]
     fn apply_inertia(inertia: Mat3, spin: Vec3) -> Vec3 {
         inertia * spin
+    }
+
+    #[inline(always)]
+    fn wide_inertia<L: Lanes>([Wide(x), Wide(y), Wide(z)]: &[Wide<L, 3>; 3]) -> [F32x8; 6] {
+        [x[0].store(), x[1].store(), y[1].store(), x[2].store(), y[2].store(), z[2].store()]
+    }
+
+    #[inline(always)]
+    fn wide_apply_inertia<L: Lanes>(
+        inertia: &[F32x8; 6],
+        Wide([x, y, z]): Wide<L, 3>,
+    ) -> Wide<L, 3> {
+        let &[xx, xy, yy, xz, yz, zz] = inertia;
+        Wide([
+            L::load(xx) * x + L::load(xy) * y + L::load(xz) * z,
+            L::load(xy) * x + L::load(yy) * y + L::load(yz) * z,
+            L::load(xz) * x + L::load(yz) * y + L::load(zz) * z,
+        ])
     }
 
     #[inline(always)]

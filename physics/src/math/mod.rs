@@ -25,7 +25,9 @@ pub use d2::{D2, Rot2};
 pub use d3::D3;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{Avx2, call_with_avx2};
-pub use lanes::{F32x8, Isa, LANES, Lanes, load_eight, prefetch, prefetch_at, set_bits, stream};
+pub use lanes::{
+    F32x8, Isa, LANES, Lanes, load_eight, prefetch, prefetch_all, prefetch_at, set_bits, stream,
+};
 pub(crate) use lanes::{once, outlined, with_lanes};
 pub use pose::Pose;
 pub use random::Random;

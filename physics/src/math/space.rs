@@ -6,7 +6,7 @@ use std::ops::{Add, Mul};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Coordinates, Lanes, WideCoordinates};
+use super::{Coordinates, F32x8, Lanes, WideCoordinates};
 
 /// The algebra of one dimension: its vectors, rotations and inertia.
 ///
@@ -40,6 +40,8 @@ pub trait Space:
     type WideVector<L: Lanes>: WideCoordinates<L, One = Self::Vector>;
     /// Eight angular values.
     type WideAngular<L: Lanes>: WideCoordinates<L, One = Self::Angular>;
+    /// Eight inertias: the lower triangle of each, row by row.
+    type WideInertia<L: Lanes>: Copy + Send + Sync;
 
     /// `a × b`: the torque of force `b` at arm `a`.
     fn cross(a: Self::Vector, b: Self::Vector) -> Self::Angular;
@@ -77,15 +79,14 @@ pub trait Space:
     fn turned(rotation: Self::Rotation, turn: Self::Angular) -> Self::Rotation;
     /// The shortest turn, in radians about the world's axes, that takes `from` to `to`.
     fn turn_between(from: Self::Rotation, to: Self::Rotation) -> Self::Angular;
-    /// [`Self::turn_between`] for a small turn, from a rotation given by its numbers. Too short
-    /// for a large one, and zero again for half a revolution at the earliest.
-    fn small_turn(from: [f32; 4], to: Self::Rotation) -> Self::Angular;
     /// The exact rotation by `turn` radians.
     fn rotation_from_turn(turn: Self::Angular) -> Self::Rotation;
     /// The rotation a fraction `t` of the short way from `from` to `to`.
     fn blend(from: Self::Rotation, to: Self::Rotation, t: f32) -> Self::Rotation;
     /// The numbers of a rotation, padded with zeroes.
     fn rotation_numbers(rotation: Self::Rotation) -> [f32; 4];
+    /// Undoes [`Self::rotation_numbers`].
+    fn rotation_from_numbers(numbers: [f32; 4]) -> Self::Rotation;
 
     /// The inertia with these moments about the axes.
     fn diagonal_inertia(moments: Self::Angular) -> Self::Inertia;
@@ -93,6 +94,13 @@ pub trait Space:
     fn point_inertia(offset: Self::Vector) -> Self::Inertia;
     /// `inertia · spin`.
     fn apply_inertia(inertia: Self::Inertia, spin: Self::Angular) -> Self::Angular;
+    /// Eight inertias, from their columns.
+    fn wide_inertia<L: Lanes>(columns: &[Self::WideAngular<L>; 3]) -> Self::WideInertia<F32x8>;
+    /// [`Self::apply_inertia`], eight at a time.
+    fn wide_apply_inertia<L: Lanes>(
+        inertia: &Self::WideInertia<F32x8>,
+        spin: Self::WideAngular<L>,
+    ) -> Self::WideAngular<L>;
     /// `inertia` applied to the unit spin about one axis.
     fn inertia_column(inertia: Self::Inertia, axis: usize) -> Self::Angular;
     /// An inertia, or its inverse, after its body has been turned.

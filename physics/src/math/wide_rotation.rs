@@ -18,6 +18,13 @@ pub trait WideRotations: Space {
     fn wide_rotate<L: Lanes>(turns: Turns<L>, vector: Self::WideVector<L>) -> Self::WideVector<L>;
     /// [`Space::turn_between`] where that is small. Large turns fall short.
     fn wide_turn_between<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Self::WideAngular<L>;
+    /// A quicker [`Self::wide_turn_between`], which is zero again at half a revolution at the
+    /// earliest.
+    fn wide_small_turn<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Self::WideAngular<L>;
+    /// [`Space::inverse`], eight at a time.
+    fn wide_inverse<L: Lanes>(turns: Turns<L>) -> Turns<L>;
+    /// All the turned axes. Only the first `AXES` mean anything.
+    fn wide_axes<L: Lanes>(turns: Turns<L>) -> [Self::WideVector<L>; 3];
     /// How far `to` is twisted from `from`, and what a relative spin is multiplied by to give the
     /// rate of that. The twist is about their x axes, or in the plane.
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Self::WideAngular<L>);
@@ -59,6 +66,21 @@ impl WideRotations for D2 {
     }
 
     #[inline(always)]
+    fn wide_small_turn<L: Lanes>(Wide(from): Turns<L>, Wide(to): Turns<L>) -> Wide<L, 1> {
+        Wide([from[0] * to[1] - from[1] * to[0]])
+    }
+
+    #[inline(always)]
+    fn wide_inverse<L: Lanes>(Wide([cos, sin, z, w]): Turns<L>) -> Turns<L> {
+        Wide([cos, -sin, z, w])
+    }
+
+    #[inline(always)]
+    fn wide_axes<L: Lanes>(Wide([cos, sin, ..]): Turns<L>) -> [Wide<L, 2>; 3] {
+        [Wide([cos, sin]), Wide([-sin, cos]), WideCoordinates::zero()]
+    }
+
+    #[inline(always)]
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Wide<L, 1>) {
         (Self::wide_turn_between(from, to).0[0], Wide([L::splat(1.0)]))
     }
@@ -92,13 +114,37 @@ impl WideRotations for D3 {
 
     #[inline(always)]
     fn wide_turn_between<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Wide<L, 3> {
-        let (axis, w) = split(Self::wide_compose(to, conjugate(from)));
+        let (axis, w) = split(Self::wide_compose(to, Self::wide_inverse(from)));
         axis * L::select(w.lt(L::splat(0.0)), L::splat(-2.0), L::splat(2.0))
     }
 
     #[inline(always)]
+    fn wide_small_turn<L: Lanes>(from: Turns<L>, to: Turns<L>) -> Wide<L, 3> {
+        Self::wide_turn_between(from, to)
+    }
+
+    #[inline(always)]
+    fn wide_inverse<L: Lanes>(Wide([x, y, z, w]): Turns<L>) -> Turns<L> {
+        Wide([-x, -y, -z, w])
+    }
+
+    #[inline(always)]
+    fn wide_axes<L: Lanes>(turns: Turns<L>) -> [Wide<L, 3>; 3] {
+        let ((axis, w), one) = (split(turns), L::splat(1.0));
+        let Wide([x, y, z]) = axis;
+        let Wide([xx, xy, xz]) = (axis + axis) * x;
+        let Wide([wx, wy, wz]) = (axis + axis) * w;
+        let (yy, yz, zz) = ((y + y) * y, (z + z) * y, (z + z) * z);
+        [
+            Wide([one - (yy + zz), xy + wz, xz - wy]),
+            Wide([xy - wz, one - (xx + zz), yz + wx]),
+            Wide([xz + wy, yz - wx, one - (xx + yy)]),
+        ]
+    }
+
+    #[inline(always)]
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Wide<L, 3>) {
-        let Wide([x, _, _, w]) = Self::wide_compose(conjugate(from), to);
+        let Wide([x, _, _, w]) = Self::wide_compose(Self::wide_inverse(from), to);
         let (a, b, one) = (Self::wide_axis(from, 0), Self::wide_axis(to, 0), L::splat(1.0));
         let lever = (a + b) * (one / (one + a.dot(b)).max(L::splat(NEARLY_OPPOSED)));
         (angle_of(w * w - x * x, (w + w) * x), lever)
@@ -108,11 +154,6 @@ impl WideRotations for D3 {
 #[inline(always)]
 fn split<L: Lanes>(Wide(numbers): Turns<L>) -> (Wide<L, 3>, L) {
     WideCoordinates::unpack(numbers)
-}
-
-#[inline(always)]
-fn conjugate<L: Lanes>(Wide([x, y, z, w]): Turns<L>) -> Turns<L> {
-    Wide([-x, -y, -z, w])
 }
 
 /// [`super::space::tangent_ratio`], eight at a time.

@@ -4,7 +4,7 @@ use super::convex::boxes::Boxes;
 use super::convex::round::Segment;
 use super::convex::{ConvexPair, Core, CoreBuffer, Frame};
 use super::separation::convex_separation;
-use super::{Dim, Manifold, Placed, Shape, boundary};
+use super::{Dim, Manifold, Placed, Separation, Shape, boundary};
 use crate::math::Pose;
 
 /// Emits the manifolds of convex `a` and any `b`, with the points that are within `margin`.
@@ -64,6 +64,29 @@ fn convex_manifold<D: Dim>(a: Placed<D>, b: Placed<D>, margin: f32, slop: f32, e
         (&Shape::Capsule { radius, half_segment }, _) => pair.capsule(radius, half_segment, emit),
         _ => pair.general(emit),
     };
+}
+
+/// As [`collide`], for a convex pair whose closest or deepest points are known.
+pub(super) fn convex_manifold_about<D: Dim>(
+    a: Placed<D>,
+    b: Placed<D>,
+    nearest: Separation<D>,
+    margin: f32,
+    slop: f32,
+    emit: Emit<D>,
+) {
+    let flip = Shape::should_swap(a.shape, b.shape);
+    let (a, b, nearest) = if flip { (&b, &a, nearest.flipped()) } else { (&a, &b, nearest) };
+    let frame = Frame::new(&b.pose);
+    let (normal, point) = (frame.local_vector(nearest.normal), frame.local_point(nearest.point));
+    let [buffer_a, buffer_b] = &mut <[CoreBuffer<D>; 2]>::default();
+    let pair = ConvexPair {
+        a: a.shape.core(buffer_a),
+        b: b.shape.core(buffer_b),
+        frame: Frame::new(&b.pose.local_pose(&a.pose)),
+    };
+    let local = pair.manifold_near(&Separation { normal, point, ..nearest }, margin, slop);
+    finish(&local, &frame, flip, emit);
 }
 
 type Emit<'a, D> = &'a mut dyn FnMut(u32, &Manifold<D>);

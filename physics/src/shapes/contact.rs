@@ -64,7 +64,7 @@ pub enum Start {
 }
 
 impl<D: Space> Manifold<D> {
-    pub(super) const MAX_POINTS: usize = 2 * (D::AXES - 1);
+    pub const MAX_POINTS: usize = 2 * (D::AXES - 1);
 
     #[inline(always)]
     pub fn points(&self) -> &[ManifoldPoint<D>] {

@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 
 use super::convex::Topology;
 use super::convex::boxes::BoxFace;
+use super::wide::{Findings, WidePairs};
 use super::{Dim, Manifold, MassProperties};
-use crate::math::{Space, WideRotations};
+use crate::math::{Lanes, Space, WideRotations};
 
 /// What [`Dim`](super::Dim) adds to [`Space`]. It cannot be named outside, which seals `Dim`.
 #[doc(hidden)]
@@ -33,6 +34,9 @@ pub trait DimGeometry: Space + WideRotations {
     const SEGMENT: Topology<'static>;
     /// How a facet of a mesh is joined up: a front face, then a back face.
     const FACET: Topology<'static>;
+    /// The most that one shape may outsize another for [`Self::search_eight`], which rounds as
+    /// coarsely as the larger is large.
+    const WIDE_SIZE_RATIO: f32;
 
     /// The turned axes. Only the first `AXES` mean anything.
     fn axes(rotation: Self::Rotation) -> [Self::Vector; 3];
@@ -43,6 +47,10 @@ pub trait DimGeometry: Space + WideRotations {
     fn facet_normal(corners: [Self::Vector; 3]) -> Self::Vector;
     /// The points within `margin` where one box lies over a face of another.
     fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self>
+    where
+        Self: Dim;
+    /// Collides the `lanes` given, as far as that can be done eight at a time.
+    fn search_eight<L: Lanes>(pairs: &WidePairs<Self, L>, lanes: u32) -> Findings<Self, L>
     where
         Self: Dim;
 

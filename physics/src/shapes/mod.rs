@@ -33,6 +33,7 @@ mod submersion;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod wide;
 mod wireframe;
 
 pub(crate) use cast::cast;
@@ -55,6 +56,7 @@ pub(crate) use shape::Placed;
 pub use shape::Shape;
 pub(crate) use submersion::{Submersion, submersion};
 pub(crate) use tree::BoxTree;
+pub(crate) use wide::{NO_POINT, PackedShape, WideManifold, WidePairs, WideShapes};
 
 use crate::math::{D2, D3, Space};
 

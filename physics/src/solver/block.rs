@@ -6,12 +6,11 @@ use super::general::GeneralRows;
 use super::joints::JointRows;
 use super::phases::{BodyAccess, Footprint, Rows};
 use super::round::RoundRows;
-
+use super::solver_bodies::AHEAD;
 use super::stage::{SolverStage, SubStep};
-
 use crate::bodies::Flags;
 use crate::contacts::{ContactList, ContactManifold, Contacts, SphereContact};
-use crate::math::{Lanes, outlined};
+use crate::math::{Lanes, outlined, prefetch};
 use crate::shapes::Dim;
 
 /// Contacts with what cannot move come last in each sweep, so that they have the last word.
@@ -47,6 +46,14 @@ impl<D: Dim> SolverBlock<D> {
             || self.grounded_general.is_lively()
     }
 
+    /// What a sweep of restitution costs, in rows.
+    pub fn elastic_rows(&self) -> usize {
+        self.round.elastic_rows()
+            + self.general.elastic_rows()
+            + self.grounded_round.elastic_rows()
+            + self.grounded_general.elastic_rows()
+    }
+
     /// Makes the rows for the contacts of the `nth` block.
     #[inline(always)]
     pub fn prepare<L: Lanes>(
@@ -77,26 +84,20 @@ impl<D: Dim> SolverBlock<D> {
         );
 
         let list = &contacts.general.lists()[nth];
-
-        let moves = |body: u32| context.geometry.flags[body as usize].has(Flags::DYNAMIC);
-        let manifolds = |grounded: bool| {
-            let wanted = move |manifold: &ContactManifold| {
-                manifold.is_solid()
-                    && context.solves(manifold.bodies[0])
-                    && moves(manifold.bodies[1]) != grounded
-            };
-            (0..).zip(&list.data).filter(move |(_, manifold)| wanted(manifold)).map(
-                move |(at, manifold)| {
-                    let index = |side: usize| solver_bodies.index_of(manifold.bodies[side]);
-                    // One point, two, or more.
-                    let class = manifold.points().len().min(3) - 1;
-                    (class, (at, [index(0), index(usize::from(!grounded))]))
-                },
-            )
-        };
-        colouring.arrange_by_class(manifolds(false), &mut self.general.lanes);
+        for (at, manifold) in (0..).zip(&list.data) {
+            prefetch(list.data.get(at as usize + AHEAD));
+            let [a, b] = manifold.bodies;
+            if manifold.is_solid() && context.solves(a) {
+                let grounded = !context.geometry.flags[b as usize].has(Flags::DYNAMIC);
+                let indices =
+                    [a, if grounded { a } else { b }].map(|body| solver_bodies.index_of(body));
+                // One point, two, or more.
+                colouring.add(grounded.into(), manifold.points().len().min(3) - 1, (at, indices));
+            }
+        }
+        colouring.arrange_group(0, &mut self.general.lanes);
         self.general.prepare::<L>(list, dummy_index, footprint, context);
-        colouring.arrange_by_class(manifolds(true), &mut self.grounded_general.lanes);
+        colouring.arrange_group(1, &mut self.grounded_general.lanes);
         self.grounded_general.prepare::<L>(list, dummy_index, footprint, context);
     }
 

@@ -29,7 +29,8 @@ type Constraint = (u32, [u32; 2]);
 pub struct Colouring {
     /// The constraints for which no colour was left, in this round and in the last.
     spilt: [Vec<Constraint>; 2],
-    classes: [Vec<Constraint>; CLASSES],
+    /// Those that wait for [`Self::arrange_group`].
+    groups: [[Vec<Constraint>; CLASSES]; 2],
 }
 
 impl Colouring {
@@ -45,16 +46,17 @@ impl Colouring {
         self.append(constraints, rows);
     }
 
-    /// The same, but a row holds one class, if there are enough of them. A row costs what its
-    /// largest constraint does.
+    /// Puts a constraint in one of two groups.
     #[inline(always)]
-    pub fn arrange_by_class(
-        &mut self,
-        constraints: impl Iterator<Item = (usize, Constraint)>,
-        rows: &mut Vec<[u32; LANES]>,
-    ) {
-        let mut classes = std::mem::take(&mut self.classes);
-        constraints.for_each(|(class, constraint)| classes[class].push(constraint));
+    pub fn add(&mut self, group: usize, class: usize, constraint: Constraint) {
+        self.groups[group][class].push(constraint);
+    }
+
+    /// [`Self::arrange`] for a group, which it empties. A row holds one class, if there are enough of
+    /// them: it costs what its largest constraint does.
+    #[inline(always)]
+    pub fn arrange_group(&mut self, group: usize, rows: &mut Vec<[u32; LANES]>) {
+        let mut classes = std::mem::take(&mut self.groups[group]);
         rows.clear();
         if classes.iter().map(Vec::len).sum::<usize>() < CLASSED_FROM {
             self.append(classes.iter().flatten().copied(), rows);
@@ -62,7 +64,7 @@ impl Colouring {
             classes.iter().for_each(|class| self.append(class.iter().copied(), rows));
         }
         classes.iter_mut().for_each(Vec::clear);
-        self.classes = classes;
+        self.groups[group] = classes;
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! The linear and the angular record of a body sit side by side in one set of lanes. The scalar at
 //! the end of each is left alone.
 
+use std::array::from_fn;
+
 use super::phases::SolverBody;
 use crate::math::{F32x8, Lanes, Quad};
 
@@ -59,6 +61,35 @@ pub struct Unconstrained {
     pub accelerations: F32x8,
     /// The velocities before the constraints acted in the last sub-step.
     pub velocities: F32x8,
+}
+
+impl Unconstrained {
+    /// Makes a body [flat](SolverBody::flip), and this with it: the accelerations, and then the
+    /// retentions, of the numbers of its first record.
+    #[inline(always)]
+    pub fn flatten(&mut self, body: &mut SolverBody) {
+        body.flip();
+        let F32x8([x, y, _, linear, turning, _, _, angular]) = self.accelerations;
+        self.accelerations = F32x8([x, y, turning, 0.0, linear, linear, angular, 1.0]);
+        self.velocities = F32x8::join(body.quads()[0], Quad::ZERO);
+    }
+}
+
+/// [`integrate_velocities`] for flat bodies.
+pub fn integrate_flat_velocities(
+    bodies: &mut [SolverBody],
+    unconstrained: &mut [Unconstrained],
+    seconds: f32,
+) {
+    for (body, unconstrained) in bodies.iter_mut().zip(unconstrained) {
+        let [Quad(accelerations), Quad(retentions)] = unconstrained.accelerations.split();
+        let ([Quad(before), _], Quad(velocity)) =
+            (unconstrained.velocities.split(), body.quads()[0]);
+        let free: [f32; 4] =
+            from_fn(|at| (velocity[at] + accelerations[at] * seconds) * retentions[at]);
+        unconstrained.velocities.0[..4].copy_from_slice(&free);
+        body.quads()[0] = Quad(from_fn(|at| free[at] + (velocity[at] - before[at])));
+    }
 }
 
 /// Starts a sub-step after the first: applies gravity, forces and damping, and warm starts.

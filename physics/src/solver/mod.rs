@@ -9,7 +9,6 @@ mod context;
 mod general;
 mod integration;
 mod inverse_mass;
-mod jacobian;
 mod joints;
 mod outcome;
 mod pass;
@@ -21,6 +20,7 @@ mod soft_step;
 mod softness;
 mod solver_bodies;
 mod stage;
+mod twists;
 
 pub use self::joints::{
     Anchors, AxisMode, Drive, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints,

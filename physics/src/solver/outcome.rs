@@ -23,6 +23,9 @@ const SAFE_MOVE: f32 = 0.28;
 /// there, where arithmetic is slow.
 const SLOWEST: f32 = 1e-15;
 
+/// In a pass with a smaller turn, in radians, precession changes a spin by no larger share of itself.
+const LEAST_PRECESSING_TURN: f32 = 1e-4;
+
 /// The dynamic bodies whose move may take them through something. A resource.
 #[derive(Debug, Default)]
 pub struct Suspects {
@@ -116,7 +119,7 @@ impl Start<F32x8> {
         let (mut angular, mut turn) = (angular.to::<AngularVelocity>(), turn.get::<D::Angular>());
         let (properties, rotation) = (&geometry.properties[body], geometry.rotations[body]);
         // A lock takes up the torque that would make the axis wander.
-        if turn == D::Angular::ZERO
+        if turn.length_squared() < LEAST_PRECESSING_TURN * LEAST_PRECESSING_TURN
             || properties.body_def.locks.free_rotation::<D>() != D::Angular::splat(1.0)
         {
             return outcome;

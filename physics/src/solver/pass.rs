@@ -29,14 +29,14 @@ impl<D: Dim> Solver<D> {
     ) {
         let Self { soft_step, planner, refiner } = self;
         let pool = simulation.geometry.select_pool(pool);
-        simulation.joints.choose_direct(simulation.geometry, simulation.motion, simulation.params);
+        simulation.joints.begin_pass(simulation.geometry, simulation.motion, simulation.params);
         planner.plan(simulation, pass, pool);
 
         let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;
         let step = &SubStep::new(params, params, !motion.easing.is_empty());
         let (order, skipped) = (&map.grid.entries.bodies[..], planner.refined());
         let batch = Batch { geometry, params, step, order, skipped };
-        soft_step.active.draw_up(joints, geometry, |body| !skipped.contains(body as usize));
+        soft_step.active.draw_up(joints, |body| !skipped.contains(body as usize));
         soft_step.solve(&batch, contacts, joints, motion, pool);
         soft_step.bodies.scatter(&batch, motion, suspects, pool);
 

@@ -25,6 +25,8 @@ const AHEAD: usize = 128;
 type Bits = [u64; FOOTPRINT_BITS / WORD];
 
 /// A body while it is solved: one cache line.
+///
+/// In the plane it is [flat](Self::flip) for the sweeps, so that one record holds a whole velocity.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct SolverBody {
@@ -40,6 +42,14 @@ pub struct SolverBody {
 }
 
 impl SolverBody {
+    /// Makes it flat, or no longer so: exchanges the spin and the turn with the third axis of the
+    /// velocity and of the move.
+    #[inline(always)]
+    pub fn flip(&mut self) {
+        std::mem::swap(&mut self.velocity.0[2], &mut self.spin.0[0]);
+        std::mem::swap(&mut self.delta_position.0[2], &mut self.delta_rotation.0[0]);
+    }
+
     /// Its records, in the order of [`Field`].
     #[inline(always)]
     pub fn quads(&mut self) -> &mut [Quad; 4] {
@@ -57,13 +67,18 @@ pub enum Field {
 }
 
 /// The indices of eight bodies, each of which is in the footprint of the block that holds this.
+///
+/// Each is kept times [`WORDS`], which an address can be made from with no further step.
 #[derive(Clone, Copy, Debug)]
 pub struct SolverIndices([u32; LANES]);
 
+/// The size of a [`SolverBody`], in `u64`s.
+const WORDS: u32 = (size_of::<SolverBody>() / size_of::<u64>()) as u32;
+
 impl SolverIndices {
     #[inline(always)]
-    pub fn indices(&self) -> &[u32; LANES] {
-        &self.0
+    pub fn indices(&self) -> [u32; LANES] {
+        self.0.map(|words| words / WORDS)
     }
 }
 
@@ -90,7 +105,7 @@ impl Footprint {
             let bit = (index >> shift) as usize % FOOTPRINT_BITS;
             self.bits[bit / WORD] |= 1 << (bit % WORD);
         }
-        SolverIndices(indices)
+        SolverIndices(indices.map(|index| index * WORDS))
     }
 
     fn meets(&self, bits: &Bits) -> bool {
@@ -119,6 +134,7 @@ pub struct Claimed<R> {
 impl<R: Rows> Claimed<R> {
     /// Empties the rows, to be filled from the footprint with indices below `indices`.
     pub fn refill(&mut self, indices: usize) -> (&mut R, &mut Footprint) {
+        assert!(indices <= (u32::MAX / WORDS) as usize);
         self.rows.clear();
         self.footprint = Footprint { bits: [0; _], indices };
         (&mut self.rows, &mut self.footprint)
@@ -146,8 +162,13 @@ impl BodyAccess<'_> {
     #[inline(always)]
     pub fn look_ahead(&self, indices: &SolverIndices) {
         for lane in [0, 3, 6] {
-            prefetch_at(self.first.wrapping_add(indices.0[lane] as usize + AHEAD));
+            prefetch_at(self.body(indices, lane).wrapping_add(AHEAD));
         }
+    }
+
+    #[inline(always)]
+    fn body(&self, indices: &SolverIndices, lane: usize) -> *mut SolverBody {
+        self.first.cast::<u64>().wrapping_add(indices.0[lane] as usize).cast()
     }
 
     /// One field of eight bodies.
@@ -155,16 +176,14 @@ impl BodyAccess<'_> {
     pub fn read<L: Lanes>(&self, indices: &SolverIndices, field: Field) -> [L; 4] {
         // SAFETY: the indices are in this block's footprint, which `Plan::run` has checked to be
         // within the array, and which no other block of this phase shares.
-        L::gather(|lane| unsafe {
-            *self.first.add(indices.0[lane] as usize).cast::<Quad>().add(field as usize)
-        })
+        L::gather(|lane| unsafe { *self.body(indices, lane).cast::<Quad>().add(field as usize) })
     }
 
     #[inline(always)]
     pub fn write<L: Lanes>(&mut self, indices: &SolverIndices, field: Field, values: [L; 4]) {
-        for (index, quad) in indices.0.into_iter().zip(L::to_quads(values)) {
+        for (lane, quad) in L::to_quads(values).into_iter().enumerate() {
             // SAFETY: as in `read`.
-            unsafe { (*self.first.add(index as usize)).quads()[field as usize] = quad };
+            unsafe { (*self.body(indices, lane)).quads()[field as usize] = quad };
         }
     }
 }

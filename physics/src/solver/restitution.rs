@@ -105,7 +105,7 @@ impl Restitution {
         let approach = L::load(self.approach) + lead;
         let squared = approach * approach + L::splat(2.0) * acceleration * (first_gap - last_gap);
         let rebound = restitution * squared.max(zero).sqrt() + lead;
-        let resting = -last_gap.max(zero) * L::splat(1.0 / step.seconds);
+        let resting = -last_gap.max(zero) * L::splat(step.rate);
 
         let (hit, lively) = (zero.lt(total_impulse), self.lively::<L>());
         let passes_on =

@@ -27,7 +27,11 @@ use crate::shapes::Dim;
 /// once needs a few to keep its energy.
 const RESTITUTION_SWEEPS: u32 = 4;
 /// How many bodies a blow passes through in one pass. It goes on from there in the next.
-const MOST_REFLECTIONS: u32 = 32;
+const MOST_REFLECTIONS: usize = 32;
+/// Each reflection sweeps every elastic row, so a crowd gets fewer: so many rows in all, and at
+/// least so many reflections.
+const REFLECTED_ROWS: usize = 4096;
+const LEAST_REFLECTIONS: usize = 2;
 /// With fewer constraints than this, a sweep is over before a worker could join in.
 pub const PARALLEL_CONSTRAINTS: usize = 512;
 
@@ -88,6 +92,7 @@ impl<D: Dim> SoftStep<D> {
         let Self { bodies, phases, .. } = self;
         let blocks = &mut self.blocks[..blocks];
         let is_lively = blocks.iter().any(|block| block.rows().is_lively());
+        let elastic_rows: usize = blocks.iter().map(|block| block.rows().elastic_rows()).sum();
         let mut plan = phases.plan(blocks, bodies.len());
         let mut sweep = |bodies: &mut SolverBodies, stage: SolverStage, step: &SubStep| {
             let goes_on = AtomicBool::new(false);
@@ -102,7 +107,7 @@ impl<D: Dim> SoftStep<D> {
         for nth in 0..params.sub_steps {
             match nth {
                 0 => _ = sweep(bodies, SolverStage::WarmStart, step),
-                _ => bodies.integrate_velocities(params, pool),
+                _ => bodies.integrate_velocities::<D>(params, pool),
             }
             sweep(bodies, SolverStage::Push { elapsed: nth as f32 * step.seconds }, step);
             bodies.integrate_positions(params, pool);
@@ -110,8 +115,13 @@ impl<D: Dim> SoftStep<D> {
             sweep(bodies, relax, &step.ending(nth + 1 == params.sub_steps));
         }
         if is_lively {
-            restitute(|rebound| sweep(bodies, SolverStage::Restitution(rebound), step));
+            let reflections =
+                (REFLECTED_ROWS / elastic_rows).clamp(LEAST_REFLECTIONS, MOST_REFLECTIONS);
+            restitute(reflections, |rebound| {
+                sweep(bodies, SolverStage::Restitution(rebound), step)
+            });
         }
+        bodies.finish::<D>(pool);
     }
 
     fn store_impulses(
@@ -144,10 +154,10 @@ impl<D: Dim> SoftStep<D> {
 }
 
 /// Runs the rounds of restitution. `sweep` tells whether another is needed.
-fn restitute(mut sweep: impl FnMut(Rebound) -> bool) {
+fn restitute(reflections: usize, mut sweep: impl FnMut(Rebound) -> bool) {
     let relayed = sweep(Rebound::Aim);
     (1..RESTITUTION_SWEEPS).for_each(|_| _ = sweep(Rebound::Solve));
-    for _ in (0..MOST_REFLECTIONS).filter(|_| relayed) {
+    for _ in (0..reflections).filter(|_| relayed) {
         if !sweep(Rebound::Propagate) {
             return;
         }

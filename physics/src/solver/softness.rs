@@ -94,7 +94,7 @@ impl Softness {
             push = L::select(eased, easing, push);
         }
         Bias {
-            speed: L::select(apart, gap * L::splat(1.0 / step.seconds), push),
+            speed: L::select(apart, gap * L::splat(step.rate), push),
             compliance: L::select(apart, zero, compliance),
             eased,
         }

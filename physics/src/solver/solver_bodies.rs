@@ -9,7 +9,8 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::integration::{
-    ExternalForces, Unconstrained, integrate_positions, integrate_velocities,
+    ExternalForces, Unconstrained, integrate_flat_velocities, integrate_positions,
+    integrate_velocities,
 };
 use super::inverse_mass::InverseMass;
 use super::phases::{GRANULE, SolverBody};
@@ -79,9 +80,13 @@ impl SolverBodies {
         self.blocks[block].first
     }
 
-    /// Which of the first `blocks` blocks a solver index is in.
+    /// Which of the first `blocks` blocks a solver index is in, given the `likeliest`.
     #[inline]
-    pub fn block_of(&self, index: u32, blocks: usize) -> usize {
+    pub fn block_of(&self, index: u32, blocks: usize, likeliest: usize) -> usize {
+        let members = &self.blocks[likeliest];
+        if index.wrapping_sub(members.first) as usize <= members.bodies.len() {
+            return likeliest;
+        }
         self.blocks[..blocks].partition_point(|block| block.first <= index) - 1
     }
 
@@ -140,6 +145,9 @@ impl SolverBodies {
             with_lanes!(params.isa, |lanes| {
                 copy_in(lanes, &mut states[1..], &mut unconstrained[1..], bodies, batch, motion);
             });
+            if D::AXES == 2 {
+                izip!(unconstrained, states).for_each(|(it, state)| it.flatten(state));
+            }
             if let Some((dummy, masses)) = masses.split_first_mut() {
                 *dummy = InverseMass::default();
                 for (mass, &body) in masses.iter_mut().zip(bodies) {
@@ -156,15 +164,24 @@ impl SolverBodies {
         round.owners[..round.len()].iter().for_each(mark);
         round.others[..round.len()].iter().for_each(mark);
         fixed.owners[..fixed.len()].iter().for_each(mark);
-        let manifolds = contacts.general.lists()[block].data.iter().filter(|it| it.is_solid());
-        let bodies = manifolds.flat_map(|manifold| &manifold.bodies);
-        bodies.filter(|&&body| geometry.flags[body as usize].has(Flags::DYNAMIC)).for_each(mark);
+        let general = &contacts.general.lists()[block];
+        // Only a pair that passes through a platform does not push, and the manifolds are large.
+        let all_push =
+            contacts.blocks()[block].contacts == round.len() + fixed.len() + general.len();
+        let pairs = general.iter().filter(|(.., manifold)| all_push || manifold.is_solid());
+        let bodies = pairs.flat_map(|(owner, other, _)| [owner, other]);
+        bodies
+            .filter(|&body| geometry.flags[body as usize].has(Flags::DYNAMIC))
+            .for_each(|body| mark(&body));
     }
 
-    pub fn integrate_velocities(&mut self, params: &StepParams, pool: Pool) {
+    pub fn integrate_velocities<D: Dim>(&mut self, params: &StepParams, pool: Pool) {
         let (size, seconds) = (self.chunk_len(), params.sub_step());
         let chunks = self.states.chunks_mut(size).zip(self.unconstrained.chunks_mut(size));
         pool.for_each(chunks, |(states, unconstrained)| {
+            if D::AXES == 2 {
+                return integrate_flat_velocities(states, unconstrained, seconds);
+            }
             with_lanes!(params.isa, |lanes| integrate_velocities(
                 lanes,
                 states,
@@ -179,6 +196,16 @@ impl SolverBodies {
         pool.for_each(self.states.chunks_mut(size), |states| {
             with_lanes!(params.isa, |lanes| integrate_positions(lanes, states, seconds));
         });
+    }
+
+    /// Ends the sweeps.
+    pub fn finish<D: Dim>(&mut self, pool: Pool) {
+        if D::AXES == 2 {
+            let size = self.chunk_len();
+            pool.for_each(self.states.chunks_mut(size), |states| {
+                states.iter_mut().for_each(SolverBody::flip)
+            });
+        }
     }
 
     fn chunk_len(&self) -> usize {

@@ -39,6 +39,8 @@ pub enum Rebound {
 #[derive(Clone, Copy, Debug)]
 pub struct SubStep {
     pub seconds: f32,
+    /// Its inverse.
+    pub rate: f32,
     /// The length of all the sub-steps that share these rows.
     pub pass: f32,
     /// How many of these sub-steps make one of an island that is not refined.
@@ -58,6 +60,7 @@ impl SubStep {
     pub fn new(params: &StepParams, whole: &StepParams, any_easing: bool) -> Self {
         Self {
             seconds: params.sub_step(),
+            rate: 1.0 / params.sub_step(),
             pass: params.seconds,
             refinement: whole.sub_step() / params.sub_step(),
             whole_pass: whole.seconds,

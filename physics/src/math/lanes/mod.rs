@@ -20,6 +20,8 @@ use super::Quad;
 /// The number of lanes, on every instruction set.
 pub const LANES: usize = 8;
 
+const CACHE_LINE: usize = 64;
+
 /// Eight `f32`s. Every operation gives the same bits in every implementation.
 pub trait Lanes:
     Copy
@@ -80,6 +82,27 @@ pub trait Lanes:
         Self::select(other.lt(self), self, other)
     }
 
+    /// Undoes [`Self::bits`].
+    #[inline(always)]
+    fn mask(bits: u32) -> Self::Mask {
+        const HALVES: [Quad; 16] = {
+            let (mut halves, mut at) = ([Quad::ZERO; 16], 0);
+            while at < 64 {
+                halves[at / 4].0[at % 4] = ((at / 4) >> (at % 4) & 1) as f32;
+                at += 1;
+            }
+            halves
+        };
+        let (halves, bits) = (&HALVES, bits as usize);
+        Self::splat(0.0).lt(Self::join(halves[bits % 16], halves[bits / 16 % 16]))
+    }
+
+    /// The distance from zero.
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.max(-self)
+    }
+
     /// Reads the first eight of `values`.
     #[inline(always)]
     fn read(values: &[f32]) -> Self {
@@ -123,10 +146,14 @@ pub fn prefetch_at<T>(address: *const T) {
 /// foresight ends at each page.
 #[inline(always)]
 pub fn stream<T>(item: &T) {
-    const CACHE_LINE: usize = 64;
-    const AHEAD: usize = 32 * CACHE_LINE;
+    prefetch_all(item, 32 * CACHE_LINE);
+}
+
+/// Asks for as many bytes as an item has, from so many bytes `beyond` its start.
+#[inline(always)]
+pub fn prefetch_all<T>(item: &T, beyond: usize) {
     for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
-        prefetch_at(std::ptr::from_ref(item).wrapping_byte_add(AHEAD + offset));
+        prefetch_at(std::ptr::from_ref(item).wrapping_byte_add(beyond + offset));
     }
 }
 
@@ -266,6 +293,7 @@ mod tests {
         same((y * y).sqrt() / L::splat(3.0), |_, b| (b * b).sqrt() / 3.0);
         assert_eq!(L::bits(x.lt(y)), 0b1001_1000);
         assert_eq!(L::bits(x.le(y) & y.le(x)), 0b0100_0111);
+        assert_eq!(L::bits(L::mask(0b1001_0110)), 0b1001_0110);
         assert_eq!(L::find(&[4, 9, 4, 0, 1, 2, 3, 4], 4), 0b1000_0101);
 
         let quads = std::array::from_fn(|i| Quad([0, 10, 20, 30].map(|k| (k + i) as f32)));

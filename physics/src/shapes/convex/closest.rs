@@ -17,14 +17,21 @@ impl<D: Dim> ConvexPair<'_, D> {
     }
 
     pub(super) fn polytope_closest(&self, within: f32) -> Option<Separation<D>> {
-        self.closest_after(self.best_faces(within)?, within)
+        self.closest_after(self.best_faces(within, 0.0)?, within)
     }
 
-    /// The best face of each shape, unless one shows them to be further apart than `within`.
-    pub(super) fn best_faces(&self, within: f32) -> Option<[FaceAxis; 2]> {
+    /// The best face of each shape, unless one shows them to be further apart than `within`. That
+    /// of `a` may be left out if it cannot beat the other by `tie`.
+    pub(super) fn best_faces(&self, within: f32, tie: f32) -> Option<[FaceAxis; 2]> {
         let enough = within + self.radii();
         let near = |axis: FaceAxis| (axis.separation <= enough).then_some(axis);
         let on_b = near(best_face(&self.b, &self.a, &self.frame, enough))?;
+        // No axis parts the shapes by more than the height of a vertex that is straight over a face.
+        if on_b.separation >= -tie
+            && self.b.is_over(on_b.face, self.frame.point(self.a.vertices[on_b.vertex]))
+        {
+            return Some([FaceAxis::NONE, on_b]);
+        }
         Some([near(best_face(&self.a, &self.b, &self.frame.inverse(), enough))?, on_b])
     }
 

@@ -7,7 +7,7 @@
 use super::epa::penetration;
 use super::gjk::{self, GjkResult};
 use super::round::closest_on_segments;
-use super::{ConvexPair, Core, Face, Frame};
+use super::{ConvexPair, Core, Face, Frame, Plane, largest, sign};
 use crate::math::{Coordinates, max, min};
 use crate::shapes::{Dim, Separation};
 
@@ -18,6 +18,9 @@ const ON_THE_SIDE: f32 = 1e-5;
 
 /// Normals within this of each other (a cosine: under 1°) have the same closest points.
 const SAME_NORMAL: f32 = 0.9999;
+
+/// A face that leans further than this from the best normal (a cosine: 11°) cannot stand in for it.
+const NEARLY_FACING: f32 = 0.98;
 
 /// A face or cap as a separating axis.
 #[derive(Clone, Copy)]
@@ -42,6 +45,25 @@ impl<D: Dim> ConvexPair<'_, D> {
         let of_a =
             FlatAxis { face: Face::OfA(face), normal: self.frame.vector(outward), separation };
         Some(if of_a.separation > of_b.separation + tie { of_a } else { of_b })
+    }
+
+    /// The same among the one face or cap of each shape that looks most nearly along `normal`.
+    pub(super) fn flat_axis_along(&self, normal: D::Vector, tie: f32) -> Option<FlatAxis<D>> {
+        let Self { a, b, frame } = self;
+        let of_b = facing_flat(b, -normal).map(|(face, plane)| {
+            let lowest = frame.point(a.support_point(frame.local_vector(-plane.normal)));
+            FlatAxis {
+                face: Face::OfB(face),
+                normal: -plane.normal,
+                separation: plane.height(lowest),
+            }
+        });
+        let of_a = facing_flat(a, frame.local_vector(normal)).map(|(face, plane)| {
+            let plane = plane.placed(frame);
+            let separation = plane.height(b.support_point(-plane.normal));
+            FlatAxis { face: Face::OfA(face), normal: plane.normal, separation }
+        });
+        of_a.filter(|of_a| of_b.is_none_or(|of_b| of_a.separation > of_b.separation + tie)).or(of_b)
     }
 
     /// The closest points or the deepest overlap, unless further apart than `within`. An overlap of
@@ -145,6 +167,20 @@ fn best_flat<D: Dim>(
         }
     }
     Some(best)
+}
+
+/// The index and the plane of the face or cap that looks along `direction`, if one nearly does.
+#[inline]
+fn facing_flat<D: Dim>(core: &Core<D>, direction: D::Vector) -> Option<(usize, Plane<D>)> {
+    let (face, plane) = if core.is_curved() {
+        let end = usize::from(direction.axis(1) > 0.0);
+        let normal = D::Vector::unit(1) * sign(direction.axis(1));
+        (0, (core.rims[end] > 0.0).then(|| Plane::through(core.vertices[end], normal))?)
+    } else {
+        let (face, _) = largest(core.planes.iter().map(|plane| plane.normal.dot(direction)));
+        (face, *core.planes.get(face)?)
+    };
+    (plane.normal.dot(direction) > NEARLY_FACING).then_some((face, plane))
 }
 
 /// A cylinder with round ends, or a polytope without its radius. A cone has no such form.

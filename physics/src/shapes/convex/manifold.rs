@@ -1,5 +1,6 @@
 //! The manifold of any two convex shapes.
 
+use super::curved::FlatAxis;
 use super::round::{RoundBox, Segment, closest_on_segments};
 use super::{ConvexPair, FACE_BIAS, Face, Frame, TIE, largest};
 use crate::math::Coordinates;
@@ -27,44 +28,59 @@ impl<D: Dim> ConvexPair<'_, D> {
         if self.is_curved() {
             return self.curved_contact(margin, slop);
         }
-        let faces @ [on_a, on_b] = self.best_faces(margin)?;
+        let faces @ [on_a, on_b] = self.best_faces(margin, TIE * slop)?;
         let (face, between_cores) = if on_a.separation > on_b.separation + TIE * slop {
             (Face::OfA(on_a.face), on_a.separation)
         } else {
             (Face::OfB(on_b.face), on_b.separation)
         };
-        let (separation, bias) = (between_cores - self.radii(), FACE_BIAS * slop);
-        let on_face = self.clip(face, self.normal_of(face), margin, slop);
-        // The true distance lies between the face's separation and that of the deepest point,
-        // unless the cores overlap: then two edges may overlap by less.
-        let overlap_is_settled = D::AXES == 2 || between_cores >= -bias;
-        if on_face.deepest() <= separation + bias && overlap_is_settled {
-            return Some(PairContact::Face(on_face));
-        }
-        let nearest = self.closest_after(faces, margin)?;
-        if nearest.distance <= separation + bias && on_face.deepest() <= nearest.distance + bias {
-            return Some(PairContact::Face(on_face));
-        }
-        Some(PairContact::EdgeOrVertex(nearest))
+        let flat = FlatAxis { face, normal: self.normal_of(face), separation: between_cores };
+        self.on_face_or_else(flat, margin, slop, || self.closest_after(faces, margin))
     }
 
-    /// The same rules where one shape is a cylinder or cone.
     #[inline(never)]
     fn curved_contact(&self, margin: f32, slop: f32) -> Option<PairContact<D>> {
         let flat = self.best_flat_axis(margin, TIE * slop)?;
+        self.on_face_or_else(flat, margin, slop, || {
+            self.curved_closest(flat, margin, FACE_BIAS * slop)
+        })
+    }
+
+    /// The contact on the best face, unless the `closest` points do clearly better.
+    #[inline(always)]
+    fn on_face_or_else(
+        &self,
+        flat: FlatAxis<D>,
+        margin: f32,
+        slop: f32,
+        closest: impl FnOnce() -> Option<Separation<D>>,
+    ) -> Option<PairContact<D>> {
         let (separation, bias) = (flat.separation - self.radii(), FACE_BIAS * slop);
         let on_face = || self.clip(flat.face, flat.normal, margin, slop);
-        let shallow = (flat.separation >= -bias).then(on_face);
+        // The true distance lies between the face's separation and that of the deepest point,
+        // unless the cores overlap: then two edges may overlap by less.
+        let shallow = (D::AXES == 2 || flat.separation >= -bias).then(on_face);
         if let Some(manifold) = shallow.filter(|manifold| manifold.deepest() <= separation + bias) {
             return Some(PairContact::Face(manifold));
         }
-        let nearest = self.curved_closest(flat, margin, bias)?;
+        let nearest = closest()?;
         let on_face =
             (nearest.distance <= separation + bias).then(|| shallow.unwrap_or_else(on_face));
         Some(match on_face.filter(|manifold| manifold.deepest() <= nearest.distance + bias) {
             Some(manifold) => PairContact::Face(manifold),
             None => PairContact::EdgeOrVertex(nearest),
         })
+    }
+
+    /// The manifold of a pair whose closest or deepest points are `nearest`: on a face, if one does
+    /// nearly as well.
+    pub fn manifold_near(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
+        let bias = FACE_BIAS * slop;
+        self.flat_axis_along(nearest.normal, TIE * slop)
+            .filter(|flat| nearest.distance <= flat.separation - self.radii() + bias)
+            .map(|flat| self.clip(flat.face, flat.normal, margin, slop))
+            .filter(|on_face| on_face.deepest() <= nearest.distance + bias)
+            .unwrap_or_else(|| self.manifold_about(nearest, margin, slop))
     }
 
     /// The manifold whose normal and deepest point are those of `nearest`.

@@ -23,6 +23,10 @@ pub struct FaceAxis {
     pub vertex: usize,
 }
 
+impl FaceAxis {
+    pub const NONE: Self = Self { separation: f32::MIN, face: 0, vertex: 0 };
+}
+
 /// The face of `core` that best separates it from `other`, which lies at `frame` within it.
 /// Settles for the first that leaves more than `enough` between them.
 #[inline]
@@ -32,7 +36,7 @@ pub fn best_face<D: Dim>(
     frame: &Frame<D>,
     enough: f32,
 ) -> FaceAxis {
-    let mut best = FaceAxis { separation: f32::MIN, face: 0, vertex: 0 };
+    let mut best = FaceAxis::NONE;
     let mut probes = [frame.point(other.vertices[0]); 2];
     // With many faces, it pays to begin with one that is likely to be hard to beat.
     let mut likely = 0;

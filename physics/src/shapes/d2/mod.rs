@@ -9,8 +9,9 @@ use glam::Vec2;
 use super::convex::boxes::BoxFace;
 use super::convex::{Edge, Topology};
 use super::dimension::DimGeometry;
+use super::wide::{Findings, WidePairs, polygons};
 use super::{Manifold, MassProperties};
-use crate::math::{D2, Rot2};
+use crate::math::{D2, Lanes, Rot2, outlined};
 
 const fn side(from: u32, to: u32) -> Edge {
     Edge { ends: [from, to], wings: [from, from] }
@@ -27,6 +28,7 @@ impl DimGeometry for D2 {
     const SEGMENT: Topology<'static> =
         Topology { corners: &[0, 1, 1, 0], starts: &[0, 2, 4], edges: &[side(0, 1)] };
     const FACET: Topology<'static> = Self::SEGMENT;
+    const WIDE_SIZE_RATIO: f32 = 128.0;
 
     #[inline(always)]
     fn axes(rotation: Rot2) -> [Vec2; 3] {
@@ -47,6 +49,11 @@ impl DimGeometry for D2 {
     #[inline(always)]
     fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self> {
         boxes::clip(face, margin, slop)
+    }
+
+    #[inline(always)]
+    fn search_eight<L: Lanes>(pairs: &WidePairs<Self, L>, lanes: u32) -> Findings<Self, L> {
+        outlined!(L, polygons::collide(pairs, lanes))
     }
 
     fn box_mass(half_size: Vec2) -> MassProperties<Self> {

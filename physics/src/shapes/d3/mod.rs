@@ -9,8 +9,9 @@ use glam::{Quat, Vec3};
 use super::convex::boxes::BoxFace;
 use super::convex::{Edge, Topology};
 use super::dimension::DimGeometry;
+use super::wide::{Findings, WidePairs, gjk};
 use super::{Manifold, MassProperties};
-use crate::math::D3;
+use crate::math::{D3, Lanes, outlined};
 
 /// The edge of a box that runs from a vertex along the axis with this bit.
 const fn box_edge(from: u32, along: u32) -> Edge {
@@ -46,6 +47,7 @@ impl DimGeometry for D3 {
             Edge { ends: [2, 0], wings: [1, 1] },
         ],
     };
+    const WIDE_SIZE_RATIO: f32 = 16.0;
 
     #[inline(always)]
     fn axes(rotation: Quat) -> [Vec3; 3] {
@@ -66,6 +68,11 @@ impl DimGeometry for D3 {
     #[inline(always)]
     fn clip_boxes(face: &BoxFace<Self>, margin: f32, slop: f32) -> Manifold<Self> {
         boxes::clip(face, margin, slop)
+    }
+
+    #[inline(always)]
+    fn search_eight<L: Lanes>(pairs: &WidePairs<Self, L>, lanes: u32) -> Findings<Self, L> {
+        outlined!(L, gjk::closest(pairs, lanes))
     }
 
     fn box_mass(half_size: Vec3) -> MassProperties<Self> {

@@ -1,16 +1,16 @@
 //! The manifolds of one block, through each stage.
 
+use super::friction::Friction;
 use super::lcp::{Lcp, entry};
-use super::row::{Point, Row};
+use super::row::{Extras, Point, Row, Visit};
 use crate::contacts::{ContactList, ContactManifold};
-use crate::math::{
-    Coordinates, F32x8, LANES, Lanes, Quad, WideCoordinates, Xyz, outlined, prefetch,
-};
+use crate::math::{F32x8, LANES, Lanes, Quad, WideCoordinates, Xyz, outlined, prefetch, stream};
 use crate::shapes::Dim;
-use crate::solver::jacobian::{Jacobian, Twists};
 use crate::solver::phases::BodyAccess;
 use crate::solver::restitution::{Outcome, Restitution};
+use crate::solver::softness::Softness;
 use crate::solver::stage::{Rebound, SolverStage, SubStep};
+use crate::solver::twists::Twists;
 
 /// Rows differ in length, so their parts are kept in lists.
 ///
@@ -19,11 +19,13 @@ pub struct GeneralRows<D: Dim, const GROUNDED: bool> {
     /// The contacts of each row.
     pub lanes: Vec<[u32; LANES]>,
     pub(super) rows: Vec<Row<D>>,
+    /// One for each row.
+    pub(super) frictions: Vec<Friction<D>>,
     pub(super) points: Vec<Point<D>>,
     /// For each row, the inverse effective mass of its points, as [`Lcp`] takes it.
     pub(super) couplings: Vec<F32x8>,
-    /// For each row: the tangents, then twisting if it twists, then rolling if it rolls.
-    pub(super) friction_rows: Vec<Jacobian<D>>,
+    pub(super) softnesses: Vec<Softness>,
+    pub(super) extras: Vec<Extras<D>>,
     /// For each point of a row with restitution: the row's index, and how the point bounces.
     pub(super) restitutions: Vec<(usize, Restitution)>,
 }
@@ -33,25 +35,51 @@ impl<D: Dim, const GROUNDED: bool> Default for GeneralRows<D, GROUNDED> {
         Self {
             lanes: Vec::new(),
             rows: Vec::new(),
+            frictions: Vec::new(),
             points: Vec::new(),
             couplings: Vec::new(),
-            friction_rows: Vec::new(),
+            softnesses: Vec::new(),
+            extras: Vec::new(),
             restitutions: Vec::new(),
         }
     }
 }
 
+/// Runs `$visit` on a row's points and couplings. With a length that the compiler knows, they stay
+/// in registers.
+macro_rules! with_points {
+    ($rows:ident, $row:ident, |$points:ident, $couplings:ident| $visit:expr) => {
+        match $row.len() {
+            1 => with_points!($rows, $row, 1, |$points, $couplings| $visit),
+            3.. if D::AXES == 3 => with_points!($rows, $row, 4, |$points, $couplings| $visit),
+            _ => with_points!($rows, $row, 2, |$points, $couplings| $visit),
+        }
+    };
+    ($rows:ident, $row:ident, $len:literal, |$points:ident, $couplings:ident| $visit:expr) => {{
+        let $points = &mut $rows.points[$row.first_point as usize..][..$len];
+        let $couplings = &$rows.couplings[$row.first_coupling as usize..][..entry($len, 0)];
+        $visit
+    }};
+}
+
 impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     pub fn clear(&mut self) {
         self.rows.clear();
+        self.frictions.clear();
         self.points.clear();
         self.couplings.clear();
-        self.friction_rows.clear();
+        self.softnesses.clear();
+        self.extras.clear();
         self.restitutions.clear();
     }
 
     pub fn is_lively(&self) -> bool {
         self.restitutions.iter().any(|(_, restitution)| restitution.is_lively::<F32x8>())
+    }
+
+    /// What a sweep of restitution costs, in rows of one point.
+    pub fn elastic_rows(&self) -> usize {
+        self.restitutions.len()
     }
 
     /// Tells whether restitution needs another round.
@@ -76,22 +104,27 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     fn warm_start<L: Lanes>(&self, states: &mut BodyAccess) {
         outlined!(
             L,
-            for row in &self.rows {
+            for (row, friction) in self.rows.iter().zip(&self.frictions) {
+                let (points, mut impulses) = (&self.points[row.points()], [L::splat(0.0); 4]);
+                stream(row);
+                stream(friction);
+                for (impulse, point) in impulses.iter_mut().zip(points) {
+                    stream(point);
+                    *impulse = L::load(point.impulse);
+                }
+                let ((push, pushing), pull) =
+                    (row.wrench(points, &impulses), friction.impulse::<L>(row));
+                let mut torque = D::wide_about::<L>(WideCoordinates::load(&row.normal))
+                    * L::load(friction.twist_impulse);
+                if let Some(rolling) =
+                    row.extras.and_then(|at| self.extras[at as usize].rolling.as_ref())
+                {
+                    torque = torque + WideCoordinates::load(&rolling.impulse);
+                }
+                let pulling = friction.torques::<L>(pull);
+                let torques = [pushing[0] + pulling[0] + torque, pushing[1] + pulling[1] + torque];
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
-                let mut impulse = D::WideVector::<L>::zero();
-                for Point { jacobian, .. } in &self.points[row.points()] {
-                    bodies.spin(jacobian, L::load(jacobian.impulse));
-                    impulse =
-                        impulse + D::WideVector::<L>::load(&row.normal) * L::load(jacobian.impulse);
-                }
-                for (nth, jacobian) in self.friction_rows[row.friction_rows()].iter().enumerate() {
-                    bodies.spin(jacobian, L::load(jacobian.impulse));
-                    if nth < Row::<D>::TANGENTS {
-                        let tangent = D::WideVector::<L>::load(&row.tangents[nth]);
-                        impulse = impulse + tangent * L::load(jacobian.impulse);
-                    }
-                }
-                bodies.apply_impulse(&row.inverse_masses, impulse);
+                row.apply(&mut bodies, push + pull, torques);
                 bodies.write(states, &row.indices);
             }
         );
@@ -104,16 +137,17 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         outlined!(
             L,
             for row in &self.rows {
-                let (points, couplings) =
-                    (&mut self.points[row.points()], &self.couplings[row.couplings()]);
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
-                row.solve_normal::<L, GROUNDED, false>(
-                    points,
-                    couplings,
-                    &mut bodies,
-                    seconds,
-                    step,
-                );
+                let (softness, mut turned) =
+                    (&self.softnesses[row.softness as usize], L::splat(0.0));
+                if let Some(extras) = row.extras.map(|at| &self.extras[at as usize]) {
+                    extras.carry(&mut bodies, 1.0);
+                    turned = extras.turned::<L>(seconds).dot(WideCoordinates::load(&row.normal));
+                }
+                with_points!(self, row, |points, couplings| {
+                    let visit = Visit { couplings, softness, turned, step };
+                    row.solve_normal::<L, GROUNDED, false>(points, &mut bodies, visit)
+                });
                 bodies.write(states, &row.indices);
             }
         );
@@ -124,57 +158,52 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         let seconds = elapsed - 0.5 * step.seconds;
         outlined!(
             L,
-            for row in &self.rows {
-                let (points, couplings) =
-                    (&mut self.points[row.points()], &self.couplings[row.couplings()]);
-                let moves = Twists::<D, L, GROUNDED>::moves(states, &row.indices);
-                let parted = moves.relative().dot(WideCoordinates::load(&row.normal))
-                    + row.turned_speed(&row.normal, 0.5 * elapsed * elapsed);
-                for Point { jacobian, gap, first_gap, .. } in points.iter_mut() {
-                    let drifted = L::load(jacobian.drift) * L::splat(elapsed);
-                    *gap =
-                        (L::load(*first_gap) + (parted + moves.swing(jacobian) + drifted)).store();
-                }
-
+            for (row, friction) in self.rows.iter().zip(&mut self.frictions) {
+                let mut moves = Twists::<D, L, GROUNDED>::moves(states, &row.indices);
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
-                row.solve_normal::<L, GROUNDED, true>(
-                    points,
-                    couplings,
-                    &mut bodies,
-                    seconds,
-                    step,
-                );
-                let (mut load, mut twist_load) = (L::splat(0.0), L::splat(0.0));
-                for Point { jacobian, total_impulse, twist_arm, .. } in points {
-                    let impulse = L::load(jacobian.impulse);
-                    *total_impulse = (L::load(*total_impulse) + impulse).store();
-                    (load, twist_load) =
-                        (load + impulse, twist_load + impulse * L::load(*twist_arm));
-                }
-
-                let friction = L::load(row.friction);
-                if row.rolls {
-                    let rolls = &mut self.friction_rows[row.first_roll()..][..D::Angular::LEN];
-                    let limit = L::load(row.rolling_resistance) * load;
-                    row.solve_friction::<L, GROUNDED, false>(rolls, &mut bodies, limit, seconds);
-                }
-                if row.twists {
-                    let twist = &mut self.friction_rows[row.twist()..][..1];
-                    row.solve_friction::<L, GROUNDED, false>(
-                        twist,
-                        &mut bodies,
-                        friction * twist_load,
-                        seconds,
+                let (softness, mut turned) =
+                    (&self.softnesses[row.softness as usize], L::splat(0.0));
+                let (mut drift, mut rolling) = (None, None);
+                if let Some(at) = row.extras {
+                    let extras = &mut self.extras[at as usize];
+                    extras.carry(&mut bodies, 1.0);
+                    extras.carry(&mut moves, elapsed);
+                    moves.linear[0] = moves.linear[0] - extras.turned::<L>(0.5 * elapsed * elapsed);
+                    turned = extras.turned::<L>(seconds).dot(WideCoordinates::load(&row.normal));
+                    drift = Some(
+                        extras.turned::<L>(seconds)
+                            + WideCoordinates::load(&extras.surface_velocity),
                     );
+                    rolling = extras.rolling.as_mut();
                 }
-                let tangents =
-                    &mut self.friction_rows[row.first_friction_row..][..Row::<D>::TANGENTS];
-                row.solve_friction::<L, GROUNDED, true>(
-                    tangents,
-                    &mut bodies,
-                    friction * load,
-                    seconds,
-                );
+                stream(friction);
+
+                let (mut load, mut twist_load) = (L::splat(0.0), L::splat(0.0));
+                with_points!(self, row, |points, couplings| {
+                    let parted = row.speeds(points, &moves);
+                    for (point, parted) in points.iter_mut().zip(parted) {
+                        point.gap = (L::load(point.first_gap) + parted).store();
+                    }
+                    let visit = Visit { couplings, softness, turned, step };
+                    row.solve_normal::<L, GROUNDED, true>(points, &mut bodies, visit);
+                    let twists = D::AXES == 3 && points.len() > 1;
+                    for point in points {
+                        let (impulse, lever) =
+                            (L::load(point.impulse), D::WideAngular::<L>::load(&point.lever));
+                        point.total_impulse = (L::load(point.total_impulse) + impulse).store();
+                        load = load + impulse;
+                        if twists {
+                            twist_load = twist_load + impulse * lever.dot(lever).sqrt();
+                        }
+                    }
+                });
+                if let Some(rolling) = rolling {
+                    rolling.solve(row, &mut bodies, load);
+                }
+                if D::AXES == 3 && row.len() > 1 {
+                    friction.solve_twist(row, &mut bodies, twist_load);
+                }
+                friction.solve_sliding(row, &mut bodies, load, drift);
                 bodies.write(states, &row.indices);
             }
         );
@@ -195,6 +224,9 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 let (points, couplings) =
                     (&mut self.points[row.points()], &self.couplings[row.couplings()]);
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
+                if let Some(at) = row.extras {
+                    self.extras[at as usize].carry(&mut bodies, 1.0);
+                }
                 let speeds = row.speeds(points, &bodies);
                 let compliance = [L::load(row.regularisation); 4];
                 let mut lcp = Lcp {
@@ -214,7 +246,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                             total_impulse,
                             inv_effective_mass: L::load(couplings[entry(nth, nth)]),
                         };
-                        goes_on |= restitution.aim(outcome, &mut point.jacobian.impulse, step);
+                        goes_on |= restitution.aim(outcome, &mut point.impulse, step);
                     } else if rebound == Rebound::Propagate {
                         goes_on |= restitution.propagate(total_impulse, speeds[nth]);
                     }
@@ -224,8 +256,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 if rebound == Rebound::Propagate {
                     continue;
                 }
-                let impulses = lcp.solve(row.len());
-                row.apply(points, &mut bodies, &lcp.impulses, &impulses);
+                let impulses = row.solve(points, &lcp, &mut bodies);
                 for ((point, (_, restitution)), impulse) in
                     points.iter_mut().zip(&*restitutions).zip(impulses)
                 {
@@ -239,12 +270,20 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
 
     /// Asks for the contacts of the row after this one.
     #[inline(always)]
-    pub(super) fn look_ahead(&self, row: usize, list: &ContactList<ContactManifold>) {
-        let contacts = self.lanes.get(row + 1).into_iter().flatten();
-        for manifold in contacts.filter_map(|&contact| list.data.get(contact as usize)) {
-            prefetch(Some(&manifold.normal));
-            prefetch(Some(&manifold.points[3]));
-            prefetch(Some(&manifold.friction_impulse));
+    pub(super) fn look_ahead(
+        &self,
+        row: usize,
+        list: &ContactList<ContactManifold>,
+        is_whole: bool,
+    ) {
+        let Some(contacts) = self.lanes.get(row + 1) else { return };
+        for manifold in contacts.iter().filter_map(|&contact| list.data.get(contact as usize)) {
+            if is_whole {
+                prefetch(Some(&manifold.bodies));
+                prefetch(Some(&manifold.points[2]));
+            }
+            prefetch(Some(&manifold.total_impulse));
+            prefetch(Some(&manifold.offset));
         }
     }
 
@@ -252,35 +291,24 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     #[inline(always)]
     pub fn store_impulses<L: Lanes>(&self, list: &mut ContactList<ContactManifold>) {
         let zero = L::splat(0.0);
-        for (nth, (row, lanes)) in self.rows.iter().zip(&self.lanes).enumerate() {
-            self.look_ahead(nth, list);
+        for (nth, (row, friction)) in self.rows.iter().zip(&self.frictions).enumerate() {
+            self.look_ahead(nth, list, false);
             let (mut normals, mut total) = ([zero; 4], zero);
             for (impulse, point) in normals.iter_mut().zip(&self.points[row.points()]) {
-                (*impulse, total) =
-                    (L::load(point.jacobian.impulse), total + L::load(point.total_impulse));
+                (*impulse, total) = (L::load(point.impulse), total + L::load(point.total_impulse));
             }
-            let mut friction = D::WideVector::<L>::zero();
-            for nth in 0..Row::<D>::TANGENTS {
-                let impulse = L::load(self.friction_rows[row.first_friction_row + nth].impulse);
-                friction = friction + D::WideVector::<L>::load(&row.tangents[nth]) * impulse;
-            }
-            let twist =
-                if row.twists { L::load(self.friction_rows[row.twist()].impulse) } else { zero };
-            let mut rolling = [zero; 4];
-            let rolls = &self.friction_rows[row.first_roll()..row.friction_rows().end];
-            for (impulse, jacobian) in rolling.iter_mut().zip(rolls) {
-                *impulse = L::load(jacobian.impulse);
-            }
-
-            let (normals, frictions) = (L::to_quads(normals), L::to_quads(friction.pack(twist)));
-            let (rollings, totals) = (L::to_quads(rolling), total.store());
-            for (lane, &contact) in lanes.iter().enumerate() {
+            let pull = friction.impulse::<L>(row);
+            let frictions = L::to_quads(pull.pack(L::load(friction.twist_impulse)));
+            let (normals, totals) = (L::to_quads(normals), total.store());
+            let rolling = row.extras.and_then(|at| self.extras[at as usize].rolling.as_ref());
+            for (lane, &contact) in self.lanes[nth].iter().enumerate() {
                 let Some(manifold) = list.data.get_mut(contact as usize) else { break };
                 let Quad([x, y, z, twist]) = frictions[lane];
                 (manifold.friction_impulse, manifold.twist_impulse) = (Xyz([x, y, z]), twist);
-                (manifold.normal_impulses, manifold.rolling_impulse) =
-                    (normals[lane].0, rollings[lane]);
-                manifold.total_impulse = totals.0[lane];
+                (manifold.normal_impulses, manifold.total_impulse) =
+                    (normals[lane].0, totals.0[lane]);
+                manifold.rolling_impulse =
+                    rolling.map_or(Quad::ZERO, |it| Quad::new(it.impulse.lane(lane)));
             }
         }
     }

@@ -2,7 +2,6 @@
 
 use super::set::Joints;
 use super::solver_data::Layout;
-use crate::bodies::Geometry;
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
 
@@ -28,21 +27,15 @@ pub struct ActiveJoints {
 }
 
 impl ActiveJoints {
-    /// Lists the joints that move a body which is `wanted`.
-    pub fn draw_up<D: Dim>(
-        &mut self,
-        joints: &Joints<D>,
-        geometry: &Geometry<D>,
-        wanted: impl Fn(u32) -> bool,
-    ) {
+    /// Lists the joints of the islands whose bodies are `wanted`.
+    pub fn draw_up<D: Dim>(&mut self, joints: &Joints<D>, wanted: impl Fn(u32) -> bool) {
         self.joints.clear();
         self.bodies.clear();
-        for (index, sim) in joints.sims.iter().enumerate() {
-            if let Some(bodies) = sim.moved(|body| geometry.is_awake_dynamic(body) && wanted(body))
-            {
+        for (index, moved) in joints.moved().iter().enumerate() {
+            if let Some(bodies) = moved.filter(|bodies| wanted(bodies[0])) {
                 let root = joints.direct(index).map(|mechanism| mechanism.root);
                 self.bodies.push(bodies);
-                self.joints.push((index as u32, sim.data.layout, root));
+                self.joints.push((index as u32, joints.layout(index), root));
             }
         }
     }
@@ -67,14 +60,17 @@ impl ActiveJoints {
         if !self.joints.is_empty() {
             self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         }
+        let mut block = 0;
         for (&(joint, layout, root), bodies) in self.joints.iter().zip(&self.bodies) {
             let indices = bodies.map(|body| solver_bodies.index_of(body));
             let first = root.map_or(indices[0].min(indices[1]), |it| solver_bodies.index_of(it));
-            let block = solver_bodies.block_of(first, blocks);
+            block = solver_bodies.block_of(first, blocks, block);
             self.blocks[block].push(ActiveJoint { root, layout, joint, indices });
         }
         for block in &mut self.blocks {
-            block.sort_unstable_by_key(|it| (it.root, it.layout, it.joint));
+            if block.iter().any(|it| (it.root, it.layout) != (None, block[0].layout)) {
+                block.sort_unstable_by_key(|it| (it.root, it.layout, it.joint));
+            }
         }
     }
 

@@ -421,7 +421,7 @@ impl<D: Dim> Batch<D> {
         let (last, total) = (load::<D, L>(&self.impulse), load::<D, L>(&self.total));
         let [length, angle] = self.errors::<L>(store);
         let errors = [length.store(), angle.store()];
-        let (rate, mean) = (L::splat(1.0 / step.seconds), L::splat(1.0 / step.pass));
+        let (rate, mean) = (L::splat(step.rate), L::splat(1.0 / step.pass));
         let forces = L::to_quads((last.0 * rate).pack(sags[0]));
         let torques = L::to_quads((last.1 * rate).pack(sags[1]));
         let mean_forces = L::to_quads((total.0 * mean).pack(mean));

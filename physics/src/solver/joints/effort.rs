@@ -51,10 +51,14 @@ pub fn shortening_for_blow(change: f32, params: &StepParams) -> f32 {
 pub struct Effort {
     /// How many times as far as it may it gives under its load, if it is not refined.
     pub excess_sag: f32,
-    /// How many times as short its sub-steps must be in this pass.
+    /// How many times as short its sub-steps must be in this pass, for it to hold.
     pub shortening: f32,
-    /// Whether they must be cut into short passes.
+    /// Likewise for it to follow the turning of its bodies.
+    pub turning: f32,
+    /// Whether that needs short passes.
     pub short_passes: bool,
+    /// Likewise for it to keep its energy, and not to open for a moment under a blow.
+    pub polish: f32,
 }
 
 impl WarmStart {
@@ -159,7 +163,7 @@ impl<D: Dim> JointSim<D> {
             };
             let turns = if D::AXES == 3 { spin.length() } else { own } * params.seconds / most;
             effort.short_passes |= turns > 1.0;
-            effort.shortening = max(effort.shortening, turns);
+            effort.turning = max(effort.turning, turns);
         }
         if self.data.layout.is_distance() {
             let apart = geometry.centre(bodies[1]) - geometry.centre(bodies[0]);
@@ -167,17 +171,17 @@ impl<D: Dim> JointSim<D> {
             rate = max(rate, across.length() / max(apart.length_squared(), size * size));
         }
 
-        effort.shortening = max(effort.shortening, rate * sub_step / MAX_SUB_STEP_TURN);
+        effort.turning = max(effort.turning, rate * sub_step / MAX_SUB_STEP_TURN);
         // Next to friction or a motor's work, the loss does not show.
         let loss = (rate * sub_step) * (rate * sub_step) * (rate * sub_step) * rate / MAX_LOSS;
         if loss > 1.0 && self.data.drives.iter().all(|drive| drive.actuator.max_force == 0.0) {
-            effort.shortening = max(effort.shortening, libm::cbrtf(loss));
+            effort.polish = libm::cbrtf(loss);
         }
 
         // Anchors that part are in the middle of a blow.
         if self.data.layout.is_pinned {
             let parting = (anchor_velocities[1] - anchor_velocities[0]).length();
-            effort.shortening = max(effort.shortening, shortening_for_blow(parting, params));
+            effort.polish = max(effort.polish, shortening_for_blow(parting, params));
         }
 
         if is_direct {

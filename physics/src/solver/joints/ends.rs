@@ -8,8 +8,8 @@ use crate::math::{Coordinates, F32x8, LANES, Lanes, Quad, Space, Turns, Wide, Wi
 use crate::shapes::Dim;
 use crate::solver::colour::EMPTY;
 use crate::solver::context::PrepareContext;
-use crate::solver::jacobian::{InverseMasses, Twists};
 use crate::solver::phases::{BodyAccess, Footprint, SolverIndices};
+use crate::solver::twists::{InverseMasses, Twists};
 
 /// The two bodies of each lane. One that the solver does not move is the block's dummy.
 pub type BodyPair<D, L> = Twists<D, L, false>;
@@ -57,13 +57,16 @@ impl<D: Dim> Ends<D> {
         context: &PrepareContext<D>,
     ) -> Self {
         let PrepareContext { solver_bodies, geometry, motion, .. } = *context;
-        let bodies = [0, 1].map(|side| sims.map(|sim| sim.bodies[side]));
-        let indices = bodies.map(|bodies| {
-            footprint.claim(std::array::from_fn(|lane| {
-                let moves = joints[lane] != EMPTY && geometry.is_awake_dynamic(bodies[lane]);
-                if moves { solver_bodies.index_of(bodies[lane]) } else { dummy_index }
-            }))
-        });
+        let (mut bodies, mut indices) = ([[0; LANES]; 2], [[dummy_index; LANES]; 2]);
+        for lane in 0..LANES {
+            for (side, body) in sims[lane].bodies.into_iter().enumerate() {
+                bodies[side][lane] = body;
+                if joints[lane] != EMPTY && geometry.is_awake_dynamic(body) {
+                    indices[side][lane] = solver_bodies.index_of(body);
+                }
+            }
+        }
+        let indices = [footprint.claim(indices[0]), footprint.claim(indices[1])];
         let mut ends = Self {
             joints,
             indices,
@@ -89,7 +92,7 @@ impl<D: Dim> Ends<D> {
             ends.rotations[side] = cast(D::wide_compose(rotation, frame));
             centres[side] = D::WideVector::<L>::fetch(&geometry.bounding_spheres, bodies).0;
 
-            let masses = InverseMasses::<D, L>::of(solver_bodies, indices[side].indices());
+            let masses = InverseMasses::<D, L>::of(solver_bodies, &indices[side].indices());
             let unlocked = L::select(
                 in_use,
                 D::WideVector::<L>::fetch(&motion.linear, bodies).1,

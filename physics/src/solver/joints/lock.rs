@@ -38,7 +38,7 @@ const TAKE_UP_RATE: f32 = 5.0;
 /// The speed that a push leaves to a row which is `error` out and would otherwise have `speed`.
 #[inline(always)]
 pub fn pushed_speed<L: Lanes>(speed: L, error: L, step: &SubStep) -> L {
-    speed * L::splat(1.0 - MASS_SCALE) - error * L::splat(MASS_SCALE * BIAS_FACTOR / step.seconds)
+    speed * L::splat(1.0 - MASS_SCALE) - error * L::splat(MASS_SCALE * BIAS_FACTOR * step.rate)
 }
 
 /// The speed that a direct push aims at, for a row which is `error` out.

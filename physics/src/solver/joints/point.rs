@@ -228,7 +228,7 @@ impl<D: Dim> PointBatch<D> {
         let (change, gap) = (self.velocity(&changes), D::WideVector::<L>::load(&self.gap));
         let error = gap.dot(gap).sqrt();
         let (errors, sag) = (error.store(), sag(error, change.dot(change).sqrt(), step));
-        let forces = L::to_quads((impulse * L::splat(1.0 / step.seconds)).pack(sag));
+        let forces = L::to_quads((impulse * L::splat(step.rate)).pack(sag));
         let means = L::to_quads(
             (D::WideVector::<L>::load(&self.total) * L::splat(1.0 / step.pass)).pack(sag),
         );

@@ -4,6 +4,7 @@ use hecs::Entity;
 
 use super::direct::{Mechanism, Mechanisms};
 use super::sim::JointSim;
+use super::solver_data::Layout;
 use crate::bodies::{BrokenInvariant, Flags, Geometry, Motion, StepParams, ensure};
 use crate::math::mix;
 use crate::shapes::Dim;
@@ -19,6 +20,10 @@ pub struct Joints<D: Dim> {
     by_entity: Vec<u32>,
     /// How many joints each body has. Bodies past the end have none.
     valences: Vec<u32>,
+    /// By joint, as this pass began: the bodies that it moves, and its layout. Most walks over the
+    /// joints need no more, and the joints themselves are large.
+    moved: Vec<Option<[u32; 2]>>,
+    layouts: Vec<Layout>,
     mechanisms: Mechanisms,
 }
 
@@ -35,14 +40,26 @@ impl<D: Dim> Joints<D> {
         self.valences.get(body).is_some_and(|&valence| valence > 0)
     }
 
-    /// Chooses the joints that this pass solves directly.
-    pub fn choose_direct(
-        &mut self,
-        geometry: &Geometry<D>,
-        motion: &Motion<D>,
-        params: &StepParams,
-    ) {
-        self.mechanisms.choose(&self.sims, geometry, motion, params);
+    /// Finds the joints that this pass solves, and chooses those that it solves directly.
+    pub fn begin_pass(&mut self, geometry: &Geometry<D>, motion: &Motion<D>, params: &StepParams) {
+        self.moved.clear();
+        self.layouts.clear();
+        for sim in &self.sims {
+            self.moved.push(sim.moved(|body| geometry.is_awake_dynamic(body)));
+            self.layouts.push(sim.data.layout);
+        }
+        self.mechanisms.choose(&self.sims, &self.moved, geometry, motion, params);
+    }
+
+    /// By joint: the bodies that it moves in this pass, or one twice.
+    #[inline]
+    pub fn moved(&self) -> &[Option<[u32; 2]>] {
+        &self.moved
+    }
+
+    #[inline]
+    pub(super) fn layout(&self, joint: usize) -> Layout {
+        self.layouts[joint]
     }
 
     /// The mechanism of a joint that this pass solves directly.

@@ -7,8 +7,8 @@
 
 use super::active::ActiveJoints;
 use super::set::Joints;
-use crate::bodies::Geometry;
-use crate::math::{Coordinates, Quad};
+use crate::bodies::{Flags, Geometry};
+use crate::math::{Coordinates, Quad, max};
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
 
@@ -20,8 +20,10 @@ const NEGLIGIBLE: f32 = 0.02;
 
 #[derive(Debug, Default)]
 pub struct Stiffening {
-    /// A solver index, and one joint's share of the square of its swing.
-    swings: Vec<(u32, f32)>,
+    /// By solver index: the square of its swing.
+    swings: Vec<f32>,
+    /// The solver indices that swing too fast.
+    unstable: Vec<u32>,
 }
 
 impl Stiffening {
@@ -33,7 +35,10 @@ impl Stiffening {
         bodies: &mut SolverBodies,
         seconds: f32,
     ) {
-        self.swings.clear();
+        if active.len() > 0 {
+            self.swings.clear();
+            self.swings.resize(bodies.len(), 0.0);
+        }
         for sim in active
             .joints()
             .filter(|&joint| joints.direct(joint).is_none())
@@ -59,21 +64,26 @@ impl Stiffening {
                     continue;
                 }
                 // Turning about the arm itself meets no stiffness.
-                let along =
-                    D::about(D::rotate(geometry.rotations[body as usize], arm) / arm.length());
-                let axial =
-                    D::Angular::from_fn(|axis| columns[axis].get::<D::Angular>().dot(along))
-                        .dot(along);
-                self.swings.push((index, squared.sqrt() * (trace - axial) / (D::AXES - 1) as f32));
+                let mut axial = 0.0;
+                if D::AXES == 3 && geometry.flags[body as usize].has(Flags::PRECESSES) {
+                    let along = D::about(D::rotate(geometry.rotations[body as usize], arm));
+                    let spin =
+                        D::Angular::from_fn(|axis| columns[axis].get::<D::Angular>().dot(along));
+                    axial = spin.dot(along) / arm.length_squared();
+                } else if D::AXES == 3 {
+                    axial = trace / 3.0;
+                }
+                let swing = &mut self.swings[index as usize];
+                let was_stable = *swing <= MAX_SWING;
+                *swing += squared.sqrt() * max(trace - axial, 0.0) / (D::AXES - 1) as f32;
+                if was_stable && *swing > MAX_SWING {
+                    self.unstable.push(index);
+                }
             }
         }
-        self.swings.sort_unstable_by_key(|&(index, swing)| (index, swing.to_bits()));
-        for shares in self.swings.chunk_by(|a, b| a.0 == b.0) {
-            let swing: f32 = shares.iter().map(|share| share.1).sum();
-            if swing > MAX_SWING {
-                for column in &mut bodies.inverse_masses[shares[0].0 as usize].inverse_inertia {
-                    *column = Quad(column.0.map(|number| number * (MAX_SWING / swing)));
-                }
+        for index in self.unstable.drain(..).map(|index| index as usize) {
+            for column in &mut bodies.inverse_masses[index].inverse_inertia {
+                *column = Quad(column.0.map(|number| number * (MAX_SWING / self.swings[index])));
             }
         }
     }

@@ -6,7 +6,8 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::Simulation;
-use super::demand::{Demand, Judge, Request};
+use super::demand::{Demand, Plan, Request};
+use super::judge::Judge;
 use crate::bodies::{BitSet, BodyColumn, Flags, Geometry, Motion, Refinement};
 use crate::math::UnionFind;
 use crate::shapes::Dim;
@@ -15,6 +16,12 @@ use crate::shapes::Dim;
 const BUDGET: u32 = 8192;
 /// The same for the joints that are solved directly, which cost more and need less.
 const DIRECT_BUDGET: u32 = 2048;
+/// What all islands together may spend on optional demands, in the same units: the most in a world
+/// with no constraints, and the least from [`BUSY`] constraints on.
+const ALLOWANCE: std::ops::RangeInclusive<usize> = 256..=16_384;
+const BUSY: usize = 1024;
+/// An island of no more constraints, such as a car, is sure to be refined for a fast spin.
+const SMALL_ISLAND: u32 = 64;
 /// An island that can afford no higher level than this is a crowd, and is not refined: it would pay
 /// for being solved apart, and gain little.
 const CROWD_LEVEL: u32 = 1;
@@ -42,10 +49,41 @@ struct Summary {
     plan: Plan,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Plan {
-    pub level: u8,
-    pub short_passes: bool,
+impl Summary {
+    /// The highest level that an island can afford.
+    fn affordable(&self) -> u8 {
+        let highest = (BUDGET / self.share.max(1)).max(1).ilog2();
+        match self.touches_a_crowd || highest <= CROWD_LEVEL {
+            true => 0,
+            false => highest.min((DIRECT_BUDGET / self.direct.max(1)).max(2).ilog2()) as u8,
+        }
+    }
+
+    /// The steady level that it would like, which may `fall` by so much.
+    fn wanted(&self, fall: u8) -> u8 {
+        let Self { demand, level, .. } = *self;
+        demand.loaded.max(level.min(demand.kept.max(level.saturating_sub(fall))))
+    }
+
+    /// The steady level that it gets if what is optional gets so many levels fewer: those `denied`.
+    fn steady(&self, fall: u8, denied: u8) -> u8 {
+        self.wanted(fall).saturating_sub(denied).max(self.demand.steady)
+    }
+
+    /// How it is solved at a `steady` level, likewise.
+    fn plan(&self, steady: u8, denied: u8) -> Plan {
+        let mut plan = self.demand.passing.with(Plan { level: steady, short_passes: false });
+        let optional = self.demand.optional;
+        if optional.level > denied {
+            plan = plan.with(Plan { level: optional.level - denied, ..optional });
+        }
+        Plan { level: plan.level.min(self.affordable()), ..plan }
+    }
+
+    /// Its part in the allowance for optional demands. Short passes collide its pairs again.
+    fn cost(&self, plan: Plan) -> u64 {
+        u64::from(self.share) * ((1 << plan.level) - 1) * (1 + u64::from(plan.short_passes))
+    }
 }
 
 /// A refined body. They sort by plan, and then by island.
@@ -129,13 +167,13 @@ impl Planner {
                 .filter(|it| it.is_crowded())
                 .for_each(|it| *it = Refinement::NONE);
         }
-        self.collect_requests(simulation, pool);
-        let may_be_crowded = reviewing
-            && simulation.contacts.count() + simulation.joints.sims.len()
-                > BUDGET as usize >> (CROWD_LEVEL + 1);
+        self.collect_requests(simulation, pass, pool);
+        let constraints =
+            simulation.contacts.count() + simulation.joints.moved().iter().flatten().count();
+        let may_be_crowded = reviewing && constraints > BUDGET as usize >> (CROWD_LEVEL + 1);
         if may_be_crowded || self.requests.iter().any(|requests| !requests.is_empty()) {
             self.find_islands(simulation);
-            self.assign(simulation.geometry, simulation.motion, pass);
+            self.assign(simulation.geometry, simulation.motion, constraints, pass);
         }
         if !self.members.is_empty() {
             self.collect_pairs(simulation);
@@ -146,13 +184,14 @@ impl Planner {
             limited.filter(|&(body, _)| simulation.geometry.awake.contains(body)).count();
     }
 
-    fn collect_requests<D: Dim>(&mut self, simulation: &mut Simulation<D>, pool: Pool) {
+    fn collect_requests<D: Dim>(&mut self, simulation: &mut Simulation<D>, pass: u64, pool: Pool) {
         let Simulation { geometry, motion, contacts, joints, params, .. } = simulation;
         let (blocks, chunks) =
             (contacts.blocks().len(), (0..joints.sims.len()).step_by(JOINTS_PER_CHUNK));
         self.requests.resize_with(self.requests.len().max(blocks + 1 + chunks.len()), Vec::new);
         self.requests.iter_mut().for_each(Vec::clear);
-        let judge = Judge { geometry, motion, joints, params };
+        let is_thorough = pass.is_multiple_of(PASSES_BETWEEN_FALLS);
+        let judge = Judge { geometry, motion, joints, params, is_thorough };
         pool.for_each(izip!(0..blocks, &mut self.requests), |(block, requests)| {
             judge.block(contacts, block, requests)
         });
@@ -166,11 +205,8 @@ impl Planner {
                 let bodies = (first..).zip(levels).filter(|&(body, it)| {
                     it.is_refined() && geometry.awake.contains(body as usize)
                 });
-                self.requests[blocks].extend(bodies.map(|(body, _)| Request {
-                    body,
-                    demand: Demand::default(),
-                    if_backed: false,
-                }));
+                self.requests[blocks]
+                    .extend(bodies.map(|(body, _)| Request::new(body, Demand::default())));
             }
         }
     }
@@ -183,7 +219,9 @@ impl Planner {
         for pair in contacts.pairs() {
             self.link(pair, geometry, motion);
         }
-        for (index, joint) in joints.sims.iter().enumerate().filter(|(_, joint)| !joint.broken) {
+        for (index, joint) in
+            joints.sims.iter().enumerate().filter(|&(at, _)| joints.moved()[at].is_some())
+        {
             self.link(joint.bodies, geometry, motion);
             if joints.direct(index).is_some() {
                 let counted = joint
@@ -195,22 +233,29 @@ impl Planner {
         }
         for nth in 0..self.requests.len() {
             for at in 0..self.requests[nth].len() {
-                let Request { body, demand, if_backed } = self.requests[nth][at];
-                let summary = self.summary(body, motion);
-                if !if_backed || summary.constraints > 2 {
-                    summary.demand = summary.demand.max(demand);
-                }
+                self.summary(self.requests[nth][at].body, motion);
             }
         }
         for &body in &self.constrained {
             let (root, own) = (self.islands.root(body), self.summaries[body as usize]);
             if root != body {
                 let island = &mut self.summaries[root as usize];
-                (island.demand, island.level) =
-                    (island.demand.max(own.demand), island.level.max(own.level));
+                island.level = island.level.max(own.level);
                 island.share += own.share;
                 island.direct += own.direct;
                 island.touches_a_crowd |= own.touches_a_crowd;
+            }
+        }
+        for &Request { body, mut demand, if_backed, column } in self.requests.iter().flatten() {
+            if !if_backed || self.summaries[body as usize].constraints > 2 {
+                let island = &mut self.summaries[self.islands.root(body) as usize];
+                if column.is_some_and(|bodies| u32::from(bodies) <= island.share) {
+                    demand.steady = demand.loaded;
+                }
+                if island.share <= SMALL_ISLAND {
+                    demand.passing = demand.passing.with(demand.spinning);
+                }
+                island.demand = island.demand.max(demand);
             }
         }
     }
@@ -242,28 +287,48 @@ impl Planner {
         }
     }
 
-    fn assign<D: Dim>(&mut self, geometry: &Geometry<D>, motion: &mut Motion<D>, pass: u64) {
+    /// By how many levels all optional demands must be lowered to fit the allowance.
+    fn denial(&mut self, constraints: usize, fall: u8) -> u8 {
+        let spare = ALLOWANCE.end() / BUSY * BUSY.saturating_sub(constraints);
+        let allowance = spare.max(*ALLOWANCE.start()) as u64;
+        let mut costs = [0; Refinement::HIGHEST as usize];
+        for &body in &self.constrained {
+            let island = &self.summaries[body as usize];
+            let highest = island.demand.optional.level.max(island.wanted(fall));
+            if highest > 0 && self.islands.root(body) == body {
+                let cost = |denied| island.cost(island.plan(island.steady(fall, denied), denied));
+                for (denied, sum) in (0..highest).zip(&mut costs) {
+                    *sum += cost(denied) - cost(highest);
+                }
+            }
+        }
+        costs.iter().take_while(|&&cost| cost > allowance).count() as u8
+    }
+
+    fn assign<D: Dim>(
+        &mut self,
+        geometry: &Geometry<D>,
+        motion: &mut Motion<D>,
+        constraints: usize,
+        pass: u64,
+    ) {
         motion.refinements.resize(geometry.len(), Refinement::NONE);
         let fall = u8::from(pass.is_multiple_of(PASSES_BETWEEN_FALLS));
+        let denied = self.denial(constraints, fall);
         for &body in &self.constrained {
             let island = self.islands.root(body);
-            let Summary { share, direct, demand, level, touches_a_crowd, .. } =
-                self.summaries[island as usize];
-            let steady = demand.steady.max(level.min(demand.kept.max(level.saturating_sub(fall))));
-            let wanted = steady.max(demand.passing);
-            let highest = (BUDGET / share.max(1)).max(1).ilog2();
-            let affordable =
-                if touches_a_crowd || highest <= CROWD_LEVEL { 0 } else { highest as u8 };
-            let affordable = affordable.min((DIRECT_BUDGET / direct.max(1)).max(2).ilog2() as u8);
-            let plan = Plan { level: wanted.min(affordable), short_passes: demand.short_passes };
+            let summary = &self.summaries[island as usize];
+            let (share, affordable, wanted) =
+                (summary.share, summary.affordable(), summary.demand.level());
+            // A sudden softening would stir the island as much as a sudden stiffening.
+            let steady = summary.steady(fall, denied).max(summary.level.saturating_sub(fall));
+            let plan = summary.plan(steady, denied);
             motion.refinements[body as usize] = match (share, affordable) {
                 (0, _) => Refinement::NONE,
-                (_, 0) => Refinement::crowded(wanted > 0),
-                _ => Refinement::new(
-                    steady.min(affordable),
-                    plan.short_passes,
-                    demand.steady.max(demand.passing) > affordable,
-                ),
+                (_, 0) => Refinement::crowded(wanted.max(steady) > 0),
+                _ => {
+                    Refinement::new(steady.min(affordable), plan.short_passes, wanted > plan.level)
+                }
             };
             if share > 0 && plan.level > 0 {
                 self.summaries[body as usize].plan = plan;

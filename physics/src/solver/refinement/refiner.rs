@@ -58,9 +58,7 @@ impl<D: Dim> Refiner<D> {
         let step = &SubStep::new(params, whole, !simulation.motion.easing.is_empty());
         let pool = if group.pairs.len() < PARALLEL_CONSTRAINTS { Pool::serial() } else { pool };
 
-        soft_step
-            .active
-            .draw_up(simulation.joints, simulation.geometry, |body| group.contains(body));
+        soft_step.active.draw_up(simulation.joints, |body| group.contains(body));
         self.begin(group, simulation, soft_step, factor as f32);
         let Simulation { geometry, motion, contacts, joints, map, filter, .. } = simulation;
         for pass in 0..passes {

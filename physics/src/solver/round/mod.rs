@@ -42,6 +42,10 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         self.restitutions.clear();
     }
 
+    pub fn elastic_rows(&self) -> usize {
+        self.restitutions.len()
+    }
+
     pub fn is_lively(&self) -> bool {
         self.restitutions.iter().any(|(_, restitution)| restitution.is_lively::<F32x8>())
     }

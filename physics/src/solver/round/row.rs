@@ -48,6 +48,8 @@ fn effective_mass<L: Lanes>(inv_effective_mass: L) -> L {
 struct Both<V, L> {
     values: [V; 2],
     scalars: [L; 2],
+    /// The third number of each record, which in the plane is the spin.
+    thirds: [L; 2],
 }
 
 impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
@@ -76,12 +78,30 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         states: &BodyAccess,
         field: Field,
     ) -> Both<V, L> {
-        let first = V::unpack(states.read(&self.indices[0], field));
-        let second = match GROUNDED {
-            true => (V::zero(), L::splat(0.0)),
-            false => V::unpack(states.read(&self.indices[1], field)),
-        };
-        Both { values: [first.0, second.0], scalars: [first.1, second.1] }
+        let first = states.read(&self.indices[0], field);
+        let second =
+            if GROUNDED { [L::splat(0.0); 4] } else { states.read(&self.indices[1], field) };
+        Both {
+            values: [V::from_axes(&first), V::from_axes(&second)],
+            scalars: [first[3], second[3]],
+            thirds: [first[2], second[2]],
+        }
+    }
+
+    /// The spins that go with some `linear` velocities.
+    #[inline(always)]
+    fn spins<L: Lanes>(
+        &self,
+        states: &BodyAccess,
+        linear: &Both<Vector<D, L>, L>,
+    ) -> Both<D::WideAngular<L>, L> {
+        let mut angular = self.read::<L, D::WideAngular<L>>(states, Field::Angular);
+        if D::AXES == 2 {
+            let [first, second] = linear.thirds;
+            angular.values =
+                [WideCoordinates::from_axes(&[first]), WideCoordinates::from_axes(&[second])];
+        }
+        angular
     }
 
     /// Adds `change` times each body's `weights` to a field that was read as `old`.
@@ -95,8 +115,11 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         weights: [L; 2],
     ) {
         for (side, weight) in weights.into_iter().enumerate().take(if GROUNDED { 1 } else { 2 }) {
-            let value = old.values[side] + change * weight;
-            states.write(&self.indices[side], field, value.pack(old.scalars[side]));
+            let mut record = (old.values[side] + change * weight).pack(old.scalars[side]);
+            if D::AXES == 2 {
+                record[2] = old.thirds[side];
+            }
+            states.write(&self.indices[side], field, record);
         }
     }
 
@@ -111,16 +134,25 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         self.write(states, Field::Linear, linear, impulse, [-linear.scalars[0], linear.scalars[1]]);
     }
 
-    /// Applies the torque of a friction `impulse`, which turns both bodies the same way.
+    /// The same, with the torque of its part that is `friction`, which turns both bodies one way.
     #[inline(always)]
-    fn roll<L: Lanes>(
+    fn apply_and_roll<L: Lanes>(
         &self,
         states: &mut BodyAccess,
+        mut linear: Both<Vector<D, L>, L>,
         angular: &Both<D::WideAngular<L>, L>,
-        impulse: Vector<D, L>,
+        [impulse, friction]: [Vector<D, L>; 2],
     ) {
-        let torque = D::wide_cross::<L>(impulse, WideCoordinates::load(&self.normal));
-        self.write(states, Field::Angular, angular, torque, angular.scalars);
+        let torque = D::wide_cross::<L>(friction, WideCoordinates::load(&self.normal));
+        if D::AXES == 2 {
+            for (spin, &scalar) in linear.thirds.iter_mut().zip(&angular.scalars) {
+                *spin = *spin + torque.axis(0) * scalar;
+            }
+        }
+        self.apply_impulse(states, &linear, impulse);
+        if D::AXES == 3 {
+            self.write(states, Field::Angular, angular, torque, angular.scalars);
+        }
     }
 
     #[inline(always)]
@@ -128,9 +160,8 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         let friction = Vector::<D, L>::load(&friction_row.impulse);
         let impulse = Vector::<D, L>::load(&self.normal) * L::load(self.impulse) + friction;
         let linear = self.read(states, Field::Linear);
-        self.apply_impulse::<L>(states, &linear, impulse);
-        let angular = self.read(states, Field::Angular);
-        self.roll::<L>(states, &angular, friction);
+        let angular = self.spins::<L>(states, &linear);
+        self.apply_and_roll(states, linear, &angular, [impulse, friction]);
     }
 
     #[inline(always)]
@@ -154,7 +185,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         step: &SubStep,
     ) {
         let normal = Vector::<D, L>::load(&self.normal);
-        let Both { values: shifts, scalars: radii } =
+        let Both { values: shifts, scalars: radii, .. } =
             self.read::<L, Vector<D, L>>(states, Field::DeltaPosition);
         let gap = L::load(friction_row.first_gap) + (shifts[1] - shifts[0]).dot(normal);
         self.gap = gap.store();
@@ -169,7 +200,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
         self.impulse = new.store();
         friction_row.total = (L::load(friction_row.total) + new).store();
 
-        let angular = self.read::<L, D::WideAngular<L>>(states, Field::Angular);
+        let angular = self.spins(states, &linear);
         let spin = angular.values[0] * radii[0] + angular.values[1] * radii[1];
         let turning = angular.scalars[0] * radii[0] + angular.scalars[1] * radii[1];
         let slip = relative - normal * speed - D::wide_spin_at::<L>(spin, normal);
@@ -179,8 +210,8 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
             friction * shortening(friction.dot(friction), L::load(friction_row.friction) * new);
         friction_row.impulse = friction.store();
 
-        self.apply_impulse(states, &linear, normal * (new - old) + (friction - old_friction));
-        self.roll(states, &angular, friction - old_friction);
+        let change = friction - old_friction;
+        self.apply_and_roll(states, linear, &angular, [normal * (new - old) + change, change]);
     }
 
     #[inline(always)]

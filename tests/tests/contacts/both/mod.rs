@@ -3,6 +3,7 @@ use scree_physics::Random;
 use super::*;
 
 mod conservation;
+mod convex_pairs;
 mod crowding;
 mod near_misses;
 mod random_flights;

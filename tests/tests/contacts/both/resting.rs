@@ -110,3 +110,41 @@ fn a_small_stack_beside_a_large_pile_is_refined_and_the_pile_is_counted() {
     assert_eq!((stats.refined_bodies, stats.limited_bodies), (10, 2550));
     assert_near(game.position(stack[9]).y, 0.475, 0.01);
 }
+
+/// Spawns a brick pyramid of unit cubes, and gives its top.
+fn pyramid(game: &mut Game, base: u8, x: f32) -> Entity {
+    let bricks = (0..base).flat_map(|row| (0..base - row).map(move |column| [row, column]));
+    let places = bricks
+        .map(|it| it.map(f32::from))
+        .map(|[row, column]| at(x + column + 0.5 * row, row + 0.5));
+    places.map(|place| game.dynamic(place, cube(1.0))).reduce(|_, last| last).unwrap()
+}
+
+#[test]
+fn a_pyramid_is_no_column_and_needs_no_finer_steps() {
+    let mut game = Game::new("world.sleep = false");
+    game.spawn(floor());
+    let top = pyramid(&mut game, 10, 0.0);
+    game.ticks(100);
+    assert_eq!((game.stats().refined_bodies, game.stats().limited_bodies), (0, 0));
+    assert_near(game.position(top).y, 9.5, 0.02);
+}
+
+#[test]
+fn a_busy_world_still_bears_a_heavy_load_and_a_tall_column() {
+    let mut game = Game::new("world.sleep = false");
+    game.spawn((at(0.0, -0.5), slab(400.0, 1.0, 20.0)));
+    (0..10_u8).for_each(|nth| _ = pyramid(&mut game, 10, 12.0 * f32::from(nth)));
+    let loads = (0..20_u8).map(|nth| {
+        let x = -10.0 - 2.0 * f32::from(nth);
+        game.spawn((at(x, 0.5), weighing(1.0), cube(1.0)));
+        game.spawn((at(x, 1.5), weighing(1000.0), cube(1.0)))
+    });
+    let loads: Vec<_> = loads.collect();
+    let column = (0..40_u8).map(|level| game.dynamic(at(-70.0, f32::from(level) + 0.5), cube(1.0)));
+    let top = column.reduce(|_, last| last).unwrap();
+    game.ticks(300);
+    assert!(game.stats().contacts > 1024);
+    loads.iter().for_each(|&load| assert_near(game.position(load).y, 1.5, 0.02));
+    assert_near(game.position(top).distance(xy(-70.0, 39.5)), 0.0, 0.2);
+}

@@ -48,21 +48,19 @@ impl Mechanisms {
     pub fn choose<D: Dim>(
         &mut self,
         sims: &[JointSim<D>],
+        moved: &[Option<[u32; 2]>],
         geometry: &Geometry<D>,
         motion: &Motion<D>,
         params: &StepParams,
     ) {
         self.any_direct = false;
         let strain = |sim: &JointSim<D>| sim.strain(geometry, motion, params);
-        let moved = |sim: &JointSim<D>| sim.moved(|body| geometry.is_awake_dynamic(body));
-        let Some(first) =
-            sims.iter().position(|sim| moved(sim).is_some() && strain(sim) > LEAST_STRAIN)
-        else {
-            return;
-        };
-        if !sims.iter().map(moved).eq(self.links.iter().copied()) {
-            self.links.clear();
-            self.links.extend(sims.iter().map(moved));
+        let mut first = 0;
+        if moved != self.links {
+            let is_strained = |at: usize| moved[at].is_some() && strain(&sims[at]) > LEAST_STRAIN;
+            let Some(found) = (0..sims.len()).position(is_strained) else { return };
+            first = found;
+            moved.clone_into(&mut self.links);
             self.connect(geometry.len());
         }
 

@@ -6,8 +6,9 @@ use super::matrix::{add_scaled, column};
 use super::system::DirectSystem;
 use crate::math::{Coordinates, F32x8, LANES, WideCoordinates};
 use crate::shapes::Dim;
-use crate::solver::phases::{BodyAccess, Field};
+use crate::solver::phases::BodyAccess;
 use crate::solver::stage::SubStep;
+use crate::solver::twists::{Twist, VELOCITY};
 
 /// A row is weighted for this many times the mechanism's mass, since it may bear more by contacts.
 const RESERVE: f32 = 128.0;
@@ -42,27 +43,26 @@ impl<D: Dim> DirectSystem<D> {
     /// Takes the bodies' velocities.
     fn read(&mut self, states: &BodyAccess) {
         for (nodes, indices) in self.nodes.chunks_mut(LANES).zip(&self.indices) {
-            let [linear, angular] =
-                [Field::Linear, Field::Angular].map(|field| states.read::<F32x8>(indices, field));
+            let Twist { linear, angular, .. } = Twist::<D, F32x8>::read(states, indices, VELOCITY);
             for (lane, node) in nodes.iter_mut().enumerate() {
-                node.velocity = column::<D>(|at| linear[at].0[lane], |at| angular[at].0[lane]);
+                node.velocity =
+                    column::<D>(|at| linear.axis(at).0[lane], |at| angular.axis(at).0[lane]);
             }
         }
     }
 
     fn write(&self, states: &mut BodyAccess) {
         for (nodes, indices) in self.nodes.chunks(LANES).zip(&self.indices) {
-            let parts = [(Field::Linear, 0, D::AXES), (Field::Angular, D::AXES, D::Angular::LEN)];
-            for (field, first, len) in parts {
-                let mut values = states.read::<F32x8>(indices, field);
-                for (lane, node) in nodes.iter().enumerate() {
-                    for (value, &velocity) in values.iter_mut().zip(&node.velocity[first..][..len])
-                    {
-                        value.0[lane] = velocity as f32;
-                    }
+            let mut twist = Twist::<D, F32x8>::read(states, indices, VELOCITY);
+            for (lane, node) in nodes.iter().enumerate() {
+                for at in 0..D::AXES {
+                    twist.linear.axis_mut(at).0[lane] = node.velocity[at] as f32;
                 }
-                states.write(indices, field, values);
+                for at in 0..D::Angular::LEN {
+                    twist.angular.axis_mut(at).0[lane] = node.velocity[D::AXES + at] as f32;
+                }
             }
+            twist.write(states, indices);
         }
     }
 

@@ -1,7 +1,7 @@
-//! One degree of freedom between two bodies of any shape, eight at a time.
+//! The motion and the inertia of eight pairs of bodies of any shape.
 //!
 //! Where `GROUNDED`, the second body is static or kinematic: the solver cannot change its motion,
-//! so that is a constant `drift` and the body itself is neither read nor written.
+//! so the body is neither read nor written.
 
 use super::phases::{BodyAccess, Field, SolverIndices};
 use super::solver_bodies::SolverBodies;
@@ -61,17 +61,56 @@ impl<D: Dim, L: Lanes> InverseMasses<D, L> {
     }
 }
 
+/// The fields of a velocity.
+pub const VELOCITY: [Field; 2] = [Field::Linear, Field::Angular];
+
+/// The velocities, or the moves, of eight bodies.
+pub struct Twist<D: Dim, L: Lanes> {
+    pub linear: D::WideVector<L>,
+    pub angular: D::WideAngular<L>,
+    /// The scalars that share their records, to write back unchanged.
+    scalars: [L; 2],
+}
+
+impl<D: Dim, L: Lanes> Twist<D, L> {
+    #[inline(always)]
+    fn still() -> Self {
+        let scalars = [L::splat(0.0); 2];
+        Self { linear: WideCoordinates::zero(), angular: WideCoordinates::zero(), scalars }
+    }
+
+    #[inline(always)]
+    pub fn read(states: &BodyAccess, indices: &SolverIndices, fields: [Field; 2]) -> Self {
+        let first = states.read::<L>(indices, fields[0]);
+        let second = if D::AXES == 2 { [first[2]; 4] } else { states.read(indices, fields[1]) };
+        Self {
+            linear: WideCoordinates::from_axes(&first),
+            angular: WideCoordinates::from_axes(&second),
+            scalars: [first[3], second[3]],
+        }
+    }
+
+    /// Writes this back as the bodies' velocities.
+    #[inline(always)]
+    pub fn write(&self, states: &mut BodyAccess, indices: &SolverIndices) {
+        let mut first = self.linear.pack(self.scalars[0]);
+        if D::AXES == 2 {
+            first[2] = self.angular.axis(0);
+        } else {
+            states.write(indices, Field::Angular, self.angular.pack(self.scalars[1]));
+        }
+        states.write(indices, Field::Linear, first);
+    }
+}
+
 /// The velocities, or the moves, of the two bodies of each lane.
 pub struct Twists<D: Dim, L: Lanes, const GROUNDED: bool> {
     pub linear: [D::WideVector<L>; 2],
     pub angular: [D::WideAngular<L>; 2],
-    /// The scalars that share their records, to write back unchanged.
     scalars: [[L; 2]; 2],
 }
 
 impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
-    const SIDES: usize = if GROUNDED { 1 } else { 2 };
-
     #[inline(always)]
     pub fn still() -> Self {
         Self {
@@ -83,7 +122,7 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
 
     #[inline(always)]
     pub fn velocities(states: &BodyAccess, indices: &[SolverIndices; 2]) -> Self {
-        Self::read(states, indices, [Field::Linear, Field::Angular])
+        Self::read(states, indices, VELOCITY)
     }
 
     /// How far the bodies have moved and turned in this pass.
@@ -93,55 +132,42 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
     }
 
     #[inline(always)]
-    fn read(
-        states: &BodyAccess,
-        indices: &[SolverIndices; 2],
-        [linear, angular]: [Field; 2],
-    ) -> Self {
-        let mut twists = Self::still();
-        for (side, indices) in indices[..Self::SIDES].iter().enumerate() {
-            (twists.linear[side], twists.scalars[side][0]) =
-                WideCoordinates::unpack(states.read(indices, linear));
-            (twists.angular[side], twists.scalars[side][1]) =
-                WideCoordinates::unpack(states.read(indices, angular));
+    fn read(states: &BodyAccess, indices: &[SolverIndices; 2], fields: [Field; 2]) -> Self {
+        let first = Twist::<D, L>::read(states, &indices[0], fields);
+        let second = if GROUNDED {
+            Twist::<D, L>::still()
+        } else {
+            Twist::read(states, &indices[1], fields)
+        };
+        Self {
+            linear: [first.linear, second.linear],
+            angular: [first.angular, second.angular],
+            scalars: [first.scalars, second.scalars],
         }
-        twists
     }
 
     /// Writes these back as the bodies' velocities.
     #[inline(always)]
     pub fn write(&self, states: &mut BodyAccess, indices: &[SolverIndices; 2]) {
-        for (side, indices) in indices[..Self::SIDES].iter().enumerate() {
-            states.write(indices, Field::Linear, self.linear[side].pack(self.scalars[side][0]));
-            states.write(indices, Field::Angular, self.angular[side].pack(self.scalars[side][1]));
+        self.side(0).write(states, &indices[0]);
+        if !GROUNDED {
+            self.side(1).write(states, &indices[1]);
+        }
+    }
+
+    #[inline(always)]
+    fn side(&self, side: usize) -> Twist<D, L> {
+        Twist {
+            linear: self.linear[side],
+            angular: self.angular[side],
+            scalars: self.scalars[side],
         }
     }
 
     /// The second body's linear part, less the first's.
     #[inline(always)]
     pub fn relative(&self) -> D::WideVector<L> {
-        if GROUNDED { -self.linear[0] } else { self.linear[1] - self.linear[0] }
-    }
-
-    /// What the angular parts add along a degree of freedom.
-    #[inline(always)]
-    pub fn swing(&self, jacobian: &Jacobian<D>) -> L {
-        let first = self.angular[0].dot(WideCoordinates::load(&jacobian.levers[0]));
-        if GROUNDED {
-            -first
-        } else {
-            self.angular[1].dot(WideCoordinates::load(&jacobian.levers[1])) - first
-        }
-    }
-
-    /// Applies the angular part of an impulse along a degree of freedom.
-    #[inline(always)]
-    pub fn spin(&mut self, jacobian: &Jacobian<D>, impulse: L) {
-        self.angular[0] = self.angular[0] - D::WideAngular::<L>::load(&jacobian.turns[0]) * impulse;
-        if !GROUNDED {
-            self.angular[1] =
-                self.angular[1] + D::WideAngular::<L>::load(&jacobian.turns[1]) * impulse;
-        }
+        self.linear[1] - self.linear[0]
     }
 
     /// Applies a linear impulse to the second body, and its opposite to the first.
@@ -156,49 +182,5 @@ impl<D: Dim, L: Lanes, const GROUNDED: bool> Twists<D, L, GROUNDED> {
             self.linear[1] =
                 self.linear[1] + impulse.times(WideCoordinates::load(&inverse_masses[1]));
         }
-    }
-}
-
-/// The angular part of a Jacobian, and the impulse along it. The linear direction is kept by the
-/// row, since several often share one.
-pub struct Jacobian<D: Dim> {
-    /// For each body, the torque of a unit impulse.
-    levers: [D::WideAngular<F32x8>; 2],
-    /// For each body, the spin that it gives.
-    turns: [D::WideAngular<F32x8>; 2],
-    /// The speed along this row that does not come from the solver's bodies.
-    pub drift: F32x8,
-    /// Of a friction row; a manifold's points share a matrix.
-    pub effective_mass: F32x8,
-    pub impulse: F32x8,
-}
-
-impl<D: Dim> Jacobian<D> {
-    #[inline(always)]
-    pub fn new<L: Lanes>(
-        inverse_masses: &[InverseMasses<D, L>; 2],
-        levers: [D::WideAngular<L>; 2],
-        drift: L,
-        impulse: L,
-    ) -> Self {
-        let turns = [inverse_masses[0].turn(levers[0]), inverse_masses[1].turn(levers[1])];
-        Self {
-            levers: [levers[0].store(), levers[1].store()],
-            turns: [turns[0].store(), turns[1].store()],
-            drift: drift.store(),
-            effective_mass: F32x8::ZERO,
-            impulse: impulse.store(),
-        }
-    }
-
-    /// The speed along this row that comes of the spin that a unit impulse along `other` gives.
-    #[inline(always)]
-    pub fn coupling<L: Lanes, const GROUNDED: bool>(&self, other: &Self) -> L {
-        let mut sum = L::splat(0.0);
-        for side in 0..if GROUNDED { 1 } else { 2 } {
-            let lever = D::WideAngular::<L>::load(&self.levers[side]);
-            sum = sum + lever.dot(WideCoordinates::load(&other.turns[side]));
-        }
-        sum
     }
 }
