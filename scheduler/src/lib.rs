@@ -67,7 +67,7 @@ pub use graph::{
     Problem, ProblemKind, Rendering, Report, Side, SystemInfo, Target, if_added,
 };
 pub use hecs;
-pub use pool::{MAX_THREADS, Pool, WorkerPool};
+pub use pool::{MAX_THREADS, Pool, TimedJob, WorkerPool};
 pub use scree_scheduler_macros::{SystemParam, group, system};
 pub use system::{
     Backlog, CommandQueue, Commands, Deferred, EventWriter, Events, FrameEvents, FrameEventsIter,

@@ -1,14 +1,12 @@
 //! The handle through which work is given to the pool.
 
 use super::staging;
+use super::timer::TimedJob;
 use super::workers::WorkerPool;
 use crate::floats::DefaultFloats;
 
-/// Items staged at once by `for_each`, and the largest item, in bytes, staged so many at a time.
-/// Together they keep the stage within 64 kB of stack.
-const STAGED_ITEMS: usize = 256;
-const SMALL_ITEM: usize = 256;
-const STAGED_LARGE_ITEMS: usize = 16;
+/// The stack that `for_each` may take for the items that it stages at once, unless they are huge.
+const STAGE_BYTES: usize = 1 << 17;
 
 /// A handle to the workers; also a system parameter.
 ///
@@ -36,11 +34,25 @@ impl Pool<'_> {
         self.workers.map_or(0, WorkerPool::jobs_shared)
     }
 
+    /// Runs jobs on their calling thread from now on, and times each item, until
+    /// [`finish_timing`](Self::finish_timing). That shows how well the work would spread over more
+    /// cores than there are. Calls allocate meanwhile. A pool of one thread has no jobs to time.
+    pub fn start_timing(self) {
+        self.workers.into_iter().for_each(|workers| workers.timer.start());
+    }
+
+    /// The jobs since [`start_timing`](Self::start_timing), in order. One that is nested in another
+    /// counts as part of the item that called it.
+    pub fn finish_timing(self) -> Vec<TimedJob> {
+        self.workers.map(|workers| workers.timer.finish()).unwrap_or_default()
+    }
+
     /// Calls `f` once for each index below `count`, in parallel.
     ///
     /// Each thread starts on its own contiguous share, the same in every call with this `count`,
     /// so its data stays in its cache; then it steals. A single item runs inline.
     #[inline]
+    #[track_caller]
     pub fn for_each_index(self, count: usize, f: impl Fn(usize) + Sync) {
         let _mode = DefaultFloats::enter();
         match (self.workers, u32::try_from(count)) {
@@ -54,19 +66,23 @@ impl Pool<'_> {
     /// The calling thread draws up to 256 items at a time, which are then shared as in
     /// [`for_each_index`](Self::for_each_index).
     #[inline]
+    #[track_caller]
     pub fn for_each<T: Send>(self, items: impl IntoIterator<Item = T>, f: impl Fn(T) + Sync) {
         let _mode = DefaultFloats::enter();
         let items = items.into_iter();
         let is_single = items.size_hint().1.is_some_and(|most| most < 2);
         let Some(workers) = self.workers.filter(|_| !is_single) else { return items.for_each(f) };
-        if size_of::<T>() <= SMALL_ITEM {
-            staging::for_each::<STAGED_ITEMS, T>(workers, items, &f);
+        if const { 256 * size_of::<T>() <= STAGE_BYTES } {
+            staging::for_each::<256, T>(workers, items, &f);
+        } else if const { 128 * size_of::<T>() <= STAGE_BYTES } {
+            staging::for_each::<128, T>(workers, items, &f);
         } else {
-            staging::for_each::<STAGED_LARGE_ITEMS, T>(workers, items, &f);
+            staging::for_each::<16, T>(workers, items, &f);
         }
     }
 
     /// Like `for_each_index`, while the calling thread does `own` before it joins in.
+    #[track_caller]
     pub(crate) fn for_each_index_beside(
         self,
         count: usize,

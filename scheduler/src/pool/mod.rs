@@ -6,7 +6,9 @@ mod handle;
 mod job_slots;
 mod staging;
 mod sync;
+mod timer;
 mod workers;
 
 pub use handle::Pool;
+pub use timer::TimedJob;
 pub use workers::{MAX_THREADS, WorkerPool};

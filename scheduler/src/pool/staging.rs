@@ -13,6 +13,7 @@ unsafe impl<T: Send> Sync for Staged<T> {}
 /// Runs `f` on every item, in rounds of up to `N`.
 // Not inlined, so that a caller's stack holds only the array of the `N` it uses.
 #[inline(never)]
+#[track_caller]
 pub(super) fn for_each<const N: usize, T: Send>(
     workers: &WorkerPool,
     mut items: impl Iterator<Item = T>,

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::backoff::Backoff;
 use super::event_count::EventCount;
 use super::job_slots::{Caller, Full, JobSlots, Panic};
+use super::timer::Timer;
 use crate::floats::DefaultFloats;
 
 /// Jobs that can be shared at once. One nested deeper, or posted beside as many, runs inline.
@@ -69,6 +70,7 @@ pub struct WorkerPool {
     threads: usize,
     shared: Arc<Shared>,
     workers: OnceLock<Vec<JoinHandle<()>>>,
+    pub(super) timer: Timer,
 }
 
 impl WorkerPool {
@@ -89,7 +91,12 @@ impl WorkerPool {
             closing: AtomicBool::new(false),
             oversubscribed: threads > cores,
         };
-        Self { threads, shared: Arc::new(shared), workers: OnceLock::new() }
+        Self {
+            threads,
+            shared: Arc::new(shared),
+            workers: OnceLock::new(),
+            timer: Timer::default(),
+        }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -101,12 +108,16 @@ impl WorkerPool {
     }
 
     /// Runs `run(0..count)` on all threads. The calling thread first does `own`, if there is any.
+    #[track_caller]
     pub(super) fn share(
         &self,
         count: u32,
         run: &(dyn Fn(usize) + Sync),
         own: Option<&mut dyn FnMut()>,
     ) {
+        if self.timer.is_running() {
+            return self.timer.run(count, run, own);
+        }
         self.workers.get_or_init(|| self.spawn());
         let mut caller = Poster {
             posted: &self.shared.posted,

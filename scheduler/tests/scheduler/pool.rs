@@ -119,3 +119,23 @@ fn nested_and_panicking_jobs_on_too_many_threads_give_the_serial_result() {
 fn the_pool_survives_a_long_stress_run() {
     stress(200_000);
 }
+
+#[test]
+fn timed_jobs_run_in_order_on_their_caller_and_wake_nobody() {
+    let workers = WorkerPool::new(4);
+    let (pool, caller, next) = (workers.handle(), thread::current().id(), AtomicUsize::new(0));
+    pool.start_timing();
+    pool.for_each_index(3, |index| {
+        assert_eq!((thread::current().id(), next.fetch_add(1, Relaxed)), (caller, 3 * index));
+        pool.for_each_index(2, |_| _ = next.fetch_add(1, Relaxed));
+    });
+    // Large items are shared out as many at a time as small ones.
+    pool.for_each([[0_u8; 500]; 200], |_| {});
+    let jobs = pool.finish_timing();
+    let described: Vec<_> = jobs.iter().map(|job| (job.caller.file(), job.items.len())).collect();
+    assert_eq!(described, [(file!(), 3), (file!(), 200)]);
+    assert_eq!(pool.jobs_shared(), 0);
+
+    pool.for_each_index(2, |_| {});
+    assert_eq!((pool.jobs_shared(), pool.finish_timing().len()), (1, 0));
+}
