@@ -47,6 +47,34 @@ impl Standing {
     const UNTOUCHED: Self = Self { rank: FREE, changed_in: 0, holder: None, pushed: Xyz([0.0; 3]) };
 }
 
+/// The standings of the few bodies that a pass has touched.
+#[derive(Debug, Default)]
+struct Standings {
+    touched: Vec<(u32, Standing)>,
+    /// By body. It counts only if that entry of `touched` names the body.
+    places: Vec<u32>,
+}
+
+impl Standings {
+    fn place(&self, body: u32) -> Option<usize> {
+        let place = *self.places.get(body as usize)? as usize;
+        (self.touched.get(place)?.0 == body).then_some(place)
+    }
+
+    fn of(&self, body: u32) -> Standing {
+        self.place(body).map_or(Standing::UNTOUCHED, |place| self.touched[place].1)
+    }
+
+    fn touch(&mut self, body: usize) -> &mut Standing {
+        let place = self.place(body as u32).unwrap_or_else(|| {
+            self.places[body] = self.touched.len() as u32;
+            self.touched.push((body as u32, Standing::UNTOUCHED));
+            self.touched.len() - 1
+        });
+        &mut self.touched[place].1
+    }
+}
+
 type Impact<D> = Option<(u32, TimeOfImpact<D>)>;
 
 /// The buffers of the guard.
@@ -60,9 +88,7 @@ pub struct Guard<D: Dim> {
     /// Those of every wave so far, and the boxes that they sweep.
     strays: Vec<u32>,
     swept: SweptBoxes<D>,
-    /// By body; untouched but for the `touched`.
-    standings: Vec<Standing>,
-    touched: Vec<u32>,
+    standings: Standings,
     /// Of each body whose move has been changed.
     solved: Vec<SolvedMove<D>>,
     assemblies: Assemblies,
@@ -91,7 +117,7 @@ impl<D: Dim> Guard<D> {
             if self.suspects.iter().any(|&body| joints.is_jointed(body as usize)) {
                 self.assemblies.find(joints, geometry);
             }
-            self.standings.resize(geometry.len(), Standing::UNTOUCHED);
+            self.standings.places.resize(geometry.len(), 0);
             self.strays.extend(&self.suspects);
             self.strays.sort_unstable();
             self.strays.dedup();
@@ -124,7 +150,7 @@ impl<D: Dim> Guard<D> {
             self.suspects.clear();
             self.suspects.append(&mut self.changed);
         }
-        self.touched.drain(..).for_each(|body| self.standings[body as usize] = Standing::UNTOUCHED);
+        self.standings.touched.clear();
         self.solved.sort_unstable_by_key(|it| it.body);
         self.assemblies.carry_along(&self.solved, joints, geometry, motion, &mut suspects.far);
     }
@@ -230,7 +256,7 @@ impl<D: Dim> Guard<D> {
 
     /// Whether the pair's true paths, which are not straight, are known to stay apart.
     fn is_settled(&self, contacts: &Contacts<D>, motion: &Motion<D>, pair: [u32; 2]) -> bool {
-        let [a, b] = pair.map(|body| self.standings[body as usize]);
+        let [a, b] = pair.map(|body| self.standings.of(body));
         let follows = |own: Standing, other: u32, theirs: Standing| {
             own.holder == Some(other) && own.changed_in > theirs.changed_in
         };
@@ -249,7 +275,7 @@ impl<D: Dim> Guard<D> {
         impact: &TimeOfImpact<D>,
         wave: u8,
     ) {
-        let standings = pair.map(|body| self.standings[body as usize]);
+        let standings = pair.map(|body| self.standings.of(body));
         if standings.iter().any(|standing| standing.changed_in == wave) {
             return self.changed.push(pair[0]);
         }
@@ -279,14 +305,13 @@ impl<D: Dim> Guard<D> {
             (wave <= SLIDING_WAVES).then_some(-pushes[yielding]),
         );
         let rank = if ranks[holding] == FREE { HOLDING } else { ranks[holding] };
-        self.standings[holder].rank = rank;
-        self.standings[body] = Standing {
+        self.standings.touch(holder).rank = rank;
+        *self.standings.touch(body) = Standing {
             rank: rank.saturating_add(1).min(FREE - 1),
             changed_in: wave,
             holder: (!slides).then_some(holder as u32),
             pushed: Xyz::new(pushes[yielding]),
         };
-        self.touched.extend(pair);
         // The suspect may have more in its way.
         self.changed.extend([pair[0], body as u32]);
     }

@@ -11,8 +11,9 @@ use crate::shapes::{BoxTree, Dim};
 /// Each tree holds this many times the boxes of the one before.
 const GROWTH: usize = 8;
 
-/// Where a box is.
+/// Where a box is. Packed, because the map has room for one for each body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed)]
 pub struct Leaf {
     tree: u8,
     position: u32,
