@@ -11,7 +11,7 @@ use crate::bodies::Motion;
 use crate::math::{F32x8, Quad, mix, with_lanes};
 use crate::shapes::Dim;
 
-/// A crowd is cut into about this many blocks, so that there is work to share out...
+/// A crowd is cut into a multiple of this many blocks, so that they share out evenly...
 const BLOCKS: usize = 16;
 /// ...of enough bodies to fill the solver's lanes, and few enough to stay in the cache.
 const BLOCK_BODIES: std::ops::RangeInclusive<usize> = 64..=2048;
@@ -54,7 +54,8 @@ impl<D: Dim> Contacts<D> {
     /// Finds the pairs in the grid, and the contacts among them.
     pub fn detect(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
         let entries = context.map.grid.len();
-        let size = entries.div_ceil(BLOCKS).clamp(*BLOCK_BODIES.start(), *BLOCK_BODIES.end());
+        let blocks = entries.div_ceil(*BLOCK_BODIES.end()).max(1).next_multiple_of(BLOCKS);
+        let size = entries.div_ceil(blocks).max(*BLOCK_BODIES.start());
         let count = entries.div_ceil(size);
         self.forget_blocks();
         for nth in 0..count {
