@@ -10,6 +10,7 @@ mod entries;
 mod forest;
 mod grid;
 mod groups;
+mod leg;
 mod level;
 mod lod;
 mod lod_pairs;

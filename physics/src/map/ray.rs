@@ -8,18 +8,16 @@ use std::ops::Range;
 
 use super::beam::{Beam, ROUNDING};
 use super::entries::within;
+use super::leg::{Leg, MOST_ROWS, Row};
 use super::level::Level;
 use super::proxies::ProxyLocation;
 use super::{Grid, Map};
-use crate::math::{Coordinates, LANES, Lanes, WideCoordinates, max, min, set_bits};
+use crate::math::{Coordinates, LANES, Lanes, WideCoordinates, min, prefetch, set_bits};
 use crate::shapes::Dim;
 
 /// The length of the first leg, in cells. Most rays end within it.
 const FIRST_LEG: f32 = 48.0;
-/// Looking up one row costs as much as testing this many entries that lie side by side.
-const ENTRIES_PER_ROW: f32 = 16.0;
-/// Beyond this many cells from the origin, a float no longer tells one cell from the next.
-const FURTHEST_CELL: f32 = 1e6;
+
 impl<D: Dim> Map<D> {
     /// Visits, once each, every body and surface that `beam` meets, and some near it. `visit`
     /// returns the distance beyond which nothing matters any more.
@@ -75,40 +73,6 @@ struct Walk<'a, D: Dim> {
     limit: f32,
 }
 
-/// A part of a beam, in units of cells. Axes that the dimension lacks hold zeroes.
-struct Leg {
-    origin: [f32; 3],
-    /// Cells for each unit of distance.
-    slope: [f32; 3],
-    /// How far from the line the centre of an entry that matters can be.
-    radius: [f32; 3],
-    /// An entry belongs to the leg in which the beam enters it.
-    span: Range<f32>,
-}
-
-impl Leg {
-    /// The first and last cell along an axis that matter between two distances.
-    #[inline(always)]
-    fn cells(&self, axis: usize, from: f32, to: f32) -> (i32, i32) {
-        let (a, b) = (self.slope[axis] * from, self.slope[axis] * to);
-        let (origin, radius) = (self.origin[axis], self.radius[axis]);
-        (Level::round(origin - radius + min(a, b)), Level::round(origin + radius + max(a, b)))
-    }
-
-    /// Whether looking up the leg's rows is exact, and quicker than testing the whole level.
-    #[inline(always)]
-    fn suits(&self, level: &Level) -> bool {
-        let reach = |axis: usize| self.slope[axis].abs() * self.span.end + self.radius[axis];
-        let width = |axis: usize| 2.0 * self.radius[axis] + 1.0;
-        let run = |axis: usize| self.slope[axis].abs() * (self.span.end - self.span.start);
-        let [along, across, up] = level.axes;
-        let rows = (run(across) + width(across)) * width(up) + run(up) * width(across);
-        (0..3).all(|axis| self.origin[axis].abs() + reach(axis) < FURTHEST_CELL)
-            && run(along) + width(along) + 2.0 < level.mask as f32
-            && rows * ENTRIES_PER_ROW < level.ranks.len() as f32
-    }
-}
-
 impl<D: Dim> Walk<'_, D> {
     #[inline(always)]
     fn run<L: Lanes>(&mut self, visit: &mut impl FnMut(u32) -> f32) {
@@ -139,46 +103,125 @@ impl<D: Dim> Walk<'_, D> {
         }
     }
 
-    /// Takes the leg's slices of rows in the order that the beam crosses them.
+    /// Takes the leg's slices of rows in the order that the beam crosses them, eight at a time.
+    ///
+    /// It lists their rows, finds the occupied ones, and sifts those. These loops give sets of bits:
+    /// with no branch or store that hangs on a load, the processor waits for many rows at once.
     #[inline(always)]
     fn rows<L: Lanes>(&mut self, leg: &Leg, visit: &mut impl FnMut(u32) -> f32) {
-        let (level, Range { start, end }) = (self.level, leg.span.clone());
+        let level = self.level;
         let [along, mut outer, mut inner] = level.axes;
         if leg.slope[inner].abs() > leg.slope[outer].abs() {
             (outer, inner) = (inner, outer);
         }
-        let rate = 1.0 / leg.slope[outer];
-        let half_stay = (leg.radius[outer] + 0.5) * rate.abs();
-        let (first, last) = leg.cells(outer, start, end);
-        for step in 0..last - first + 1 {
-            let slice = if rate < 0.0 { last - step } else { first + step };
-            let middle = (slice as f32 - leg.origin[outer]) * rate;
-            // A beam that stays within one slice gives NaN, which this order ignores.
-            let from = max(middle - half_stay, start);
-            let to = min(middle + half_stay, min(end, self.limit));
-            if from > self.limit {
+        let (first, last) = leg.cells(outer, leg.span.start, leg.span.end);
+        let count = (last - first + 1) as usize;
+        let (first, step) = if 1.0 / leg.slope[outer] < 0.0 { (last, -1) } else { (first, 1) };
+        let starts = &self.grid.entries.starts[level.first_key as usize..];
+        let mut rows = [Row::default(); MOST_ROWS];
+        for passed in (0..count).step_by(LANES) {
+            let first = first + step * passed as i32;
+            let mut slices =
+                leg.slices::<L>(level, [along, inner, outer], (first, step), self.limit);
+            slices.len = slices.len.min(count - passed);
+            while slices.next < slices.len {
+                let len = slices.list_rows(level.strides[inner], &mut rows);
+                let runs = |nth: usize| {
+                    let Row { number, place } = rows[nth % MOST_ROWS];
+                    level.runs_from(starts, number, slices.cells[place as usize % LANES])
+                };
+                // A row's slice, and where it is in that.
+                let home = |nth: usize| {
+                    let place = rows[nth % MOST_ROWS].place as usize;
+                    let lane = place % LANES;
+                    [first + step * lane as i32, slices.first_rows[lane] + (place / LANES) as i32]
+                };
+                let slowest = usize::from(level.axes[D::AXES - 1] != outer);
+                let occupied = self.occupied::<L>(len, runs, |nth| home(nth)[slowest]);
+                for nth in set_bits(self.sift::<L>(occupied, runs)) {
+                    if slices.from.0[rows[nth % MOST_ROWS].place as usize % LANES] > self.limit {
+                        return;
+                    }
+                    // Another row may share these cells' numbers.
+                    let here = |centre| {
+                        let cell = level.cell(centre);
+                        [cell[outer], cell[inner]] == home(nth)
+                    };
+                    let [run, wrapped] = runs(nth);
+                    self.test::<L>(run, &leg.span, here, visit);
+                    if !wrapped.is_empty() {
+                        self.test::<L>(wrapped, &leg.span, here, visit);
+                    }
+                }
+            }
+            if slices.len < LANES {
                 return;
             }
-            let (low, high) = leg.cells(along, from, to);
-            let (first_row, last_row) = leg.cells(inner, from, to);
-            let mut cell = [0; 3];
-            (cell[along], cell[outer], cell[inner]) = (low, slice, first_row);
-            let mut number = level.number(cell);
-            for row in first_row..last_row + 1 {
-                // Another row may share these cells' numbers.
-                let here = |centre| {
-                    let home = level.cell(centre);
-                    (home[outer], home[inner]) == (slice, row)
-                };
-                let [run, wrapped] =
-                    level.runs(&self.grid.entries.starts, number, (high - low + 1) as u32);
-                self.test::<L>(run, &leg.span, here, visit);
-                if !wrapped.is_empty() {
-                    self.test::<L>(wrapped, &leg.span, here, visit);
-                }
-                number = number.wrapping_add(level.strides[inner]);
-            }
         }
+    }
+
+    /// A bit for each of `len` rows that may have an entry of its own, given the `runs` of each and
+    /// its `cell` along the slowest axis.
+    ///
+    /// In a sparse crowd most entries are of far cells that share the numbers. They lie elsewhere
+    /// along that axis, so one column of the three tells.
+    #[inline(always)]
+    fn occupied<L: Lanes>(
+        &self,
+        len: usize,
+        runs: impl Fn(usize) -> [Range<usize>; 2],
+        cell: impl Fn(usize) -> i32,
+    ) -> u32 {
+        let column = &self.grid.entries.centres[self.level.axes[D::AXES - 1]][..];
+        let (scale, mut kept) = (L::splat(self.level.cells_per_unit), 0);
+        let mut found = [[0; 2]; MOST_ROWS];
+        // By itself first, so that the look-ups do not wait for the entries.
+        for (nth, found) in found[..len].iter_mut().enumerate() {
+            let [run, wrapped] = runs(nth);
+            prefetch(column.get(run.start));
+            *found = [run.start as u32, run.end as u32];
+            kept |= u32::from((run.end - run.start > LANES) | !wrapped.is_empty()) << nth;
+        }
+        for (nth, &[start, end]) in found[..len].iter().enumerate() {
+            let (start, end) = (start as usize, end as usize);
+            let off = L::read(&column[start..start + LANES]) * scale - L::splat(cell(nth) as f32);
+            let own = L::bits((off * off).le(L::splat(0.25))) & within(start..end);
+            kept |= u32::from(own != 0) << nth;
+        }
+        kept
+    }
+
+    /// Those of `rows` that may have an entry near the beam's line.
+    #[inline(always)]
+    fn sift<L: Lanes>(&self, rows: u32, runs: impl Fn(usize) -> [Range<usize>; 2]) -> u32 {
+        let (beam, entries) = (self.beam, &self.grid.entries);
+        let origin = D::WideVector::<L>::splat(beam.origin);
+        let direction = D::WideVector::<L>::splat(beam.direction);
+        let mut kept = 0;
+        for nth in set_bits(rows) {
+            let [run, wrapped] = runs(nth);
+            let near = self.near::<L>(run.start, origin, direction) & within(run.clone());
+            prefetch(entries.bodies.get(run.start));
+            kept |=
+                u32::from((near != 0) | (run.end - run.start > LANES) | !wrapped.is_empty()) << nth;
+        }
+        kept
+    }
+
+    /// A bit for each of the eight entries from `first` on that is near the beam's line.
+    #[inline(always)]
+    fn near<L: Lanes>(
+        &self,
+        first: usize,
+        origin: D::WideVector<L>,
+        direction: D::WideVector<L>,
+    ) -> u32 {
+        let offset = self.grid.centres::<L>(first) - origin;
+        let middle = offset.dot(direction);
+        let aside = offset - direction * middle;
+        let radius = L::read(&self.grid.entries.search_radii[first..]) * L::splat(self.stretch)
+            + (L::splat(self.beam.radius) + middle.max(L::splat(0.0)) * L::splat(ROUNDING));
+        L::bits(aside.dot(aside).le(radius * radius))
     }
 
     /// Visits those of `ranks` that the beam enters within `span`, and whose centres are `here`.
@@ -194,14 +237,8 @@ impl<D: Dim> Walk<'_, D> {
         let origin = D::WideVector::<L>::splat(beam.origin);
         let direction = D::WideVector::<L>::splat(beam.direction);
         let mut first = ranks.start;
-        // An empty run is tested too: that is quicker than a branch that cannot be predicted.
         loop {
-            let offset = self.grid.centres::<L>(first) - origin;
-            let middle = offset.dot(direction);
-            let aside = offset - direction * middle;
-            let radius = L::read(&entries.search_radii[first..]) * L::splat(self.stretch)
-                + (L::splat(beam.radius) + middle.max(L::splat(0.0)) * L::splat(ROUNDING));
-            let near = L::bits(aside.dot(aside).le(radius * radius));
+            let near = self.near::<L>(first, origin, direction);
             for rank in set_bits(near & within(first..ranks.end)).map(|lane| first + lane) {
                 let centre = self.grid.centre(rank);
                 let entry = beam.enters(centre, entries.search_radii[rank] * self.stretch);
