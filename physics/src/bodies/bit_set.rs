@@ -55,6 +55,12 @@ impl BitSet {
         *word = *word & !(1 << (body % WORD)) | u64::from(value) << (body % WORD);
     }
 
+    /// All its bits, for [`Self::read`].
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     /// Reads a bit of one of [`Self::chunks`].
     #[inline(always)]
     pub fn read(words: &[u64], bit: usize) -> bool {

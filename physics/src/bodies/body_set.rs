@@ -97,7 +97,7 @@ impl<D: Dim> BodySet<D> {
     }
 
     #[inline]
-    pub(super) fn occupy(
+    fn occupy(
         &mut self,
         bodies: &mut BodyViewMut<D>,
         body: usize,
@@ -114,7 +114,7 @@ impl<D: Dim> BodySet<D> {
     }
 
     /// Lists an index as vacant. `entity` is what its column is left holding.
-    pub(super) fn vacate(&mut self, bodies: &mut BodyViewMut<D>, body: usize, entity: Entity) {
+    fn vacate(&mut self, bodies: &mut BodyViewMut<D>, body: usize, entity: Entity) {
         bodies.geometry.place(body, entity, self.vacant.clone(), Pose::IDENTITY);
         bodies.motion.put(body);
         let list =

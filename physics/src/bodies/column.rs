@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use crate::math::prefetch;
+
 /// The bodies in one piece of parallel work. A whole number of bit-set words.
 pub const CHUNK: usize = 1024;
 
@@ -19,6 +21,9 @@ pub trait BodyColumn: Default {
     /// Sets the value of a body whose index is at most one past the end.
     fn put(&mut self, body: usize, value: Self::Value);
     fn swap_bodies(&mut self, a: usize, b: usize);
+    /// Asks for the value of a body that is about to be used, if the column is large enough to matter.
+    #[inline(always)]
+    fn prefetch_body(&self, _body: usize) {}
     fn truncate_bodies(&mut self, len: usize);
     /// Whether this can be a column of `len` bodies.
     fn fits(&self, len: usize) -> bool;
@@ -43,6 +48,11 @@ impl<T> BodyColumn for Vec<T> {
     #[inline]
     fn swap_bodies(&mut self, a: usize, b: usize) {
         self.swap(a, b);
+    }
+
+    #[inline(always)]
+    fn prefetch_body(&self, body: usize) {
+        prefetch(self.get(body));
     }
 
     fn truncate_bodies(&mut self, len: usize) {
@@ -103,6 +113,11 @@ impl<T> BodyColumn for Lazy<T> {
         if !self.0.is_empty() {
             self.0.swap(a, b);
         }
+    }
+
+    #[inline(always)]
+    fn prefetch_body(&self, body: usize) {
+        self.0.prefetch_body(body);
     }
 
     fn truncate_bodies(&mut self, len: usize) {
@@ -190,6 +205,12 @@ macro_rules! columns {
                 $(self.$w.swap_bodies(a, b);)+
                 $(self.$c.swap_bodies(a, b);)+
                 $($(self.$s.swap_bodies(a, b);)+)?
+            }
+
+            pub(super) fn prefetch(&self, body: usize) {
+                $(self.$w.prefetch_body(body);)+
+                $(self.$c.prefetch_body(body);)+
+                $($(self.$s.prefetch_body(body);)+)?
             }
 
             pub(super) fn truncate(&mut self, len: usize) {

@@ -6,6 +6,9 @@ use super::{BULK_INSERTION, BodySet, BodyViewMut, Flags};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
+/// How many vacancies ahead their columns are asked for.
+const AHEAD: usize = 4;
+
 impl<D: Dim> BodySet<D> {
     /// Gives each new body its serial and its lasting index.
     pub fn commit_new(&mut self, bodies: &mut BodyViewMut<D>) {
@@ -27,6 +30,9 @@ impl<D: Dim> BodySet<D> {
             if nth >= staying
                 && let Some(vacancy) = self.vacancies.pop()
             {
+                if let Some(&soon) = self.vacancies.iter().nth_back(AHEAD) {
+                    bodies.prefetch(soon as usize);
+                }
                 body = vacancy as usize;
                 bodies.swap(from, body);
                 self.changes.moved.push(vacancy);

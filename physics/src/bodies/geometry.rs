@@ -7,7 +7,7 @@ use scree_scheduler::Pool;
 
 use super::column::{BodyColumn, Lazy, NO_BODY, columns};
 use super::{BitSet, BodyProperties, BoundingSphere, Flags, Material};
-use crate::math::{Aabb, Coordinates, Pose, Xyz, prefetch};
+use crate::math::{Aabb, Coordinates, Pose, Xyz};
 use crate::shapes::{Dim, Shape};
 
 /// With fewer bodies than this at work, waking a worker costs more than it saves.
@@ -79,10 +79,13 @@ impl<D: Dim> Geometry<D> {
         self.by_entity.get(id as usize).filter(|&&body| body != NO_BODY).map(|&body| body as usize)
     }
 
-    /// Prefetches what [`Self::index_of_id`] reads.
+    /// The same for many ids, with [`NO_BODY`] for none.
     #[inline(always)]
-    pub fn prefetch_id(&self, id: u32) {
-        prefetch(self.by_entity.get(id as usize));
+    pub fn indices_of_ids(&self, ids: &[u32], bodies: &mut [u32]) {
+        let by_entity = &self.by_entity[..];
+        for (body, &id) in bodies.iter_mut().zip(ids) {
+            *body = by_entity.get(id as usize).copied().unwrap_or(NO_BODY);
+        }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::shapes::Dim;
 
 columns! {
     /// The columns that a game's systems may write while queries run.
-    #[derive(Debug)]
+    #[derive(Clone, Debug)]
     pub struct Motion<D>;
     fn put();
     whole {
@@ -112,6 +112,7 @@ impl<D: Dim> Motion<D> {
     }
 
     /// Notes a write from outside the solver: the body wakes, restarts its sleep timer and is exported.
+    #[inline]
     pub fn mark_written(&mut self, body: usize) {
         self.sleep_time[body] = 0.0;
         self.written.set(body, true);

@@ -143,6 +143,14 @@ impl StepParams {
         BadValue::unless_within("Velocity.angular", angular, FASTEST)
     }
 
+    /// Whether [`Self::check_velocity`] would pass.
+    #[inline(always)]
+    pub fn allows_velocity<D: Dim>(&self, linear: D::Vector, angular: D::Angular) -> bool {
+        let within = |most: f32| move |all: bool, speed: f32| all & (speed.abs() <= most);
+        linear.numbers().fold(true, within(self.fastest()))
+            & angular.numbers().fold(true, within(FASTEST))
+    }
+
     /// The highest speed along an axis.
     #[inline]
     pub fn fastest(&self) -> f32 {

@@ -22,6 +22,12 @@ impl<D: Dim> BodyViewMut<'_, D> {
         BodyView { geometry: self.geometry, motion: self.motion }
     }
 
+    /// Asks for all of a body that is about to join or leave.
+    pub fn prefetch(&self, body: usize) {
+        self.geometry.prefetch(body);
+        self.motion.prefetch(body);
+    }
+
     pub(super) fn swap(&mut self, a: usize, b: usize) {
         self.geometry.swap(a, b);
         self.motion.swap(a, b);

@@ -77,6 +77,13 @@ impl<D: Dim> Map<D> {
         }
     }
 
+    /// Notes that the awake bodies have moved by up to `drift` times their radii more. Those that the
+    /// grid does not cover are added to `moved`.
+    pub fn add_drift(&mut self, drift: f32, moved: &mut Vec<u32>) {
+        self.drift += drift;
+        moved.extend(&self.escaped);
+    }
+
     /// Updates the proxy of each of `moved`, and sorts every awake body into the grid.
     pub fn rebuild(
         &mut self,

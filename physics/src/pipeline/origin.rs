@@ -93,7 +93,7 @@ impl<D: Dim> Origin<'_, D> {
             .chain(&mut fields.sources)
             .for_each(|source| source.position -= to);
         // Each moves with its `Transform`, so that import sees no write.
-        sync.last_synced.records.iter_mut().for_each(|record| record.position -= to);
+        sync.last_synced.ledger.iter_mut().for_each(|record| record.position -= to);
         bodies.map.lod.views.iter_mut().for_each(|view| view.position -= to);
         self.pairs.shift(to);
         shift_components::<D>(world, to);

@@ -1,164 +1,160 @@
-//! The bodies, and the components that they came from.
+//! The bodies, and the components that they came from, by column.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::clock::COUNTABLE;
+use hecs::Entity;
+use itertools::izip;
+use scree_scheduler::Pool;
+
+use super::columns::{copy, piece_len};
 use super::components::SavedComponents;
-use super::encoding::{Encode, record};
+use super::encoding::Encode;
 use super::section::installed;
-use super::shared::Shared;
 use super::slot::SavedBody;
-use super::{Corrupt, Entities, Restoring, Saving, Section, Stored, ValidationContext, require};
+use super::stored_bodies::StoredBodies;
+use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
 use crate::bodies::{
-    BodyDef, BodyKind, BodyProperties, BodySet, BodyViewMut, ColliderDef, Geometry, Motion,
-    StepParams,
+    BodyProperties, BodySet, BodyView, BodyViewMut, Flags, Geometry, Motion, StepParams,
 };
-use crate::map::Map;
+use crate::map::{ESCAPE_RADII, Map};
+use crate::math::Pose;
 use crate::shapes::Dim;
-use crate::sync::SyncStatus;
 
 /// Other sections name a body by its index here.
 #[derive(Clone, Debug, Default)]
 pub struct SavedBodies<D: Dim> {
     pub components: SavedComponents<D>,
-    /// By index; `None` where it is vacant.
-    pub bodies: Vec<Option<SavedBody<D>>>,
+    /// Of the columns, only `entities`, `properties` and those of [`copy_state`] count.
+    geometry: Geometry<D>,
+    motion: Motion<D>,
     /// The bodies from this index on await their first tick.
-    pub settled: u32,
-    pub last_serial: u64,
-    pub properties: Shared<BodyProperties<D>>,
-    /// Whether it was read from format 1.
-    pub is_v1: bool,
+    settled: usize,
+    last_serial: u64,
+    /// What has been read, until it is validated and becomes the rest.
+    unchecked: Option<Box<StoredBodies<D>>>,
+}
+
+/// Copies what differs from tick to tick: all that a [`SavedBody`] holds but its entity.
+fn copy_state<D: Dim>(to: &mut BodyViewMut<D>, from: BodyView<D>, pool: Pool) {
+    let (geometry, motion) = (&mut *to.geometry, &mut *to.motion);
+    copy(&mut geometry.bounding_spheres, &from.geometry.bounding_spheres, pool);
+    copy(&mut geometry.rotations, &from.geometry.rotations, pool);
+    copy(&mut geometry.previous, &from.geometry.previous, pool);
+    copy(&mut geometry.serials, &from.geometry.serials, pool);
+    copy(&mut geometry.flags, &from.geometry.flags, pool);
+    geometry.awake.clone_from(&from.geometry.awake);
+    geometry.parked.clone_from(&from.geometry.parked);
+    geometry.blending.clone_from(&from.geometry.blending);
+    copy(&mut motion.linear, &from.motion.linear, pool);
+    copy(&mut motion.angular, &from.motion.angular, pool);
+    copy(&mut motion.sleep_time, &from.motion.sleep_time, pool);
+    copy(&mut motion.draws, &from.motion.draws, pool);
+    motion.target_driven.clone_from(&from.motion.target_driven);
+    motion.written.clone_from(&from.motion.written);
+    motion.unexported.clone_from(&from.motion.unexported);
 }
 
 impl<D: Dim> Section for SavedBodies<D> {
     fn save(&mut self, from: &Saving) {
         self.components.save(from);
-        let (geometry, motion) = (from.get::<Geometry<D>>(), from.get::<Motion<D>>());
-        let body_set = from.get::<BodySet<D>>();
-        (self.settled, self.last_serial) = (body_set.committed as u32, body_set.last_serial);
-        self.properties.clear();
-        self.bodies.clear();
-        self.bodies.extend((0..geometry.len()).map(|body| {
-            (!geometry.flags[body].is_vacant()).then(|| {
-                let properties = self.properties.place(&geometry.properties[body]);
-                SavedBody::of(&geometry, &motion, body, properties)
-            })
-        }));
+        let (geometry, motion) = (&*from.get::<Geometry<D>>(), &*from.get::<Motion<D>>());
+        let (body_set, pool) = (from.get::<BodySet<D>>(), from.resources.pool());
+        (self.settled, self.last_serial) = (body_set.committed, body_set.last_serial);
+        let mut saved = BodyViewMut { geometry: &mut self.geometry, motion: &mut self.motion };
+        copy_state(&mut saved, BodyView { geometry, motion }, pool);
+        let Geometry { entities, properties, flags, .. } = &mut self.geometry;
+        copy(entities, &geometry.entities, pool);
+
+        properties.truncate(geometry.len());
+        properties.extend_from_slice(&geometry.properties[properties.len()..]);
+        let len = piece_len::<Arc<BodyProperties<D>>>();
+        let chunks = izip!(
+            properties.chunks_mut(len),
+            flags.chunks_mut(len),
+            geometry.properties.chunks(len)
+        );
+        pool.for_each(chunks, |(saved, flags, running)| {
+            for (saved, flags, running) in izip!(saved, flags, running) {
+                if !Arc::ptr_eq(saved, running) {
+                    *saved = running.clone();
+                }
+                // Joints and handlers set their flags again.
+                *flags = running.flags | (*flags & Flags::TRANSIENT);
+            }
+        });
     }
 
     fn restore(&self, to: &mut Restoring) {
         self.components.restore(to);
 
         let resources = &*to.resources;
-        let params = installed::<StepParams>(resources);
+        let (params, pool) = (installed::<StepParams>(resources), resources.pool());
         let (geometry, motion) = (&mut *installed(resources), &mut *installed(resources));
         let body_set = &mut *installed::<BodySet<D>>(resources);
-        let bodies = &mut BodyViewMut { geometry, motion };
-        body_set.begin_restore(bodies, self.bodies.len(), params.interpolate);
-        (body_set.committed, body_set.last_serial) = (self.settled as usize, self.last_serial);
-        for (index, body) in self.bodies.iter().enumerate() {
-            let Some(body) = body else {
-                body_set.restore_vacancy(bodies, index);
-                continue;
-            };
-            let properties = &self.properties.values[body.properties as usize];
-            let geometry = &*bodies.geometry;
-            // A level's statics and sleepers mostly are where they were, and stay in their trees.
-            let filed = !body.awake
-                && geometry.properties.get(index).is_some_and(|now| Arc::ptr_eq(now, properties))
-                && !geometry.awake.contains(index)
-                && geometry.pose(index) == body.pose;
-            body_set.changes.moved.extend((!filed).then_some(index as u32));
-            body_set.restore_body(bodies, index, body.entity, properties, |bodies| {
-                body.write(bodies.geometry, bodies.motion, index);
-            });
-        }
         let mut map = installed::<Map<D>>(resources);
-        map.update_proxies(
-            &mut body_set.changes.moved,
-            geometry,
-            motion,
-            &params,
-            resources.pool(),
-        );
+        let bodies = &mut BodyViewMut { geometry, motion };
+
+        // Statics and sleepers mostly are where they were, and stay in their trees. After a few
+        // ticks the rest are near enough to stay in the grid.
+        let differences = &mut *to.differences;
+        differences.find(bodies.geometry, &self.geometry, ESCAPE_RADII - map.drift, pool);
+        body_set.begin_restore(bodies, &self.geometry, differences);
+        copy_state(bodies, BodyView { geometry: &self.geometry, motion: &self.motion }, pool);
+        (body_set.committed, body_set.last_serial) = (self.settled, self.last_serial);
+        body_set.finish_restore(bodies.geometry, params.interpolate);
+        map.add_drift(differences.drift(), &mut body_set.changes.moved);
+        map.update_proxies(&mut body_set.changes.moved, geometry, motion, &params, pool);
+    }
+}
+
+impl<D: Dim> SavedBodies<D> {
+    pub(super) fn unchecked(stored: StoredBodies<D>) -> Self {
+        Self { unchecked: Some(Box::new(stored)), ..Self::default() }
+    }
+}
+
+impl<D: Dim> Encode for SavedBodies<D> {
+    fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
+        let Self { geometry, motion, last_serial, .. } = self;
+        let saved = |body: usize| {
+            (!geometry.flags[body].is_vacant()).then(|| SavedBody::of(geometry, motion, body))
+        };
+        StoredBodies {
+            components: self.components.to_stored(),
+            bodies: (0..geometry.len()).map(saved).collect(),
+            settled: self.settled as u32,
+            last_serial: *last_serial,
+            ..StoredBodies::default()
+        }
+        .encode(out)
+    }
+
+    fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
+        StoredBodies::decode(input).map(Self::unchecked)
     }
 }
 
 impl<D: Dim> Stored for SavedBodies<D> {
     fn validate(&mut self, context: &mut ValidationContext) -> Result<(), Corrupt> {
-        self.components.check(context.entities)?;
-        context.entities.check_each_once(self.bodies.iter().flatten().map(|body| body.entity))?;
-        // Format 1 does not tell the default density from one that was set. In metres they are alike,
-        // and in any other unit a saved body keeps the mass that it had.
-        if self.is_v1 && context.metre == 1.0 {
-            let forms = self.components.forms.values.iter_mut();
-            for part in forms.flat_map(|form| &mut Arc::make_mut(form).parts) {
-                part.default_density = part.density == 1.0;
-            }
-        }
-        self.find_profiles(context.entities, context.metre)?;
-        context.settled = self.settled as usize;
-        require(context.settled <= self.bodies.len(), "more bodies are settled than there are")?;
-        require(self.last_serial < COUNTABLE, "the last serial is impossible")?;
+        let Some(mut stored) = self.unchecked.take() else { return Ok(()) };
+        stored.validate(context)?;
+        self.components = SavedComponents::of(&stored.components, context.entities);
+        (self.settled, self.last_serial) = (stored.settled as usize, stored.last_serial);
 
-        let mut serials = Vec::new();
-        for (index, body) in self.bodies.iter().enumerate() {
-            let Some(body) = body else {
-                context.bodies.push(None);
-                continue;
-            };
-            let settled = index < context.settled;
-            let numbered = body.serial <= self.last_serial && (body.serial > 0) == settled;
-            require(numbered, "a body has a serial that it cannot have got")?;
-            serials.extend(settled.then_some(body.serial));
-            let kind = self.properties.values[body.properties as usize].body_def.kind;
-            context.bodies.push(Some(body.check(kind)?));
+        let bodies = &mut BodyViewMut { geometry: &mut self.geometry, motion: &mut self.motion };
+        let vacant = Arc::new(BodyProperties::vacant());
+        for body in &stored.bodies {
+            let (entity, properties) = body.map_or((Entity::DANGLING, &vacant), |body| {
+                (body.entity, &stored.properties.values[body.properties as usize])
+            });
+            bodies.reset(bodies.geometry.len(), entity, properties.clone());
         }
-        serials.sort_unstable();
-        require(serials.windows(2).all(|pair| pair[0] != pair[1]), "two bodies have one serial")
+        if stored.bodies.iter().flatten().any(|body| body.previous.is_some()) {
+            bodies.geometry.previous.resize(stored.bodies.len(), Pose::IDENTITY);
+        }
+        for (index, body) in stored.bodies.iter().enumerate() {
+            body.iter().for_each(|body| body.write(bodies.geometry, bodies.motion, index));
+        }
+        Ok(())
     }
 }
-
-impl<D: Dim> SavedBodies<D> {
-    /// Works out each body's profile from its components, as import did.
-    fn find_profiles(&mut self, entities: &Entities, metre: f32) -> Result<(), Corrupt> {
-        let SavedComponents { body_def, forms, rows, .. } = &self.components;
-        let mut simulated = vec![None; entities.id_count()];
-        let mut lacking = 0;
-        for (entity, row) in entities.members().iter().zip(rows) {
-            if row.standing == SyncStatus::Simulated {
-                simulated[entity.id() as usize] = Some((row.body, row.collider_def()));
-                lacking += 1;
-            }
-        }
-
-        let (mut places, shapeless) = (BTreeMap::new(), Arc::new(ColliderDef::new([])));
-        for body in self.bodies.iter_mut().flatten() {
-            let described = simulated[body.entity.id() as usize];
-            let described =
-                described.ok_or(Corrupt::new("an entity has a body that it should not"))?;
-            body.properties = match places.entry(described) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let body_def = described
-                        .0
-                        .map_or(BodyDef::new(BodyKind::Static), |at| body_def[at as usize]);
-                    let collider_def =
-                        described.1.map_or(&shapeless, |at| &forms.values[at as usize]);
-                    let properties = BodyProperties::new(body_def, collider_def.clone(), metre)
-                        .map_err(|fault| {
-                            Corrupt::new(format!("{} {}", fault.field, fault.problem))
-                        })?;
-                    *new.insert(self.properties.place(&Arc::new(properties)))
-                }
-            };
-            lacking -= 1;
-        }
-        require(lacking == 0, "a simulated entity has no body")
-    }
-}
-
-record!(SavedBodies<D: Dim> { components, bodies, settled, last_serial } skip { properties, is_v1 });

@@ -1,54 +1,67 @@
-//! The components that import reads, and their record in [`LastSynced`].
+//! The components that import reads, and their records in [`LastSynced`].
+//!
+//! A component is given a new ticket whenever import finds it edited. So where the tickets of a
+//! snapshot and of its own simulation agree, the definitions do too, and are not touched.
 
 use std::sync::Arc;
 
-use hecs::{Component, Entity, EntityBuilder, World};
+use hecs::{Archetype, Component, Entity, EntityBuilder, World};
+use itertools::izip;
+use parking_lot::Mutex;
+use scree_scheduler::Pool;
 
-use super::encoding::{Encode, record, variants};
+use super::lineage::{Lineage, Moment};
 use super::section::installed;
-use super::shared::Shared;
-use super::{Corrupt, Entities, Restoring, Saving, require};
-use crate::bodies::{BodyDef, BodyKind, ColliderDef, Locks, StepParams};
+use super::stored_components::{Row, StoredComponents};
+use super::{Entities, Restoring, Saving};
+use crate::bodies::{BodyDef, ColliderDef, StepParams};
 use crate::components::{
-    Collider, GravitySource, LodCamera, RenderTransform, RigidBody, Stamp, Surface, Transform,
-    Velocity,
+    Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
-use crate::math::{Coordinates, Pose};
+use crate::math::{Coordinates, stream};
 use crate::shapes::Dim;
-use crate::sync::{ComponentMask, LastSynced, SyncRecord, SyncStatus, generation};
+use crate::sync::{
+    ComponentMask, LastSynced, ROWS, SyncRecord, SyncStatus, chunks_or_empty, generation,
+};
 
-/// How many of the last `BodyDef`s are searched for one that is the same.
-const RECENT_BODY_DEFS: usize = 8;
-
-/// One simulated entity. The numbers are places in the tables of [`SavedComponents`].
-#[derive(Clone, Copy, Debug)]
-pub struct Row<D: Dim> {
-    pub transform: Option<Transform<D>>,
-    pub velocity: Option<Velocity<D>>,
-    pub body: Option<u32>,
-    pub collider: Option<u32>,
-    pub surface: Option<u32>,
-    pub standing: SyncStatus,
+/// What the stamped components of one entity say.
+#[derive(Clone, Debug, Default)]
+struct Definitions<D: Dim> {
+    body: Option<BodyDef>,
+    collider: Option<Arc<ColliderDef<D>>>,
+    surface: Option<Arc<ColliderDef<D>>>,
 }
 
-/// The values are as the game left them, good or bad: an entity that is set aside stays so.
+/// Which of the components that carry no stamp an entity has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Unstamped {
+    transform: bool,
+    velocity: bool,
+}
+
+impl Unstamped {
+    fn of<D: Dim>(archetype: &Archetype) -> Self {
+        Self {
+            transform: archetype.has::<Transform<D>>(),
+            velocity: archetype.has::<Velocity<D>>(),
+        }
+    }
+}
+
+/// Each column has a value for each of [`Entities::members`]. They are as the game left them, good
+/// or bad: an entity that is set aside stays so.
 #[derive(Clone, Debug, Default)]
 pub struct SavedComponents<D: Dim> {
-    pub body_def: Vec<BodyDef>,
-    pub forms: Shared<ColliderDef<D>>,
-    /// One for each simulated entity.
-    pub rows: Vec<Row<D>>,
+    /// Unlike those of the ledger, these hold the `Velocity` of what is no body too.
+    records: Vec<SyncRecord<D>>,
+    unstamped: Vec<Unstamped>,
+    definitions: Vec<Definitions<D>>,
     /// The entities that wait for room, longest first, among some that no longer do.
-    pub queue: Vec<Entity>,
+    queue: Vec<Entity>,
+    waiting: usize,
+    /// Tells whose tickets the records have, if they have any.
+    moment: Option<Moment>,
 }
-
-type Read<'a, D> = (
-    Option<&'a RigidBody>,
-    Option<&'a Collider<D>>,
-    Option<&'a Surface<D>>,
-    Option<&'a Transform<D>>,
-    Option<&'a Velocity<D>>,
-);
 
 type Written<'a, D> = (
     Option<&'a mut RigidBody>,
@@ -59,211 +72,340 @@ type Written<'a, D> = (
     Option<&'a mut RenderTransform<D>>,
 );
 
-impl<D: Dim> Row<D> {
-    /// The definition of its collider or surface.
-    pub fn collider_def(&self) -> Option<u32> {
-        self.collider.or(self.surface)
-    }
-
-    fn makeup(&self) -> ComponentMask {
-        let [body, collider, surface] =
-            [self.body, self.collider, self.surface].map(|place| place.is_some());
-        ComponentMask { body, collider, surface }
-    }
-
-    fn record(&self, entity: Entity, ticket: u32) -> SyncRecord<D> {
-        let Transform { position, rotation } = self.transform.unwrap_or_default();
-        SyncRecord {
-            position,
-            rotation,
-            velocity: self.velocity.filter(|_| self.body.is_some()).unwrap_or_default(),
-            ticket,
-            generation: generation(entity),
-            components: self.makeup(),
-            status: self.standing,
-        }
-    }
-}
-
 impl<D: Dim> SavedComponents<D> {
     pub fn save(&mut self, from: &Saving) {
-        let last_synced = from.get::<LastSynced<D>>();
-        self.body_def.clear();
-        self.forms.clear();
-        self.rows.clear();
-        // In the order of the archetypes, as the members are.
-        let mut query = from.world.query::<(Entity, Read<D>)>();
-        for (entity, components) in query.iter().filter(|(entity, _)| from.entities.has(*entity)) {
-            debug_assert_eq!(entity, from.entities.members()[self.rows.len()]);
-            let (body, collider, surface, transform, velocity) = components;
-            let record = last_synced.records.get(entity.id() as usize);
-            let row = Row {
-                transform: transform.copied(),
-                velocity: velocity.copied(),
-                body: body.map(|body| self.place(body.body_def)),
-                collider: collider.map(|collider| self.forms.place(&collider.collider_def)),
-                surface: surface.map(|surface| self.forms.place(&surface.0.collider_def)),
-                standing: record.map_or(SyncStatus::Unused, |record| record.status),
-            };
-            self.rows.push(row);
+        let (mut last_synced, lineage) =
+            (installed::<LastSynced<D>>(from.resources), from.get::<Lineage>());
+        if !self.moment.replace(lineage.now()).is_some_and(|moment| lineage.includes(&moment)) {
+            self.records.clear();
+        }
+        let len = from.entities.members().len();
+        self.records.resize(len, SyncRecord::UNUSED);
+        self.definitions.resize(len, Definitions::default());
+        self.unstamped.clear();
+        last_synced.ledger.align(from.world);
+        for (nth, archetype) in from.entities.archetypes(from.world) {
+            self.save_rows(archetype, last_synced.ledger.table(nth), from.resources.pool());
         }
         self.queue.clear();
         self.queue.extend(&last_synced.queue);
+        self.waiting = last_synced.waiting;
     }
 
-    fn place(&mut self, body_def: BodyDef) -> u32 {
-        let mut recent = self.body_def.iter().enumerate().rev().take(RECENT_BODY_DEFS);
-        let found = recent.find(|(_, known)| **known == body_def).map(|(place, _)| place);
-        found.unwrap_or_else(|| {
-            self.body_def.push(body_def);
-            self.body_def.len() - 1
-        }) as u32
-    }
-
-    pub fn check(&self, entities: &Entities) -> Result<(), Corrupt> {
-        require(
-            self.rows.len() == entities.members().len(),
-            "there is not one row for each entity",
-        )?;
-        let forms = &self.forms.values;
-        require(
-            forms.iter().all(|collider_def| !collider_def.parts.is_empty()),
-            "a collider has no part",
-        )?;
-        let is_form = |place: Option<u32>, boundary: bool| {
-            place.is_none_or(|at| forms.get(at as usize).is_some_and(|it| it.boundary == boundary))
-        };
-        let mut queued = vec![false; entities.id_count()];
-        for &entity in &self.queue {
-            require((entity.id() as usize) < queued.len(), "an unknown entity waits for room")?;
-            queued[entity.id() as usize] |= entities.has(entity);
-        }
-        for (entity, row) in entities.members().iter().zip(&self.rows) {
-            let described = row.body.is_none_or(|place| (place as usize) < self.body_def.len())
-                && is_form(row.collider, false)
-                && is_form(row.surface, true);
-            require(described, "an entity has a body or collider that is not listed")?;
-            let physical = row.makeup().is_physical();
-            let imported = physical == (row.standing != SyncStatus::Unused)
-                && (!physical || row.transform.is_some())
-                && (row.body.is_none() || row.velocity.is_some());
-            require(imported, "an entity lacks what import would have given it")?;
-            let waits = row.standing == SyncStatus::Waiting;
-            require(!waits || queued[entity.id() as usize], "an entity waits outside the queue")?;
-        }
-        Ok(())
+    /// Saves the next archetype. Import has just run, so its `synced` records hold its values.
+    fn save_rows(&mut self, archetype: &Archetype, synced: &[SyncRecord<D>], pool: Pool) {
+        let rows = self.unstamped.len()..self.unstamped.len() + archetype.len() as usize;
+        self.unstamped.resize(rows.end, Unstamped::of::<D>(archetype));
+        let (bodies, colliders) = (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
+        let (surfaces, transforms) =
+            (archetype.get::<&Surface<D>>(), archetype.get::<&Transform<D>>());
+        let velocities = archetype.get::<&Velocity<D>>().filter(|_| bodies.is_none());
+        let (bodies, colliders) = (slice(&bodies), slice(&colliders));
+        let (surfaces, transforms, velocities) =
+            (slice(&surfaces), slice(&transforms), slice(&velocities));
+        let chunks = izip!(
+            (0..).step_by(ROWS),
+            self.records[rows.clone()].chunks_mut(ROWS),
+            self.definitions[rows].chunks_mut(ROWS),
+        );
+        pool.for_each(chunks, |(first, records, definitions)| {
+            for (row, record, definitions) in izip!(first.., records, definitions) {
+                stream(record);
+                synced.get(row).into_iter().for_each(stream);
+                let ticket = record.ticket;
+                match synced.get(row) {
+                    Some(synced) => *record = *synced,
+                    None => {
+                        let Transform { position, rotation } =
+                            transforms.get(row).copied().unwrap_or_default();
+                        *record = SyncRecord { position, rotation, ..SyncRecord::UNUSED };
+                    }
+                }
+                if let Some(&velocity) = velocities.get(row) {
+                    record.velocity = velocity;
+                }
+                if synced.is_empty() || record.ticket != ticket {
+                    *definitions = Definitions {
+                        body: bodies.get(row).map(|it| it.body_def),
+                        collider: colliders.get(row).map(|it| it.collider_def.clone()),
+                        surface: surfaces.get(row).map(|it| it.0.collider_def.clone()),
+                    };
+                }
+            }
+        });
     }
 
     /// Writes the components and stamps them, so that import finds nothing to do.
     pub fn restore(&self, to: &mut Restoring) {
-        let Restoring { world, resources, entities, rows: by_id } = to;
+        let Restoring { world, resources, entities, rows: by_id, unfit, .. } = to;
         let last_synced = &mut *installed::<LastSynced<D>>(resources);
         let draws = installed::<StepParams>(resources).interpolate;
-        last_synced.records.clear();
-        last_synced.records.resize(entities.id_count(), SyncRecord::UNUSED);
-        (last_synced.known, last_synced.waiting) = (0, 0);
+        last_synced.waiting = self.waiting;
         last_synced.queue.clear();
         last_synced.queue.extend(&self.queue);
 
-        // Those that have other components now than they had then.
-        let mut unfit = Vec::new();
-        by_id.resize(entities.id_count(), 0);
-        (0..).zip(entities.members()).for_each(|(row, entity)| by_id[entity.id() as usize] = row);
-        for (entity, to) in world.query_mut::<(Entity, Written<D>)>() {
-            if entities.has(entity)
-                && let row = &self.rows[by_id[entity.id() as usize] as usize]
-                && !self.write(to, entity, row, last_synced, draws)
-            {
-                unfit.push((entity, row));
+        let lineage = installed::<Lineage>(resources);
+        if self.moment.as_ref().is_some_and(|moment| lineage.includes(moment)) {
+            last_synced.ledger.align(world);
+            by_id.clear();
+            let (mut first, found) = (0, Mutex::new(&mut **unfit));
+            for (nth, archetype) in world.archetypes().enumerate() {
+                let (ids, synced) = (archetype.ids(), last_synced.ledger.table_mut(nth));
+                let to = (archetype, synced, &found);
+                if entities.are_members_from(first, ids) {
+                    self.rewind_rows(to, |row| Some(first + row), draws, resources.pool());
+                    first += ids.len();
+                } else if let members @ 1.. = ids.iter().filter(|&&id| entities.has_id(id)).count()
+                {
+                    if by_id.is_empty() {
+                        entities.number_members(by_id);
+                    }
+                    let (entities, by_id) = (*entities, &by_id[..]);
+                    let member = |row: usize| {
+                        entities.has_id(ids[row]).then(|| by_id[ids[row] as usize] as usize)
+                    };
+                    self.rewind_rows(to, member, draws, resources.pool());
+                    first += members;
+                }
             }
+            unfit.sort_unstable();
+        } else {
+            unfit.extend(0..self.records.len() as u32);
         }
+
         let mut gains = EntityBuilder::new();
-        for (entity, row) in unfit {
-            self.refit(world, entity, row, draws, &mut gains);
-            if let Ok(to) = world.query_one_mut::<Written<D>>(entity) {
-                self.write(to, entity, row, last_synced, draws);
+        for member in unfit.drain(..).map(|member| member as usize) {
+            let entity = entities.members()[member];
+            if !self.write(world, entity, member, last_synced, draws) {
+                self.refit(world, entity, member, draws, &mut gains);
+                self.write(world, entity, member, last_synced, draws);
             }
         }
+        last_synced.ledger.align(world);
+        while last_synced.ledger.pop_stray() {}
     }
 
-    /// Writes one entity, unless it does not have just the components of its row.
-    #[inline]
+    /// Writes the values and records of the rows that still have the components and the tickets that
+    /// they had, and lists the other members as unfit. `member` gives a row's place among those.
+    fn rewind_rows(
+        &self,
+        (archetype, synced, unfit): (&Archetype, &mut [SyncRecord<D>], &Mutex<&mut Vec<u32>>),
+        member: impl Fn(usize) -> Option<usize> + Sync,
+        draws: bool,
+        pool: Pool,
+    ) {
+        if archetype.is_empty() {
+            return;
+        }
+        let (components, unstamped) =
+            (ComponentMask::of::<D>(archetype), Unstamped::of::<D>(archetype));
+        let (bodies, colliders) = (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
+        let surfaces = archetype.get::<&Surface<D>>();
+        let (bodies, colliders, surfaces) = (slice(&bodies), slice(&colliders), slice(&surfaces));
+        let (mut transforms, mut velocities) =
+            (archetype.get::<&mut Transform<D>>(), archetype.get::<&mut Velocity<D>>());
+        let mut drawn = archetype.get::<&mut RenderTransform<D>>();
+        let is_drawn_rightly = drawn.is_some() == (draws && components.is_physical());
+        let len = archetype.len() as usize;
+        let chunks = izip!(
+            (0..len).step_by(ROWS),
+            chunks_or_empty(Some(synced)),
+            chunks_or_empty(transforms.as_deref_mut()),
+            chunks_or_empty(velocities.as_deref_mut()),
+            chunks_or_empty(drawn.as_deref_mut()),
+        );
+        pool.for_each(chunks, |(first, synced, transforms, velocities, drawn)| {
+            for (at, row) in (first..len.min(first + ROWS)).enumerate() {
+                let Some(member) = member(row) else { continue };
+                let saved = &self.records[member];
+                stream(saved);
+                let is_current = |stamp: &Stamp| {
+                    stream(stamp);
+                    stamp.is_current(saved.ticket)
+                };
+                let fits = is_drawn_rightly
+                    & (saved.components == components)
+                    & (self.unstamped[member] == unstamped)
+                    & bodies.get(row).is_none_or(|it| is_current(&it.stamp))
+                    & colliders.get(row).is_none_or(|it| is_current(&it.stamp))
+                    & surfaces.get(row).is_none_or(|it| is_current(&it.0.stamp));
+                if fits {
+                    let values =
+                        (transforms.get_mut(at), velocities.get_mut(at), drawn.get_mut(at));
+                    write_values(saved, values, synced.get_mut(at));
+                } else {
+                    unfit.lock().push(member as u32);
+                }
+            }
+        });
+    }
+
+    /// Writes all of one entity, unless it does not have just the components that it had.
     fn write(
         &self,
-        (body, collider, surface, transform, velocity, drawn): Written<D>,
+        world: &mut World,
         entity: Entity,
-        row: &Row<D>,
+        member: usize,
         last_synced: &mut LastSynced<D>,
         draws: bool,
     ) -> bool {
-        let makeup = row.makeup();
+        let Ok((body, collider, surface, transform, velocity, drawn)) =
+            world.query_one_mut::<Written<D>>(entity)
+        else {
+            return false;
+        };
+        let (saved, definitions) = (&self.records[member], &self.definitions[member]);
         let has = ComponentMask {
             body: body.is_some(),
             collider: collider.is_some(),
             surface: surface.is_some(),
         };
-        if has != makeup
-            || transform.is_some() != row.transform.is_some()
-            || velocity.is_some() != row.velocity.is_some()
-            || drawn.is_some() != (draws && makeup.is_physical())
+        let unstamped = Unstamped { transform: transform.is_some(), velocity: velocity.is_some() };
+        if (has, unstamped) != (saved.components, self.unstamped[member])
+            || drawn.is_some() != (draws && has.is_physical())
         {
             return false;
         }
         let ticket = last_synced.new_ticket();
-        if let Some((body, place)) = body.zip(row.body) {
-            *body = RigidBody { stamp: Stamp::of(ticket), body_def: self.body_def[place as usize] };
+        if let Some((body, body_def)) = body.zip(definitions.body) {
+            *body = RigidBody { stamp: Stamp::of(ticket), body_def };
         }
-        let shapes = [collider.zip(row.collider), surface.map(|it| &mut it.0).zip(row.surface)];
-        for (collider, place) in shapes.into_iter().flatten() {
-            let collider_def = &self.forms.values[place as usize];
+        let shapes = [
+            collider.zip(definitions.collider.as_ref()),
+            surface.map(|it| &mut it.0).zip(definitions.surface.as_ref()),
+        ];
+        for (collider, collider_def) in shapes.into_iter().flatten() {
             if !Arc::ptr_eq(&collider.collider_def, collider_def) {
                 collider.collider_def = collider_def.clone();
             }
             collider.stamp = Stamp::of(ticket);
         }
-        transform.into_iter().zip(row.transform).for_each(|(to, saved)| *to = saved);
-        velocity.into_iter().zip(row.velocity).for_each(|(to, saved)| *to = saved);
-        if let Some((drawn, saved)) = drawn.zip(row.transform) {
-            // Export draws those that are between two poses. One that is set aside has no place.
-            drawn.0 = if saved.position.numbers().all(f32::is_finite) { saved } else { drawn.0 };
-        }
-        if makeup.is_physical() {
-            last_synced.records[entity.id() as usize] = row.record(entity, ticket);
-            last_synced.known += 1;
-            last_synced.waiting += usize::from(row.standing == SyncStatus::Waiting);
-        }
+        let synced = has.is_physical().then(|| last_synced.ledger.entry(entity.id()));
+        write_values(&SyncRecord { ticket, ..*saved }, (transform, velocity, drawn), synced);
         true
     }
 
-    /// Gives an entity just the components of its row.
+    /// Gives an entity just the components that it had.
     #[cold]
     fn refit(
         &self,
         world: &mut World,
         entity: Entity,
-        row: &Row<D>,
+        member: usize,
         draws: bool,
         gains: &mut EntityBuilder,
     ) {
-        let collider = |place: u32| Collider::from_def(self.forms.values[place as usize].clone());
-        let drawn = draws && row.makeup().is_physical();
+        let Definitions { body, collider, surface } = self.definitions[member].clone();
+        let Unstamped { transform, velocity } = self.unstamped[member];
+        let drawn = draws && self.records[member].components.is_physical();
         let mut refit = Refit { world, entity, gains };
-        refit.set(row.body.map(|_| RigidBody::dynamic()));
-        refit.set(row.collider.map(collider));
-        refit.set(row.surface.map(collider).map(Surface));
-        refit.set(row.transform);
-        refit.set(row.velocity);
+        refit.set(body.map(|_| RigidBody::dynamic()));
+        refit.set(collider.map(Collider::from_def));
+        refit.set(surface.map(Collider::from_def).map(Surface));
+        refit.set(transform.then_some(Transform::<D>::IDENTITY));
+        refit.set(velocity.then_some(Velocity::<D>::ZERO));
         refit.set(drawn.then_some(RenderTransform(Transform::<D>::IDENTITY)));
         // The members are alive, so this cannot fail.
         _ = world.insert(entity, gains.build());
     }
+
+    /// The definition of each collider and surface, with repeats.
+    pub fn collider_defs(&self) -> impl Iterator<Item = &Arc<ColliderDef<D>>> {
+        self.definitions.iter().flat_map(|it| it.collider.iter().chain(&it.surface))
+    }
+
+    pub(super) fn to_stored(&self) -> StoredComponents<D> {
+        let mut stored = StoredComponents { queue: self.queue.clone(), ..Default::default() };
+        for (record, has, definitions) in izip!(&self.records, &self.unstamped, &self.definitions) {
+            let row = Row {
+                transform: has.transform.then(|| record.transform()),
+                velocity: has.velocity.then_some(record.velocity),
+                body: definitions.body.map(|body_def| stored.place(body_def)),
+                collider: definitions.collider.as_ref().map(|it| stored.forms.place(it)),
+                surface: definitions.surface.as_ref().map(|it| stored.forms.place(it)),
+                standing: record.status,
+            };
+            stored.rows.push(row);
+        }
+        stored
+    }
+
+    /// `stored` must have passed its check.
+    pub(super) fn of(stored: &StoredComponents<D>, entities: &Entities) -> Self {
+        let record = |(row, &entity): (&Row<D>, &Entity)| {
+            let Transform { position, rotation } = row.transform.unwrap_or_default();
+            SyncRecord {
+                position,
+                rotation,
+                velocity: row.velocity.unwrap_or_default(),
+                generation: generation(entity),
+                components: row.makeup(),
+                status: row.standing,
+                ..SyncRecord::UNUSED
+            }
+        };
+        let unstamped = |row: &Row<D>| Unstamped {
+            transform: row.transform.is_some(),
+            velocity: row.velocity.is_some(),
+        };
+        let form = |place: u32| stored.forms.values[place as usize].clone();
+        let definitions = |row: &Row<D>| Definitions {
+            body: row.body.map(|place| stored.body_def[place as usize]),
+            collider: row.collider.map(form),
+            surface: row.surface.map(form),
+        };
+        let rows = || stored.rows.iter();
+        Self {
+            records: rows().zip(entities.members()).map(record).collect(),
+            unstamped: rows().map(unstamped).collect(),
+            definitions: rows().map(definitions).collect(),
+            queue: stored.queue.clone(),
+            waiting: rows().filter(|row| row.standing == SyncStatus::Waiting).count(),
+            moment: None,
+        }
+    }
+}
+
+type Values<'a, D> =
+    (Option<&'a mut Transform<D>>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
+
+#[inline(always)]
+fn write_values<D: Dim>(
+    saved: &SyncRecord<D>,
+    (transform, velocity, drawn): Values<D>,
+    synced: Option<&mut SyncRecord<D>>,
+) {
+    if let Some(transform) = transform {
+        stream(transform);
+        *transform = saved.transform();
+    }
+    if let Some(velocity) = velocity {
+        *velocity = saved.velocity;
+    }
+    // Export draws those that are between two poses. One that is set aside has no place.
+    if let Some(drawn) = drawn.filter(|_| saved.position.is_finite()) {
+        stream(drawn);
+        drawn.0 = saved.transform();
+    }
+    if let Some(synced) = synced {
+        stream(synced);
+        *synced = *saved;
+        if !saved.components.body {
+            synced.velocity = Velocity::ZERO;
+        }
+    }
+}
+
+/// A column, which is empty if the archetype lacks it.
+fn slice<'a, T: Component>(column: &'a Option<hecs::ArchetypeColumn<T>>) -> &'a [T] {
+    column.as_deref().unwrap_or_default()
 }
 
 /// Gathers what an entity is to have, so that it changes its archetype once.
-pub struct Refit<'a> {
-    pub world: &'a mut World,
-    pub entity: Entity,
-    pub gains: &'a mut EntityBuilder,
+struct Refit<'a> {
+    world: &'a mut World,
+    entity: Entity,
+    gains: &'a mut EntityBuilder,
 }
 
 impl Refit<'_> {
@@ -272,39 +414,5 @@ impl Refit<'_> {
             Some(component) => _ = self.gains.add(component),
             None => _ = self.world.remove_one::<T>(self.entity),
         }
-    }
-}
-
-record!(SavedComponents<D: Dim> { body_def, forms, rows, queue });
-record!(Row<D: Dim> { transform, velocity, body, collider, surface, standing });
-variants!(SyncStatus { 0 => Unused, 1 => Simulated, 2 => Waiting, 3 => Idle });
-record!(BodyDef {
-    kind,
-    enabled,
-    bullet,
-    ignore_one_way,
-    can_sleep,
-    start_asleep,
-    locks,
-    pinned_tier,
-    mass,
-    linear_damping,
-    angular_damping,
-    gravity_scale,
-    softness,
-});
-variants!(BodyKind { 0 => Dynamic, 1 => Kinematic, 2 => Static });
-record!(Locks { 0 });
-record!(Velocity<D: Dim> { linear, angular });
-record!(GravitySource { radius, surface_gravity });
-record!(LodCamera<D: Dim> { position, forward, orthographic_radius });
-
-impl<D: Dim> Encode for Transform<D> {
-    fn encode(&self, out: &mut Vec<u8>) -> postcard::Result<()> {
-        self.pose().encode(out)
-    }
-
-    fn decode(input: &mut &[u8]) -> Result<Self, Corrupt> {
-        Pose::decode(input).map(Self::of)
     }
 }

@@ -8,7 +8,11 @@ use hecs::{Archetype, Entity, EntityBuilder, World};
 use super::encoding::{Encode, record, variants};
 use super::lineage::{Lineage, Moment};
 use super::{Corrupt, require};
+use crate::bodies::BitSet;
 use crate::sync::{RetiredEntities, Rows, entity, generation};
+
+/// A batch of this many rows is a whole archetype.
+const WHOLE: u32 = u32::MAX;
 
 /// On every entity that has been in a snapshot. `Entity` values repeat after a restore, so this is
 /// what tells an entity that has lost its physics from a stranger that has taken its id.
@@ -64,6 +68,8 @@ pub struct EntityScratch {
     pub dismissed: Vec<Entity>,
     entities: Vec<Entity>,
     free: Vec<Entity>,
+    /// The ids that no entity has.
+    vacant: BitSet,
 }
 
 fn has_any(archetype: &Archetype, types: &[TypeId]) -> bool {
@@ -85,6 +91,32 @@ impl Entities {
     #[inline]
     pub fn has(&self, entity: Entity) -> bool {
         self.plays(entity, Role::Member)
+    }
+
+    /// Whether a simulated entity has this id. At a save, and once the entities are restored, no
+    /// other can have it.
+    #[inline]
+    pub fn has_id(&self, id: u32) -> bool {
+        self.ids.get(id as usize).is_some_and(|id| id.0 == Role::Member)
+    }
+
+    /// Whether these are the ids of the members from the `first` on, in their order.
+    pub fn are_members_from(&self, first: usize, ids: &[u32]) -> bool {
+        self.members.get(first..first + ids.len()).is_some_and(|members| {
+            members.iter().zip(ids).fold(true, |same, (member, &id)| same & (member.id() == id))
+        })
+    }
+
+    /// Fills `by_id` with the place of each member among them.
+    pub fn number_members(&self, by_id: &mut Vec<u32>) {
+        by_id.resize(self.id_count(), 0);
+        (0..).zip(&self.members).for_each(|(nth, entity)| by_id[entity.id() as usize] = nth);
+    }
+
+    /// The archetypes of the members, each with its place among all, in the world that is being saved.
+    pub fn archetypes<'w>(&self, world: &'w World) -> impl Iterator<Item = (usize, &'w Archetype)> {
+        let is_simulated = |ids: &[u32]| ids.first().is_some_and(|&id| self.has_id(id));
+        world.archetypes().enumerate().filter(move |(_, archetype)| is_simulated(archetype.ids()))
     }
 
     /// Checks that each of `entities` is a member, and none is listed twice.
@@ -123,16 +155,21 @@ impl Entities {
         self.ids.clear();
         self.members.clear();
         self.free.clear();
+        self.ids.resize(world.len() as usize, (Role::Bystander, NonZeroU32::MIN));
         for entity in world.freelist() {
             self.note(entity, Role::Free);
             self.free.push(entity.id());
         }
-        for rows in Rows::of(world) {
-            let member = has_any(rows.archetype(), simulated);
-            for entity in rows.entities() {
-                self.note(entity, if member { Role::Member } else { Role::Bystander });
-                self.members.extend(member.then_some(entity));
+        let mut all = world.query::<Entity>();
+        for (rows, entities) in Rows::of(world).zip(all.iter_batched(WHOLE)) {
+            if has_any(rows.archetype(), simulated) {
+                entities.for_each(|entity| self.members.push(entity));
+            } else {
+                entities.for_each(|entity| self.note(entity, Role::Bystander));
             }
+        }
+        for nth in 0..self.members.len() {
+            self.note(self.members[nth], Role::Member);
         }
     }
 
@@ -201,9 +238,18 @@ impl Entities {
             self.plays(entity, Role::Bystander)
                 && moment.is_some_and(|moment| lineage.has_kept(entity.id(), moment))
         };
-        for rows in Rows::of(world) {
+        let (mut members, mut all) = (&self.members[..], world.query::<Entity>());
+        for (rows, entities) in Rows::of(world).zip(all.iter_batched(WHOLE)) {
             let (simulated, tracked) =
                 (has_any(rows.archetype(), simulated), rows.archetype().has::<Tracked>());
+            // Most are just as they were.
+            if let Some((same, rest)) = members.split_at_checked(rows.archetype().len() as usize)
+                && tracked
+                && entities.zip(same).all(|(now, then)| now == *then)
+            {
+                members = rest;
+                continue;
+            }
             for entity in rows.entities() {
                 if (simulated || tracked) && self.has(entity) {
                     untracked.extend((!tracked).then_some(entity));
@@ -211,12 +257,12 @@ impl Entities {
                     dismissed.extend(simulated.then_some(entity));
                 } else if simulated || tracked && moment.is_some() {
                     despawned.push(entity);
-                } else if self.ids.get(entity.id() as usize).is_some_and(|id| id.0 == Role::Member)
-                {
+                } else if self.has_id(entity.id()) {
                     strangers.push((entity, EntityBuilder::new()));
                 }
             }
         }
+        drop(all);
         // All of these have just been listed, so nothing here can fail.
         untracked.drain(..).for_each(|entity| track(world, entity));
         despawned.iter().for_each(|&entity| _ = world.despawn(entity));
@@ -235,33 +281,32 @@ impl Entities {
         retired: &RetiredEntities,
         scratch: &mut EntityScratch,
     ) {
-        let EntityScratch { entities: vacant, free, .. } = scratch;
+        let EntityScratch { vacant, free, .. } = scratch;
         let known = self.ids.len();
         let in_world = world.len() as usize + world.freelist().len();
-        // `DANGLING` where the id is in use.
-        vacant.resize(in_world, Entity::DANGLING);
-        vacant.extend((in_world..known).map(|id| entity(id as u32, NonZeroU32::MIN)));
-        for entity in world.freelist() {
-            vacant.resize(vacant.len().max(entity.id() as usize + 1), Entity::DANGLING);
-            vacant[entity.id() as usize] = entity;
-        }
-        let is_vacant = |id: usize| vacant[id] != Entity::DANGLING;
-        lineage.rewind((0..vacant.len()).map(is_vacant));
+        let freed = world.freelist().map(|entity| entity.id() as usize);
+        (in_world..known).chain(freed).for_each(|id| vacant.set(id, true));
+        let is_vacant = |id: usize| vacant.contains(id);
+        lineage.rewind(vacant.iter());
 
         // Ids are given out from the end of this list. Last of all go those of bystanders that have
         // died, which do not come back; before them, those that the world had yet to grow to.
-        let of_bystanders = (0..known).filter(|&id| self.ids[id].0 == Role::Bystander);
+        let of_role = |role| vacant.iter().filter(move |&id| id < known && self.ids[id].0 == role);
         let successor = |id: usize| entity(id as u32, self.ids[id].1.saturating_add(1));
-        free.extend(of_bystanders.filter(|&id| is_vacant(id)).map(successor));
-        let unborn = (known..vacant.len()).rev().filter(|&id| is_vacant(id));
+        free.extend(of_role(Role::Bystander).map(successor));
+        let bystanders = free.len();
+        let unborn = vacant.iter().filter(|&id| id >= known);
         free.extend(unborn.map(|id| entity(id as u32, NonZeroU32::MIN)));
+        free[bystanders..].reverse();
         let unused = self.free.iter().filter(|&&id| is_vacant(id as usize));
         free.extend(unused.map(|&id| entity(id, self.ids[id as usize].1)));
         free.iter_mut().for_each(|entity| *entity = retired.first_unretired(*entity));
 
         // Not by `spawn_at`, which searches the whole free list each time.
         let staying = free.len();
-        free.extend(self.members.iter().rev().filter(|member| is_vacant(member.id() as usize)));
+        if of_role(Role::Member).next().is_some() {
+            free.extend(self.members.iter().rev().filter(|member| is_vacant(member.id() as usize)));
+        }
         world.set_freelist(free);
         for _ in staying..free.len() {
             world.spawn((Tracked,));

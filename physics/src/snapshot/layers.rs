@@ -1,6 +1,6 @@
 //! Matching the layers of a saved game to those of the running settings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use hecs::World;
@@ -26,7 +26,8 @@ impl<D: Dim> LayerMoves<D> {
             None => Ok(layer),
         };
         let mut moves = HashMap::new();
-        for old in &bodies.components.forms.values {
+        let mut seen = HashSet::new();
+        for old in bodies.components.collider_defs().filter(|it| seen.insert(Arc::as_ptr(it))) {
             let mut new = old.clone();
             for (index, part) in old.parts.iter().enumerate() {
                 let layer = matched(part.layer)?;

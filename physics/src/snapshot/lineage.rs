@@ -35,12 +35,12 @@ impl Lineage {
         self.rewound.get(id as usize).is_none_or(|&restore| restore <= moment.restores)
     }
 
-    /// Notes a restore, which tells for each id whether it was free.
-    pub fn rewind(&mut self, free: impl ExactSizeIterator<Item = bool>) {
+    /// Notes a restore, and the ids that it found free.
+    pub fn rewind(&mut self, free: impl Iterator<Item = usize>) {
         self.now.restores += 1;
-        self.rewound.resize(self.rewound.len().max(free.len()), 0);
-        for (restore, _) in self.rewound.iter_mut().zip(free).filter(|(_, free)| *free) {
-            *restore = self.now.restores;
+        for id in free {
+            self.rewound.resize(self.rewound.len().max(id + 1), 0);
+            self.rewound[id] = self.now.restores;
         }
     }
 }

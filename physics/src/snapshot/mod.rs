@@ -1,16 +1,18 @@
 //! The simulated state, saved.
 //!
-//! A snapshot is its [`Entities`] and a list of named [`Section`]s. Each section is plain data that
-//! says what is so, not how the pipeline lays it out. What can be derived (the map, masses,
-//! accelerations) is left out and worked out again. Saving and restoring in memory encode nothing.
+//! A snapshot is its [`Entities`] and a list of named [`Section`]s. The stored form of each says what
+//! is so, not how the pipeline lays it out. What can be derived (the map, masses, accelerations) is
+//! left out and worked out again. Saving and restoring in memory encode nothing, and copy the bodies
+//! by column.
 //!
 //! # Adding to the format
 //!
 //! The current format is the `record!` and `variants!` lists beside each section. The compiler asks
-//! for each step but the last two.
+//! for each step but the copy of a column and the last two.
 //!
 //! - **A field or variant:** add it to its list. For a field, say under `new` in its conversion in
 //!   [`v1`] what an old snapshot gets. Never edit `v1/types.rs`.
+//! - **A column of bodies:** give [`slot::SavedBody`] a field, and `bodies.rs` a line that copies it.
 //! - **A section:** implement [`Section`] and [`Stored`], give it a `record!`, and list it in
 //!   `rollback.rs`. A snapshot that lacks it restores its default.
 //! - **Other warm starts:** raise the revision of that cache in `rollback.rs`. Those of another
@@ -23,6 +25,7 @@ mod characters;
 mod clock;
 mod codec;
 mod colliders;
+mod columns;
 mod component_serde;
 mod components;
 mod contacts;
@@ -48,6 +51,8 @@ mod slot;
 mod state;
 mod states;
 mod stored;
+mod stored_bodies;
+mod stored_components;
 mod stored_entity;
 mod unread;
 mod v1;

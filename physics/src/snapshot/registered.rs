@@ -1,9 +1,13 @@
 //! Sections for any type of component or resource.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use hecs::{Component, Entity};
+use itertools::izip;
 use scree_scheduler::Resource;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::columns::piece_len;
 use super::encoding::{Encode, record};
 use super::stored_entity::StoredEntity;
 use super::{Corrupt, Restoring, Saving, Section, Stored, ValidationContext};
@@ -37,22 +41,65 @@ impl<T> Default for SavedComponent<T> {
 
 impl<T: Component + Clone> Section for SavedComponent<T> {
     fn save(&mut self, from: &Saving) {
-        let mut query = from.world.query::<(Entity, &T)>();
-        let mut len = 0;
-        for (entity, value) in query.iter().filter(|(entity, _)| from.entities.has(*entity)) {
-            match self.0.get_mut(len) {
-                Some(row) => {
+        let (mut len, mut members) = (0, from.entities.members());
+        for (_, archetype) in from.entities.archetypes(from.world) {
+            let entities = members.split_off(..archetype.len() as usize).unwrap_or_default();
+            let Some(values) = archetype.get::<&T>() else { continue };
+            let (rows, piece) = (&mut self.0[len..], piece_len::<(Entity, T)>());
+            let reused = rows.len().min(values.len());
+            let chunks = izip!(
+                rows[..reused].chunks_mut(piece),
+                entities.chunks(piece),
+                values.chunks(piece)
+            );
+            from.resources.pool().for_each(chunks, |(rows, entities, values)| {
+                for (row, &entity, value) in izip!(rows, entities, values) {
                     row.0 = entity;
                     row.1.clone_from(value);
                 }
-                None => self.0.push((entity, value.clone())),
-            }
-            len += 1;
+            });
+            self.0.extend(entities[reused..].iter().copied().zip(values[reused..].iter().cloned()));
+            len += values.len();
         }
         self.0.truncate(len);
     }
 
     fn restore(&self, to: &mut Restoring) {
+        if !self.restore_in_order(to) {
+            self.restore_by_id(to);
+        }
+    }
+}
+
+impl<T: Component + Clone> SavedComponent<T> {
+    /// Writes whole columns, for as long as their rows are as they were. Tells whether all were.
+    fn restore_in_order(&self, to: &Restoring) -> bool {
+        let (mut rest, piece) = (&self.0[..], piece_len::<(Entity, T)>());
+        for archetype in to.world.archetypes().filter(|archetype| !archetype.is_empty()) {
+            let Some(mut values) = archetype.get::<&mut T>() else { continue };
+            let ids = archetype.ids();
+            if !ids.iter().any(|&id| to.entities.has_id(id)) {
+                continue;
+            }
+            let Some(rows) = rest.split_off(..ids.len()) else { return false };
+            let is_in_order = AtomicBool::new(true);
+            let chunks = izip!(values.chunks_mut(piece), ids.chunks(piece), rows.chunks(piece));
+            to.resources.pool().for_each(chunks, |(values, ids, rows)| {
+                for (value, &id, (entity, saved)) in izip!(values, ids, rows) {
+                    if entity.id() != id {
+                        return is_in_order.store(false, Relaxed);
+                    }
+                    value.clone_from(saved);
+                }
+            });
+            if !is_in_order.into_inner() {
+                return false;
+            }
+        }
+        rest.is_empty()
+    }
+
+    fn restore_by_id(&self, to: &mut Restoring) {
         // By id, the rows that have yet to be written.
         let rows = &mut *to.rows;
         rows.clear();

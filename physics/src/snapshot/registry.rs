@@ -18,6 +18,7 @@ use super::{
     Corrupt, Moved, Restoring, Saving, Section, Snapshot, SnapshotError, Stored, ValidationContext,
     v1,
 };
+use crate::bodies::Differences;
 use crate::shapes::Dim;
 
 /// The sections that every snapshot has. Any other may have been registered since it was saved.
@@ -80,6 +81,8 @@ pub struct Registry {
     dropped: Vec<&'static str>,
     scratch: EntityScratch,
     rows: Vec<u32>,
+    unfit: Vec<u32>,
+    differences: Differences,
 }
 
 impl Registry {
@@ -94,6 +97,8 @@ impl Registry {
             dropped: Vec::new(),
             scratch: EntityScratch::default(),
             rows: Vec::new(),
+            unfit: Vec::new(),
+            differences: Differences::default(),
         }
     }
 
@@ -383,7 +388,8 @@ impl Registry {
         for &entity in &self.scratch.dismissed {
             self.removers.iter().for_each(|remove| remove(world, entity));
         }
-        let mut to = Restoring { world, resources, entities, rows: &mut self.rows };
+        let Self { rows, unfit, differences, .. } = self;
+        let mut to = Restoring { world, resources, entities, rows, unfit, differences };
         let mut decoded = decoded.iter().peekable();
         for entry in &self.entries {
             let read = decoded.next_if(|(name, _)| *name == entry.name).map(|(_, read)| &**read);

@@ -6,7 +6,7 @@ use hecs::World;
 use scree_scheduler::{Res, ResMut, Resource, Resources};
 
 use super::{Corrupt, Entities, require};
-use crate::bodies::BodyKind;
+use crate::bodies::{BodyKind, Differences};
 
 /// Some of the simulated state, as plain data. The default stands for none of it.
 pub trait Section: Clone + Default + Send + Sync + 'static {
@@ -36,8 +36,10 @@ pub struct Restoring<'a> {
     pub world: &'a mut World,
     pub resources: &'a mut Resources,
     pub entities: &'a Entities,
-    /// A scratch buffer.
+    /// Scratch buffers. `unfit` is left empty.
     pub rows: &'a mut Vec<u32>,
+    pub unfit: &'a mut Vec<u32>,
+    pub differences: &'a mut Differences,
 }
 
 /// What a stored section may refer to, as far as the ones before it have told.

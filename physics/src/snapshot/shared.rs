@@ -19,11 +19,6 @@ impl<T> Default for Shared<T> {
 }
 
 impl<T> Shared<T> {
-    pub fn clear(&mut self) {
-        self.values.clear();
-        self.places.clear();
-    }
-
     /// Where `value` is in the table, once it has been added if it is new.
     #[inline]
     pub fn place(&mut self, value: &Arc<T>) -> u32 {

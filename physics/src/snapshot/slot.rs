@@ -1,4 +1,4 @@
-//! One body, saved.
+//! One body, as it is stored.
 
 use hecs::Entity;
 
@@ -57,11 +57,11 @@ pub struct SavedBody<D: Dim> {
 
 impl<D: Dim> SavedBody<D> {
     #[inline]
-    pub fn of(geometry: &Geometry<D>, motion: &Motion<D>, body: usize, properties: u32) -> Self {
+    pub fn of(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> Self {
         let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
         Self {
             entity: geometry.entities[body],
-            properties,
+            properties: 0,
             serial: geometry.serials[body],
             pose: geometry.pose(body),
             previous: previous.copied(),

@@ -12,7 +12,8 @@ impl<D: Dim> Syncing<'_, D> {
     pub(super) fn admit(&mut self, arrivals: &mut Vec<Entity>) {
         let last_synced = &mut *self.last_synced;
         let place = |entity: &Entity| {
-            let SyncRecord { position, velocity, .. } = last_synced.records[entity.id() as usize];
+            let record = last_synced.ledger.get(entity.id()).copied();
+            let SyncRecord { position, velocity, .. } = record.unwrap_or(SyncRecord::UNUSED);
             position.numbers().chain(velocity.linear.numbers())
         };
         arrivals.sort_unstable_by(|a, b| {
@@ -21,14 +22,10 @@ impl<D: Dim> Syncing<'_, D> {
         });
         last_synced.queue.extend(arrivals.drain(..));
 
-        let waits = |records: &[SyncRecord<D>], entity: Entity| {
-            let record = &records[entity.id() as usize];
-            record.is_for(entity) && record.status == SyncStatus::Waiting
-        };
         while self.body_set.count < self.params.max_bodies
             && let Some(entity) = self.last_synced.queue.pop_front()
         {
-            if waits(&self.last_synced.records, entity)
+            if self.last_synced.has_status(entity, SyncStatus::Waiting)
                 && let Some(read) = self.read(entity)
                 && let Ok(Some(properties)) = read.properties.clone()
             {
@@ -39,7 +36,9 @@ impl<D: Dim> Syncing<'_, D> {
 
         let last_synced = &mut *self.last_synced;
         if last_synced.queue.len() > 2 * last_synced.waiting {
-            last_synced.queue.retain(|&entity| waits(&last_synced.records, entity));
+            let mut queue = std::mem::take(&mut last_synced.queue);
+            queue.retain(|&entity| last_synced.has_status(entity, SyncStatus::Waiting));
+            last_synced.queue = queue;
         }
         if last_synced.waiting > 0 && !std::mem::replace(&mut last_synced.warned_of_waiting, true) {
             scree_scheduler::warn!(

@@ -1,151 +1,295 @@
 //! From bodies to components.
+//!
+//! Bodies are in the order of their places and rows in the game's, so one side is reached out of
+//! order. Export walks the rows and gathers the bodies. It takes poses and velocities in two walks:
+//! with fewer columns at a time, their pages stay within the processor's address cache.
 
 use itertools::izip;
 
 use super::Syncing;
-use super::record::{ComponentMask, SyncRecord};
-use super::rows::{ROWS, Records, Rows};
-use crate::bodies::{BodyView, Geometry};
+use super::last_synced::LastSynced;
+use super::record::SyncRecord;
+use super::rows::{ROWS, chunks_or_empty};
+use crate::bodies::{BitSet, BodyView, Flags, Motion, NO_BODY};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
-use crate::math::{Pose, prefetch};
+use crate::math::{Pose, prefetch_at, stream};
 use crate::shapes::Dim;
 
 /// With fewer than one body in this many to export, it is quicker to look each one up.
 const SPARSE: usize = 16;
-/// How many rows ahead their records and bodies are asked for. Despawning shuffles the rows, and
-/// bodies are in the order of their places.
-const AHEAD: usize = 12;
+/// So it is with no more bodies than this.
+const FEW: usize = 4;
+/// How many rows ahead their bodies are asked for.
+const AHEAD: usize = 32;
 
-/// One entity's components, and its record of them.
-struct ExportRow<'a, D: Dim> {
-    record: &'a mut SyncRecord<D>,
-    transform: &'a mut Transform<D>,
-    velocity: Option<&'a mut Velocity<D>>,
-    drawn: Option<&'a mut RenderTransform<D>>,
+/// The columns of one archetype that tell whose its rows are.
+struct Stamped<'a, D: Dim> {
+    bodies: &'a [RigidBody],
+    colliders: &'a [Collider<D>],
+    surfaces: &'a [Surface<D>],
 }
 
 impl<D: Dim> Syncing<'_, D> {
     /// Writes the components of each body that has moved. `blend` is how far to draw it from its
     /// last pose to this one.
     pub fn export(&mut self, blend: f32) {
+        // Those that are only to be drawn further along have no new velocity.
+        let velocities = !self.bodies.motion.unexported.is_empty();
         self.bodies.motion.unexported.add_all(&self.bodies.geometry.blending);
-        self.export_changes(blend);
+        self.export_listed(blend, velocities);
     }
 
     /// The same without the bodies that are only to be drawn further along.
     pub fn export_changes(&mut self, blend: f32) {
+        self.export_listed(blend, true);
+    }
+
+    fn export_listed(&mut self, blend: f32, velocities: bool) {
         let count = self.bodies.motion.unexported.count();
         if count == 0 {
             return;
         }
-        if count * SPARSE < self.body_set.count {
+        if count <= FEW || count * SPARSE < self.body_set.count {
             let unexported = std::mem::take(&mut self.bodies.motion.unexported);
             unexported.iter().for_each(|body| self.export_body(body, blend));
             self.bodies.motion.unexported = unexported;
         } else {
-            self.export_archetypes(blend);
+            self.export_archetypes(blend, velocities);
         }
         self.bodies.motion.unexported.clear();
     }
 
     pub(super) fn export_body(&mut self, body: usize, blend: f32) {
-        type Stamped<'a, D> =
+        type Stamps<'a, D> =
             (Option<&'a RigidBody>, Option<&'a Collider<D>>, Option<&'a Surface<D>>);
         type Exported<'a, D> =
             (&'a mut Transform<D>, Option<&'a mut Velocity<D>>, Option<&'a mut RenderTransform<D>>);
 
         let entity = self.bodies.geometry.entities[body];
-        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamped<D>, Exported<D>)>(entity)
+        let Ok((stamped, written)) = self.world.query_one_mut::<(Stamps<D>, Exported<D>)>(entity)
         else {
             return;
         };
         let (record, (transform, velocity, drawn)) = (self.last_synced.record(entity), written);
         if is_same_entity(record, stamped.0, stamped.1, stamped.2) {
-            ExportRow { record, transform, velocity, drawn }.write(self.bodies.read(), body, blend);
+            let view @ BodyView { motion, .. } = self.bodies.read();
+            export_pose(&view, body, blend, record, transform, drawn);
+            let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
+            velocity.into_iter().for_each(|velocity| record.export_velocity(new, velocity));
         }
     }
 
-    fn export_archetypes(&mut self, blend: f32) {
-        let view = self.bodies.read();
-        let BodyView { geometry, motion } = view;
-        for rows in Rows::of(self.world)
-            .filter(|rows| ComponentMask::of::<D>(rows.archetype()).is_physical())
-        {
-            let archetype = rows.archetype();
+    fn export_archetypes(&mut self, blend: f32, velocities: bool) {
+        self.last_synced.ledger.align(self.world);
+        let (view, pool) = (self.bodies.read(), self.select_pool());
+        let LastSynced { ledger, exported, .. } = &mut *self.last_synced;
+        for (nth, archetype) in self.world.archetypes().enumerate() {
+            let records = ledger.table_mut(nth);
+            if records.is_empty() {
+                continue;
+            }
             let Some(mut transforms) = archetype.get::<&mut Transform<D>>() else { continue };
-            let (mut velocities, mut drawn) =
-                (archetype.get::<&mut Velocity<D>>(), archetype.get::<&mut RenderTransform<D>>());
             let (bodies, colliders) =
                 (archetype.get::<&RigidBody>(), archetype.get::<&Collider<D>>());
             let surfaces = archetype.get::<&Surface<D>>();
-            let bodies = bodies.as_deref().unwrap_or_default();
-            let colliders = colliders.as_deref().unwrap_or_default();
-            let surfaces = surfaces.as_deref().unwrap_or_default();
+            let stamped = Stamped {
+                bodies: bodies.as_deref().unwrap_or_default(),
+                colliders: colliders.as_deref().unwrap_or_default(),
+                surfaces: surfaces.as_deref().unwrap_or_default(),
+            };
+            exported.resize(exported.len().max(records.len()), NO_BODY);
 
+            let mut drawn = archetype.get::<&mut RenderTransform<D>>();
             let chunks = izip!(
-                (0..).step_by(ROWS),
-                rows.records(&mut self.last_synced.records),
+                archetype.ids().chunks(ROWS).enumerate(),
+                exported.chunks_mut(ROWS),
+                records.chunks_mut(ROWS),
                 transforms.chunks_mut(ROWS),
-                chunks_or_empty(velocities.as_deref_mut()),
                 chunks_or_empty(drawn.as_deref_mut()),
             );
-            self.pool.for_each(chunks, |(first, mut records, transforms, velocities, drawn)| {
-                let is_shuffled = !is_in_order(geometry, records.ids());
-                for (at, transform) in transforms.iter_mut().enumerate() {
-                    if is_shuffled {
-                        look_ahead(view, &mut records, at);
-                    }
-                    let body = geometry.index_of_id(records.ids()[at]);
-                    let row = first + at;
-                    if let Some(body) = body.filter(|&body| motion.unexported.contains(body))
-                        && let Some(record) = records.get(at)
-                        && is_same_entity(
-                            record,
-                            bodies.get(row),
-                            colliders.get(row),
-                            surfaces.get(row),
-                        )
-                    {
-                        let (velocity, drawn) = (velocities.get_mut(at), drawn.get_mut(at));
-                        ExportRow { record, transform, velocity, drawn }.write(view, body, blend);
-                    }
+            pool.for_each(chunks, |((nth, ids), bodies, records, transforms, drawn)| {
+                let bodies = &mut bodies[..ids.len()];
+                if find_bodies(view, ids, bodies) {
+                    export_poses(
+                        view,
+                        blend,
+                        &stamped.onward_from(nth * ROWS),
+                        bodies,
+                        records,
+                        transforms,
+                        drawn,
+                    );
                 }
             });
+
+            if let Some(mut column) = archetype.get::<&mut Velocity<D>>().filter(|_| velocities) {
+                let chunks = izip!(
+                    exported.chunks_mut(ROWS),
+                    records.chunks_mut(ROWS),
+                    column.chunks_mut(ROWS)
+                );
+                pool.for_each(chunks, |(bodies, records, velocities)| {
+                    export_velocities(
+                        view.motion,
+                        &mut bodies[..records.len()],
+                        records,
+                        velocities,
+                    );
+                });
+            }
         }
     }
 }
 
-/// Whether rows, records and bodies seem to run side by side, so that the processor foresees them.
-fn is_in_order<D: Dim>(geometry: &Geometry<D>, ids: &[u32]) -> bool {
-    let follows = |pair: &[u32]| {
-        let bodies = [pair[0], pair[1]].map(|id| geometry.index_of_id(id));
-        pair[0] + 1 == pair[1] && bodies[0].map(|body| body + 1) == bodies[1]
-    };
-    ids.windows(2).step_by(ROWS / 16).all(follows)
+/// Fills `bodies` with the body at each of `ids`, if that is to be exported. Tells whether any is.
+#[inline(never)]
+fn find_bodies<D: Dim>(view: BodyView<D>, ids: &[u32], bodies: &mut [u32]) -> bool {
+    // By itself first, so that no look-up waits for the one before.
+    view.geometry.indices_of_ids(ids, bodies);
+    let (wanted, mut all) = (view.motion.unexported.words(), NO_BODY);
+    for body in bodies {
+        *body |= if BitSet::read(wanted, *body as usize) { 0 } else { NO_BODY };
+        all &= *body;
+    }
+    all != NO_BODY
 }
 
-/// Asks for what export will read for the rows some way after this one.
-#[inline(always)]
-fn look_ahead<D: Dim>(bodies: BodyView<D>, records: &mut Records<SyncRecord<D>>, row: usize) {
-    let BodyView { geometry, motion } = bodies;
-    let Some(&[soon, .., later]) = records.ids().get(row + AHEAD..row + 2 * AHEAD) else { return };
-    geometry.prefetch_id(later);
-    prefetch(records.get(row + AHEAD).as_deref());
-    if let Some(body) = geometry.index_of_id(soon) {
-        prefetch(geometry.bounding_spheres.get(body));
-        prefetch(geometry.rotations.get(body));
-        prefetch(geometry.previous.get(body));
-        prefetch(geometry.flags.get(body));
-        prefetch(motion.linear.get(body));
-        prefetch(motion.angular.get(body));
+impl<D: Dim> Stamped<'_, D> {
+    /// The same columns from a row on.
+    fn onward_from(&self, row: usize) -> Self {
+        Self {
+            bodies: self.bodies.get(row..).unwrap_or_default(),
+            colliders: self.colliders.get(row..).unwrap_or_default(),
+            surfaces: self.surfaces.get(row..).unwrap_or_default(),
+        }
+    }
+
+    #[inline(never)]
+    fn belongs_to(&self, row: usize, record: &SyncRecord<D>) -> bool {
+        is_same_entity(
+            record,
+            self.bodies.get(row),
+            self.colliders.get(row),
+            self.surfaces.get(row),
+        )
     }
 }
 
-/// The chunks of a column, or endless empty ones if there is no such column.
-fn chunks_or_empty<T>(column: Option<&mut [T]>) -> impl Iterator<Item = &mut [T]> {
-    column.unwrap_or_default().chunks_mut(ROWS).chain(std::iter::repeat_with(Default::default))
+/// Gives each of `bodies` to `ask_for` some way ahead, and to `visit` with its position, if it is
+/// below `len`.
+#[inline(always)]
+fn gather(
+    bodies: &mut [u32],
+    len: usize,
+    ask_for: impl Fn(usize),
+    mut visit: impl FnMut(usize, &mut u32),
+) {
+    let ask_for = |&body: &u32| ask_for((body as usize).min(len));
+    bodies.iter().take(AHEAD).for_each(ask_for);
+    for at in 0..bodies.len() {
+        bodies.get(at + AHEAD).into_iter().for_each(ask_for);
+        if (bodies[at] as usize) < len {
+            visit(at, &mut bodies[at]);
+        }
+    }
+}
+
+/// [`export_pose`] for some rows, with a short way for a body that has simply moved. Takes out of
+/// `bodies` those whose rows have gone to other entities.
+#[inline(never)]
+fn export_poses<D: Dim>(
+    view: BodyView<D>,
+    blend: f32,
+    stamped: &Stamped<D>,
+    bodies: &mut [u32],
+    records: &mut [SyncRecord<D>],
+    transforms: &mut [Transform<D>],
+    drawn: &mut [RenderTransform<D>],
+) {
+    let (BodyView { geometry, motion }, len) = (view, view.geometry.len());
+    // With one length for all, one check of an index serves.
+    let (records, transforms) = (&mut records[..bodies.len()], &mut transforms[..bodies.len()]);
+    let (spheres, rotations) = (&geometry.bounding_spheres[..len], &geometry.rotations[..len]);
+    let (flags, previous) = (&geometry.flags[..len], &geometry.previous[..]);
+    let colliders = stamped.colliders;
+    let (blending, any_targets) = (geometry.blending.words(), !motion.targets.is_empty());
+    let ask_for = |body: usize| {
+        prefetch_at(spheres.as_ptr().wrapping_add(body));
+        prefetch_at(rotations.as_ptr().wrapping_add(body));
+        prefetch_at(flags.as_ptr().wrapping_add(body));
+        // A pose may lie across two cache lines.
+        if let Some(pose) = previous.get(body) {
+            prefetch_at(&pose.position);
+            prefetch_at(&pose.rotation);
+        }
+    };
+    gather(
+        bodies,
+        len,
+        ask_for,
+        #[inline(always)]
+        |at, listed| {
+            let (body, record, transform) =
+                (*listed as usize, &mut records[at], &mut transforms[at]);
+            let collider = colliders.get(at).inspect(|it| stream(*it));
+            stream(record);
+            stream(transform);
+            drawn.get(at).into_iter().for_each(stream);
+            if !collider.is_some_and(|it| it.stamp.descends_from(record.ticket))
+                && !stamped.belongs_to(at, record)
+            {
+                *listed = NO_BODY;
+                return;
+            }
+            let pose = Pose { position: spheres[body].centre.get(), rotation: rotations[body] };
+            let from = previous.get(body).filter(|_| BitSet::read(blending, body));
+            let is_plain = !(flags[body].has(Flags::OFF_CENTRE)
+                || any_targets && motion.targeted.contains(body)
+                || record.pose_differences(transform) != 0);
+            match (drawn.get_mut(at), from) {
+                (Some(drawn), Some(from)) if is_plain => {
+                    drawn.0 = Transform::of(blended(from, pose, blend))
+                }
+                (None, _) if is_plain => {}
+                (drawn, _) => return export_pose(&view, body, blend, record, transform, drawn),
+            }
+            (*transform, record.position, record.rotation) =
+                (Transform::of(pose), pose.position, pose.rotation);
+        },
+    );
+}
+
+#[inline(never)]
+fn export_velocities<D: Dim>(
+    motion: &Motion<D>,
+    bodies: &mut [u32],
+    records: &mut [SyncRecord<D>],
+    velocities: &mut [Velocity<D>],
+) {
+    let (records, velocities) = (&mut records[..bodies.len()], &mut velocities[..bodies.len()]);
+    let (linear, angular) = (&motion.linear[..], &motion.angular[..motion.linear.len()]);
+    let ask_for = |body: usize| {
+        prefetch_at(linear.as_ptr().wrapping_add(body));
+        prefetch_at(angular.as_ptr().wrapping_add(body));
+    };
+    gather(
+        bodies,
+        linear.len(),
+        ask_for,
+        #[inline(always)]
+        |at, body| {
+            let body = *body as usize;
+            stream(&records[at]);
+            stream(&velocities[at]);
+            let new = Velocity {
+                linear: linear[body].velocity.get(),
+                angular: angular[body].velocity.get(),
+            };
+            records[at].export_velocity(new, &mut velocities[at]);
+        },
+    );
 }
 
 /// Whether these components are those of the record, and not of an entity spawned since.
@@ -162,32 +306,36 @@ fn is_same_entity<D: Dim>(
         || surface.is_some_and(|surface| descends(&surface.0.stamp))
 }
 
-impl<D: Dim> ExportRow<'_, D> {
-    /// A coordinate that differs from its record has been written by the game, and so wins: it is
-    /// left for the next import to find. A rotation counts as one coordinate.
-    #[inline(always)]
-    fn write(self, bodies: BodyView<D>, body: usize, blend: f32) {
-        let BodyView { geometry, motion } = bodies;
-        let Self { record, transform, velocity, drawn } = self;
-        let pose = geometry.pose(body);
-        let origin = Transform::of(geometry.origin_at(body, pose));
-        if !motion.targeted.contains(body) {
-            record.export_pose(origin, transform);
-        }
-        if let Some(velocity) = velocity.filter(|_| record.components.body) {
-            let new = Velocity { linear: motion.velocity(body), angular: motion.spin(body) };
-            record.export_velocity(new, velocity);
-        }
-        if let Some(drawn) = drawn {
-            let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
-            let blended = previous.map_or(pose, |from| Pose {
-                position: from.position + (pose.position - from.position) * blend,
-                rotation: match D::same_rotation(from.rotation, pose.rotation) {
-                    true => pose.rotation,
-                    false => D::blend(from.rotation, pose.rotation, blend),
-                },
-            });
-            drawn.0 = Transform::of(geometry.origin_at(body, blended));
-        }
+/// A coordinate that differs from its record has been written by the game, and so wins: it is left
+/// for the next import to find. A rotation counts as one coordinate.
+#[inline(never)]
+fn export_pose<D: Dim>(
+    view: &BodyView<D>,
+    body: usize,
+    blend: f32,
+    record: &mut SyncRecord<D>,
+    transform: &mut Transform<D>,
+    drawn: Option<&mut RenderTransform<D>>,
+) {
+    let BodyView { geometry, motion } = *view;
+    let pose = geometry.pose(body);
+    if !motion.targeted.contains(body) {
+        record.export_pose(Transform::of(geometry.origin_at(body, pose)), transform);
+    }
+    if let Some(drawn) = drawn {
+        let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
+        let blended = previous.map_or(pose, |from| blended(from, pose, blend));
+        drawn.0 = Transform::of(geometry.origin_at(body, blended));
+    }
+}
+
+#[inline(always)]
+fn blended<D: Dim>(from: &Pose<D>, to: Pose<D>, blend: f32) -> Pose<D> {
+    Pose {
+        position: from.position + (to.position - from.position) * blend,
+        rotation: match D::same_rotation(from.rotation, to.rotation) {
+            true => to.rotation,
+            false => D::blend(from.rotation, to.rotation, blend),
+        },
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use hecs::{Entity, World};
 
 use super::Syncing;
-use super::drawn::follow_interpolation;
 use super::generation::generation;
 use super::record::{ComponentMask, SyncRecord, SyncStatus};
 use crate::bodies::{
@@ -14,8 +13,11 @@ use crate::bodies::{
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
 };
-use crate::math::Pose;
+use crate::math::{Pose, prefetch};
 use crate::shapes::Dim;
+
+/// How many entities ahead their bodies are asked for.
+const AHEAD: usize = 4;
 
 /// The components that import reads.
 type Components<'a, D> = (
@@ -49,10 +51,9 @@ impl<D: Dim> Syncing<'_, D> {
     /// Brings in all that the game has done to the world since the last sync. Tells whether an
     /// entity has gone.
     pub fn import(&mut self) -> bool {
-        let any_gone = self.scan();
-        if any_gone {
-            self.forget_despawned();
-        }
+        self.scan();
+        let any_gone = self.forget_despawned();
+        self.import_writes();
         let mut changed = std::mem::take(&mut self.last_synced.changed);
         let before = self.body_set.count;
         self.import_entities(&mut changed);
@@ -72,9 +73,10 @@ impl<D: Dim> Syncing<'_, D> {
             return false;
         }
         self.scan();
+        let any_written = self.import_writes();
         let mut changed = std::mem::take(&mut self.last_synced.changed);
         changed.retain(|&entity| self.bodies.geometry.index_of(entity).is_some());
-        let any = !changed.is_empty();
+        let any = any_written || !changed.is_empty();
         if any {
             self.import_entities(&mut changed);
             self.prune_deferred();
@@ -83,21 +85,9 @@ impl<D: Dim> Syncing<'_, D> {
         any
     }
 
-    /// Lists the new and the changed entities, and tells whether any has gone.
-    fn scan(&mut self) -> bool {
-        let interpolate = self.params.interpolate;
-        if self.last_synced.interpolated.replace(interpolate) == Some(!interpolate) {
-            follow_interpolation::<D>(self.world, interpolate);
-        }
-        self.last_synced.scan(self.world, interpolate, self.pool)
-    }
-
     /// Imports those of `entities` that are idle again, though none of their stamps has changed.
     pub(super) fn reconsider(&mut self, mut entities: Vec<Entity>) {
-        entities.retain(|&entity| {
-            let record = self.last_synced.records.get(entity.id() as usize);
-            record.is_some_and(|record| record.is_for(entity) && record.status == SyncStatus::Idle)
-        });
+        entities.retain(|&entity| self.last_synced.has_status(entity, SyncStatus::Idle));
         if !entities.is_empty() {
             self.import_entities(&mut entities);
         }
@@ -107,21 +97,44 @@ impl<D: Dim> Syncing<'_, D> {
         // If not all can join, who does must not depend on the order of the archetypes.
         let crowded = self.last_synced.waiting > 0
             || self.body_set.count + entities.len() > self.params.max_bodies;
-        entities.retain(|&entity| self.import_entity(entity, crowded));
+        let mut waiting = 0;
+        for nth in 0..entities.len() {
+            if let Some(soon) = entities.get(nth + AHEAD) {
+                self.prefetch(soon.id());
+            }
+            entities[waiting] = entities[nth];
+            waiting += usize::from(self.import_entity(entities[nth], crowded));
+        }
+        entities.truncate(waiting);
         self.admit(entities);
     }
 
-    fn forget_despawned(&mut self) {
-        self.last_synced.mark_present(self.world);
-        for id in 0..self.last_synced.records.len() {
-            if !self.last_synced.present[id]
-                && let Some(entity) = self.last_synced.records[id].entity(id as u32)
-            {
+    /// Ends the entities that the scan found no row for. Tells whether there were any.
+    fn forget_despawned(&mut self) -> bool {
+        let mut any = false;
+        while let Some(&id) = self.last_synced.ledger.strays().last() {
+            if let Some(soon) = self.last_synced.ledger.strays().iter().nth_back(AHEAD) {
+                self.prefetch(*soon);
+            }
+            if let Some(entity) = self.last_synced.ledger.entry(id).entity(id) {
                 self.forget(entity);
                 // Fails if the entity is gone altogether, which is the usual case.
                 let _ = self.world.remove_one::<RenderTransform<D>>(entity);
+                any = true;
             }
+            self.last_synced.ledger.pop_stray();
         }
+        any
+    }
+
+    /// Asks for the record and the body at an id, which could be anywhere.
+    fn prefetch(&self, id: u32) {
+        prefetch(self.last_synced.ledger.get(id));
+        self.bodies
+            .geometry
+            .index_of_id(id)
+            .into_iter()
+            .for_each(|body| self.bodies.prefetch(body));
     }
 
     /// Ends whichever entity has the record at this one's id.
@@ -192,26 +205,16 @@ impl<D: Dim> Syncing<'_, D> {
         read: &ReadEntity<D>,
     ) {
         let Self { bodies, body_set, .. } = self;
-        let state = read.state();
         let was_kinematic = bodies.geometry.flags[body].has(Flags::KINEMATIC);
         let current = &bodies.geometry.properties[body];
         if !current.describes(&properties.body_def, &properties.collider_def) {
             body_set.set_properties(bodies, body, properties);
         }
         if read.record.transform() != old.transform() {
-            if was_kinematic && bodies.geometry.flags[body].has(Flags::KINEMATIC) {
-                bodies
-                    .motion
-                    .set_target(body, bodies.geometry.properties[body].centred(state.origin));
-            } else {
-                body_set.teleport(bodies, body, state.origin);
-            }
+            self.write_pose(body, read.record.transform(), was_kinematic);
         }
         if read.record.velocity != old.velocity {
-            let properties = &bodies.geometry.properties[body];
-            bodies.motion.set_velocity(body, properties, state.linear, state.angular);
-            bodies.motion.target_driven.set(body, false);
-            bodies.motion.mark_written(body);
+            self.write_velocity(body, read.record.velocity);
         }
     }
 

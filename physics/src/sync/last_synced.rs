@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-pub(super) use super::record::Physical;
+use super::ledger::Ledger;
 use super::record::{SyncRecord, SyncStatus};
 use crate::bodies::{BadValue, BodyDef, BodyProperties, ColliderDef};
-use crate::components::Stamp;
+use crate::components::{Stamp, Transform, Velocity};
 use crate::shapes::Dim;
 
 /// How many sets of properties are kept at hand for the next bodies to share.
@@ -17,26 +17,35 @@ const RECENT_PROPERTIES: usize = 8;
 
 /// What the scan found in one batch of rows.
 #[derive(Debug, Default)]
-pub(super) struct BatchScan {
+pub(super) struct BatchScan<D: Dim> {
+    /// The entities that are new, or need a closer look.
     pub changed: Vec<Entity>,
-    /// How many of its entities had a record at their id.
-    pub known: usize,
+    /// Of the others, those whose `Transform` was written.
+    pub placed: Vec<Written<Transform<D>>>,
+    /// Likewise for `Velocity`.
+    pub steered: Vec<Written<Velocity<D>>>,
+}
+
+/// A value that the game has written to a simulated entity, and that is in range.
+#[derive(Debug)]
+pub(super) struct Written<T> {
+    pub id: u32,
+    pub body: u32,
+    pub value: T,
 }
 
 /// The entities that physics knows of.
 #[derive(Debug)]
 pub struct LastSynced<D: Dim> {
-    /// By `Entity::id`.
-    pub records: Vec<SyncRecord<D>>,
-    /// How many records are in use.
-    pub known: usize,
+    pub ledger: Ledger<D>,
     /// The entities that wait for room, longest first, among some that no longer do.
     pub queue: VecDeque<Entity>,
     pub waiting: usize,
     pub(super) warned_of_waiting: bool,
-    pub(super) batches: Vec<BatchScan>,
+    pub(super) batches: Vec<BatchScan<D>>,
     pub(super) changed: Vec<Entity>,
-    pub(super) present: Vec<bool>,
+    /// By row of the archetype that is being exported: its body, if that is to be.
+    pub(super) exported: Vec<u32>,
     /// The entities whose bodies this import has taken out, if any is about to be set aside.
     pub(super) withdrawn: Vec<Entity>,
     /// Whether the last import gave entities a `RenderTransform`.
@@ -51,14 +60,13 @@ pub struct LastSynced<D: Dim> {
 impl<D: Dim> Default for LastSynced<D> {
     fn default() -> Self {
         Self {
-            records: Vec::new(),
-            known: 0,
+            ledger: Ledger::default(),
             queue: VecDeque::new(),
             waiting: 0,
             warned_of_waiting: false,
             batches: Vec::new(),
             changed: Vec::new(),
-            present: Vec::new(),
+            exported: Vec::new(),
             withdrawn: Vec::new(),
             interpolated: None,
             // A start of its own, so that a component moved from another world is not taken for
@@ -84,19 +92,18 @@ impl<D: Dim> LastSynced<D> {
 
     /// The record at an entity's id, which may be unused or another entity's.
     pub(super) fn record(&mut self, entity: Entity) -> &mut SyncRecord<D> {
-        let id = entity.id() as usize;
-        if self.records.len() <= id {
-            self.records.resize(id + 1, SyncRecord::UNUSED);
-        }
-        &mut self.records[id]
+        self.ledger.entry(entity.id())
+    }
+
+    /// Whether an entity has a record, and this status in it.
+    pub(super) fn has_status(&self, entity: Entity, status: SyncStatus) -> bool {
+        self.ledger.get(entity.id()).is_some_and(|it| it.is_for(entity) && it.status == status)
     }
 
     pub(super) fn set_status(&mut self, entity: Entity, status: SyncStatus) {
         let old = std::mem::replace(&mut self.record(entity).status, status);
-        let is = |status, wanted| usize::from(status == wanted);
-        self.known = self.known + is(old, SyncStatus::Unused) - is(status, SyncStatus::Unused);
-        self.waiting =
-            self.waiting + is(status, SyncStatus::Waiting) - is(old, SyncStatus::Waiting);
+        let waits = |status| usize::from(status == SyncStatus::Waiting);
+        self.waiting = self.waiting + waits(status) - waits(old);
     }
 
     /// The properties of a body so described, shared with a recent body that is alike.

@@ -13,12 +13,14 @@ mod generation;
 mod import;
 mod joints;
 mod last_synced;
+mod ledger;
 mod record;
 mod retired;
 mod rows;
 mod scan;
 mod set_aside;
 mod sources;
+mod writes;
 
 use hecs::World;
 use scree_scheduler::Pool;
@@ -29,7 +31,7 @@ pub use self::joints::{JointBroken, JointScan, JointSync};
 pub use self::last_synced::LastSynced;
 pub use self::record::{ComponentMask, SyncRecord, SyncStatus};
 pub use self::retired::RetiredEntities;
-pub use self::rows::Rows;
+pub use self::rows::{ROWS, Rows, chunks_or_empty};
 pub use self::set_aside::SetAside;
 pub use self::sources::import_sources;
 use crate::bodies::{BodySet, BodyViewMut, Quarantine, StepParams};
@@ -44,4 +46,15 @@ pub struct Syncing<'a, D: Dim> {
     pub body_set: &'a mut BodySet<D>,
     pub params: &'a StepParams,
     pub pool: Pool<'a>,
+}
+
+impl<'a, D: Dim> Syncing<'a, D> {
+    /// The pool, or the calling thread alone if a sync is not worth waking a worker for.
+    fn select_pool(&self) -> Pool<'a> {
+        const SERIAL_BODIES: usize = 2048;
+        match self.body_set.count > SERIAL_BODIES {
+            true => self.pool,
+            false => self.bodies.geometry.select_pool(self.pool),
+        }
+    }
 }

@@ -21,8 +21,6 @@ pub struct ComponentMask {
 }
 
 impl ComponentMask {
-    pub const BODY: Self = Self { body: true, collider: true, surface: false };
-
     pub fn of<D: Dim>(archetype: &Archetype) -> Self {
         Self {
             body: archetype.has::<RigidBody>(),
@@ -107,9 +105,12 @@ impl<D: Dim> SyncRecord<D> {
         }
     }
 
-    /// The same for `velocity`.
+    /// The same for `velocity`, which only a body has to be given.
     #[inline(always)]
     pub fn export_velocity(&mut self, new: Velocity<D>, velocity: &mut Velocity<D>) {
+        if !self.components.body {
+            return;
+        }
         if self.velocity_differences(velocity) == 0 {
             (*velocity, self.velocity) = (new, new);
             return;

@@ -1,15 +1,11 @@
-//! An archetype's rows, each with its own record of a table that is indexed by `Entity::id`.
-//!
-//! hecs guarantees that no two rows share an id, which is what lets threads write the table.
+//! The rows of an archetype.
 
 #![allow(unsafe_code)]
-
-use std::marker::PhantomData;
 
 use hecs::{Archetype, Entity, World};
 
 /// The rows in one piece of parallel work.
-pub const ROWS: usize = 2048;
+pub const ROWS: usize = 512;
 
 /// One archetype of a world.
 #[derive(Clone, Copy)]
@@ -34,44 +30,9 @@ impl<'w> Rows<'w> {
         // SAFETY: each id is that of a row of this world, so its entity is alive.
         self.archetype.ids().iter().map(move |&id| unsafe { self.world.find_entity_from_id(id) })
     }
-
-    /// Lends `table` to each run of [`ROWS`] rows.
-    pub fn records<'t, T: Send>(self, table: &'t mut [T]) -> impl Iterator<Item = Records<'t, T>>
-    where
-        'w: 't,
-    {
-        let (first, len) = (table.as_mut_ptr(), table.len());
-        self.archetype.ids().chunks(ROWS).map(move |ids| Records {
-            ids,
-            first,
-            len,
-            table: PhantomData,
-        })
-    }
 }
 
-/// The records of some rows.
-pub struct Records<'t, T> {
-    ids: &'t [u32],
-    first: *mut T,
-    len: usize,
-    table: PhantomData<&'t mut [T]>,
-}
-
-// SAFETY: this stands for `&mut T`s that no other `Records` can reach.
-unsafe impl<T: Send> Send for Records<'_, T> {}
-
-impl<T> Records<'_, T> {
-    pub fn ids(&self) -> &[u32] {
-        self.ids
-    }
-
-    /// The record of the `row`th of these rows, if the table reaches that far.
-    #[inline(always)]
-    pub fn get(&mut self, row: usize) -> Option<&mut T> {
-        let id = self.ids[row] as usize;
-        // SAFETY: the id is within the table, which is borrowed for as long as `self` lives; no
-        // other row has this id, and `&mut self` keeps this row from being lent twice.
-        (id < self.len).then(|| unsafe { &mut *self.first.add(id) })
-    }
+/// The chunks of a column, or endless empty ones if there is no such column.
+pub fn chunks_or_empty<T>(column: Option<&mut [T]>) -> impl Iterator<Item = &mut [T]> {
+    column.unwrap_or_default().chunks_mut(ROWS).chain(std::iter::repeat_with(Default::default))
 }

@@ -7,12 +7,13 @@ use crate::components::{GravitySource, LodCamera, Transform, Velocity};
 use crate::math::{Aabb, Pose};
 use crate::settings::{Settings, TimeScale};
 use crate::shapes::Dim;
-use crate::snapshot::components::{Row, SavedComponents};
 use crate::snapshot::entities::{Entities, Role};
 use crate::snapshot::pending::{Doomed, Load, Pull};
 use crate::snapshot::registered::SavedComponent;
 use crate::snapshot::shared::Shared;
 use crate::snapshot::slot::SavedBody;
+use crate::snapshot::stored_bodies::StoredBodies;
+use crate::snapshot::stored_components::{Row, StoredComponents};
 use crate::snapshot::stored_entity::StoredEntity;
 use crate::snapshot::{Clock, Corrupt, Pending, SavedBodies, SavedSettings, Sleep};
 use crate::sync::SyncStatus;
@@ -28,10 +29,13 @@ with!([D: Dim] |old: types::Settings| -> SavedSettings<D> {
     Ok(Self { active, edited, ..Self::default() })
 });
 
-fields!(Bodies<D> => SavedBodies<D> {
+with!([D: Dim] |old: types::Bodies<D>| -> SavedBodies<D> {
+    StoredBodies::from_v1(old).map(Self::unchecked)
+});
+fields!(Bodies<D> => StoredBodies<D> {
     components, bodies, settled, last_serial,
 } new { properties: Shared::default(), is_v1: true });
-fields!(Components<D> => SavedComponents<D> { body_def = dynamics, forms, rows, queue });
+fields!(Components<D> => StoredComponents<D> { body_def = dynamics, forms, rows, queue });
 fields!(Row<D> => Row<D> { transform, velocity, body, collider, surface, standing });
 variants!(Standing => SyncStatus { Unused, Simulated, Waiting, Idle });
 fields!(Body<D> => SavedBody<D> {

@@ -10,7 +10,7 @@ use crate::components::Joint;
 use crate::shapes::Dim;
 use crate::solver::{JointDef, JointReaction, JointSim};
 use crate::sync::SetAside;
-use crate::sync::last_synced::Physical;
+use crate::sync::record::Physical;
 
 /// The buffers of an import. Nothing in them outlives it.
 #[derive(Default)]

@@ -14,6 +14,7 @@ mod mutation;
 mod refusals;
 mod registered;
 mod replay;
+mod reuse;
 mod saved_games;
 mod states;
 mod unread;

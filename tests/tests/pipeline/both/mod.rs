@@ -13,6 +13,7 @@ mod limits;
 mod memory;
 mod one_value;
 mod random;
+mod rows;
 mod same_bits;
 mod tick_sync;
 mod time;
