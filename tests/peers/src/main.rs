@@ -33,8 +33,8 @@ const CROWDS: [&str; 6] =
 #[derive(Parser)]
 struct Options {
     /// Paths, or names of files in config/scenes; "crowds" for six further scenes; "classics" or
-    /// "relatives" for scenes of other engines, or one of them; or a study: rays,
-    /// sleeping, churn, one-body, lod, snapshot, uneven, threads, scaling, bandwidth, or "studies"
+    /// "relatives" for scenes of other engines, or one of them; or a study: rays, sleeping, churn,
+    /// steering, one-body, lod, snapshot, uneven, threads, cores, scaling, bandwidth, or "studies"
     #[arg(default_values = [
         "spheres-10k", "spheres-100k", "swarm-100k", "swarm-1m", "circles-20k", "mixed-5k",
         "pyramid-3d", "pyramid-2d", "net-50", "terrain-10k", "cylinders-5k", "vehicles-1k",

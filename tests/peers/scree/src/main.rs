@@ -44,7 +44,8 @@ fn serve<D: InSpace>(job: &Job, scene: &Scene<D>) -> Result<()> {
     let mut settings = scene.settings().clone();
     settings.world.threads = job.threads;
     let delta = settings.time.fixed_delta;
-    let schedule = Schedule::builder().add(Physics::<D>::new(settings)).build()?;
+    let schedule =
+        tasks::with_systems(job, Schedule::builder().add(Physics::<D>::new(settings))).build()?;
     tasks::run(job, Scree { schedule, world, bodies, delta, state: state::<D> })
 }
 

@@ -1,6 +1,7 @@
 //! The measurements that are not a scene run beside other engines.
 
 mod bandwidth;
+mod cores;
 mod plot;
 mod ratios;
 mod rays;
@@ -17,15 +18,17 @@ use crate::{Options, length_of_run};
 
 type Study = fn(&Bench<'_>) -> Result<Vec<Cells>>;
 
-pub const ALL: [(&str, Study); 10] = [
+pub const ALL: [(&str, Study); 12] = [
     ("rays", rays::run),
     ("sleeping", ratios::sleeping),
     ("churn", ratios::churn),
+    ("steering", ratios::steering),
     ("one-body", ratios::one_body),
     ("lod", ratios::lod),
     ("snapshot", ratios::snapshot),
     ("uneven", ratios::uneven),
     ("threads", ratios::threads),
+    ("cores", cores::run),
     ("scaling", scaling::run),
     ("bandwidth", bandwidth::run),
 ];

@@ -2,11 +2,12 @@
 
 use protocol::{Result, State};
 
-use super::{Bench, cell};
+use super::{Bench, Measured, cell};
 use crate::overlap::{Overlap, reach};
 use crate::quality::Quality;
 use crate::scene_path;
 use crate::table::{Cells, significant};
+use crate::timing::Timing;
 
 fn ratio(over: f64, under: f64) -> String {
     format!("{:.2}", over / under)
@@ -27,19 +28,46 @@ pub fn sleeping(bench: &Bench<'_>) -> Result<Vec<Cells>> {
     })
 }
 
-/// A frame that finds a hundredth of the gas replaced, over a steady one.
+/// A frame that finds a hundredth of the gas replaced, and one after that has stopped, each over a
+/// steady one.
 pub fn churn(bench: &Bench<'_>) -> Result<Vec<Cells>> {
     let scene = scene_path("swarm-100k");
     bench.by_threads(|threads| {
-        let [churn, steady] =
-            bench.measure([("scree-churn", &scene, threads), ("scree", &scene, threads)])?;
+        let tasks = ["scree-churn", "scree-churn-half", "scree"];
+        let [churn, stopped, steady] =
+            bench.measure(tasks.map(|task| (task, scene.as_path(), threads)))?;
+        // A gas costs more as it mixes, so the steady frames are of the same age.
+        let [stopped, as_old] = [&stopped, &steady].map(|run| {
+            let ticks = &run.outcome.tick_ms;
+            Timing::of(&ticks[ticks.len() / 2..]).mean_ms
+        });
         Ok(vec![
             cell("frame ms", significant(churn.ms)),
             cell("steady ms", significant(steady.ms)),
             cell("frame over steady", ratio(churn.ms, steady.ms)),
+            cell("once stopped", ratio(stopped, as_old)),
             cell("the game's spawning ms", significant(churn.figure("spawning")?)),
             cell("import ms", significant(churn.figure("stage import")?)),
             cell("steady import ms", significant(steady.figure("stage import")?)),
+        ])
+    })
+}
+
+/// A frame in which a tick system writes every `Velocity`, over one that does the same to the bodies.
+pub fn steering(bench: &Bench<'_>) -> Result<Vec<Cells>> {
+    let scene = scene_path("circles-20k");
+    bench.by_threads(|threads| {
+        let tasks = ["scree-steer-components", "scree-steer-bodies"];
+        let [components, bodies] =
+            bench.measure(tasks.map(|task| (task, scene.as_path(), threads)))?;
+        let sync =
+            |run: &Measured| Result::Ok(run.figure("stage import")? + run.figure("stage export")?);
+        Ok(vec![
+            cell("Velocity ms", significant(components.ms)),
+            cell("BodiesMut ms", significant(bodies.ms)),
+            cell("Velocity over BodiesMut", ratio(components.ms, bodies.ms)),
+            cell("its sync ms", significant(sync(&components)?)),
+            cell("BodiesMut's sync ms", significant(sync(&bodies)?)),
         ])
     })
 }
@@ -96,12 +124,17 @@ pub fn lod(bench: &Bench<'_>) -> Result<Vec<Cells>> {
 
 /// A save and a restore, over a frame of a run that takes no snapshots.
 pub fn snapshot(bench: &Bench<'_>) -> Result<Vec<Cells>> {
-    let scene = scene_path("spheres-10k");
+    Ok([snapshot_of("spheres-10k", bench)?, snapshot_of("swarm-100k", bench)?].concat())
+}
+
+fn snapshot_of(name: &str, bench: &Bench<'_>) -> Result<Vec<Cells>> {
+    let scene = scene_path(name);
     bench.by_threads(|threads| {
         let [replay, plain] =
             bench.measure([("scree-snapshot", &scene, threads), ("scree", &scene, threads)])?;
         let (save, restore) = (replay.figure("save")?, replay.figure("restore")?);
         Ok(vec![
+            cell("scene", name),
             cell("save ms", significant(save)),
             cell("restore ms", significant(restore)),
             cell("tick ms", significant(plain.ms)),

@@ -15,21 +15,25 @@ pub struct Churn {
     pattern: (Name, Collider),
     random: Random,
     spawning: Duration,
+    /// How many more frames it goes on for.
+    frames: usize,
 }
 
 impl Churn {
-    pub fn new(scree: Scree) -> Result<Self> {
+    pub fn new(scree: Scree, frames: usize) -> Result<Self> {
         let crowd = scree.dynamic();
         let first = scree.bodies[*crowd.first().ok_or("the scene has no dynamic body")?];
         let name = Name::clone(&*scree.world.get::<&Name>(first)?);
         let pattern = (name, Collider::clone(&*scree.world.get::<&Collider>(first)?));
-        Ok(Self { scree, crowd, pattern, random: Random::new(0), spawning: Duration::ZERO })
+        Ok(Self { scree, crowd, pattern, random: Random::new(0), spawning: Duration::ZERO, frames })
     }
 }
 
 impl Engine for Churn {
     /// Each newcomer takes over from a body chosen at random, so that the crowd stays as it would be.
     fn prepare(&mut self) -> Result<()> {
+        let Some(frames) = self.frames.checked_sub(1) else { return Ok(()) };
+        self.frames = frames;
         let Scree { world, bodies, .. } = &mut self.scree;
         let count = self.crowd.len() / 100;
         order::draw(&mut self.crowd, count, &mut self.random);
