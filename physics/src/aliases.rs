@@ -74,6 +74,8 @@ macro_rules! dimension {
                 SceneLoadFailed, SceneLoaded, SceneLoader, Session, SetAside, Settings, Snapshot,
                 Spring, TimeScale, TouchedPart, Trigger, TriggerEnter, TriggerExit,
             };
+            #[cfg(feature = "mint")]
+            pub use crate::ViaMint;
             pub use crate::{AxisMode, Drive, JointAxis};
             $(pub use $math;)*
         }

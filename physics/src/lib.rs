@@ -22,11 +22,32 @@
 //! The types in [`d2`] and [`d3`] are aliases; their methods are documented in [`generic`]. The
 //! manual is in the repository's `docs` folder.
 //!
+//! [`glam`] and [`hecs`] are re-exported whole. What hecs' derives write names `::hecs`, so a game
+//! that uses them lists `hecs` among its dependencies too:
+//!
+//! ```
+//! use scree_physics::d3::prelude::*;
+//! use scree_physics::glam::{I64Vec3, UVec2};
+//!
+//! #[derive(hecs::Bundle)]
+//! struct Barrel { body: RigidBody, sector: I64Vec3, sprite: UVec2 }
+//!
+//! #[derive(hecs::Query)]
+//! struct Placed<'a> { sector: &'a I64Vec3, sprite: &'a UVec2 }
+//!
+//! let mut world = World::new();
+//! let barrel = world.spawn(Barrel { body: RigidBody::dynamic(), sector: I64Vec3::X, sprite: UVec2::Y });
+//! let Placed { sector, sprite } = world.query_one_mut::<Placed>(barrel)?;
+//! assert_eq!((sector.x, sprite.y), (1, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! | Feature | Adds |
 //! |---|---|
 //! | `watch` | Reloading the settings when their file is saved |
 //! | `mesh-files` | Meshes from OBJ and glTF files, in code and in scenes |
 //! | `decomposition` | Concave dynamic bodies, as compounds of hulls made from a mesh |
+//! | `mint` | Conversions to and from other maths libraries, and other versions of glam |
 //! | `schema` | JSON Schemas of settings and scene files |
 //! | `web` | Timings in a browser, for a game that is built with `wasm-bindgen` |
 
@@ -57,6 +78,8 @@ mod snapshot;
 mod solver;
 mod sync;
 mod vehicles;
+#[cfg(feature = "mint")]
+mod via_mint;
 
 pub use aliases::{d2, d3};
 pub use bodies::{BodyKind, Locks, MixRule, TouchedPart};
@@ -93,6 +116,8 @@ pub use solver::{AxisMode, Drive, JointAxis, JointKind, Motor, Spring};
 pub use sync::SetAside;
 pub use vehicles::AntiRollBar;
 pub use {glam, hecs, scree_scheduler as scheduler, toml};
+#[cfg(feature = "mint")]
+pub use {mint, via_mint::ViaMint};
 
 /// The types that depend on the dimension, for code that serves both. A game uses their aliases in
 /// [`d2`] or [`d3`].

@@ -22,9 +22,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         let zoom = mq::vec2(mq::screen_height() / mq::screen_width(), -1.0) / ROOM.y;
         let camera = mq::Camera2D { zoom, ..Default::default() };
         if mq::is_mouse_button_pressed(mq::MouseButton::Left) {
-            // macroquad has its own version of glam, so vectors cross over as numbers.
+            // macroquad has its own version of glam, so vectors cross over through mint.
             let pointer = camera.screen_to_world(mq::mouse_position().into());
-            drop_balls(&mut world, Vec2::new(pointer.x, pointer.y));
+            drop_balls(&mut world, pointer.via_mint());
         }
 
         schedule.update(&mut world, mq::get_frame_time())?;
