@@ -64,6 +64,7 @@ mod events;
 mod gameplay;
 mod integrate;
 mod jobs;
+mod long_steps;
 mod map;
 mod math;
 mod pipeline;

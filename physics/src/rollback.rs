@@ -21,8 +21,8 @@ use crate::pipeline::{Import, PhysicsReady};
 use crate::scene::{Extra, SceneId, SceneLoadFailed, SceneLoaded};
 use crate::shapes::Dim;
 use crate::snapshot::{
-    Clock, FaultyCharacters, JointImpulses, LayerMoves, Lineage, Moved, Pending, Purpose, Registry,
-    SavedBodies, SavedComponent, SavedContacts, SavedJoints, SavedPairs, SavedResource,
+    Clock, Detail, FaultyCharacters, JointImpulses, LayerMoves, Lineage, Moved, Pending, Purpose,
+    Registry, SavedBodies, SavedComponent, SavedContacts, SavedJoints, SavedPairs, SavedResource,
     SavedSettings, Settling, Sleep, Snapshot, SnapshotError,
 };
 use crate::sync::{JointBroken, LastSynced, RetiredEntities, SetAside};
@@ -46,6 +46,7 @@ fn register_physics<D: Dim>(registry: &mut Registry) {
         .section::<Pending<D>>("scree.pending")
         .section::<Sleep<D>>("scree.sleep")
         .section::<Settling<D>>("scree.settling")
+        .section::<Detail<D>>("scree.detail")
         .cache::<SavedContacts<D>>("scree.contacts", 1)
         .section::<SavedJoints<D>>("scree.joints")
         .cache::<JointImpulses<D>>("scree.joint_impulses", 1)

@@ -17,6 +17,8 @@ pub struct Report<D: Printable> {
     pub ticks: u64,
     pub bodies: usize,
     pub awake: usize,
+    pub frozen: usize,
+    pub long_stepping: usize,
     pub threads: usize,
     pub simd: &'static str,
     pub hash: String,
@@ -47,6 +49,8 @@ impl<D: Printable> Report<D> {
             ticks: schedule.resource::<Time>().tick(),
             bodies,
             awake: stats.awake,
+            frozen: stats.frozen,
+            long_stepping: stats.long_stepping,
             threads: schedule.pool().threads(),
             simd: stats.simd,
             hash: format!("{hash:016x}"),
@@ -77,6 +81,13 @@ impl<D: Printable> Report<D> {
             "bodies    {} ({} awake, {} capped)",
             self.bodies, self.awake, self.capped_bodies
         )?;
+        if self.frozen + self.long_stepping > 0 {
+            writeln!(
+                out,
+                "detail    {} frozen, {} in long steps",
+                self.frozen, self.long_stepping
+            )?;
+        }
         writeln!(out, "contacts  {} (of {} pairs)", self.contacts, self.pairs)?;
         writeln!(out, "threads   {} ({})", self.threads, self.simd)?;
         writeln!(out, "hash      {}", self.hash)?;

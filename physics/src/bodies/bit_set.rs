@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::column::{BodyColumn, CHUNK};
 use crate::math::{LANES, set_bits};
 
-const WORD: usize = u64::BITS as usize;
+/// The bodies in one word of a set.
+pub const WORD: usize = u64::BITS as usize;
 
 /// A set of body indices.
 #[derive(Debug, Default, PartialEq)]
@@ -39,7 +40,20 @@ pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
     )
 }
 
+/// The set bits of `words` by eights: the first position of each eight that has any, and its bits.
+#[inline(always)]
+pub fn eights(words: &[u64]) -> impl Iterator<Item = (usize, u32)> + '_ {
+    let firsts = (0..words.len() * WORD).step_by(LANES);
+    firsts.map(|first| (first, BitSet::eight(words, first))).filter(|&(_, bits)| bits != 0)
+}
+
 impl BitSet {
+    /// Makes this the set that has these words.
+    pub fn set_words(&mut self, words: impl Iterator<Item = u64>) {
+        self.words.clear();
+        self.words.extend(words);
+    }
+
     #[inline(always)]
     pub fn contains(&self, body: usize) -> bool {
         Self::read(&self.words, body)
@@ -71,6 +85,12 @@ impl BitSet {
     #[inline(always)]
     pub fn eight(words: &[u64], first: usize) -> u32 {
         (words[first / WORD] >> (first % WORD)) as u32 & 0xff
+    }
+
+    /// The eight bits from a multiple of eight on, which may be past the end.
+    #[inline(always)]
+    pub fn eight_at(&self, first: usize) -> u32 {
+        if first / WORD < self.words.len() { Self::eight(&self.words, first) } else { 0 }
     }
 
     /// The members that are not in `other`, a column of the same bodies.
@@ -120,6 +140,11 @@ impl BitSet {
     /// Adds the bodies of another column of the same bodies.
     pub fn add_all(&mut self, other: &Self) {
         self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    }
+
+    /// Takes out the bodies of another set, which may be shorter.
+    pub fn remove_all(&mut self, other: impl IntoIterator<Item = u64>) {
+        self.words.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
     }
 
     /// The bits of each [`CHUNK`] of bodies.

@@ -40,6 +40,8 @@ pub struct BodySet<D: Dim> {
     /// The serial of the last body to be committed.
     pub last_serial: u64,
     pub changes: Changes<D>,
+    /// Whether any tier of detail freezes bodies.
+    pub freezes: bool,
     /// What a vacant index holds.
     vacant: Arc<BodyProperties<D>>,
     /// The buffer of [`Self::commit_new`].
@@ -56,6 +58,7 @@ impl<D: Dim> Default for BodySet<D> {
             moving: 0,
             last_serial: 0,
             changes: Changes::default(),
+            freezes: false,
             vacant: Arc::new(BodyProperties::vacant()),
             order: Vec::new(),
         }
@@ -133,8 +136,8 @@ impl<D: Dim> BodySet<D> {
     pub(super) fn wake_around(&mut self, geometry: &Geometry<D>, body: usize) {
         let (flags, any_asleep) = (geometry.flags[body], self.moving != geometry.awake_count);
         self.changes.waters |= flags.has(Flags::WATER);
-        // What rests on a dynamic body is in its island, and wakes with it.
-        let supports = flags.has(Flags::SOLID) && !flags.has(Flags::DYNAMIC);
+        // What rests on a dynamic body is in its island, and wakes with it, unless either is frozen.
+        let supports = flags.has(Flags::SOLID) && (self.freezes || !flags.has(Flags::DYNAMIC));
         if any_asleep && (supports || flags.has(Flags::WATER)) {
             self.changes.wake_around(geometry.aabb(body));
         }

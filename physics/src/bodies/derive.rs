@@ -158,6 +158,7 @@ impl<D: Dim> BodyProperties<D> {
             (Flags::IMPACTS, collider_def.impact_speed.is_some()),
             (Flags::COMPOUND, parts.len() > 1),
             (Flags::LEVEL, body_def.kind == BodyKind::Kinematic && intricate),
+            (Flags::PINNED, body_def.pinned_tier.is_some()),
             (Flags::SLEEPLESS, !body_def.can_sleep),
         ] {
             flags.set(flag, holds);

@@ -116,6 +116,7 @@ impl<D: Dim> BodySet<D> {
 
     fn finish_edit(&mut self, bodies: &mut BodyViewMut<D>, body: usize) {
         self.flag(bodies.geometry, body, Flags::EDITED);
+        bodies.geometry.long_steps.end(body);
         self.wake_supported(bodies.geometry, body);
         bodies.motion.mark_written(body);
         self.changes.moved.push(body as u32);

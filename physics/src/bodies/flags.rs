@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr};
 
+use crate::math::{ALL_LANES, LANES, Lanes};
 use crate::settings::Layer;
 
 /// A body's layer and a few facts about it. A vacant index has none set.
@@ -49,6 +50,8 @@ impl Flags {
     pub const CONVEX: Self = Self(1 << 31);
     /// One of its parts is a cylinder or cone.
     pub const RIM: Self = Self(1 << 29);
+    /// It has a tier of detail of its own, wherever the cameras are.
+    pub const PINNED: Self = Self(1 << 30);
 
     /// A joint keeps it from colliding with some other body. This is no part of its properties.
     pub const NO_COLLIDE_JOINT: Self = Self(1 << 28);
@@ -80,6 +83,16 @@ impl Flags {
     #[inline(always)]
     pub fn has(self, flags: Self) -> bool {
         self.0 & flags.0 != 0
+    }
+
+    /// A bit for each of `eight` that has any of these flags.
+    #[inline(always)]
+    pub fn among<L: Lanes>(self, eight: &[Self; LANES]) -> u32 {
+        let mut shared = [0; LANES];
+        for lane in 0..LANES {
+            shared[lane] = eight[lane].0 & self.0;
+        }
+        L::find(&shared, 0) ^ ALL_LANES
     }
 
     #[inline(always)]

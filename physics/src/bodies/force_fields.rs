@@ -194,10 +194,36 @@ impl<D: Dim> ForceFields<D> {
 
     /// Sets the acceleration and damping of the bodies that have woken since the others' were set.
     pub fn catch_up(&self, bodies: &mut BodyViewMut<D>, params: &StepParams, pool: Pool) {
-        if !bodies.motion.stale_accelerations.is_empty() {
-            self.accelerate(bodies, params, pool);
-            self.damp(bodies, params, pool);
+        refresh(bodies, false, pool, |geometry, chunk, at| {
+            self.accelerate_body(chunk, at, geometry, params);
+            if self.waters.is_empty() {
+                self.damp_body(chunk, at, geometry, 0.0, params);
+            }
+        });
+        bodies.motion.stale_accelerations.clear();
+    }
+
+    /// Samples the radial sources again, in the middle of each long step that starts in this pass.
+    pub fn resample_long_steps(
+        &self,
+        bodies: &mut BodyViewMut<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        if self.sources.is_empty() {
+            return;
         }
+        let (geometry, lengthened) =
+            (&*bodies.geometry, [2, 4].map(|span| params.lengthened(span)));
+        let chunks = bodies.motion.chunks_mut().zip(geometry.awake.chunks());
+        geometry.select_pool(pool).for_each(chunks, |(mut chunk, awake)| {
+            for at in ones(awake) {
+                let span = geometry.long_steps.span(chunk.first + at);
+                if span > 1 {
+                    self.accelerate_body(&mut chunk, at, geometry, &lengthened[span as usize / 4]);
+                }
+            }
+        });
     }
 
     /// Sets the damping of the body `at` in its chunk, with that of the `water` that it is in.

@@ -59,6 +59,11 @@ impl Forces {
         self.applied[duration as usize].iter().map(|body| (body, wrenches[body]))
     }
 
+    /// The bodies that have a wrench, by duration.
+    pub fn applied(&self) -> &[BitSet; 3] {
+        &self.applied
+    }
+
     pub fn is_empty(&self) -> bool {
         let mut durations = self.wrenches.iter().zip(&self.applied);
         durations.all(|(wrenches, applied)| wrenches.is_empty() || applied.is_empty())

@@ -6,7 +6,7 @@ use hecs::Entity;
 use scree_scheduler::Pool;
 
 use super::column::{BodyColumn, Lazy, NO_BODY, columns};
-use super::{BitSet, BodyProperties, BoundingSphere, Flags, Material};
+use super::{BitSet, BodyProperties, BoundingSphere, Flags, LongSteps, Material};
 use crate::math::{Aabb, Coordinates, Pose, Xyz};
 use crate::shapes::{Dim, Shape};
 
@@ -27,8 +27,11 @@ columns! {
         /// The tier of detail that each body was last awake in. Empty unless there are tiers.
         tiers: Lazy<u8> = 0,
         /// The kinematic bodies that have stood still for a while, and cost a pass nothing. To a
-        /// game they are awake.
+        /// game they are awake. Within a pass, so are the bodies that wait it out after a long step.
         parked: BitSet = false,
+        /// The sleepers that are islands of their own, and bear awake bodies without waking.
+        frozen: BitSet = false,
+        long_steps: LongSteps = (),
     }
     chunks GeometryChunk<D> from pose_chunks {
         bounding_spheres: Vec<BoundingSphere> =
@@ -154,7 +157,9 @@ impl<D: Dim> Geometry<D> {
 
     #[inline]
     pub fn is_asleep(&self, body: usize) -> bool {
-        self.flags[body].has(Flags::DYNAMIC) && !self.awake.contains(body)
+        self.flags[body].has(Flags::DYNAMIC)
+            && !self.awake.contains(body)
+            && !self.parked.contains(body)
     }
 
     /// Whether a body is dynamic and awake.
@@ -175,6 +180,7 @@ impl<D: Dim> Geometry<D> {
         self.awake_count += usize::from(awake);
         self.awake_count -= usize::from(self.awake.contains(body));
         self.awake.set(body, awake);
+        self.frozen.set(body, false);
     }
 
     /// Puts the centre of mass at `pose`.

@@ -35,6 +35,13 @@ impl BodyDigests {
         }
         // New bodies have no serial, so their poses tie each to its other parts.
         let pose = fold_pose(mix(serial, flags.has(Flags::FRESH).into()), &geometry.pose(body));
+        let step = geometry.long_steps.get(body);
+        let pose = match step.lead {
+            0 => pose,
+            _ => {
+                fold_quad(fold_quad(pose, motion.delta_position[body]), motion.delta_rotation[body])
+            }
+        };
         let name = if serial == 0 { pose } else { serial };
         Self {
             properties: mix(name, geometry.properties[body].digest),
@@ -44,7 +51,11 @@ impl BodyDigests {
                 name,
                 bits(geometry.awake.contains(body), motion.sleep_time[body].to_bits())
                     | u64::from(motion.easing.contains(body)) << 33
-                    | u64::from(motion.refinement(body).0) << 40,
+                    | u64::from(geometry.frozen.contains(body)) << 34
+                    | u64::from(geometry.long_steps.is_barred(body)) << 35
+                    | u64::from(motion.refinement(body).0) << 40
+                    | u64::from(step.span - 1) << 48
+                    | u64::from(step.lead) << 52,
             ),
             forces: mix(name, forces),
             random: mix(name, motion.draws[body].into()),

@@ -111,6 +111,12 @@ impl<D: Dim> Motion<D> {
         self.angular[body].velocity.set(D::Angular::ZERO);
     }
 
+    /// For a body that is held where it is, whatever acts on it.
+    pub fn clear_accelerations(&mut self, body: usize) {
+        self.linear_acceleration[body] = Acceleration::NONE;
+        self.angular_acceleration[body] = Acceleration::NONE;
+    }
+
     /// Notes a write from outside the solver: the body wakes, restarts its sleep timer and is exported.
     #[inline]
     pub fn mark_written(&mut self, body: usize) {

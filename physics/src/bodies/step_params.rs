@@ -32,6 +32,8 @@ pub struct StepParams {
     pub limit: f32,
     pub cell_width: Option<f32>,
     pub sleep: bool,
+    /// Whether any tier of detail freezes bodies.
+    pub freezes: bool,
     pub interpolate: bool,
     pub show_queries: bool,
     pub max_bodies: usize,
@@ -56,6 +58,7 @@ impl StepParams {
             limit: world.limit * world.length_unit,
             cell_width: settings.map.cell_width,
             sleep: world.sleep,
+            freezes: settings.lod.iter().any(|tier| tier.freeze_resting),
             interpolate: time.interpolate,
             show_queries: settings.debug.show_queries,
             max_bodies: world.max_bodies,
@@ -71,6 +74,21 @@ impl StepParams {
             sub_steps: self.sub_steps * sub_steps,
             ..self.clone()
         }
+    }
+
+    /// For a step that spans so many `passes`, in sub-steps of the same length.
+    pub fn lengthened(&self, passes: u32) -> Self {
+        Self {
+            seconds: self.seconds * passes as f32,
+            sub_steps: self.sub_steps * passes,
+            ..self.clone()
+        }
+    }
+
+    /// Whether anything asks for how long bodies have been at rest.
+    #[inline(always)]
+    pub fn times_rest(&self) -> bool {
+        self.sleep || self.freezes
     }
 
     /// The unit vector against the directional field, or +y if there is none.

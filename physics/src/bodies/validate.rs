@@ -25,6 +25,12 @@ impl<D: Dim> BodySet<D> {
         for body in geometry.awake.iter() {
             ensure(geometry.flags[body].has(Flags::MOVING), body, "only a moving body is awake")?;
         }
+        for body in geometry.frozen.iter() {
+            ensure(geometry.is_asleep(body), body, "a frozen body is asleep")?;
+        }
+        for body in geometry.long_steps.bodies() {
+            ensure(geometry.is_awake_dynamic(body as u32), body, "a long step has a body to move")?;
+        }
         for body in 0..len {
             let is_idle =
                 geometry.flags[body].has(Flags::KINEMATIC) && !geometry.awake.contains(body);

@@ -49,7 +49,10 @@ pub struct ContactBlock<D: Dim> {
     pub contacts: usize,
     /// Whether it finds its own pairs, under the caps of level of detail.
     pub(super) searched: bool,
+    /// Whether it has done so ahead of its next collision.
+    pub(super) has_pairs: bool,
     round_pairs: Vec<[u32; 2]>,
+    other_pairs: Vec<[u32; 2]>,
     candidates: Candidates<D>,
 }
 
@@ -75,9 +78,10 @@ impl<D: Dim> ContactBlock<D> {
     ) {
         let CollisionContext { map, geometry, params, .. } = *context;
         let Self {
-            pairs: Pairs { list: pairs, capped },
+            pairs: Pairs { list: pairs, capped, .. },
             pressed,
             round_pairs,
+            other_pairs,
             candidates,
             searched,
             ..
@@ -87,6 +91,10 @@ impl<D: Dim> ContactBlock<D> {
         let (search, searched_short) = (context.pair_search(motion), capped.len());
         let mut budget = (*searched && map.lod.has_caps()).then(|| ContactBudget::new(&map.lod));
         let (mut cull, mut window) = (ObbCull::default(), Window::new());
+        let pairs = match budget {
+            Some(_) => &pairs[..],
+            None => round::take_pairs(context, pairs, round_pairs, other_pairs),
+        };
 
         let mut next = 0;
         while let nth = window.next(next)
@@ -147,7 +155,10 @@ impl<D: Dim> ContactBlock<D> {
             capped.sort_unstable();
             capped.dedup();
         }
-        round::detect(lanes, context, motion, round_pairs, &previous.round, lists.round);
+        outlined!(
+            L,
+            round::detect(lanes, context, motion, round_pairs, &previous.round, lists.round)
+        );
         self.contacts = lists.seal();
     }
 }

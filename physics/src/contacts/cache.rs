@@ -136,15 +136,14 @@ impl<P: Copy> ContactCache<P> {
         })
     }
 
-    pub(super) fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
+    pub(super) fn put_to_sleep(&mut self, keeper: impl Fn(u32, u32) -> Option<u32>) {
         let sleeping = &mut self.sleeping;
         sleeping.truncate(sleeping.len());
         let first = sleeping.len();
         let mut handed_over = false;
         for (list, block) in self.current[..self.blocks].iter().zip(0..) {
             for ((owner, other, _), at) in list.iter().zip(0..) {
-                // A kinematic body stays awake, so what it found goes to the sleeper.
-                if let Some(keeper) = [owner, other].into_iter().find(|&body| sleeps(body)) {
+                if let Some(keeper) = keeper(owner, other) {
                     self.falling.push([keeper, block, at]);
                     handed_over |= keeper != owner;
                 }

@@ -3,9 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::list::{Bookmark, ContactList, SLEEPING};
-use super::{ContactManifold, SphereContact, SphereImpulse};
-use crate::math::{F32x8, LANES, Lanes, Quad, Xyz, set_bits};
-use crate::shapes::Dim;
+use super::{ContactManifold, SphereContact};
+use crate::math::{F32x8, LANES, Lanes, set_bits};
 
 /// The contacts of a finished pass, by pair.
 pub struct PreviousContacts<'a, P> {
@@ -161,23 +160,5 @@ impl<'a, P> Reader<'_, 'a, P> {
             (self.data, self.next) = (&list.data, at + 1);
         }
         list.data.get(at)
-    }
-}
-
-impl Reader<'_, '_, SphereContact> {
-    /// The [`SphereImpulse`] of two round bodies in the last pass, in which either may have owned the pair.
-    #[inline(always)]
-    pub fn cached_impulse<D: Dim, L: Lanes>(&mut self, owner: u32, other: u32) -> Quad {
-        if let Some(contact) = self.find::<L>(owner, other) {
-            return Quad::of(contact.impulse);
-        }
-        let Some(SphereContact { impulse, .. }) = self.previous.find::<L>(other, owner, |_| true)
-        else {
-            return Quad::ZERO;
-        };
-        Quad::of(SphereImpulse {
-            friction: Xyz::new(-impulse.friction.get::<D::Vector>()),
-            ..*impulse
-        })
     }
 }

@@ -7,7 +7,8 @@ use super::block::ContactBlock;
 use super::list::Lists;
 use super::previous::Previous;
 use super::{CollisionContext, ContactCache, ContactManifold, SphereContact};
-use crate::bodies::Motion;
+use crate::bodies::{LongSteps, Motion};
+use crate::map::Pairs;
 use crate::math::{F32x8, Quad, mix, with_lanes};
 use crate::shapes::Dim;
 
@@ -53,6 +54,29 @@ impl<D: Dim> Contacts<D> {
 
     /// Finds the pairs in the grid, and the contacts among them.
     pub fn detect(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
+        self.cut_into_blocks(context);
+        self.collide_again(context, motion, None, context.geometry.select_pool(pool));
+    }
+
+    /// Finds the pairs alone, and gives those of each block to `review`, with one of `reviews`.
+    /// [`Self::collide_again`] then finds the contacts among what is left.
+    pub fn search<R: Default + Send>(
+        &mut self,
+        (context, motion): (&CollisionContext<D>, &Motion<D>),
+        reviews: &mut Vec<R>,
+        pool: Pool,
+        review: impl Fn(&mut Pairs, &mut R) + Sync,
+    ) {
+        self.cut_into_blocks(context);
+        reviews.resize_with(self.block_count.max(reviews.len()), R::default);
+        pool.for_each(self.blocks[..self.block_count].iter_mut().zip(reviews), |(block, found)| {
+            block.find_pairs(context, motion);
+            block.has_pairs = true;
+            review(&mut block.pairs, found);
+        });
+    }
+
+    fn cut_into_blocks(&mut self, context: &CollisionContext<D>) {
         let entries = context.map.grid.len();
         let blocks = entries.div_ceil(*BLOCK_BODIES.end()).max(1).next_multiple_of(BLOCKS);
         let size = entries.div_ceil(blocks).max(*BLOCK_BODIES.start());
@@ -62,7 +86,6 @@ impl<D: Dim> Contacts<D> {
             let block = self.next_block();
             (block.ranks, block.searched) = (nth * size..entries.min((nth + 1) * size), true);
         }
-        self.collide_again(context, motion, None, context.geometry.select_pool(pool));
     }
 
     pub(super) fn next_block(&mut self) -> &mut ContactBlock<D> {
@@ -89,7 +112,7 @@ impl<D: Dim> Contacts<D> {
         let previous = solved.map_or(own, Self::previous);
         let tasks = izip!(&mut self.blocks[..count], round, sphere_static, general);
         pool.for_each(tasks, |(block, round, sphere_static, general)| {
-            if block.searched {
+            if block.searched && !std::mem::take(&mut block.has_pairs) {
                 block.find_pairs(context, motion);
             }
             let mut lists = Lists { round, sphere_static, general, passing: 0 };
@@ -138,11 +161,25 @@ impl<D: Dim> Contacts<D> {
         self.block_count = 0;
     }
 
-    /// Keeps the contacts of the bodies that `sleeps` picks, for when they wake.
-    pub fn put_to_sleep(&mut self, sleeps: impl Fn(u32) -> bool) {
-        self.round.put_to_sleep(&sleeps);
-        self.sphere_static.put_to_sleep(&sleeps);
-        self.general.put_to_sleep(&sleeps);
+    /// Gives the contacts that were solved in long steps the impulses of real time.
+    pub fn rescale_long_steps(&mut self, steps: &LongSteps, pool: Pool) {
+        pool.for_each(self.round.lists_mut().iter_mut(), |list| {
+            for (&owner, contact) in list.owners.iter().zip(&mut list.data) {
+                if steps.is_active(owner as usize) {
+                    let share = 1.0 / steps.span(owner as usize) as f32;
+                    contact.impulse = contact.impulse.scaled(share * share);
+                    contact.total_impulse *= share;
+                }
+            }
+        });
+    }
+
+    /// Keeps each contact for which `keeper` picks a sleeper, given its owner and its other body,
+    /// for when that wakes.
+    pub fn put_to_sleep(&mut self, keeper: impl Fn(u32, u32) -> Option<u32>) {
+        self.round.put_to_sleep(&keeper);
+        self.sphere_static.put_to_sleep(&keeper);
+        self.general.put_to_sleep(&keeper);
     }
 
     /// Lets go of what was kept for sleepers that have since woken and been through a pass.

@@ -10,6 +10,8 @@ use crate::shapes::{Dim, Shape};
 
 const AWAKE: [u8; 3] = [255, 170, 60];
 const ASLEEP: [u8; 3] = [110, 130, 190];
+const FROZEN: [u8; 3] = [200, 225, 255];
+const LONG_STEPPING: [u8; 3] = [170, 100, 30];
 const KINEMATIC: [u8; 3] = [80, 200, 230];
 const STATIC: [u8; 3] = [160, 160, 160];
 const SENSOR: [u8; 3] = [240, 230, 90];
@@ -22,7 +24,9 @@ pub fn colliders<D: Dim>(pen: &mut Pen<D>, geometry: &Geometry<D>) {
         let solid = match geometry.flags[body] {
             flags if flags.has(Flags::STATIC) => STATIC,
             flags if flags.has(Flags::KINEMATIC) => KINEMATIC,
+            _ if geometry.frozen.contains(body) => FROZEN,
             _ if geometry.is_asleep(body) => ASLEEP,
+            _ if geometry.long_steps.is_active(body) => LONG_STEPPING,
             _ => AWAKE,
         };
         let origin = geometry.origin(body);

@@ -112,6 +112,7 @@ impl<D: Dim> Sensors<D> {
     ) {
         let (geometry, overlaps) = (context.geometry, active.pairs().len());
         self.movers.add_all(&geometry.awake);
+        self.movers.remove_all(geometry.long_steps.waiting());
         self.edited.extend(teleported);
         self.stirred.clone_from(&self.movers);
         self.edited.iter().for_each(|&body| self.stirred.set(body as usize, true));

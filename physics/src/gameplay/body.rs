@@ -107,4 +107,16 @@ impl<'a, D: Dim> Body<'a, D> {
     pub fn is_asleep(&self) -> bool {
         self.geometry.is_asleep(self.index) && !self.motion.written.contains(self.index)
     }
+
+    /// Whether it is asleep because its tier of detail has `freeze_resting`.
+    #[inline]
+    pub fn is_frozen(&self) -> bool {
+        self.is_asleep() && self.geometry.frozen.contains(self.index)
+    }
+
+    /// How many passes its present step spans: 1, unless its tier of detail has a `step_interval`.
+    #[inline]
+    pub fn step_interval(&self) -> u32 {
+        self.geometry.long_steps.span(self.index)
+    }
 }

@@ -44,6 +44,10 @@ pub struct PhysicsStats {
     pub awake: usize,
     /// The dynamic bodies that are asleep.
     pub asleep: usize,
+    /// Those among them that level of detail has frozen.
+    pub frozen: usize,
+    /// The awake bodies that are in a step of more than one pass.
+    pub long_stepping: usize,
     /// The bodies that wait for room under `world.max_bodies`.
     pub waiting: usize,
     /// The pairs that the map found in the last pass.

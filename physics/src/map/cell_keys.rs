@@ -40,7 +40,7 @@ impl<'a> CellKeys<'a> {
             D::WideVector::<L>::unpack(L::read_records(&geometry.bounding_spheres, first)).0;
         let mut keys = self.levels[self.fullest].keys::<D, L>(centres);
         for lane in set_bits(if self.levels.len() > 1 { awake } else { 0 }) {
-            let level = usize::from(self.level_of[bin(search_radii[lane].abs())]);
+            let level = usize::from(self.level_of[bin(search_radii[lane])]);
             if level != self.fullest {
                 keys[lane] = self.levels[level].key(geometry.centre(first + lane));
             }

@@ -3,8 +3,10 @@
 use itertools::izip;
 use scree_scheduler::Pool;
 
-use crate::bodies::{CHUNK, Flags, Geometry, ones};
-use crate::math::{Coordinates, max};
+use crate::bodies::{BitSet, CHUNK, Flags, Geometry, WORD};
+use crate::math::{
+    ALL_LANES, Coordinates, Isa, LANES, Lanes, WideCoordinates, load_eight, set_bits, with_lanes,
+};
 use crate::settings::{LodTier, TimeScale};
 use crate::shapes::Dim;
 
@@ -37,28 +39,55 @@ struct Tier {
     /// The sine and cosine of half the view angle.
     cone: Option<(f32, f32)>,
     caps: Caps,
+    freezes: bool,
+    step_interval: u32,
 }
 
 impl Tier {
-    /// Whether a camera has any of a ball in this tier.
-    #[inline]
-    fn holds<D: Dim>(&self, view: &View<D>, centre: D::Vector, radius: f32) -> bool {
-        let offset = centre - view.position;
-        let squared = offset.length_squared();
-        let near = squared <= (self.range + radius) * (self.range + radius);
-        let (true, Some((sin, cos))) = (near, self.cone) else { return near };
-        let ahead = view.forward.map_or(0.0, |forward| offset.dot(forward));
-        let aside = max(squared - ahead * ahead, 0.0).sqrt();
-        match (view.orthographic_radius, view.forward) {
-            (Some(width), _) => aside <= width + radius && ahead >= -radius,
-            (None, None) => true,
-            // The distance to the side of the cone, or to its tip for what lies behind that.
-            (None, Some(_)) if ahead * cos + aside * sin < 0.0 => {
-                cos < 0.0 || squared <= radius * radius
+    /// A bit for each of eight balls that a camera has any of in this tier.
+    #[inline(always)]
+    fn holds<D: Dim, L: Lanes>(&self, view: &View<D>, centre: D::WideVector<L>, radius: L) -> u32 {
+        let (zero, reach) = (L::splat(0.0), L::splat(self.range) + radius);
+        let offset = centre - D::WideVector::<L>::splat(view.position);
+        let squared = offset.dot(offset);
+        let near = L::bits(squared.le(reach * reach));
+        let (1.., Some((sin, cos))) = (near, self.cone) else { return near };
+        let ahead = offset.dot(WideCoordinates::splat(view.forward.unwrap_or(D::Vector::ZERO)));
+        let aside = (squared - ahead * ahead).max(zero).sqrt();
+        near & match (view.orthographic_radius, view.forward) {
+            (Some(width), _) => L::bits(aside.le(L::splat(width) + radius) & (-radius).le(ahead)),
+            (None, None) => ALL_LANES,
+            (None, Some(_)) => {
+                // The distance to the side of the cone, or to its tip for what lies behind that.
+                let behind = L::bits((ahead * L::splat(cos) + aside * L::splat(sin)).lt(zero));
+                let at_tip =
+                    if cos < 0.0 { ALL_LANES } else { L::bits(squared.le(radius * radius)) };
+                let at_side = L::bits((aside * L::splat(cos) - ahead * L::splat(sin)).le(radius));
+                behind & at_tip | !behind & at_side
             }
-            (None, Some(_)) => aside * cos - ahead * sin <= radius,
         }
     }
+
+    fn precedence(&self, nth: usize) -> u8 {
+        if self.caps == Caps::NONE { 0 } else { nth as u8 + 1 }
+    }
+}
+
+/// What their tiers let each of 64 bodies do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowances {
+    pub freezing: u64,
+    /// A step of two passes, and one of four.
+    pub long_steps: [u64; 2],
+}
+
+/// What is worked out for one chunk of bodies.
+struct Assignments<'a> {
+    first: usize,
+    tiers: &'a mut [u8],
+    precedences: &'a mut [u8],
+    allowances: &'a mut [Allowances],
+    counts: &'a mut [usize; 4],
 }
 
 /// The cameras and the tiers.
@@ -70,6 +99,8 @@ pub struct Lod<D: Dim> {
     tiers: Vec<Tier>,
     /// By body; see [`Self::precedence`].
     precedences: Vec<u8>,
+    /// By word of bodies. Empty while level of detail is off.
+    allowances: Vec<Allowances>,
     /// The awake bodies in each tier, by chunk.
     counts: Vec<[usize; 4]>,
     /// The precedence of the last tier that has caps, or 0.
@@ -77,57 +108,64 @@ pub struct Lod<D: Dim> {
 }
 
 impl<D: Dim> Lod<D> {
-    /// Gives each awake body its tier.
+    /// Gives each awake or frozen body its tier.
     pub fn assign(
         &mut self,
-        tiers: &[LodTier],
-        scale: TimeScale,
+        (tiers, scale): (&[LodTier], TimeScale),
         geometry: &mut Geometry<D>,
+        isa: Isa,
         pool: Pool,
     ) {
         self.tiers.clear();
+        self.allowances.clear();
         self.lowest = 0;
         if tiers.is_empty() || self.views.is_empty() {
             return geometry.tiers.clear();
         }
         self.tiers.extend(tiers.iter().map(|tier| resolve(tier, scale)));
-        let precedence_of = [0, 1, 2, 3].map(|nth| match self.tiers.get(usize::from(nth)) {
-            Some(tier) if tier.caps != Caps::NONE => nth + 1,
-            _ => 0,
-        });
-        self.lowest = precedence_of.into_iter().fold(0, u8::max);
+        self.lowest =
+            self.tiers.iter().enumerate().map(|(nth, it)| it.precedence(nth)).fold(0, u8::max);
 
-        let (len, pool) = (geometry.len(), geometry.select_pool(pool));
-        geometry.tiers.resize(len, 0);
+        let (len, mut column) = (geometry.len(), std::mem::take(&mut geometry.tiers));
+        column.resize(len, 0);
         self.precedences.resize(len, 0);
+        self.allowances.resize(len.div_ceil(WORD), Allowances::default());
         self.counts.resize(len.div_ceil(CHUNK), [0; 4]);
-        let (views, tiers, last) = (&self.views, &self.tiers, self.tiers.len() - 1);
-        let Geometry { tiers: column, bounding_spheres, flags, properties, awake, parked, .. } =
-            geometry;
         let chunks = izip!(
+            (0..len).step_by(CHUNK),
             column.chunks_mut(CHUNK),
             self.precedences.chunks_mut(CHUNK),
+            self.allowances.chunks_mut(CHUNK / WORD),
             &mut self.counts,
-            awake.chunks_with(parked)
         );
-        pool.for_each(chunks.enumerate(), |(chunk, (column, precedences, counts, awake))| {
-            *counts = [0; 4];
-            for at in ones(&awake) {
-                let body = chunk * CHUNK + at;
-                let sphere = &bounding_spheres[body];
-                let seen = |tier: &Tier| {
-                    views.iter().any(|view| tier.holds(view, sphere.centre.get(), sphere.radius))
-                };
-                let tier = match properties[body].body_def.pinned_tier {
-                    Some(pinned) => last.min(pinned.into()),
-                    None => tiers[..last].iter().position(seen).unwrap_or(last),
-                };
-                column[at] = tier as u8;
-                precedences[at] =
-                    if flags[body].has(Flags::UNCAPPED) { 0 } else { precedence_of[tier] };
-                counts[tier] += 1;
-            }
+        let (scene, view) = ((&self.tiers[..], &self.views[..]), &*geometry);
+        let pool = if len > CHUNK { pool } else { geometry.select_pool(pool) };
+        pool.for_each(chunks, |(first, tiers, precedences, allowances, counts)| {
+            let mut to = Assignments { first, tiers, precedences, allowances, counts };
+            with_lanes!(isa, |lanes| to.fill(lanes, scene, view));
         });
+        geometry.tiers = column;
+    }
+
+    /// By word of bodies. Empty while level of detail is off.
+    pub fn allowances(&self) -> &[Allowances] {
+        &self.allowances
+    }
+
+    /// Whether a body may be frozen in this pass.
+    #[inline]
+    pub fn may_freeze(&self, body: usize) -> bool {
+        self.allowances.get(body / WORD).is_some_and(|it| it.freezing >> (body % WORD) & 1 != 0)
+    }
+
+    /// Whether any tier freezes bodies in this pass.
+    pub fn freezes(&self) -> bool {
+        self.tiers.iter().any(|tier| tier.freezes)
+    }
+
+    /// Whether any tier has long steps in this pass.
+    pub fn has_long_steps(&self) -> bool {
+        self.tiers.iter().any(|tier| tier.step_interval > 1)
     }
 
     /// How many awake bodies each tier holds.
@@ -169,6 +207,82 @@ impl<D: Dim> Lod<D> {
     }
 }
 
+impl Assignments<'_> {
+    #[inline(always)]
+    fn fill<D: Dim, L: Lanes>(
+        &mut self,
+        _: L,
+        (tiers, views): (&[Tier], &[View<D>]),
+        geometry: &Geometry<D>,
+    ) {
+        let (last, has_caps) = (tiers.len() - 1, tiers.iter().any(|it| it.caps != Caps::NONE));
+        *self.counts = [0; 4];
+        for at in (0..self.tiers.len()).step_by(LANES) {
+            let first = self.first + at;
+            let eight = |set: &BitSet| set.eight_at(first);
+            let active = eight(&geometry.awake) | eight(&geometry.parked);
+            let wanted = active | eight(&geometry.frozen);
+            if wanted == 0 {
+                continue;
+            }
+            let flags = load_eight(&geometry.flags, first);
+            let (centres, radii) =
+                D::WideVector::<L>::unpack(L::read_records(&geometry.bounding_spheres, first));
+            let pinned = wanted & Flags::PINNED.among::<L>(&flags);
+            let (mut members, mut rest) = ([0; 4], wanted & !pinned);
+            for (tier, members) in tiers[..last].iter().zip(&mut members) {
+                for view in views {
+                    *members |= rest & tier.holds(view, centres, radii);
+                }
+                rest &= !*members;
+            }
+            members[last] = rest;
+            for lane in set_bits(pinned) {
+                let tier = geometry.properties[first + lane].body_def.pinned_tier;
+                members[last.min(tier.unwrap_or(0).into())] |= 1 << lane;
+            }
+
+            let reducible = !Flags::UNCAPPED.among::<L>(&flags);
+            let allowances = &mut self.allowances[at / WORD];
+            let (mut numbers, mut precedences) = (0, 0);
+            for (nth, (tier, &members)) in tiers.iter().zip(&members).enumerate() {
+                self.counts[nth] += (members & active).count_ones() as usize;
+                numbers += to_bytes(members) * nth as u64;
+                precedences += to_bytes(members & reducible) * u64::from(tier.precedence(nth));
+                let when = |holds: bool| {
+                    (u64::from(members & reducible) * u64::from(holds)) << (at % WORD)
+                };
+                allowances.freezing |= when(tier.freezes);
+                allowances.long_steps[0] |= when(tier.step_interval >= 2);
+                allowances.long_steps[1] |= when(tier.step_interval >= 4);
+            }
+            write_bytes(&mut self.tiers[at..], wanted, numbers);
+            if has_caps {
+                write_bytes(&mut self.precedences[at..], wanted, precedences);
+            }
+        }
+    }
+}
+
+/// Spreads eight bits over the low bits of eight bytes.
+#[inline(always)]
+fn to_bytes(bits: u32) -> u64 {
+    const ONES: u64 = u64::MAX / 0xff;
+    let apart = (u64::from(bits & ALL_LANES) * ONES) & 0x8040_2010_0804_0201;
+    (apart + 0x7f * ONES) >> 7 & ONES
+}
+
+/// Writes those of eight `bytes` that are `wanted` to the start of a column. The others are zero.
+#[inline(always)]
+fn write_bytes(column: &mut [u8], wanted: u32, bytes: u64) {
+    match column.first_chunk_mut() {
+        Some(eight) => {
+            *eight = (u64::from_le_bytes(*eight) & !(to_bytes(wanted) * 0xff) | bytes).to_le_bytes()
+        }
+        None => set_bits(wanted).for_each(|lane| column[lane] = bytes.to_le_bytes()[lane]),
+    }
+}
+
 fn resolve(tier: &LodTier, scale: TimeScale) -> Tier {
     let column = scale.factor().max(1).ilog2() as usize;
     let cap = |cap: Option<[u32; 3]>| cap.map_or(usize::MAX, |by_scale| by_scale[column] as usize);
@@ -185,5 +299,7 @@ fn resolve(tier: &LodTier, scale: TimeScale) -> Tier {
             pairs: cap(tier.pairs_per_body),
             contacts: cap(tier.contacts_per_body),
         },
+        freezes: tier.freeze_resting,
+        step_interval: tier.step_interval,
     }
 }

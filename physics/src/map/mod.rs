@@ -6,6 +6,7 @@
 
 mod beam;
 mod cell_keys;
+mod earlier;
 mod entries;
 mod forest;
 mod grid;
@@ -17,6 +18,7 @@ mod lod_pairs;
 mod moving_levels;
 mod neighbourhood;
 mod obb_cull;
+mod occupancy;
 mod pair_limit;
 mod pairs;
 mod proxies;
@@ -33,7 +35,7 @@ mod validate;
 pub use self::beam::Beam;
 pub use self::entries::FAST;
 pub use self::grid::Grid;
-pub use self::lod::{Lod, View};
+pub use self::lod::{Allowances, Lod, View};
 pub use self::obb_cull::ObbCull;
 pub use self::pair_limit::MOST_PAIRS;
 pub use self::pairs::Pairs;

@@ -3,16 +3,52 @@
 use std::ops::Range;
 
 use super::Map;
-use super::entries::within;
+use super::entries::{FAST, within};
 use super::level::Level;
-use super::pair_limit::MOST_PAIRS;
-use crate::math::{LANES, Lanes, WideCoordinates};
+use crate::math::{Coordinates, LANES, Lanes, WideCoordinates};
 use crate::shapes::Dim;
 
 /// How many eights of entries one word has bits for.
-pub const GLANCES: usize = u64::BITS as usize / LANES;
+const EIGHTS: usize = u64::BITS as usize / LANES;
+/// How many seekers glance round in one go.
+pub const BATCH: usize = u64::BITS as usize;
+
+/// What one seeker reaches among the entries that come after it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Glance {
+    /// A bit for each entry, by eights.
+    hits: [u8; EIGHTS],
+    /// The first rank of each eight.
+    firsts: [u32; EIGHTS],
+}
+
+impl Glance {
+    #[inline(always)]
+    pub fn hits(&self) -> u64 {
+        u64::from_le_bytes(self.hits)
+    }
+
+    /// Adds the pairs of `body`. They are written four at a time and cut back, since a branch on
+    /// their number could not be foreseen.
+    #[inline(always)]
+    pub fn list_pairs(&self, body: u32, bodies: &[u32], list: &mut Vec<[u32; 2]>) {
+        let (mut hits, end) = (self.hits(), list.len() + self.hits().count_ones() as usize);
+        while hits != 0 {
+            let mut four = [[body, 0]; 4];
+            for [_, other] in &mut four {
+                let bit = hits.trailing_zeros() as usize;
+                let rank = self.firsts[bit / LANES % EIGHTS] as usize + bit % LANES;
+                *other = bodies[rank.min(bodies.len() - 1)];
+                hits &= hits.wrapping_sub(1);
+            }
+            list.extend_from_slice(&four);
+        }
+        list.truncate(end);
+    }
+}
 
 /// One level of the grid, laid out for the search.
+#[derive(Clone, Copy)]
 pub(super) struct Neighbourhood<'a> {
     pub level: &'a Level,
     /// The first rank of each of the level's cells, and the end of the last.
@@ -77,36 +113,94 @@ impl<'a> Neighbourhood<'a> {
         L::bits(apart.dot(apart).lt(search_radius * search_radius))
     }
 
-    /// Tests all that comes after the seeker with hardly a branch: a bit for each entry that it
-    /// reaches, in eights whose first ranks go to `firsts`. `None` in the rare case that a row
-    /// wraps round the table or is crowded.
     #[inline(always)]
-    pub fn glance<D: Dim, L: Lanes>(
+    pub fn seeker<D: Dim, L: Lanes>(&self, rank: usize, key: u32, body: u32) -> Seeker<D, L> {
+        Seeker {
+            rank,
+            body,
+            cell: (key & !FAST) - self.level.first_key,
+            centres: WideCoordinates::splat(D::Vector::from_fn(|axis| self.columns[axis][rank])),
+            search_radii: L::splat(self.columns[3][rank]),
+        }
+    }
+
+    /// Has the seekers from rank `first` on, which have these `keys`, glance round. Gives a bit for
+    /// each that has reached something, and for each that needs a closer look.
+    #[inline(always)]
+    pub fn glance_all<D: Dim, L: Lanes>(
+        mut self,
+        first: usize,
+        keys: &[u32],
+        glances: &mut [Glance; BATCH],
+    ) -> [u64; 2] {
+        // Told again here, where the loop is compiled.
+        let len = self.columns[3].len();
+        for column in &mut self.columns {
+            *column = &column[..len];
+        }
+        let (mut found, mut irregular) = (0, 0);
+        for (nth, (&key, glance)) in keys.iter().zip(glances).enumerate() {
+            match self.glance(&self.seeker::<D, L>(first + nth, key, 0), glance) {
+                Some(any) => found |= u64::from(any) << nth,
+                None => irregular |= 1 << nth,
+            }
+        }
+        [found, irregular]
+    }
+
+    /// Tests all that comes after the seeker with hardly a branch, and tells whether it reaches any.
+    /// `None` in the rare case that a
+    /// row wraps round the table or is crowded.
+    #[inline(always)]
+    fn glance<D: Dim, L: Lanes>(
         &self,
         seeker: &Seeker<D, L>,
-        firsts: &mut [usize; GLANCES],
-    ) -> Option<u64> {
-        let (mut hits, mut spare) = (0, 1 + self.ahead::<D>().len());
-        for row in 0..1 + self.ahead::<D>().len() {
-            let (first, end) = match row {
-                0 => (seeker.rank + 1, *self.starts.get(seeker.cell as usize + 2)? as usize),
-                _ => {
-                    let cell = ((seeker.cell + self.ahead[row - 1]) & self.level.mask) as usize;
-                    let cells = self.starts.get(cell..cell + 4)?;
-                    (cells[0] as usize, cells[3] as usize)
+        Glance { hits, firsts }: &mut Glance,
+    ) -> Option<bool> {
+        let rows = 1 + self.ahead::<D>().len();
+        let (mut lens, mut any) = (0, 0);
+        *hits = [0; EIGHTS];
+        // Spelt out, since the compiler leaves it as a loop, and its sums on the stack. Each row is
+        // written at once, or all their arithmetic would be put off and their loads spilt.
+        macro_rules! glance_along {
+            ($($row:literal),+) => {$(
+                if $row < rows {
+                    let [first, end] = self.row_bounds(seeker, $row)?;
+                    (firsts[$row], lens) = (first, lens | (end - first));
+                    let reached = self.reached(seeker, first as usize);
+                    let inside = (1 << ((end - first) % u32::BITS)) - 1;
+                    hits[$row] = (reached & inside) as u8;
+                    any |= reached & inside;
                 }
-            };
-            let mut len = end - first;
-            if len > LANES {
-                (*firsts.get_mut(spare).filter(|_| len <= 2 * LANES)?) = first + LANES;
-                let reached = self.reached(seeker, first + LANES) & within(first + LANES..end);
-                hits |= u64::from(reached) << (LANES * spare);
-                (spare, len) = (spare + 1, LANES);
-            }
-            firsts[row] = first;
-            hits |= u64::from(self.reached(seeker, first) & ((1 << len) - 1)) << (LANES * row);
+            )+};
         }
-        (hits.count_ones() as usize <= MOST_PAIRS).then_some(hits)
+        glance_along!(0, 1, 2, 3, 4);
+        if lens >= LANES as u32 {
+            let mut spare = rows;
+            for row in 0..rows {
+                let [first, end] = self.row_bounds(seeker, row)?;
+                let next = first + LANES as u32;
+                if next < end {
+                    *firsts.get_mut(spare).filter(|_| end - next <= LANES as u32)? = next;
+                    let reached =
+                        self.reached(seeker, next as usize) & within(next as usize..end as usize);
+                    (hits[spare], any) = (reached as u8, any | reached);
+                    spare += 1;
+                }
+            }
+        }
+        Some(any != 0)
+    }
+
+    /// [`Self::row_after`], unless the row wraps round the table.
+    #[inline(always)]
+    fn row_bounds<D: Dim, L: Lanes>(&self, seeker: &Seeker<D, L>, row: usize) -> Option<[u32; 2]> {
+        if row == 0 {
+            return Some([seeker.rank as u32 + 1, *self.starts.get(seeker.cell as usize + 2)?]);
+        }
+        let cell = ((seeker.cell + self.ahead[row - 1]) & self.level.mask) as usize;
+        let end = *self.starts.get(cell + 3)?;
+        Some([self.starts[cell], end])
     }
 
     /// The rows on each side of a seeker, its own included.

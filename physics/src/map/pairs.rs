@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::PairSearch;
 use super::entries::{FAST, within};
 use super::level::Level;
-use super::neighbourhood::{GLANCES, Neighbourhood, Seeker};
+use super::neighbourhood::{BATCH, Glance, Neighbourhood, Seeker};
 use super::pair_limit::{MOST_PAIRS, PairLimit};
 
 use crate::bodies::Flags;
-use crate::math::{Aabb, Coordinates, LANES, Lanes, WideCoordinates, outlined, set_bits};
+use crate::math::{
+    ALL_LANES, Aabb, Coordinates, LANES, Lanes, WideCoordinates, load_eight, outlined, prefetch,
+    set_bits,
+};
 use crate::shapes::Dim;
 
 /// The pairs that one run of the grid's entries found.
@@ -20,6 +23,8 @@ pub struct Pairs {
     pub list: Vec<[u32; 2]>,
     /// The bodies whose search was cut short.
     pub capped: Vec<u32>,
+    /// Those of `list` whose other body is frozen.
+    pub frozen: Vec<[u32; 2]>,
 }
 
 impl<D: Dim> PairSearch<'_, D> {
@@ -27,60 +32,109 @@ impl<D: Dim> PairSearch<'_, D> {
     #[inline(always)]
     pub fn find<L: Lanes>(&self, lanes: L, ranks: Range<usize>, pairs: &mut Pairs) {
         let (grid, caps) = (&self.map.grid, self.map.lod.has_caps());
-        let has_levels = !self.map.levels.is_empty();
-        let is_level = |body: u32| self.geometry.flags[body as usize].has(Flags::LEVEL);
-        let Pairs { list, capped } = pairs;
-        list.clear();
-        capped.clear();
+        pairs.list.clear();
+        pairs.capped.clear();
+        pairs.frozen.clear();
+        let mut glances = [Glance::default(); BATCH];
         for level in &grid.levels {
             let near = Neighbourhood::new(self.map, level);
-            let others = || grid.levels.iter().filter(|other| searches(level, other, D::AXES));
-            let has_others = others().next().is_some();
-            let ranks = ranks.start.max(level.ranks.start)..ranks.end.min(level.ranks.end);
-            let mut near_statics = 0;
-            for (nth, rank) in ranks.enumerate() {
-                if nth % LANES == 0 {
-                    near_statics = self.near_statics::<L>(&near, rank);
-                }
-                let (key, first) = (grid.entries.keys[rank], list.len());
-                let seeker = Seeker::<D, L> {
-                    rank,
-                    body: grid.entries.bodies[rank],
-                    cell: (key & !FAST) - level.first_key,
-                    centres: WideCoordinates::splat(D::Vector::from_fn(|axis| {
-                        near.columns[axis][rank]
-                    })),
-                    search_radii: L::splat(near.columns[3][rank]),
+            let has_others = grid.levels.iter().any(|other| searches(level, other, D::AXES));
+            let is_plain = !(caps || has_others) && self.map.levels.is_empty();
+            let end = ranks.end.min(level.ranks.end);
+            for first in (ranks.start.max(level.ranks.start)..end).step_by(BATCH) {
+                let keys = &grid.entries.keys[first..end.min(first + BATCH)];
+                let all = u64::MAX >> (BATCH - keys.len());
+                let [found, irregular] = match caps {
+                    true => [0, all],
+                    false => outlined!(L, near.glance_all::<D, L>(first, keys, &mut glances)),
                 };
-                if has_levels && is_level(seeker.body) {
-                    continue;
+                let (mut near_statics, mut fast) = (0, 0);
+                for at in (0..keys.len()).step_by(LANES) {
+                    near_statics |= u64::from(self.near_statics::<L>(&near, first + at)) << at;
+                    let marks = load_eight(keys, at).map(|key| key & FAST);
+                    fast |= u64::from(L::find(&marks, FAST)) << at;
                 }
-                let mut whole = match caps {
-                    true => self.among_equals_within_caps(&seeker, &near, list),
-                    false => self.among_equals(&seeker, &near, list),
-                };
-                if has_others {
-                    for other in others() {
-                        whole &= self.among_others(&seeker, &near, other, list);
+                let listed = pairs.list.len();
+                // Most of a crowd needs nothing but its glance.
+                let special = if is_plain { (irregular | near_statics | fast) & all } else { all };
+                for nth in set_bits(found | special).map(|nth| nth % BATCH) {
+                    let (rank, glance) = (first + nth, &glances[nth]);
+                    let is_enough = irregular >> nth & 1 == 0
+                        && glance.hits().count_ones() as usize <= MOST_PAIRS;
+                    if is_enough && special >> nth & 1 == 0 {
+                        let bodies = &grid.entries.bodies;
+                        glance.list_pairs(bodies[rank], bodies, &mut pairs.list);
+                    } else {
+                        let glance = is_enough.then_some(glance);
+                        let wider = [has_others, near_statics >> nth & 1 != 0];
+                        outlined!(L, self.find_for(lanes, &near, rank, glance, wider, pairs));
                     }
                 }
-                if caps {
-                    whole &= self.keep_the_nearest(seeker.body, list, first);
-                }
-                // A heap on one point is no place to look further.
-                if key & FAST != 0 && (whole || caps) {
-                    whole &= outlined!(L, self.along_the_path(lanes, seeker.body, list));
-                }
-                if !whole {
-                    capped.push(seeker.body);
-                }
-                if has_levels {
-                    list.extract_if(first.., |pair| is_level(pair[1])).for_each(drop);
-                }
-                if key & FAST != 0 || near_statics >> (nth % LANES) & 1 != 0 {
-                    self.among_statics(lanes, rank, key & FAST != 0, list);
+                if pairs.list.len() - listed < BATCH / 2 {
+                    self.prefetch(&pairs.list[listed..]);
                 }
             }
+        }
+    }
+
+    /// Asks for the columns of the bodies of `pairs`. In a sparse crowd, each is far from the last.
+    fn prefetch(&self, pairs: &[[u32; 2]]) {
+        let Self { geometry, motion, .. } = self;
+        for body in pairs.as_flattened().iter().map(|&body| body as usize) {
+            prefetch(geometry.flags.get(body));
+            prefetch(geometry.bounding_spheres.get(body));
+            prefetch(geometry.materials.get(body));
+            prefetch(motion.linear.get(body));
+            prefetch(motion.linear_acceleration.get(body));
+        }
+    }
+
+    /// Finds all the pairs of one entry, given its `glance` if that was enough for its own level.
+    #[inline(always)]
+    fn find_for<L: Lanes>(
+        &self,
+        lanes: L,
+        near: &Neighbourhood,
+        rank: usize,
+        glance: Option<&Glance>,
+        [has_others, near_statics]: [bool; 2],
+        pairs: &mut Pairs,
+    ) {
+        let (grid, caps) = (&self.map.grid, self.map.lod.has_caps());
+        let has_levels = !self.map.levels.is_empty();
+        let is_level = |body: u32| self.geometry.flags[body as usize].has(Flags::LEVEL);
+        let (key, body, list) =
+            (grid.entries.keys[rank], grid.entries.bodies[rank], &mut pairs.list);
+        if has_levels && is_level(body) {
+            return;
+        }
+        let (seeker, first) = (near.seeker::<D, L>(rank, key, body), list.len());
+        let mut whole = true;
+        match glance {
+            Some(glance) => glance.list_pairs(body, &grid.entries.bodies, list),
+            None if caps => whole = self.among_equals_within_caps(&seeker, near, list),
+            None => whole = self.among_equals(&seeker, near, list),
+        }
+        if has_others {
+            for other in grid.levels.iter().filter(|other| searches(near.level, other, D::AXES)) {
+                whole &= self.among_others(&seeker, near, other, list);
+            }
+        }
+        if caps {
+            whole &= self.keep_the_nearest(body, list, first);
+        }
+        // A heap on one point is no place to look further.
+        if key & FAST != 0 && (whole || caps) {
+            whole &= outlined!(L, self.along_the_path(lanes, body, list));
+        }
+        if !whole {
+            pairs.capped.push(body);
+        }
+        if has_levels {
+            list.extract_if(first.., |pair| is_level(pair[1])).for_each(drop);
+        }
+        if key & FAST != 0 || near_statics {
+            self.among_statics(lanes, rank, key & FAST != 0, pairs);
         }
     }
 
@@ -93,14 +147,6 @@ impl<D: Dim> PairSearch<'_, D> {
         list: &mut Vec<[u32; 2]>,
     ) -> bool {
         let bodies = &self.map.grid.entries.bodies;
-        let mut firsts = [0; GLANCES];
-        if let Some(hits) = near.glance(seeker, &mut firsts) {
-            for bit in set_bits(hits) {
-                list.push([seeker.body, bodies[firsts[bit / LANES % GLANCES] + bit % LANES]]);
-            }
-            return true;
-        }
-
         let mut limit = PairLimit::new(list, MOST_PAIRS);
         for row in 0..near.rows::<D>() {
             for run in near.row_after(seeker, row) {
@@ -148,10 +194,12 @@ impl<D: Dim> PairSearch<'_, D> {
     #[inline(always)]
     fn near_statics<L: Lanes>(&self, near: &Neighbourhood, rank: usize) -> u32 {
         if !(self.map.surfaces.is_empty() && self.map.levels.is_empty()) {
-            return u32::MAX;
+            return ALL_LANES;
         }
         let (centres, search_radii) = near.read::<D, L>(rank);
-        let half = D::WideVector::<L>::from_axes(&[search_radii + L::splat(self.params.fall()); 3]);
+        // The boxes of the trees are no part of the state, so this must not be what decides.
+        let beyond = L::splat(self.params.fall() + 2.0 * self.params.widest_margin());
+        let half = D::WideVector::<L>::from_axes(&[search_radii + beyond; 3]);
         let (low, high) = (centres - half, centres + half);
         let mut bits = 0;
         for top in &self.map.static_tops {
@@ -167,8 +215,8 @@ impl<D: Dim> PairSearch<'_, D> {
     }
 
     #[inline(always)]
-    fn among_statics<L: Lanes>(&self, lanes: L, rank: usize, fast: bool, list: &mut Vec<[u32; 2]>) {
-        let grid = &self.map.grid;
+    fn among_statics<L: Lanes>(&self, lanes: L, rank: usize, fast: bool, pairs: &mut Pairs) {
+        let (grid, list) = (&self.map.grid, &mut pairs.list);
         let (body, mut centre) = (grid.entries.bodies[rank], grid.centre(rank));
         let mut search_radius = grid.entries.search_radii[rank] + self.params.fall();
         let mut region = Aabb::<D>::of_ball(centre, search_radius);
@@ -177,6 +225,23 @@ impl<D: Dim> PairSearch<'_, D> {
             region = Aabb::of_ball(centre, radius + 2.0 * self.params.margin(radius))
                 .swept(self.motion.free_travel(body as usize, self.params.seconds));
             (centre, search_radius) = (region.centre(), region.half_size().length());
+        }
+        if self.map.has_frozen() && self.geometry.flags[body as usize].has(Flags::DYNAMIC) {
+            let (first, near) = (list.len(), search_radius + self.params.widest_margin());
+            self.map.sleepers_that_are(
+                lanes,
+                true,
+                &region.grown(self.params.widest_margin()),
+                |other| {
+                    let apart = (self.geometry.centre(other as usize) - centre).length_squared();
+                    let within = near + self.geometry.radius(other as usize);
+                    if apart < within * within {
+                        list.push([body, other]);
+                    }
+                },
+            );
+            list[first..].sort_unstable();
+            pairs.frozen.extend(&list[first..]);
         }
         let first = list.len();
         if self.map.has_kinematic_trees() && self.geometry.flags[body as usize].has(Flags::DYNAMIC)

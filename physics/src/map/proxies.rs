@@ -2,10 +2,11 @@
 
 use scree_scheduler::Pool;
 
+use super::earlier::EarlierGrids;
 use super::forest::{Forest, Leaf};
 use super::moving_levels::MovingLevels;
 use super::{Grid, Lod, SweptBoxes};
-use crate::bodies::{Flags, Geometry, Motion, StepParams};
+use crate::bodies::{BitSet, BodyView, Flags, Geometry, Motion, StepParams};
 use crate::math::{Aabb, Lanes, Visited};
 use crate::shapes::{BoxTree, Dim};
 
@@ -21,6 +22,16 @@ pub(super) enum TreeKind {
     Parked,
     /// Awake bodies that the grid does not cover, until it is next built.
     Escaped,
+    Frozen,
+}
+
+impl TreeKind {
+    const ALL: [Self; 5] =
+        [Self::Statics, Self::Sleepers, Self::Parked, Self::Escaped, Self::Frozen];
+
+    pub(super) fn of_sleeper<D: Dim>(geometry: &Geometry<D>, body: usize) -> Self {
+        if geometry.frozen.contains(body) { Self::Frozen } else { Self::Sleepers }
+    }
 }
 
 /// Where a body is kept.
@@ -39,14 +50,16 @@ pub(super) enum ProxyLocation {
 #[derive(Clone, Debug, Default)]
 pub struct Map<D: Dim> {
     pub grid: Grid<D>,
+    /// The grids in which the bodies that wait out a long step took it.
+    pub earlier: EarlierGrids<D>,
     pub lod: Lod<D>,
     /// The bodies that outrun the grid in this pass.
     pub fast: SweptBoxes<D>,
     pub levels: MovingLevels<D>,
-    pub(super) forests: [Forest<D>; 4],
+    pub(super) forests: [Forest<D>; TreeKind::ALL.len()],
     /// The surfaces, lowest index first.
     pub surfaces: Vec<u32>,
-    /// A few boxes that hold all static colliders and parked bodies.
+    /// A few boxes that hold all static colliders, and all parked and frozen bodies.
     pub(super) static_tops: Vec<Aabb<D>>,
     pub(super) locations: Vec<ProxyLocation>,
     escaped: Vec<u32>,
@@ -96,7 +109,43 @@ impl<D: Dim> Map<D> {
         moved.append(&mut self.escaped);
         self.file(moved, geometry, true);
         self.grid.rebuild(geometry, motion, params, geometry.select_pool(pool));
+        self.earlier.forget(&geometry.awake);
         self.drift = 0.0;
+    }
+
+    /// Makes sure that the grid covers each body that is ahead of time, while those are still awake.
+    pub fn cover_long_steps(
+        &mut self,
+        moved: &mut Vec<u32>,
+        BodyView { geometry, motion }: BodyView<D>,
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        let is_ahead = |&body: &u32| geometry.long_steps.get(body as usize).lead > 0;
+        if self.escaped.iter().chain(&*moved).any(is_ahead) {
+            self.rebuild(moved, geometry, motion, params, pool);
+        }
+    }
+
+    /// Keeps the grid for the bodies that have begun to wait, in a pass that is about to rebuild it.
+    pub fn keep_grid(&mut self, bodies: BodyView<D>, params: &StepParams, pool: Pool) {
+        let eye = self.lod.views.first().map_or(D::Vector::default(), |view| view.position);
+        self.earlier.take_over(&mut self.grid, (self.drift, eye), bodies, params, pool);
+    }
+
+    /// Moves each sleeper that a restore has frozen or thawed to the other tree.
+    pub fn refile_sleepers(&mut self, moved: &mut Vec<u32>, geometry: &Geometry<D>) {
+        if !self.has_frozen() && geometry.frozen.is_empty() {
+            return;
+        }
+        for (body, &location) in self.locations.iter().enumerate() {
+            if let ProxyLocation::Tree(kind @ (TreeKind::Sleepers | TreeKind::Frozen), _) = location
+                && kind != TreeKind::of_sleeper(geometry, body)
+            {
+                moved.push(body as u32);
+            }
+        }
+        self.file(moved, geometry, false);
     }
 
     /// Updates the proxies of the statics and sleepers among `moved`, for a pass that is about to rebuild the
@@ -141,10 +190,10 @@ impl<D: Dim> Map<D> {
                 ProxyLocation::Surfaces
             } else if flags.has(Flags::STATIC) {
                 build(TreeKind::Statics)
-            } else if geometry.parked.contains(index) {
+            } else if flags.has(Flags::KINEMATIC) && geometry.parked.contains(index) {
                 build(TreeKind::Parked)
-            } else if !geometry.awake.contains(index) {
-                build(TreeKind::Sleepers)
+            } else if geometry.is_asleep(index) {
+                build(TreeKind::of_sleeper(geometry, index))
             } else if into_grid {
                 ProxyLocation::Grid
             } else {
@@ -152,13 +201,13 @@ impl<D: Dim> Map<D> {
                 build(TreeKind::Escaped)
             };
         }
-        for kind in [TreeKind::Statics, TreeKind::Sleepers, TreeKind::Parked, TreeKind::Escaped] {
+        for kind in TreeKind::ALL {
             let locations = &mut self.locations;
             self.forests[kind as usize]
                 .build(|body, leaf| locations[body as usize] = ProxyLocation::Tree(kind, leaf));
         }
         self.static_tops.clear();
-        for kind in [TreeKind::Statics, TreeKind::Parked] {
+        for kind in [TreeKind::Statics, TreeKind::Parked, TreeKind::Frozen] {
             self.static_tops.extend(self.forests[kind as usize].trees().flat_map(BoxTree::tops));
         }
     }
@@ -169,6 +218,12 @@ impl<D: Dim> Map<D> {
         !(self.forests[TreeKind::Parked as usize].is_empty() && self.levels.is_empty())
     }
 
+    #[inline(always)]
+    pub fn has_frozen(&self) -> bool {
+        !self.forests[TreeKind::Frozen as usize].is_empty()
+    }
+
+    /// Whether any body is asleep and not frozen.
     pub fn has_sleepers(&self) -> bool {
         !self.forests[TreeKind::Sleepers as usize].is_empty()
     }
@@ -191,9 +246,24 @@ impl<D: Dim> Map<D> {
         &self,
         lanes: L,
         aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> V,
+    ) {
+        for kind in [TreeKind::Sleepers, TreeKind::Frozen] {
+            self.forests[kind as usize].overlapping(lanes, aabb, &mut visit);
+        }
+    }
+
+    /// The same for those that are `frozen`, or for the others.
+    #[inline(always)]
+    pub fn sleepers_that_are<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        frozen: bool,
+        aabb: &Aabb<D>,
         visit: impl FnMut(u32) -> V,
     ) {
-        self.forests[TreeKind::Sleepers as usize].overlapping(lanes, aabb, visit);
+        let kind = if frozen { TreeKind::Frozen } else { TreeKind::Sleepers };
+        self.forests[kind as usize].overlapping(lanes, aabb, visit);
     }
 
     /// Visits the parked bodies whose boxes meet `aabb`, in no order.
@@ -219,8 +289,24 @@ impl<D: Dim> Map<D> {
         for kind in [TreeKind::Parked, TreeKind::Escaped] {
             self.forests[kind as usize].overlapping(lanes, aabb, &mut visit);
         }
-        self.grid.overlapping(lanes, aabb, self.drift, |body| {
-            self.locations[body as usize] != ProxyLocation::Grid || visit(body).goes_on()
-        });
+        for (grid, drift, members) in self.grids() {
+            grid.overlapping(lanes, aabb, drift, |body| {
+                !self.is_current(body, members) || visit(body).goes_on()
+            });
+        }
+    }
+
+    /// Each grid, with the drift of its bodies and, unless it is the latest, those that it is kept for.
+    #[inline(always)]
+    pub(super) fn grids(&self) -> impl Iterator<Item = (&Grid<D>, f32, Option<&BitSet>)> {
+        let earlier = self.earlier.iter().map(|it| (&it.grid, it.drift, Some(&it.members)));
+        std::iter::once((&self.grid, self.drift, None)).chain(earlier)
+    }
+
+    /// Whether a body's entry in one of [`Self::grids`] is its proxy.
+    #[inline(always)]
+    pub(super) fn is_current(&self, body: u32, members: Option<&BitSet>) -> bool {
+        self.locations[body as usize] == ProxyLocation::Grid
+            && members.is_none_or(|members| members.contains(body as usize))
     }
 }

@@ -10,7 +10,6 @@ use super::beam::{Beam, ROUNDING};
 use super::entries::within;
 use super::leg::{Leg, MOST_ROWS, Row};
 use super::level::Level;
-use super::proxies::ProxyLocation;
 use super::{Grid, Map};
 use crate::math::{Coordinates, LANES, Lanes, WideCoordinates, min, prefetch, set_bits};
 use crate::shapes::Dim;
@@ -48,17 +47,15 @@ impl<D: Dim> Map<D> {
         mut limit: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) {
-        // Large bodies first: they are the likeliest to cut the beam short.
-        for level in self.grid.levels.iter().rev() {
-            let mut walk = Walk { grid: &self.grid, level, beam, stretch: 1.0 + self.drift, limit };
-            walk.run::<L>(&mut |body| {
-                if self.locations[body as usize] == ProxyLocation::Grid {
-                    visit(body)
-                } else {
-                    f32::MAX
-                }
-            });
-            limit = walk.limit;
+        for (grid, drift, members) in self.grids() {
+            // Large bodies first: they are the likeliest to cut the beam short.
+            for level in grid.levels.iter().rev() {
+                let mut walk = Walk { grid, level, beam, stretch: 1.0 + drift, limit };
+                walk.run::<L>(&mut |body| {
+                    if self.is_current(body, members) { visit(body) } else { f32::MAX }
+                });
+                limit = walk.limit;
+            }
         }
     }
 }

@@ -83,17 +83,34 @@ fn measure<D: Dim, L: Lanes>(
     for (first, awake) in geometry.awake.eights(start..start + eights.len() * LANES) {
         let radius = L::read_records(&geometry.bounding_spheres, first)[3];
         let velocity = D::WideVector::<L>::unpack(L::read_records(&motion.linear, first)).0;
-        let travel = velocity.dot(velocity).sqrt() * L::splat(params.seconds);
+        let mut travel = velocity.dot(velocity).sqrt() * L::splat(params.seconds);
         let still = radius + params.wide_margin(radius);
-        let furthest = L::splat(LOOK_AHEAD_RADII) * radius;
+        let mut furthest = L::splat(LOOK_AHEAD_RADII) * radius;
+        let long = geometry.long_steps.eight(first) & awake;
+        if long != 0 {
+            // A long step is looked up whole, with its fall.
+            let pull =
+                D::WideVector::<L>::unpack(L::read_records(&motion.linear_acceleration, first)).0;
+            let spans = geometry.long_steps.spans::<L>(first);
+            let seconds = spans * L::splat(params.seconds);
+            let whole = travel * spans + pull.dot(pull).sqrt() * seconds * seconds;
+            (travel, furthest) = (
+                L::select(L::mask(long), whole, travel),
+                L::select(L::mask(long), whole, furthest),
+            );
+        }
         let search_radii = &mut eights[(first - start) / LANES];
         *search_radii = (still + travel.min(furthest)).store();
+        let mut bins = [0; LANES];
+        for (slot, search_radius) in bins.iter_mut().zip(search_radii.0) {
+            *slot = bin(search_radius) as u32;
+        }
         for lane in set_bits(awake & L::bits(furthest.lt(travel))) {
             search_radii.0[lane] = -search_radii.0[lane];
             fast.push((first + lane) as u32);
         }
-        for (lane, search_radius) in search_radii.0.into_iter().enumerate() {
-            tallies[lane % TALLIES][bin(search_radius.abs())] += awake >> lane & 1;
+        for (lane, bin) in bins.into_iter().enumerate() {
+            tallies[lane % TALLIES][bin as usize % BINS] += awake >> lane & 1;
         }
     }
     sum(&tallies)

@@ -18,7 +18,8 @@ pub type Histogram = [u32; BINS];
 
 #[inline(always)]
 pub fn bin(search_radius: f32) -> usize {
-    ((search_radius.to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN) as usize).min(BINS - 1)
+    (search_radius.abs().to_bits() >> BIN_SHIFT).saturating_sub(FIRST_BIN).min(BINS as u32 - 1)
+        as usize
 }
 
 /// A search radius that is above every one in `bin`.

@@ -13,7 +13,7 @@ use super::cell_keys::CellKeys;
 use super::entries::{Entries, FAST};
 use super::groups::{LARGEST_GROUP, TASKS, group_len};
 use crate::bodies::Geometry;
-use crate::math::{Isa, LANES, Lanes, Xyz, load_eight, prefetch, set_bits, with_lanes};
+use crate::math::{Isa, LANES, Lanes, for_lanes, prefetch, with_lanes};
 use crate::shapes::Dim;
 
 /// The cells of a bucket: at least enough to be worth a task, at most what stays in the cache.
@@ -163,29 +163,37 @@ fn sort_group<D: Dim, L: Lanes>(
     cell_keys: &CellKeys,
 ) {
     let bucket = |key: u32| ((key & !FAST) >> shift) as usize;
-    let (bodies, ends) = (start..start + records.len(), &mut bounds[1..]);
-    let mut keys = [[0; LANES]; LARGEST_GROUP / LANES];
-    for ((first, awake), keys) in geometry.awake.eights(bodies.clone()).zip(&mut keys) {
+    let bodies = start..start + records.len();
+    // Each body's key, and how many came before it in its bucket. With those noted, no write of a
+    // record waits for the one before.
+    let mut noted = [([0; LANES], [0_u16; LANES]); LARGEST_GROUP / LANES];
+    for ((first, awake), (keys, places)) in geometry.awake.eights(bodies.clone()).zip(&mut noted) {
         *keys = cell_keys.keys::<D, L>(geometry, first, awake);
-        set_bits(awake).for_each(|lane| ends[bucket(keys[lane % LANES])] += 1);
+        for_lanes(
+            awake,
+            #[inline(always)]
+            |lane| {
+                let count = &mut bounds[bucket(keys[lane]) + 1];
+                places[lane] = *count as u16;
+                *count += 1;
+            },
+        );
     }
-    // Each bucket's end starts at its start, and moves up as the bucket fills.
-    ends.iter_mut().fold(start as u32, |sum, count| sum + std::mem::replace(count, sum));
-    for ((first, awake), keys) in geometry.awake.eights(bodies).zip(&keys) {
-        let (bounding_spheres, search_radii) =
-            (load_eight(&geometry.bounding_spheres, first), cell_keys.search_radii.eight(first));
-        for lane in set_bits(awake).map(|lane| lane % LANES) {
-            let (Xyz([x, y, z]), key) = (bounding_spheres[lane].centre, keys[lane]);
-            let end = &mut ends[bucket(key)];
-            records[*end as usize - start] = Record {
-                ball: [x, y, z, search_radii[lane].abs()],
-                key,
-                body: (first + lane) as u32,
-            };
-            *end += 1;
-        }
+    accumulate(bounds, start as u32);
+    for ((first, awake), (keys, places)) in geometry.awake.eights(bodies).zip(&noted) {
+        let [x, y, z, _] = L::read_records(&geometry.bounding_spheres, first);
+        let search_radii = L::read(cell_keys.search_radii.eight(first));
+        let balls = L::to_quads([x, y, z, search_radii.magnitude()]);
+        for_lanes(
+            awake,
+            #[inline(always)]
+            |lane| {
+                let key = keys[lane];
+                records[bounds[bucket(key)] as usize + usize::from(places[lane]) - start] =
+                    Record { ball: balls[lane].0, key, body: (first + lane) as u32 };
+            },
+        );
     }
-    bounds[0] = start as u32;
 }
 
 /// Replaces each count with `sum` plus all the counts up to and including it.

@@ -1,7 +1,7 @@
 //! The shape of a crowd, judged from a sample of it.
 
-use crate::bodies::Geometry;
-use crate::math::{Coordinates, max, min, mix};
+use crate::bodies::{BitSet, Geometry};
+use crate::math::{Aabb, Coordinates, max, min, mix};
 use crate::shapes::Dim;
 
 const SAMPLES: usize = 64;
@@ -14,12 +14,17 @@ pub struct Spread {
 
 impl Spread {
     pub fn of<D: Dim>(geometry: &Geometry<D>) -> Self {
+        Self::among(&geometry.awake, geometry.awake_count, geometry)
+    }
+
+    /// The same for another set, of `count` bodies.
+    pub fn among<D: Dim>(bodies: &BitSet, count: usize, geometry: &Geometry<D>) -> Self {
         let mut spread = Self { places: [[0.0; SAMPLES]; 3], len: 0 };
-        let step = geometry.awake_count.div_ceil(SAMPLES).max(1);
+        let step = count.div_ceil(SAMPLES).max(1);
         // Uneven steps, lest they fall in with the rows of a lattice.
         let picks =
             (0..SAMPLES).map(|nth| nth * step + (mix(0, nth as u64) % step as u64) as usize);
-        for body in geometry.awake.select(picks) {
+        for body in bodies.select(picks) {
             for axis in 0..D::AXES {
                 spread.places[axis][spread.len] = geometry.centre(body).axis(axis);
             }
@@ -29,6 +34,17 @@ impl Spread {
             places[..spread.len].sort_unstable_by(f32::total_cmp);
         }
         spread
+    }
+
+    /// A box round all but the outliers, with some room to spare.
+    pub fn bulk<D: Dim>(&self) -> Aabb<D> {
+        let outliers = self.len / 32;
+        let corner = |nth: usize| D::Vector::from_fn(|axis| self.places[axis][nth]);
+        let bulk = Aabb::<D> {
+            low: corner(outliers),
+            high: corner(self.len.saturating_sub(1 + outliers)),
+        };
+        Aabb::around(bulk.centre(), bulk.half_size() * 1.125)
     }
 
     /// A coordinate just below the bulk of the crowd.

@@ -44,21 +44,27 @@ impl<D: Dim> PairSearch<'_, D> {
             {
                 return;
             }
-            let closing = travel - motion.velocity(other as usize) * params.seconds;
+            // One with a long step may be anywhere on its way when this one passes.
+            let span = geometry.long_steps.span(other as usize);
+            let theirs = motion.velocity(other as usize) * params.seconds;
+            let (closing, way) = match span {
+                1 => (travel - theirs, 0.0),
+                _ => (travel, theirs.length() * span as f32),
+            };
             let nearest = clamp(
                 apart.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE),
                 0.0,
                 1.0,
             );
             let size = geometry.radius(other as usize);
-            if (apart - closing * nearest).length() < radius + size + params.margin(size) {
+            if (apart - closing * nearest).length() < radius + size + params.margin(size) + way {
                 list.push([body, other]);
             }
         };
 
         let beam = Beam::of_ball(centre, radius, travel);
         map.along_the_grid(lanes, &beam, beam.length, |other| {
-            if radii.of(other) > 0.0 {
+            if geometry.awake.contains(other as usize) && radii.of(other) > 0.0 {
                 offer(other);
             }
             f32::MAX

@@ -19,7 +19,10 @@ impl<D: Dim> Map<D> {
                     self.forests[kind as usize].body_at(leaf) == body as u32
                         && match kind {
                             TreeKind::Statics => flags.has(Flags::STATIC),
-                            TreeKind::Sleepers => geometry.is_asleep(body),
+                            TreeKind::Sleepers | TreeKind::Frozen => {
+                                geometry.is_asleep(body)
+                                    && kind == TreeKind::of_sleeper(geometry, body)
+                            }
                             TreeKind::Parked => geometry.parked.contains(body),
                             TreeKind::Escaped => geometry.awake.contains(body),
                         }

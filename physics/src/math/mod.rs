@@ -23,17 +23,19 @@ pub use coordinates::Coordinates;
 pub(crate) use coordinates::{clamp, max, min};
 pub use d2::{D2, Rot2};
 pub use d3::D3;
+pub use lanes::{
+    ALL_LANES, F32x8, Isa, LANES, Lanes, for_lanes, load_eight, prefetch, prefetch_all,
+    prefetch_at, set_bits, stream,
+};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{Avx2, call_with_avx2};
-pub use lanes::{
-    F32x8, Isa, LANES, Lanes, load_eight, prefetch, prefetch_all, prefetch_at, set_bits, stream,
-};
 pub(crate) use lanes::{once, outlined, with_lanes};
 pub use pose::Pose;
 pub use random::Random;
 pub(crate) use random::mix;
 pub(crate) use records::gather;
 pub use records::{Quad, Xyz};
+pub(crate) use space::SMALL_TURN;
 pub use space::Space;
 pub use union_find::UnionFind;
 pub use wide::{Wide, WideCoordinates};

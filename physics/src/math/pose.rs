@@ -58,4 +58,16 @@ impl<D: Space> Pose<D> {
     pub fn shifted(&self, offset: D::Vector) -> Self {
         Self { position: self.position + offset, rotation: self.rotation }
     }
+
+    /// The pose that is `blend` of the way from this one `to` another.
+    #[inline(always)]
+    pub(crate) fn blended(&self, to: Self, blend: f32) -> Self {
+        Self {
+            position: self.position + (to.position - self.position) * blend,
+            rotation: match D::same_rotation(self.rotation, to.rotation) {
+                true => to.rotation,
+                false => D::blend(self.rotation, to.rotation, blend),
+            },
+        }
+    }
 }

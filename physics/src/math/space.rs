@@ -139,7 +139,7 @@ pub trait Space:
 }
 
 /// The largest turn for which [`tangent_ratio`] is good, in radians.
-pub(super) const SMALL_TURN: f32 = 0.5;
+pub(crate) const SMALL_TURN: f32 = 0.5;
 
 /// `tan(x) / x` from `x²`, by its series: with it, a rational rotation turns by the right angle.
 #[inline(always)]

@@ -113,6 +113,16 @@ pub trait WideCoordinates<L: Lanes>:
         sum
     }
 
+    /// The largest size of any coordinate.
+    #[inline(always)]
+    fn largest(self) -> L {
+        let mut largest = self.axis(0).magnitude();
+        for axis in 1..Self::One::LEN {
+            largest = largest.max(self.axis(axis).magnitude());
+        }
+        largest
+    }
+
     /// The product along each axis.
     #[inline(always)]
     fn times(mut self, other: Self) -> Self {

@@ -29,6 +29,13 @@ pub trait WideRotations: Space {
     /// rate of that. The twist is about their x axes, or in the plane.
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Self::WideAngular<L>);
 
+    /// [`Space::turned`] where the turn is small, eight at a time.
+    #[inline(always)]
+    fn wide_turned<L: Lanes>(turns: Turns<L>, turn: Self::WideAngular<L>) -> Turns<L> {
+        let turned @ Wide([x, y, z, w]) = Self::wide_compose(Self::wide_rotation(turn), turns);
+        turned * (L::splat(1.0) / (x * x + y * y + z * z + w * w).sqrt())
+    }
+
     /// One of the turned axes.
     #[inline(always)]
     fn wide_axis<L: Lanes>(turns: Turns<L>, axis: usize) -> Self::WideVector<L> {

@@ -73,9 +73,11 @@ pub fn adopt<D: Dim>(resources: &Resources, new: Settings) -> Result<(), Failure
     *params = StepParams::new(&new, params.isa);
     ours::<ForceFields<D>>(resources)?.configure(&new.world);
     ours::<Motion<D>>(resources)?.invalidate_accelerations();
+    ours::<BodySet<D>>(resources)?.freezes = params.freezes;
     let unsettles = new.world.gravity != old.world.gravity
         || new.world.sleep != old.world.sleep
-        || new.layers != old.layers;
+        || new.layers != old.layers
+        || old.lod.iter().any(|tier| tier.freeze_resting) && !params.freezes;
     if unsettles && !first {
         ours::<BodySet<D>>(resources)?.changes.wake_everywhere();
     }

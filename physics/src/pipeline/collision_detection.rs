@@ -5,10 +5,11 @@ use scree_scheduler::{Local, Res, ResMut, system};
 use super::collision_velocity::collision_velocity;
 use super::system_params::BodyResources;
 use super::{InternalStepGroup, PhysicsReady};
-use crate::bodies::{BitSet, BodyView};
+use crate::bodies::{BitSet, BodyView, BodyViewMut, ForceFields};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::events::EventDetector;
 use crate::gameplay::{FrameStats, Stage};
+use crate::long_steps::Reviewer;
 use crate::map::MOST_PAIRS;
 use crate::shapes::Dim;
 use crate::sleep::Islands;
@@ -19,15 +20,25 @@ pub fn collision_detection<D: Dim>(
     mut bodies: BodyResources<D>,
     mut contacts: ResMut<Contacts<D>>,
     mut islands: ResMut<Islands>,
-    filter: Res<ContactFilter<D>>,
+    (filter, fields): (Res<ContactFilter<D>>, Res<ForceFields<D>>),
     mut detector: ResMut<EventDetector<D>>,
-    mut recovering: Local<BitSet>,
+    (mut recovering, mut reviewer): (Local<BitSet>, Local<Reviewer>),
     mut frame_stats: ResMut<FrameStats>,
 ) {
     let BodyResources { geometry, motion, body_set, map, params, pool } = &mut bodies;
     frame_stats.time(Stage::Detection, || {
         let context = &CollisionContext { geometry, map, params, filter: &filter };
-        contacts.detect(context, motion, *pool);
+        if geometry.long_steps.in_use() {
+            let (pool, len) = (geometry.select_pool(*pool), geometry.len());
+            reviewer.search(&mut contacts, context, motion, pool);
+            reviewer.shorten(&mut geometry.long_steps, len);
+            fields.resample_long_steps(&mut BodyViewMut { geometry, motion }, params, pool);
+            let context = &CollisionContext { geometry, map, params, filter: &filter };
+            contacts.collide_again(context, motion, None, pool);
+        } else {
+            contacts.detect(context, motion, *pool);
+        }
+        let context = &CollisionContext { geometry, map, params, filter: &filter };
         contacts.update_easing(context, &mut motion.easing, &mut recovering);
         contacts.forget_sleepers(&islands.woken);
         islands.woken.clear();

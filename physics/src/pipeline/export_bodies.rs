@@ -35,6 +35,8 @@ pub fn export_bodies<D: Dim>(
     stats.bodies = bodies.body_set.count;
     stats.awake = bodies.geometry.active_count();
     stats.asleep = bodies.body_set.moving - stats.awake;
+    stats.frozen = bodies.geometry.frozen.count();
+    stats.long_stepping = bodies.geometry.long_steps.count();
     stats.waiting = last_synced.waiting();
     stats.simd = bodies.params.isa.name();
 }

@@ -9,8 +9,9 @@ use crate::ccd::{Guard, LevelMoves, sweep};
 use crate::contacts::{CollisionContext, ContactFilter, Contacts};
 use crate::gameplay::{FrameStats, PhysicsTime, Stage};
 use crate::integrate::Integrator;
+use crate::long_steps::end_waiting;
 use crate::shapes::Dim;
-use crate::sleep::{Islands, park, unpark_written};
+use crate::sleep::{Islands, park, thaw_stirred, unpark_written};
 use crate::solver::{Joints, Suspects};
 
 /// Islands are sought once in this many passes, while some body is ready to sleep.
@@ -51,10 +52,12 @@ pub fn integrate_velocity<D: Dim>(
                 motion,
                 &mut contacts,
                 &joints,
-                &map.lod,
+                (&map.lod, params),
                 &mut body_set.changes.moved,
             );
         }
+        thaw_stirred(geometry, motion, &contacts, params, time.passes());
+        end_waiting(geometry);
         map.drift = integrator.drift();
         body_set.changes.moved.extend(integrator.escaped());
         bodies.update_proxies();

@@ -72,8 +72,8 @@ impl<D: Dim> Origin<'_, D> {
                 changes.moved.push(body as u32);
             }
             // Its `Transform` rounds otherwise than its centre, and must not depend on when it was
-            // last exported.
-            if geometry.flags[body].has(Flags::OFF_CENTRE) {
+            // last exported. Export also keeps a copy of each long step.
+            if geometry.flags[body].has(Flags::OFF_CENTRE) || geometry.long_steps.is_active(body) {
                 motion.unexported.set(body, true);
             }
         }

@@ -5,7 +5,7 @@ use scree_scheduler::{EventWriter, Local, Res, ResMut, Time, system};
 
 use super::system_params::{BodyResources, SyncResources};
 use super::{PhysicsReady, PhysicsStepGroup};
-use crate::bodies::{BodyViewMut, ForceDuration};
+use crate::bodies::{BodyViewMut, ForceDuration, Geometry};
 use crate::gameplay::{BodyPoses, FrameStats, PhysicsTime, Stage};
 use crate::shapes::Dim;
 use crate::sleep::{Islands, mark_starting_sleepers};
@@ -35,8 +35,14 @@ pub fn begin_tick<D: Dim>(
         set_aside.extend(SetAside::drain(world, quarantine));
 
         let BodyResources { geometry, motion, body_set, params, .. } = bodies;
+        // What is ahead of time is drawn anew in each frame anyway.
+        let Geometry { blending, long_steps, .. } = &mut **geometry;
+        blending.remove_all(long_steps.words.iter().map(|word| word.ahead()));
         motion.unexported.add_all(&geometry.blending);
         geometry.blending.clear();
+        if physics_time.planned() != 1 {
+            BodyViewMut { geometry, motion }.blend_from_long_steps();
+        }
         if physics_time.planned() == 0 {
             return bodies.update_proxies();
         }

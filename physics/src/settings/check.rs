@@ -4,6 +4,8 @@ use super::tables::{LodTier, Settings, TimeSettings, WorldSettings};
 use crate::config::{Acceleration, At, ConfigError, Mistake, NonNegative, Positive, bounded};
 
 const MAX_TIERS: usize = 4;
+pub(super) const STEP_INTERVALS: [u32; 3] = [1, 2, 4];
+pub(super) const STEP_INTERVALS_IN_WORDS: &str = "1, 2 or 4";
 
 bounded! {
     FixedDelta(real f64) = 1e-5, 10.0, "from 0.00001 to 10 seconds";
@@ -64,5 +66,9 @@ fn check_world(world: &WorldSettings) -> Result<(), Mistake> {
 fn check_tier(tier: &LodTier) -> Result<(), Mistake> {
     tier.range.map(Positive::check).transpose().at("range")?;
     tier.view_angle_degrees.map(ViewAngle::check).transpose().at("view_angle_degrees")?;
+    if !STEP_INTERVALS.contains(&tier.step_interval) {
+        let mistake = Mistake::must_be(STEP_INTERVALS_IN_WORDS).found(tier.step_interval);
+        return Err(mistake.at("step_interval"));
+    }
     Ok(())
 }

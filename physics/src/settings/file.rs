@@ -9,8 +9,8 @@ use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::check::{
-    Cap, FixedDelta, FrameDelta, Iterations, LengthUnit, Limit, MaxBodies, Seed, Substeps, Threads,
-    TickRate, ViewAngle, check,
+    Cap, FixedDelta, FrameDelta, Iterations, LengthUnit, Limit, MaxBodies, STEP_INTERVALS,
+    STEP_INTERVALS_IN_WORDS, Seed, Substeps, Threads, TickRate, ViewAngle, check,
 };
 use super::layers::Layers;
 use super::tables::{EARTH_GRAVITY, LodTier, Settings, TimeScale, TimeSettings, WorldSettings};
@@ -111,6 +111,10 @@ table! {
         pairs_per_body: Option<OneOrMany<Cap>>,
         /// The most dynamic contacts that a body keeps.
         contacts_per_body: Option<OneOrMany<Cap>>,
+        /// Whether a body at rest freezes by itself, though its island is awake.
+        freeze_resting: Option<bool>,
+        /// A body in flight takes one longer step in this many passes.
+        step_interval: Option<StepInterval>,
     }
 
     /// Aids to debugging.
@@ -228,6 +232,8 @@ impl TierTable {
             cells_per_body: caps(&self.cells_per_body).at("cells_per_body")?,
             pairs_per_body: caps(&self.pairs_per_body).at("pairs_per_body")?,
             contacts_per_body: caps(&self.contacts_per_body).at("contacts_per_body")?,
+            freeze_resting: self.freeze_resting.unwrap_or(false),
+            step_interval: self.step_interval.as_ref().map_or(1, |interval| interval.0),
         })
     }
 }
@@ -241,6 +247,18 @@ impl<'de> Deserialize<'de> for TimeScaleFactor {
         const ALLOWED: &str = "0, 1, 2 or 4";
         let scale = Number::read(from, ALLOWED)?.whole().and_then(TimeScale::from_factor);
         scale.map(Self).ok_or_else(|| not_allowed(ALLOWED))
+    }
+}
+
+struct StepInterval(u32);
+
+schema!(StepInterval, { "enum": STEP_INTERVALS });
+
+impl<'de> Deserialize<'de> for StepInterval {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let interval = Number::read(from, STEP_INTERVALS_IN_WORDS)?.whole();
+        let interval = interval.filter(|interval| STEP_INTERVALS.contains(interval));
+        interval.map(Self).ok_or_else(|| not_allowed(STEP_INTERVALS_IN_WORDS))
     }
 }
 

@@ -165,7 +165,8 @@ pub struct MapSettings {
 }
 
 /// One `[[lod]]` table. Each cap has a value for time scale 1, 2 and 4; `None` is no cap.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct LodTier {
     /// How far from a camera the tier reaches, in world units.
@@ -180,6 +181,25 @@ pub struct LodTier {
     pub pairs_per_body: Option<[u32; 3]>,
     /// The most dynamic contacts that a body keeps.
     pub contacts_per_body: Option<[u32; 3]>,
+    /// Whether a body at rest freezes by itself, though its island is awake.
+    pub freeze_resting: bool,
+    /// A body in flight takes one longer step in this many passes: 1, 2 or 4.
+    pub step_interval: u32,
+}
+
+impl Default for LodTier {
+    fn default() -> Self {
+        Self {
+            range: None,
+            view_angle_degrees: None,
+            dynamics_in_cell: None,
+            cells_per_body: None,
+            pairs_per_body: None,
+            contacts_per_body: None,
+            freeze_resting: false,
+            step_interval: 1,
+        }
+    }
 }
 
 /// The `[debug]` table.

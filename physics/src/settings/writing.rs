@@ -78,7 +78,9 @@ fn write_tier(f: &mut Formatter<'_>, tier: &LodTier) -> fmt::Result {
     write_if_set(f, "dynamics_in_cell", tier.dynamics_in_cell)?;
     write_if_set(f, "cells_per_body", tier.cells_per_body)?;
     write_if_set(f, "pairs_per_body", tier.pairs_per_body)?;
-    write_if_set(f, "contacts_per_body", tier.contacts_per_body)
+    write_if_set(f, "contacts_per_body", tier.contacts_per_body)?;
+    writeln!(f, "freeze_resting = {}", tier.freeze_resting)?;
+    writeln!(f, "step_interval = {}", tier.step_interval)
 }
 
 fn write_if_set(f: &mut Formatter<'_>, key: &str, value: Option<impl fmt::Debug>) -> fmt::Result {

@@ -4,8 +4,9 @@
 //! once some body has been still for long enough are the contacts walked, now and then, to see
 //! whether all that it touches has been too. A sleeping island is a ring of indices.
 
+use super::freezing::Freezer;
 use super::timers::{RestSample, SLEEP_SECONDS};
-use crate::bodies::{BitSet, BrokenInvariant, Flags, Geometry, Motion, ensure};
+use crate::bodies::{BitSet, BrokenInvariant, Flags, Geometry, Motion, StepParams, ensure};
 use crate::contacts::Contacts;
 use crate::map::Lod;
 use crate::math::{Coordinates, UnionFind, min, mix};
@@ -27,6 +28,9 @@ pub struct Islands {
     sets: UnionFind,
     /// The roots of the islands that must stay awake.
     restless: BitSet,
+    /// The bodies that are falling asleep.
+    falling: BitSet,
+    freezer: Freezer,
 }
 
 impl Islands {
@@ -75,14 +79,15 @@ impl Islands {
         }
     }
 
-    /// Puts to sleep each island whose bodies are all drowsy, and adds them to `fallen`.
+    /// Puts to sleep each island whose bodies are all drowsy, freezes the other drowsy bodies that
+    /// may be, and adds them all to `fallen`.
     pub fn fall_asleep<D: Dim>(
         &mut self,
         geometry: &mut Geometry<D>,
         motion: &mut Motion<D>,
         contacts: &mut Contacts<D>,
         joints: &Joints<D>,
-        lod: &Lod<D>,
+        (lod, params): (&Lod<D>, &StepParams),
         fallen: &mut Vec<u32>,
     ) {
         self.sets.resize(geometry.len());
@@ -100,21 +105,37 @@ impl Islands {
 
         self.next.resize(geometry.len(), u32::MAX);
         let first = fallen.len();
+        self.falling.clear();
+        self.freezer.prepare(geometry, motion, contacts, lod);
         for body in geometry.awake.iter() {
             // A root has the lowest index of its island, so it has started the ring by now.
             let root = self.sets.root(body as u32) as usize;
-            if !self.restless.contains(root) {
+            let island_rests = !self.restless.contains(root);
+            if island_rests && params.sleep {
                 self.next[body] = if root == body { body as u32 } else { self.next[root] };
                 self.next[root] = body as u32;
-                fallen.push(body as u32);
+            } else if self.freezer.takes(body, island_rests, motion, joints, lod) {
+                self.next[body] = body as u32;
+            } else {
+                continue;
             }
+            fallen.push(body as u32);
+            self.falling.set(body, true);
         }
         for &body in &fallen[first..] {
             geometry.set_awake(body as usize, false);
             motion.stop(body as usize);
         }
+        self.freezer.finish(geometry, motion);
         if fallen.len() > first {
-            contacts.put_to_sleep(|body| geometry.is_asleep(body as usize));
+            let falls = |body: u32| self.falling.contains(body as usize);
+            // A kinematic body stays awake, so what it found goes to the sleeper.
+            contacts.put_to_sleep(|owner, other| {
+                match geometry.flags[owner as usize].has(Flags::DYNAMIC) {
+                    true => falls(owner).then_some(owner),
+                    false => falls(other).then_some(other),
+                }
+            });
         }
     }
 
@@ -138,13 +159,18 @@ impl Islands {
             if is_sunk([a, b], contact.gap, contact.softness) {
                 motion.sleep_time[a as usize] = 0.0;
             }
-            self.sets.join(a, b);
+            if !geometry.frozen.contains(b as usize) {
+                self.sets.join(a, b);
+            }
         }
         let manifolds = contacts.general.lists().iter().flat_map(|list| &list.data);
         for manifold in manifolds.filter(|manifold| manifold.is_solid()) {
-            let [a, b] = manifold.bodies;
+            let [mut a, mut b] = manifold.bodies;
+            if geometry.frozen.contains(a as usize) {
+                (a, b) = (b, a);
+            }
             let dynamic = geometry.flags[b as usize].has(Flags::DYNAMIC);
-            if dynamic {
+            if dynamic && !geometry.frozen.contains(b as usize) {
                 self.sets.join(a, b);
             }
             let sliding = manifold.surface_velocity.get::<D::Vector>() != D::Vector::ZERO;

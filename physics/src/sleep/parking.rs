@@ -4,7 +4,7 @@
 //! more on it than on a static body. Its contacts stay what they were.
 
 use super::timers::SLEEP_SECONDS;
-use crate::bodies::{Geometry, Motion, MotionChunk};
+use crate::bodies::{Flags, Geometry, Motion, MotionChunk};
 use crate::math::Coordinates;
 use crate::shapes::Dim;
 
@@ -43,6 +43,9 @@ pub fn unpark_written<D: Dim>(
 ) {
     let first = moved.len();
     let written = motion.written.without(&geometry.awake);
-    moved.extend(written.filter(|&body| geometry.parked.contains(body)).map(|body| body as u32));
+    let is_parked = |&body: &usize| {
+        geometry.parked.contains(body) && geometry.flags[body].has(Flags::KINEMATIC)
+    };
+    moved.extend(written.filter(is_parked).map(|body| body as u32));
     moved[first..].iter().for_each(|&body| geometry.set_awake(body as usize, true));
 }

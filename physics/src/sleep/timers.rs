@@ -21,6 +21,13 @@ const STEADY: f32 = 0.25;
 /// A direction that lies along no likely axis of spin.
 const ASKEW: [f32; 3] = [0.6, 0.64, 0.48];
 
+/// The speed below which a body of this radius is slow.
+#[inline(always)]
+pub(super) fn slow_speed(radius: f32, metre: f32) -> f32 {
+    // A body with no shape has no size to go by.
+    min(SLEEP_SPEED * metre, if radius > 0.0 { SLEEP_RADII * radius } else { f32::MAX })
+}
+
 /// The velocity of one point of a slow body, from which its acceleration is told.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RestSample {
@@ -52,6 +59,13 @@ impl SleepTimer {
         }
     }
 
+    /// A body that moves further than the root of this in a pass is not slow.
+    #[inline(always)]
+    pub fn furthest_squared(&self) -> f32 {
+        let furthest = SLEEP_SPEED * self.metre * self.seconds;
+        furthest * furthest
+    }
+
     /// Advances or resets the timer of the body `at` in its chunk.
     #[inline(always)]
     pub fn update<D: Dim>(
@@ -70,11 +84,7 @@ impl SleepTimer {
         };
         let (velocity, spin) =
             (motion.linear[at].velocity.get(), motion.angular[at].velocity.get());
-        // A body with no shape has no size to go by.
-        let fastest = min(
-            SLEEP_SPEED * self.metre,
-            if radius > 0.0 { SLEEP_RADII * radius } else { f32::MAX },
-        );
+        let fastest = slow_speed(radius, self.metre);
         let furthest = min(fastest, PARTING * self.push_out_speed) * self.seconds;
         // A body that is being pushed out of an overlap moves without any velocity.
         let (shift, turn) = (motion.delta_position[at].get(), motion.delta_rotation[at].get());

@@ -3,6 +3,7 @@
 use scree_scheduler::Pool;
 
 use super::Islands;
+use super::timers::slow_speed;
 use crate::bodies::{CHUNK, Flags, Geometry, Motion, StepParams, ones};
 use crate::contacts::{CollisionContext, Path};
 use crate::map::Map;
@@ -46,15 +47,18 @@ impl Waker {
         }
     }
 
-    /// Finds the sleepers that an awake body touches, or is about to.
+    /// Finds the sleepers that an awake body touches, or is about to: either those that are `frozen`,
+    /// which only a moving body disturbs, or the others.
     pub fn find_touched<D: Dim>(
         &mut self,
         context: &CollisionContext<D>,
         motion: &Motion<D>,
+        frozen: bool,
         pool: Pool,
     ) {
         let CollisionContext { geometry, map, params, .. } = *context;
-        if !map.has_sleepers() || geometry.awake_count == 0 {
+        let any = if frozen { map.has_frozen() } else { map.has_sleepers() };
+        if !any || geometry.awake_count == 0 {
             return;
         }
         self.touched.resize_with(geometry.len().div_ceil(CHUNK), Vec::new);
@@ -62,13 +66,22 @@ impl Waker {
         geometry.select_pool(pool).for_each(chunks, |(chunk, (awake, touched))| {
             with_lanes!(params.isa, |lanes| {
                 for body in ones(awake).map(|at| chunk * CHUNK + at) {
-                    if !geometry.flags[body].has(Flags::DYNAMIC) && !motion.is_moving(body) {
+                    let radius = geometry.radius(body);
+                    let disturbs = match geometry.flags[body].has(Flags::DYNAMIC) {
+                        true if frozen => {
+                            let slow = slow_speed(radius, params.metre);
+                            let swing = motion.spin(body).length_squared() * (radius * radius);
+                            motion.velocity(body).length_squared() + swing > slow * slow
+                        }
+                        true => true,
+                        false => motion.is_moving(body),
+                    };
+                    if !disturbs {
                         continue;
                     }
-                    let radius = geometry.radius(body);
                     let path = Aabb::of_ball(geometry.centre(body), radius + params.margin(radius))
                         .swept(motion.free_travel(body, params.seconds));
-                    map.sleepers(lanes, &path, |sleeper| {
+                    map.sleepers_that_are(lanes, frozen, &path, |sleeper| {
                         if touches(context, motion, body, sleeper as usize) {
                             touched.push(sleeper);
                         }

@@ -29,6 +29,7 @@ mod columns;
 mod component_serde;
 mod components;
 mod contacts;
+mod detail;
 mod encoding;
 mod entities;
 mod envelope;
@@ -62,6 +63,7 @@ pub use self::bodies::SavedBodies;
 pub use self::characters::FaultyCharacters;
 pub use self::clock::Clock;
 pub use self::contacts::SavedContacts;
+pub use self::detail::Detail;
 #[cfg(test)]
 pub use self::encoding::Encode;
 pub use self::entities::{Entities, Moved, Purpose};

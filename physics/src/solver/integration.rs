@@ -55,6 +55,16 @@ pub fn axes<L: Lanes>() -> L::Mask {
     L::splat(0.0).lt(on_axes(1.0))
 }
 
+/// The velocities and accelerations with which a body does in one pass what it would in `span`.
+#[inline(always)]
+pub fn hastened<L: Lanes>(velocities: L, mut accelerations: L, span: u32) -> (L, L) {
+    let (axes, factor) = (axes::<L>(), L::splat(span as f32));
+    for _ in 0..span.ilog2() {
+        accelerations = accelerations * L::select(axes, L::splat(4.0), accelerations);
+    }
+    (L::select(axes, velocities * factor, velocities), accelerations)
+}
+
 /// What a solver body needs at the start of each sub-step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Unconstrained {

@@ -6,6 +6,7 @@
 mod block;
 mod colour;
 mod context;
+mod flight;
 mod general;
 mod integration;
 mod inverse_mass;

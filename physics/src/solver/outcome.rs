@@ -1,27 +1,22 @@
 //! Handing each body its velocity and its change of pose.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::izip;
 use scree_scheduler::Pool;
 
+use super::flight::{SAFE_MOVE, SLOWEST, fly};
 use super::integration::{ExternalForces, axes, on_axes};
 use super::phases::SolverBody;
 use super::solver_bodies::{AHEAD, Batch, Solved, SolverBodies};
 use crate::bodies::{
     Acceleration, AngularVelocity, BitSet, CHUNK, Flags, Geometry, LinearVelocity, Motion,
-    MotionChunk, StepParams, ones,
+    MotionChunk, StepParams, WORD, eights, ones,
 };
-use crate::math::{Coordinates, F32x8, Lanes, Quad, prefetch, with_lanes};
+use crate::math::{
+    Coordinates, F32x8, LANES, Lanes, Quad, load_eight, outlined, prefetch, with_lanes,
+};
 use crate::shapes::Dim;
-
-/// A move is safe while no point of the body goes further along any axis than this share of its
-/// inner radius: in all, that is half of it.
-const SAFE_MOVE: f32 = 0.28;
-
-/// A slower velocity becomes zero. Damping would take it down to a subnormal number and leave it
-/// there, where arithmetic is slow.
-const SLOWEST: f32 = 1e-15;
 
 /// In a pass with a smaller turn, in radians, precession changes a spin by no larger share of itself.
 const LEAST_PRECESSING_TURN: f32 = 1e-4;
@@ -42,6 +37,13 @@ pub struct Outcome<L> {
     pub moves: L,
 }
 
+impl Outcome<F32x8> {
+    #[inline(always)]
+    fn loaded<L: Lanes>(self) -> Outcome<L> {
+        Outcome { velocities: L::load(self.velocities), moves: L::load(self.moves) }
+    }
+}
+
 /// What a body starts a pass with, each as two joined records.
 #[derive(Clone, Copy)]
 pub struct Start<L> {
@@ -60,6 +62,11 @@ impl<L: Lanes> Start<L> {
             velocities: L::join(Quad::of(linear), Quad::of(angular)),
             accelerations: L::join(Quad::of(on_linear), Quad::of(on_angular)),
         }
+    }
+
+    #[inline(always)]
+    fn stored(&self) -> Start<F32x8> {
+        Start { velocities: self.velocities.store(), accelerations: self.accelerations.store() }
     }
 
     #[inline(always)]
@@ -105,6 +112,29 @@ impl<L: Lanes> Start<L> {
 }
 
 impl Start<F32x8> {
+    /// The outcome of a long step, and whether that makes its body far, and whether deflected.
+    #[inline(never)]
+    fn long_step<D: Dim>(
+        &self,
+        solved: Option<&SolverBody>,
+        geometry: &Geometry<D>,
+        body: usize,
+        params: &StepParams,
+    ) -> (Outcome<F32x8>, [bool; 2]) {
+        let span = geometry.long_steps.span(body);
+        let mut outcome = self.outcome(solved, params.sub_steps * span, params.sub_step());
+        if solved.is_none() {
+            return (self.precess(outcome, geometry, body, &params.lengthened(span)), [false; 2]);
+        }
+        let slowed = outcome.velocities * F32x8::splat(1.0 / span as f32);
+        outcome.velocities = F32x8::select(axes::<F32x8>(), slowed, outcome.velocities);
+        // A ball may stray twice as far as in a pass, which still takes it through nothing.
+        let (moves, seconds) =
+            (outcome.moves * F32x8::splat(0.5), 0.5 * span as f32 * params.seconds);
+        let [_, deflected] = self.suspicion(moves, seconds, geometry, body, geometry.flags[body]);
+        (outcome, [true, deflected])
+    }
+
     /// Lets the spin of a body with unequal moments of inertia wander, as Euler's equations have it.
     #[inline(never)]
     pub fn precess<D: Dim>(
@@ -188,23 +218,43 @@ fn scatter_chunk<D: Dim, L: Lanes>(
     _: L,
     batch: &Batch<D>,
     solved: Solved,
-    chunk: MotionChunk,
+    mut chunk: MotionChunk,
     awake: &[u64],
     constrained: &mut [AtomicBool],
     mut suspects: [&mut [u64]; 2],
 ) {
     let Batch { geometry, params, skipped, .. } = *batch;
+    // Those that fly by the formula, by the length of their steps, and the others.
+    let (mut flying, mut others) = ([[0; CHUNK / WORD]; 3], [0; CHUNK / WORD]);
+    for (at, awake) in eights(awake) {
+        let first = chunk.first + at;
+        let precessing = Flags::PRECESSES.among::<L>(&load_eight(&geometry.flags, first));
+        let wanted = awake & !skipped.eight_at(first);
+        let free = wanted & !(marks(&constrained[at..]) | precessing);
+        flying[0][at / WORD] |= u64::from(free) << (at % WORD);
+        others[at / WORD] |= u64::from(wanted & !free) << (at % WORD);
+    }
+    let steps = geometry.long_steps.words.iter().skip(chunk.first / WORD).take(CHUNK / WORD);
+    for (nth, steps) in steps.enumerate() {
+        let free = flying[0][nth];
+        flying[0][nth] = free & !steps.active;
+        flying[1][nth] = free & steps.active & !steps.longest;
+        flying[2][nth] = free & steps.longest;
+    }
+    for (span, words) in [1, 2, 4].into_iter().zip(&flying) {
+        if *words != [0; _] {
+            outlined!(L, fly::<D, L>(&mut chunk, words, span, (geometry, params), &mut suspects));
+        }
+    }
+
     let (len, count, seconds) = (constrained.len(), params.sub_steps, params.sub_step());
     // With one length for all, one check of an index serves.
     let (linear, angular) = (&mut chunk.linear[..len], &mut chunk.angular[..len]);
     let (shift, turn) = (&mut chunk.delta_position[..len], &mut chunk.delta_rotation[..len]);
     let accelerations = [&chunk.linear_acceleration[..len], &chunk.angular_acceleration[..len]];
     let flags = &geometry.flags[chunk.first..][..len];
-    for at in ones(awake) {
+    for at in ones(&others) {
         let body = chunk.first + at;
-        if skipped.contains(body) {
-            continue;
-        }
         let start =
             Start::<L>::new(linear[at], angular[at], [accelerations[0][at], accelerations[1][at]]);
         let mut state = None;
@@ -212,30 +262,47 @@ fn scatter_chunk<D: Dim, L: Lanes>(
             prefetch(solved.get(body + AHEAD));
             state = solved.get(body);
         }
-        let Outcome { mut velocities, mut moves } = start.outcome(state, count, seconds);
-        if flags[at].has(Flags::DYNAMIC) {
-            let suspicion = start.suspicion(moves, params.seconds, geometry, body, flags[at]);
-            for (words, holds) in suspects.iter_mut().zip(suspicion) {
-                if holds {
-                    words[at / 64] |= 1 << (at % 64);
-                }
+        let (mut outcome, suspicion);
+        if geometry.long_steps.is_active(body) {
+            let long;
+            (long, suspicion) = start.stored().long_step(state, geometry, body, params);
+            outcome = long.loaded();
+        } else {
+            outcome = start.outcome(state, count, seconds);
+            suspicion = match flags[at].has(Flags::DYNAMIC) {
+                true => start.suspicion(outcome.moves, params.seconds, geometry, body, flags[at]),
+                false => [false; 2],
+            };
+            if flags[at].has(Flags::PRECESSES) {
+                let stored = Outcome {
+                    velocities: outcome.velocities.store(),
+                    moves: outcome.moves.store(),
+                };
+                outcome = start.stored().precess(stored, geometry, body, params).loaded();
             }
         }
-        if flags[at].has(Flags::PRECESSES) {
-            let start = Start {
-                velocities: start.velocities.store(),
-                accelerations: start.accelerations.store(),
-            };
-            let outcome = start.precess(
-                Outcome { velocities: velocities.store(), moves: moves.store() },
-                geometry,
-                body,
-                params,
-            );
-            (velocities, moves) = (L::load(outcome.velocities), L::load(outcome.moves));
+        for (words, holds) in suspects.iter_mut().zip(suspicion) {
+            if holds {
+                words[at / WORD] |= 1 << (at % WORD);
+            }
         }
-        let [new_linear, new_angular] = velocities.split();
+        let [new_linear, new_angular] = outcome.velocities.split();
         (linear[at], angular[at]) = (new_linear.to(), new_angular.to());
-        [shift[at], turn[at]] = moves.split();
+        [shift[at], turn[at]] = outcome.moves.split();
     }
+}
+
+/// A bit for each of the first eight of `marked` that is set.
+#[inline(always)]
+fn marks(marked: &[AtomicBool]) -> u32 {
+    let (eight, mut bits) = (&marked[..marked.len().min(LANES)], 0);
+    match eight.first_chunk::<LANES>() {
+        Some(eight) => {
+            (0..LANES).for_each(|lane| bits |= u32::from(eight[lane].load(Relaxed)) << lane)
+        }
+        None => {
+            (0..eight.len()).for_each(|lane| bits |= u32::from(eight[lane].load(Relaxed)) << lane)
+        }
+    }
+    bits
 }

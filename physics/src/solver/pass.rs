@@ -39,6 +39,9 @@ impl<D: Dim> Solver<D> {
         soft_step.active.draw_up(joints, |body| !skipped.contains(body as usize));
         soft_step.solve(&batch, contacts, joints, motion, pool);
         soft_step.bodies.scatter(&batch, motion, suspects, pool);
+        if geometry.long_steps.in_use() {
+            contacts.rescale_long_steps(&geometry.long_steps, pool);
+        }
 
         for group in planner.groups() {
             refiner.solve(&group, simulation, soft_step, suspects, pool);

@@ -101,6 +101,7 @@ impl<D: Dim> SoftStep<D> {
                     goes_on.store(true, Relaxed);
                 }
             });
+            bodies.hold_frozen();
             goes_on.into_inner()
         };
 

@@ -3,13 +3,14 @@
 //! Only bodies with a contact or a joint are copied, so neighbours in space are neighbours in
 //! memory however the game spawned them. The others fly free.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::integration::{
-    ExternalForces, Unconstrained, integrate_flat_velocities, integrate_positions,
+    ExternalForces, Unconstrained, hastened, integrate_flat_velocities, integrate_positions,
     integrate_velocities,
 };
 use super::inverse_mass::InverseMass;
@@ -17,7 +18,7 @@ use super::phases::{GRANULE, SolverBody};
 use super::stage::SubStep;
 use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, StepParams};
 use crate::contacts::Contacts;
-use crate::math::{Lanes, Quad, prefetch, with_lanes};
+use crate::math::{Lanes, Quad, Xyz, prefetch, with_lanes};
 use crate::shapes::Dim;
 
 /// How many bodies ahead their columns are asked for, where they are read out of order.
@@ -63,6 +64,8 @@ pub struct SolverBodies {
     /// By constrained body: its solver index. Each task writes only those of its own block.
     indices: Vec<AtomicU32>,
     blocks: Vec<Members>,
+    /// The solver indices of the frozen bodies.
+    frozen: Vec<Range<usize>>,
 }
 
 impl SolverBodies {
@@ -118,7 +121,15 @@ impl SolverBodies {
         });
 
         let mut len = 0;
-        for members in &mut self.blocks[..count] {
+        self.frozen.clear();
+        for (members, block) in self.blocks.iter_mut().zip(contacts.blocks()) {
+            // A frozen body is in no block of the grid, and joins the first that touches it.
+            let awake = members.bodies.len();
+            let frozen = block.pairs.frozen.iter().map(|&[_, body]| body);
+            let is_new = |&body: &u32| std::mem::take(self.constrained[body as usize].get_mut());
+            members.bodies.extend(frozen.filter(is_new));
+            let indices = len + 1 + awake..len + 1 + members.bodies.len();
+            self.frozen.extend((!indices.is_empty()).then_some(indices));
             members.first = len as u32;
             len += members.room();
         }
@@ -173,6 +184,18 @@ impl SolverBodies {
         bodies
             .filter(|&body| geometry.flags[body as usize].has(Flags::DYNAMIC))
             .for_each(|body| mark(&body));
+    }
+
+    /// Takes back what a sweep has given the frozen bodies.
+    ///
+    /// They keep their masses, and so their contacts keep their stiffness: freezing or thawing one
+    /// side of a contact does not move the other.
+    pub fn hold_frozen(&mut self) {
+        for indices in &self.frozen {
+            for state in &mut self.states[indices.clone()] {
+                (state.velocity, state.spin) = (Xyz::ZERO, Xyz::ZERO);
+            }
+        }
     }
 
     pub fn integrate_velocities<D: Dim>(&mut self, params: &StepParams, pool: Pool) {
@@ -255,11 +278,15 @@ fn copy_in<D: Dim, L: Lanes>(
             prefetch(spheres.get(soon));
         }
         let (body, radius) = (body as usize, spheres[body as usize].radius);
-        let accelerations =
+        let mut accelerations =
             L::join(Quad::of(linear_acceleration[body]), Quad::of(angular_acceleration[body]));
         // The inverse inertia becomes `spin_per_impulse`.
         let scale = L::join(Quad([1.0; 4]), Quad([1.0, 1.0, 1.0, radius]));
-        let velocities = L::join(Quad::of(linear[body]), Quad::of(angular[body])) * scale;
+        let mut velocities = L::join(Quad::of(linear[body]), Quad::of(angular[body])) * scale;
+        if batch.geometry.long_steps.is_active(body) {
+            (velocities, accelerations) =
+                hastened(velocities, accelerations, batch.geometry.long_steps.span(body));
+        }
         let velocities = ExternalForces::new(accelerations, seconds).apply(velocities);
         *state = SolverBody { radius, ..SolverBody::default() };
         let [linear, angular, ..] = state.quads();

@@ -10,6 +10,7 @@ use super::Syncing;
 use super::last_synced::LastSynced;
 use super::record::SyncRecord;
 use super::rows::{ROWS, chunks_or_empty};
+use super::waiting::Waiting;
 use crate::bodies::{BitSet, BodyView, Flags, Motion, NO_BODY};
 use crate::components::{
     Collider, RenderTransform, RigidBody, Stamp, Surface, Transform, Velocity,
@@ -38,11 +39,27 @@ impl<D: Dim> Syncing<'_, D> {
         // Those that are only to be drawn further along have no new velocity.
         let velocities = !self.bodies.motion.unexported.is_empty();
         self.bodies.motion.unexported.add_all(&self.bodies.geometry.blending);
+        self.note_long_steps();
+        let (steps, unexported) =
+            (&self.bodies.geometry.long_steps, &mut self.bodies.motion.unexported);
+        let only_drawn = &mut self.last_synced.long_steps.only_drawn;
+        if self.params.interpolate {
+            let words = steps.words.iter().zip(unexported.words());
+            only_drawn.set_words(words.map(|(steps, moved)| steps.active & !moved));
+            unexported.add_all(only_drawn);
+        }
         self.export_listed(blend, velocities);
+        self.last_synced.long_steps.only_drawn.set_words(std::iter::empty());
+    }
+
+    fn note_long_steps(&mut self) {
+        let pool = self.bodies.geometry.select_pool(self.pool);
+        self.last_synced.long_steps.note(self.bodies.read(), self.params.interpolate, pool);
     }
 
     /// The same without the bodies that are only to be drawn further along.
     pub fn export_changes(&mut self, blend: f32) {
+        self.note_long_steps();
         self.export_listed(blend, true);
     }
 
@@ -84,7 +101,7 @@ impl<D: Dim> Syncing<'_, D> {
     fn export_archetypes(&mut self, blend: f32, velocities: bool) {
         self.last_synced.ledger.align(self.world);
         let (view, pool) = (self.bodies.read(), self.select_pool());
-        let LastSynced { ledger, exported, .. } = &mut *self.last_synced;
+        let LastSynced { ledger, exported, long_steps, .. } = &mut *self.last_synced;
         for (nth, archetype) in self.world.archetypes().enumerate() {
             let records = ledger.table_mut(nth);
             if records.is_empty() {
@@ -112,15 +129,11 @@ impl<D: Dim> Syncing<'_, D> {
             pool.for_each(chunks, |((nth, ids), bodies, records, transforms, drawn)| {
                 let bodies = &mut bodies[..ids.len()];
                 if find_bodies(view, ids, bodies) {
-                    export_poses(
-                        view,
-                        blend,
-                        &stamped.onward_from(nth * ROWS),
-                        bodies,
-                        records,
-                        transforms,
-                        drawn,
-                    );
+                    let stamped = stamped.onward_from(nth * ROWS);
+                    if !long_steps.only_drawn.words().is_empty() {
+                        draw_waiting(view, blend, (long_steps, &stamped), bodies, records, drawn);
+                    }
+                    export_poses(view, blend, &stamped, bodies, records, transforms, drawn);
                 }
             });
 
@@ -196,6 +209,36 @@ fn gather(
     }
 }
 
+/// Draws those of `bodies` that are `waiting` out a long step, and takes them out.
+#[inline(never)]
+fn draw_waiting<D: Dim>(
+    view: BodyView<D>,
+    blend: f32,
+    (waiting, stamped): (&Waiting<D>, &Stamped<D>),
+    bodies: &mut [u32],
+    records: &[SyncRecord<D>],
+    drawn: &mut [RenderTransform<D>],
+) {
+    let mut theirs = [NO_BODY; ROWS];
+    for (body, theirs) in bodies.iter_mut().zip(&mut theirs) {
+        let waits = if waiting.only_drawn.contains(*body as usize) { NO_BODY } else { 0 };
+        (*theirs, *body) = (*body | !waits, *body | waits);
+    }
+    let ask_for = |body: usize| prefetch_at(waiting.ways.as_ptr().wrapping_add(body));
+    gather(
+        &mut theirs[..drawn.len()],
+        waiting.ways.len(),
+        ask_for,
+        #[inline(always)]
+        |at, body| {
+            let Stamped { bodies, colliders, surfaces } = stamped;
+            if is_same_entity(&records[at], bodies.get(at), colliders.get(at), surfaces.get(at)) {
+                drawn[at].0 = waiting.drawn(view, *body as usize, blend);
+            }
+        },
+    );
+}
+
 /// [`export_pose`] for some rows, with a short way for a body that has simply moved. Takes out of
 /// `bodies` those whose rows have gone to other entities.
 #[inline(never)]
@@ -250,7 +293,11 @@ fn export_poses<D: Dim>(
                 || record.pose_differences(transform) != 0);
             match (drawn.get_mut(at), from) {
                 (Some(drawn), Some(from)) if is_plain => {
-                    drawn.0 = Transform::of(blended(from, pose, blend))
+                    let to = match geometry.long_steps.is_active(body) {
+                        true => view.on_time(body),
+                        false => pose,
+                    };
+                    drawn.0 = Transform::of(from.blended(to, blend))
                 }
                 (None, _) if is_plain => {}
                 (drawn, _) => return export_pose(&view, body, blend, record, transform, drawn),
@@ -324,18 +371,10 @@ fn export_pose<D: Dim>(
     }
     if let Some(drawn) = drawn {
         let previous = geometry.previous.get(body).filter(|_| geometry.blending.contains(body));
-        let blended = previous.map_or(pose, |from| blended(from, pose, blend));
+        let blended = match geometry.long_steps.is_active(body) {
+            true => view.drawn_in_long_step(body, blend),
+            false => previous.map_or(pose, |from| from.blended(pose, blend)),
+        };
         drawn.0 = Transform::of(geometry.origin_at(body, blended));
-    }
-}
-
-#[inline(always)]
-fn blended<D: Dim>(from: &Pose<D>, to: Pose<D>, blend: f32) -> Pose<D> {
-    Pose {
-        position: from.position + (to.position - from.position) * blend,
-        rotation: match D::same_rotation(from.rotation, to.rotation) {
-            true => to.rotation,
-            false => D::blend(from.rotation, to.rotation, blend),
-        },
     }
 }

@@ -8,6 +8,7 @@ use hecs::Entity;
 
 use super::ledger::Ledger;
 use super::record::{SyncRecord, SyncStatus};
+use super::waiting::Waiting;
 use crate::bodies::{BadValue, BodyDef, BodyProperties, ColliderDef};
 use crate::components::{Stamp, Transform, Velocity};
 use crate::shapes::Dim;
@@ -46,6 +47,7 @@ pub struct LastSynced<D: Dim> {
     pub(super) changed: Vec<Entity>,
     /// By row of the archetype that is being exported: its body, if that is to be.
     pub(super) exported: Vec<u32>,
+    pub(super) long_steps: Waiting<D>,
     /// The entities whose bodies this import has taken out, if any is about to be set aside.
     pub(super) withdrawn: Vec<Entity>,
     /// Whether the last import gave entities a `RenderTransform`.
@@ -67,6 +69,7 @@ impl<D: Dim> Default for LastSynced<D> {
             batches: Vec::new(),
             changed: Vec::new(),
             exported: Vec::new(),
+            long_steps: Waiting::default(),
             withdrawn: Vec::new(),
             interpolated: None,
             // A start of its own, so that a component moved from another world is not taken for

@@ -20,6 +20,7 @@ mod rows;
 mod scan;
 mod set_aside;
 mod sources;
+mod waiting;
 mod writes;
 
 use hecs::World;

@@ -61,6 +61,7 @@ fn wrong_settings_are_explained() {
             ("layers.ignore = [[\"Default\"]]", "1:18: layers.ignore[0]", "a list of 2"),
             ("[lod]\nrange = 1", "1:1: lod is a table;", "[[two brackets]]"),
             ("[[lod]]\npairs_per_body = [1, 2]", "2:18: lod[0].pairs_per_body", "a list of 3"),
+            ("[[lod]]\nstep_interval = 3", "2:17: lod[0].step_interval", "1, 2 or 4"),
             ("lod = [{}, {}, {}, {}, {}]", "1:24: lod[4]", "there may be 4"),
             ("new_key = 1\nversion = 2", "2:11: version is 2;", "newest"),
             ("[time]\nsubsteps = 1\nsubsteps = 2", "3:1: `substeps = 2`", "duplicate"),

@@ -124,6 +124,8 @@ fn counts(ui: &mut Ui, show: &mut Show, colouring: Colouring) {
     count("contacts".into(), stats.contacts);
     for (name, rare) in [
         ("waiting", stats.waiting),
+        ("frozen", stats.frozen),
+        ("long steps", stats.long_stepping),
         ("capped", stats.capped_bodies),
         ("refined", stats.refined_bodies),
         ("limited", stats.limited_bodies),

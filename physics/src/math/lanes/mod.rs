@@ -20,6 +20,9 @@ use super::Quad;
 /// The number of lanes, on every instruction set.
 pub const LANES: usize = 8;
 
+/// A bit for each lane.
+pub const ALL_LANES: u32 = (1 << LANES) - 1;
+
 const CACHE_LINE: usize = 64;
 
 /// Eight `f32`s. Every operation gives the same bits in every implementation.
@@ -115,6 +118,17 @@ pub trait Lanes:
         Self::from_quads(load_eight(bytemuck::must_cast_slice(column), first))
     }
 
+    /// Undoes [`Self::read_records`].
+    #[inline(always)]
+    fn write_records<R: Pod>(column: &mut [R], first: usize, fields: [Self; 4]) {
+        let records: &mut [Quad] = bytemuck::must_cast_slice_mut(&mut column[first..]);
+        let quads = Self::to_quads(fields);
+        match records.first_chunk_mut() {
+            Some(eight) => *eight = quads,
+            None => records.iter_mut().zip(quads).for_each(|(record, quad)| *record = quad),
+        }
+    }
+
     /// Reads one record for each lane, and turns them into their four fields.
     #[inline(always)]
     fn gather<R: Pod>(record: impl Fn(usize) -> R) -> [Self; 4] {
@@ -175,6 +189,20 @@ pub fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
+}
+
+/// Visits each lane that has a bit. All eight, which is usual, take no branch between them.
+#[inline(always)]
+pub fn for_lanes(bits: u32, mut visit: impl FnMut(usize)) {
+    if bits == ALL_LANES {
+        for lane in 0..LANES {
+            visit(lane);
+        }
+    } else {
+        for lane in set_bits(bits) {
+            visit(lane % LANES);
+        }
+    }
 }
 
 /// An instruction set that this machine is known to have.

@@ -147,7 +147,9 @@ impl<D: Dim> Judge<'_, D> {
         let may = |body: usize| {
             !self.motion.refinement(body).is_crowded() && !self.motion.easing.contains(body)
         };
-        may(bodies[0] as usize) && may(bodies[1] as usize)
+        may(bodies[0] as usize)
+            && may(bodies[1] as usize)
+            && !self.geometry.long_steps.is_active(bodies[0] as usize)
     }
 
     fn sphere(&self, bodies: [u32; 2], contact: &SphereContact, requests: &mut Vec<Request>) {

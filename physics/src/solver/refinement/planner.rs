@@ -274,7 +274,10 @@ impl Planner {
 
     #[inline(always)]
     fn link<D: Dim>(&mut self, bodies: [u32; 2], geometry: &Geometry<D>, motion: &Motion<D>) {
-        let crowded = bodies.map(|body| motion.refinement(body as usize).is_crowded());
+        // What is frozen is a part of a crowd: it could not take finer steps with the rest.
+        let crowded = bodies.map(|body| {
+            motion.refinement(body as usize).is_crowded() || geometry.frozen.contains(body as usize)
+        });
         let counts = [0, 1].map(|side| !crowded[side] && geometry.is_awake_dynamic(bodies[side]));
         for side in (0..2).filter(|&side| counts[side]) {
             let summary = self.summary(bodies[side], motion);

@@ -99,7 +99,13 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
                     accelerations[side] =
                         D::WideVector::<L>::fetch(&motion.linear_acceleration, &bodies[side]).0;
                 }
-                let speed = (velocities[1] - velocities[0]).dot(normal);
+                let mut speed = (velocities[1] - velocities[0]).dot(normal);
+                if !GROUNDED && context.geometry.long_steps.in_use() {
+                    let spans = context.geometry.long_steps.spans_of::<L>(&bodies[0]);
+                    speed = speed * spans;
+                    accelerations =
+                        [accelerations[0] * (spans * spans), accelerations[1] * (spans * spans)];
+                }
                 let load = (!GROUNDED).then_some(impulse * (inv_masses[0] + inv_masses[1]));
                 self.restitutions.push((
                     nth,

@@ -8,6 +8,7 @@ use crate::witness::Witness;
 mod characters;
 mod crowd;
 mod detail;
+mod distance;
 mod extremes;
 mod joints;
 mod level;
@@ -19,9 +20,10 @@ mod sleepers;
 
 type Scene = crate::run::Scene<D>;
 
-pub const SCENES: [Scene; 11] = [
+pub const SCENES: [Scene; 12] = [
     crowd::SCENE,
     detail::SCENE,
+    distance::SCENE,
     shapes::SCENE,
     extremes::SCENE,
     props::SCENE,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::*;
 
 mod components;
+mod detail;
 mod entities;
 mod fixture;
 mod fixture_workshop;
