@@ -12,7 +12,7 @@ pub struct Sample {
 const SCENES: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 
 /// The scenes that were made to be looked at. The rest were made to be timed.
-pub const SHOWPIECES: [&str; 2] = ["planet", "pour"];
+pub const SHOWPIECES: [&str; 3] = ["planet", "planet-1m", "pour"];
 
 impl Sample {
     /// The comment that it starts with.

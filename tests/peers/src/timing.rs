@@ -23,7 +23,7 @@ impl Timing {
 }
 
 /// By nearest rank.
-fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() * percent).div_ceil(100) - 1]
 }

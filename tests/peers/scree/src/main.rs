@@ -71,6 +71,8 @@ impl Engine for Scree {
         let stats = self.schedule.resource::<PhysicsStats>();
         stats.stages().for_each(|(stage, time)| figures.note_stage(stage, time));
         figures.note("awake", stats.awake as f32);
+        figures.note("frozen", stats.frozen as f32);
+        figures.note("long stepping", stats.long_stepping as f32);
         figures.note("contacts", stats.contacts as f32);
         figures.note("first tier", stats.bodies_by_tier[0] as f32);
         figures.note("jobs shared", self.schedule.pool().jobs_shared() as f32);

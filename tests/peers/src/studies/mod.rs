@@ -2,6 +2,7 @@
 
 mod bandwidth;
 mod cores;
+mod detail;
 mod plot;
 mod ratios;
 mod rays;
@@ -18,13 +19,15 @@ use crate::{Options, length_of_run};
 
 type Study = fn(&Bench<'_>) -> Result<Vec<Cells>>;
 
-pub const ALL: [(&str, Study); 12] = [
+pub const ALL: [(&str, Study); 14] = [
     ("rays", rays::run),
     ("sleeping", ratios::sleeping),
     ("churn", ratios::churn),
     ("steering", ratios::steering),
     ("one-body", ratios::one_body),
     ("lod", ratios::lod),
+    ("freezing", detail::freezing),
+    ("long-steps", detail::long_steps),
     ("snapshot", ratios::snapshot),
     ("uneven", ratios::uneven),
     ("threads", ratios::threads),
