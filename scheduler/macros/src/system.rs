@@ -77,7 +77,7 @@ fn check_signature(signature: &Signature) -> Result<()> {
     if let Some(token) = &signature.asyncness {
         return Err(Error::new(token.span, "a system cannot be `async`: it ends within the frame"));
     }
-    if let Some(token) = &signature.unsafety {
+    if let syn::Safety::Unsafe(token) = &signature.safety {
         return Err(Error::new(token.span, "a system cannot be `unsafe`: the schedule calls it"));
     }
     if let Some(receiver) = signature.receiver() {
