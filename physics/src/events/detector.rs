@@ -131,7 +131,9 @@ impl<D: Dim> EventDetector<D> {
 
     /// Notes the velocities before the solver, if a body reports or `may_have_begun` to.
     pub fn note_velocities(&mut self, bodies: BodyView<D>, may_have_begun: bool, pool: Pool) {
-        if may_have_begun || self.has_reporters || self.has_handled {
+        let raises_events = |flags: &Flags| flags.has(Flags::RAISES_EVENTS);
+        let has_begun = may_have_begun && bodies.geometry.flags.iter().any(raises_events);
+        if has_begun || self.has_reporters || self.has_handled {
             self.contact_scan.start_velocities.note(bodies.geometry, bodies.motion, pool);
         }
     }
