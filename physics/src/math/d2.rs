@@ -179,6 +179,11 @@ impl Space for D2 {
     }
 
     #[inline(always)]
+    fn rotation_about(axis: f32, sine: f32, cosine: f32) -> Rot2 {
+        Rot2 { cos: cosine * cosine - sine * sine, sin: 2.0 * axis * sine * cosine }
+    }
+
+    #[inline(always)]
     fn blend(from: Rot2, to: Rot2, t: f32) -> Rot2 {
         let cos = from.cos + (to.cos - from.cos) * t;
         let sin = from.sin + (to.sin - from.sin) * t;

@@ -169,6 +169,11 @@ impl Space for D3 {
     }
 
     #[inline(always)]
+    fn rotation_about(axis: Vec3, sine: f32, cosine: f32) -> Quat {
+        join(axis * sine, cosine)
+    }
+
+    #[inline(always)]
     fn blend(from: Quat, to: Quat, t: f32) -> Quat {
         let ((a, aw), (b, bw)) = (split(from), split(to));
         let towards = if a.dot(b) + aw * bw < 0.0 { -t } else { t };
@@ -257,7 +262,9 @@ impl Space for D3 {
                 return (spin, Self::turned(rotation, spin * seconds));
             }
             let (inverse, mut middle) = (jacobian.inverse(), local);
-            for _ in 0..3 {
+            // Each round multiplies the error by the square of half of the turn.
+            let squared = local.length_squared() * half * half;
+            for _ in 0..1 + u8::from(squared > 1e-5) + u8::from(squared > 1e-3) {
                 middle -=
                     inverse * (inertia * (middle - local) + middle.cross(inertia * middle) * half);
             }

@@ -39,4 +39,4 @@ pub(crate) use space::SMALL_TURN;
 pub use space::Space;
 pub use union_find::UnionFind;
 pub use wide::{Wide, WideCoordinates};
-pub use wide_rotation::{Turns, WideRotations, angle_of};
+pub use wide_rotation::{Turns, WideRotations, angle_of, sine_and_cosine};

@@ -81,6 +81,8 @@ pub trait Space:
     fn turn_between(from: Self::Rotation, to: Self::Rotation) -> Self::Angular;
     /// The exact rotation by `turn` radians.
     fn rotation_from_turn(turn: Self::Angular) -> Self::Rotation;
+    /// The rotation about a unit `axis`, from the sine and the cosine of half of its angle.
+    fn rotation_about(axis: Self::Angular, sine: f32, cosine: f32) -> Self::Rotation;
     /// The rotation a fraction `t` of the short way from `from` to `to`.
     fn blend(from: Self::Rotation, to: Self::Rotation, t: f32) -> Self::Rotation;
     /// The numbers of a rotation, padded with zeroes.

@@ -103,6 +103,17 @@ pub trait WideCoordinates<L: Lanes>:
         )
     }
 
+    /// Puts a value in one lane.
+    #[inline(always)]
+    fn set_lane(&mut self, lane: usize, one: Self::One)
+    where
+        L: std::borrow::BorrowMut<F32x8>,
+    {
+        for axis in 0..Self::One::LEN {
+            self.axis_mut(axis).borrow_mut().0[lane] = one.axis(axis);
+        }
+    }
+
     /// The scalar product, summed from the first axis to the last.
     #[inline(always)]
     fn dot(self, other: Self) -> L {

@@ -185,10 +185,30 @@ pub fn angle_of<L: Lanes>(x: L, y: L) -> L {
     L::select(x.lt(zero), L::select(y.lt(zero), L::splat(-PI), L::splat(PI)) - angle, angle)
 }
 
+/// The sine and the cosine of an angle from −π/2 to π/2, by their series.
+#[inline(always)]
+pub fn sine_and_cosine<L: Lanes>(angle: L) -> (L, L) {
+    let (one, squared) = (L::splat(1.0), angle * angle);
+    let (mut sine, mut cosine) = (one, one);
+    for even in [12.0, 10.0, 8.0, 6.0, 4.0, 2.0] {
+        sine = one - squared * L::splat(1.0 / (even * (even + 1.0))) * sine;
+        cosine = one - squared * L::splat(1.0 / (even * (even - 1.0))) * cosine;
+    }
+    (angle * sine, cosine)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::math::F32x8;
+
+    #[test]
+    fn sines_and_cosines_are_right_to_rounding() {
+        for angle in (-157..=157).map(|step| step as f32 * 0.01) {
+            let (sine, cosine) = sine_and_cosine(F32x8::splat(angle));
+            assert!((sine.0[0] - angle.sin()).abs() + (cosine.0[0] - angle.cos()).abs() < 5e-7);
+        }
+    }
 
     #[test]
     fn angles_are_right_to_a_few_millionths_all_the_way_round() {

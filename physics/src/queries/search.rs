@@ -146,29 +146,6 @@ impl<'a, D: Dim> QueryRequest<'a, D> {
 }
 
 impl<D: Dim> QueryWorld<'_, D> {
-    /// [`Self::answer`] for a ray. It is not recorded, and counts no hit that does not fit.
-    pub fn raycast(
-        &self,
-        origin: D::Vector,
-        direction: D::Vector,
-        distance: f32,
-        filter: QueryFilter,
-        hits: &mut [QueryHit<D>],
-    ) -> usize {
-        let (pose, motion) = (Pose::at(origin), Some((direction, distance)));
-        self.answer(
-            &QueryRequest {
-                shape: QueryShape::Point,
-                pose,
-                motion,
-                filter,
-                predicate: None,
-                counts: false,
-            },
-            hits,
-        )
-    }
-
     /// Fills `hits` with the nearest, in order, and tells how many were found.
     pub fn answer(&self, request: &QueryRequest<D>, hits: &mut [QueryHit<D>]) -> usize {
         let Some(bounds) = request.bounds() else { return 0 };

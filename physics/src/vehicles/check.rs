@@ -1,8 +1,8 @@
 //! The values that a vehicle may have, and its digests.
 
-use super::component::Vehicle;
+use super::component::{Make, Vehicle};
 use super::wheel::Wheel;
-use crate::bodies::BadValue;
+use crate::bodies::{BadValue, fold_quad};
 use crate::math::{Coordinates, Quad, mix};
 use crate::shapes::Dim;
 
@@ -16,23 +16,23 @@ const MAX_STEERING: f32 = 1.5;
 impl<D: Dim> Vehicle<D> {
     /// Gives a digest of its make and its controls.
     pub(crate) fn check(&mut self) -> Result<u64, BadValue> {
-        let make = match self.checked {
-            Some(digest) => digest,
-            None => self.check_make()?,
+        let make = match &self.checked {
+            Some(make) => make.digest,
+            None => self.check_make().map(|make| self.checked.insert(make).digest)?,
         };
-        self.checked = Some(make);
         BadValue::unless_within("Vehicle.throttle", self.throttle, 1.0)?;
         BadValue::unless_within("Vehicle.steering", self.steering, 1.0)?;
         BadValue::unless_in("Vehicle.brake", self.brake, 0.0..=1.0)?;
         BadValue::unless_in("Vehicle.handbrake", self.handbrake, 0.0..=1.0)?;
-        Ok(fold(make, [self.throttle, self.steering, self.brake, self.handbrake]))
+        let controls = Quad([self.throttle, self.steering, self.brake, self.handbrake]);
+        Ok(fold_quad(make, controls))
     }
 
-    fn check_make(&mut self) -> Result<u64, BadValue> {
-        if self.unit_axes().is_none() {
+    fn check_make(&mut self) -> Result<Make<D>, BadValue> {
+        let Some(axes) = self.unit_axes() else {
             let problem = format!("are {:?}; they must be two directions that cross", self.axes());
             return Err(BadValue::new("Vehicle.axes", problem));
-        }
+        };
         BadValue::unless_in("Vehicle.top_speed", self.top_speed, 1.0 / LARGEST..=LARGEST)?;
         let mut digest =
             fold(0, self.forward.numbers().chain(self.up.numbers()).chain([self.top_speed]));
@@ -60,15 +60,28 @@ impl<D: Dim> Vehicle<D> {
                 *state = Default::default();
             }
         }
-        Ok(digest)
+        Ok(Make { digest, axes, pivot: self.pivot() })
+    }
+
+    /// The middle of the wheels that do not steer, or of all if each does.
+    fn pivot(&self) -> D::Vector {
+        let all_steer = self.wheels.iter().all(|wheel| wheel.max_steering != 0.0);
+        let fixed = self.wheels.iter().filter(|wheel| all_steer || wheel.max_steering == 0.0);
+        let count = fixed.clone().count().max(1) as f32;
+        fixed.fold(D::Vector::ZERO, |sum, wheel| sum + wheel.position) / count
     }
 
     /// Adds what it carries from pass to pass.
+    #[inline]
     pub(super) fn fold_state(&self, digest: u64) -> u64 {
-        self.states.iter().fold(mix(digest, self.circumstances), |digest, state| {
-            let force = state.contact.map(|contact| contact.force).unwrap_or_default();
-            fold(digest, force.numbers().chain([state.spin]))
-        })
+        // A sum, so that no wheel waits for the one before.
+        let mut sum = self.last_controls;
+        for (nth, state) in (0..).zip(&self.states) {
+            let force = state.contact.as_ref().map_or(D::Vector::ZERO, |contact| contact.force);
+            let Quad([x, y, z, _]) = Quad::new(force);
+            sum = sum.wrapping_add(fold_quad(nth, Quad([x, y, z, state.spin])));
+        }
+        mix(digest, sum)
     }
 }
 
@@ -110,6 +123,6 @@ impl<D: Dim> Wheel<D> {
     }
 }
 
-pub(super) fn fold(digest: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
+fn fold(digest: u64, numbers: impl IntoIterator<Item = f32>) -> u64 {
     numbers.into_iter().fold(digest, |digest, number| mix(digest, number.to_bits().into()))
 }

@@ -35,13 +35,24 @@ pub struct Vehicle<D: Dim> {
     pub(super) brake: f32,
     pub(super) handbrake: f32,
     pub(super) speed: f32,
-    /// A digest of all that its last pass depended on, but for its body. It wakes when that changes.
-    pub(super) circumstances: u64,
+    /// A digest of its make and controls in its last pass, or 0 before the first. It wakes when
+    /// they change.
+    pub(super) last_controls: u64,
     /// Whether it is wrong, and has been reported.
     pub(super) is_reported: bool,
-    /// A digest of its make, once that has been checked.
+    /// Once its make has been checked.
     #[serde(skip)]
-    pub(super) checked: Option<u64>,
+    pub(super) checked: Option<Make<D>>,
+}
+
+/// What follows from all of a vehicle but its controls and its state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Make<D: Dim> {
+    pub digest: u64,
+    /// See [`Vehicle::unit_axes`].
+    pub axes: [D::Vector; 2],
+    /// The middle of the wheels that do not steer. All roll about a point that is level with it.
+    pub pivot: D::Vector,
 }
 
 /// A spring against one wheel rising more than another.
@@ -88,7 +99,7 @@ impl<D: Dim> Vehicle<D> {
             brake: 0.0,
             handbrake: 0.0,
             speed: 0.0,
-            circumstances: 0,
+            last_controls: 0,
             is_reported: false,
             checked: None,
         }
@@ -166,6 +177,12 @@ impl<D: Dim> Vehicle<D> {
         brake, set_brake: 0.0;
         /// From 0 to 1: the share of each wheel's `handbrake_torque`.
         handbrake, set_handbrake: 0.0;
+    }
+
+    /// Of a vehicle that has passed its check.
+    #[inline]
+    pub(super) fn make(&self) -> Make<D> {
+        self.checked.expect("only a vehicle that has been checked is driven")
     }
 
     /// Moves the points that it holds in the world, for an origin that has moved `to` there.

@@ -24,8 +24,8 @@ pub struct Wheel<D: Dim> {
     /// Its moment of inertia, or `None` (the default) for that of a disc with a twelfth of its
     /// share of the body's mass.
     pub inertia: Option<f32>,
-    /// The tyre's friction, which mixes with the ground's as a collider's does. The default, 2,
-    /// gives 1 on ground of the default friction.
+    /// The tyre's friction, which mixes with the ground's by the ground's rule. The default, 2,
+    /// gives 1 on ground of the default friction and rule.
     pub friction: f32,
     /// The speed of slipping, over that of travel, at which the tyre gives all its grip; 0.1 by
     /// default.

@@ -110,3 +110,73 @@ fn a_vehicle_that_is_wrong_is_reported_once_and_drives_when_mended() {
     game.ticks(60);
     assert_near(game.position(cart).y, 0.64, 0.01);
 }
+
+#[test]
+fn a_tyre_mixes_its_friction_by_the_rule_of_the_ground() {
+    // The tyre's is 2.
+    for (rule, friction) in
+        [(None, 0.8), (Some(MixRule::Min), 0.32), (Some(MixRule::Product), 0.64)]
+    {
+        let mut game = Game::new("");
+        game.spawn((
+            at(0.0, -1.0),
+            slab(400.0, 2.0, 9.0).with_friction(0.32).with_friction_mix(rule),
+        ));
+        let cart = cart(&mut game, 0.0);
+        game.world.insert_one(cart, moving(20.0, 0.0)).unwrap();
+        game.edit::<Vehicle>(cart).set_brake(1.0);
+        game.ticks(60);
+        assert_near(game.velocity(cart).x, 20.0 - friction * GRAVITY, 0.1);
+    }
+}
+
+#[test]
+fn vehicles_with_other_numbers_of_wheels_drive_together_as_each_does_alone() {
+    let drive = |axles: &[u8]| {
+        let mut game = Game::new("");
+        game.spawn((at(0.0, -1.0), slab(400.0, 2.0, 9.0)));
+        let spawn = |&count: &u8| {
+            let places = (0..count).map(|nth| 3.0 * f32::from(nth) / f32::from(count - 1) - 1.5);
+            let places = places.flat_map(|x| [-0.8, 0.8].map(|z| xyz(x, -0.4, z)));
+            let mut vehicle =
+                Vehicle::new(places.map(|it| Wheel::new(it, 0.35).with_drive_torque(90.0)));
+            vehicle.set_throttle(1.0);
+            vehicle.set_brake(f32::from(count % 3 == 0));
+            let body = RigidBody::dynamic().with_mass(MASS);
+            game.spawn((at(12.0 * f32::from(count), 0.7), body, slab(4.0, 0.4, 1.8), vehicle))
+        };
+        let carts: Vec<_> = axles.iter().map(spawn).collect();
+        game.ticks(30);
+        carts.iter().map(|&cart| game.position(cart)).collect::<Vec<_>>()
+    };
+    let all = [4, 2, 7, 3, 11, 5, 10, 6, 8, 9];
+    assert_eq!(drive(&all), all.map(|axles| drive(&[axles])[0]));
+}
+
+#[test]
+fn a_wheel_is_posed_as_far_as_it_has_rolled() {
+    let mut game = Game::new("");
+    game.spawn(floor());
+    let cart = cart(&mut game, 0.0);
+    game.world.insert_one(cart, moving(5.0, 0.0)).unwrap();
+    for _ in 0..60 {
+        game.ticks(1);
+        let rolled = game.position(cart).x / 0.35;
+        let spoke = game.get::<Vehicle>(cart).wheel_states()[0].pose.rotation * Vector::X;
+        assert_near(spoke.distance(xy(rolled.cos(), -rolled.sin())), 0.0, 5e-3);
+    }
+}
+
+#[test]
+fn a_parked_vehicle_sleeps_through_a_shift_of_the_origin_but_not_of_its_ground() {
+    let mut game = Game::new("");
+    let (ground, cart) = (game.spawn(floor()), cart(&mut game, 0.0));
+    game.ticks(120);
+    let shift = |world: &mut World, mut origin: Origin| origin.shift_origin(world, xy(512.3, 7.1));
+    game.schedule.run(&mut game.world, shift).unwrap().unwrap();
+    game.ticks(1);
+    assert!(game.is_asleep(cart));
+    game.edit::<Transform>(ground).position.y -= 0.1;
+    game.ticks(120);
+    assert_near(game.position(cart).y, 0.64 - 7.1 - 0.1, 2e-3);
+}
