@@ -137,7 +137,7 @@ impl<D: Dim> Stored for JointImpulses<D> {
 record!(SavedJoints<D: Dim> { sims, faulty });
 record!(SavedJoint<D: Dim> { entity, bodies, serials, def, reaction });
 record!(JointImpulses<D: Dim> { warm_starts } skip { dimension });
-record!(WarmStart { force, torque, drives, errors, refinement });
+record!(WarmStart { force, torque, drives, errors, refinement, deficit });
 record!(Joint<D: Dim> { def, reaction });
 record!(JointDef<D: Dim> {
     kind, ends, anchors, axis, up, rest, limits, swing_limits, motor, spring, drive, axes, break_force,

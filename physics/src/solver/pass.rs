@@ -2,6 +2,7 @@
 
 use scree_scheduler::Pool;
 
+use super::joints::EnergyBalance;
 use super::outcome::Suspects;
 use super::refinement::{Planner, Refiner, Simulation};
 use super::soft_step::SoftStep;
@@ -15,6 +16,7 @@ pub struct Solver<D: Dim> {
     soft_step: SoftStep<D>,
     planner: Planner,
     refiner: Refiner<D>,
+    balance: EnergyBalance<D>,
 }
 
 impl<D: Dim> Solver<D> {
@@ -27,12 +29,13 @@ impl<D: Dim> Solver<D> {
         pass: u64,
         pool: Pool,
     ) {
-        let Self { soft_step, planner, refiner } = self;
+        let Self { soft_step, planner, refiner, balance } = self;
         let pool = simulation.geometry.select_pool(pool);
         simulation.joints.begin_pass(simulation.geometry, simulation.motion, simulation.params);
         planner.plan(simulation, pass, pool);
 
         let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;
+        balance.open(joints, (geometry, motion), params, pool);
         let step = &SubStep::new(params, params, !motion.easing.is_empty());
         let (order, skipped) = (&map.grid.entries.bodies[..], planner.refined());
         let batch = Batch { geometry, params, step, order, skipped };
@@ -46,6 +49,8 @@ impl<D: Dim> Solver<D> {
         for group in planner.groups() {
             refiner.solve(&group, simulation, soft_step, suspects, pool);
         }
+        let Simulation { geometry, motion, contacts, joints, params, .. } = simulation;
+        balance.close((joints, contacts), (geometry, motion), params, pool);
     }
 
     /// How many bodies the last pass refined, and how many got less refinement than they needed.

@@ -10,7 +10,8 @@
 //! form of SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), which keeps the energy of a swing. What
 //! is loaded or turns too fast for its sub-step [asks for shorter ones](effort), and
 //! [geometric stiffness](stiffening) keeps it stable where it cannot have them. What is loaded far
-//! beyond the mass of its links is solved [directly](direct).
+//! beyond the mass of its links is solved [directly](direct). What all this still takes from a
+//! frictionless mechanism is [given back](energy).
 
 mod active;
 mod axis;
@@ -23,6 +24,7 @@ mod direct;
 mod drive;
 mod effort;
 mod ends;
+mod energy;
 mod frames;
 mod gyroscopic;
 mod kind;
@@ -39,6 +41,7 @@ pub(super) use self::active::ActiveJoints;
 pub use self::axis::{AxisMode, Drive, JointAxis, Motor, Spring};
 pub use self::def::{Anchors, JointDef, Orientation};
 pub(super) use self::effort::shortening_for_blow;
+pub(super) use self::energy::EnergyBalance;
 pub(super) use self::gyroscopic::Gyroscopic;
 pub use self::kind::JointKind;
 pub use self::local_frames::from_x;

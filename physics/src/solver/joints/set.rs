@@ -62,6 +62,10 @@ impl<D: Dim> Joints<D> {
         self.layouts[joint]
     }
 
+    pub(super) fn mechanisms(&self) -> &Mechanisms {
+        &self.mechanisms
+    }
+
     /// The mechanism of a joint that this pass solves directly.
     #[inline]
     pub fn direct(&self, joint: usize) -> Option<&Mechanism> {

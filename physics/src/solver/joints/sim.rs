@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::coordinate::{COUNT, LINEAR, TWIST};
+use super::coordinate::{COUNT, DISTANCE, LINEAR, TWIST, bit};
 use super::def::JointDef;
-use super::solver_data::{NO_LIMIT, SolverData};
+use super::solver_data::{DriveData, NO_LIMIT, SolverData};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::math::{Coordinates, Quad, Xyz, clamp, set_bits};
 use crate::shapes::Dim;
@@ -43,12 +43,14 @@ pub struct WarmStart {
     pub errors: [f32; 2],
     /// That of the sub-step.
     pub refinement: f32,
+    /// In the first joint of a mechanism: the [energy](super::energy) that it has yet to get back.
+    pub deficit: f32,
 }
 
 impl WarmStart {
     pub fn numbers(&self) -> impl Iterator<Item = f32> {
         let loads = [Quad::of(self.force).0, Quad::of(self.torque).0].into_iter().flatten();
-        loads.chain(self.drives).chain(self.errors).chain([self.refinement])
+        loads.chain(self.drives).chain(self.errors).chain([self.refinement, self.deficit])
     }
 }
 
@@ -174,6 +176,23 @@ impl<D: Dim> JointSim<D> {
     #[inline]
     pub fn holds_anchors(&self) -> bool {
         self.data.layout.locked & LINEAR != 0
+    }
+
+    /// Whether it does nothing but lock, or is a rope.
+    #[inline]
+    pub(super) fn is_passive(&self) -> bool {
+        let is_rope = |drive: &DriveData| {
+            drive.actuator.max_force == 0.0 && Quad::of(drive.spring) == Quad::ZERO
+        };
+        let driven = self.data.layout.driven;
+        driven == 0 || driven == bit(DISTANCE) && self.data.drives.iter().all(is_rope)
+    }
+
+    /// Whether it is passive, whole and not slack, and so does no work.
+    #[inline]
+    pub(super) fn is_holding(&self) -> bool {
+        let is_taut = self.data.layout.driven == 0 || self.warm_start.drives[0] != 0.0;
+        self.is_passive() && is_taut && !self.broken
     }
 
     /// Whether a motor has somewhere to go, and so keeps the bodies awake.

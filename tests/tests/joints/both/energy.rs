@@ -1,8 +1,6 @@
 use super::*;
 
-/// Runs for ten seconds, in which `energy` must fall by under 5% and not rise. A velocity lags
-/// its position by half a sub-step h, so a body that climbs at v seems to have m g v h / 2 more
-/// than it has. That is up to 0.65% here, and is given back on the way down.
+/// Runs for ten seconds, in which `energy` must fall by under 5% and not rise.
 #[track_caller]
 fn assert_keeps_energy(game: &mut Game, energy: impl Fn(&Game) -> f32) {
     let (start, mut most) = (energy(game), 0.0_f32);
@@ -11,7 +9,7 @@ fn assert_keeps_energy(game: &mut Game, energy: impl Fn(&Game) -> f32) {
         most = most.max(energy(game) / start);
     }
     let end = energy(game) / start;
-    assert!(most < 1.0065 && end > 0.95, "it rises to {most}, and ends at {end}");
+    assert!(most < 1.005 && end > 0.95, "it rises to {most}, and ends at {end}");
 }
 
 /// Of a cube of 1 kg, with its height counted from `floor`.
@@ -90,4 +88,52 @@ fn an_undamped_spring_swings_on() {
         game.position(body).x
     };
     assert_near((0..60).map(reach).fold(0.0, f32::max), 1.0, 0.01);
+}
+
+#[test]
+fn a_free_chain_that_lashes_keeps_its_energy_and_its_momenta() {
+    let mut game = Game::new(WEIGHTLESS);
+    let shape = cube(0.1).with_sensor(true);
+    let links = [0.0, 1.0, 2.0, 3.0, 4.0].map(|nth| {
+        let link = weight(&mut game, at(0.2 * nth, 0.0), 1.0, shape.clone());
+        game.world.insert_one(link, moving(3.0, if nth == 4.0 { 6.0 } else { 0.0 })).unwrap();
+        link
+    });
+    for (nth, pair) in (0_u8..).zip(links.windows(2)) {
+        game.spawn((pivot(pair[0], pair[1]).at(xy(0.2 * f32::from(nth) + 0.1, 0.0)),));
+    }
+    // The first jerk is an inelastic one.
+    game.ticks(5);
+    let mean = xy(3.0, 1.2);
+    let totals = |game: &Game| {
+        let centre = links.iter().map(|&link| game.position(link)).sum::<Vector>() / 5.0;
+        links.iter().fold((0.0, Vector::ZERO, 0.0), |(energy, linear, angular), &link| {
+            let (arm, velocity) = (game.position(link) - centre, game.velocity(link) - mean);
+            let spin = z_of(game.spin(link));
+            (
+                energy + 0.5 * (velocity.length_squared() + spin * spin / 600.0),
+                linear + velocity,
+                angular + arm.x * velocity.y - arm.y * velocity.x + spin / 600.0,
+            )
+        })
+    };
+    let (_, _, angular) = totals(&game);
+    assert_keeps_energy(&mut game, |game| totals(game).0);
+    assert_near(totals(&game).1.length(), 0.0, 0.01);
+    assert_near(totals(&game).2, angular, 0.02 * angular);
+}
+
+#[test]
+fn a_pendulum_does_not_get_back_what_it_has_lost_to_a_wall() {
+    let mut game = Game::new("");
+    let (top, bob) =
+        (post(&mut game, at(0.0, 0.0)), weight(&mut game, at(1.0, 0.0), 1.0, ball(0.1)));
+    game.spawn((BEARERS[2](top, bob),));
+    game.spawn((at(-0.6, -1.0), cube(1.0).with_restitution(0.5)));
+    game.ticks(40);
+    let highest = |_| {
+        game.ticks(1);
+        game.position(bob).y
+    };
+    assert_near((0..40).map(highest).fold(-1.0, f32::max), -0.75, 0.02);
 }

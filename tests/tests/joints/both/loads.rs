@@ -32,27 +32,82 @@ fn a_swinging_chain_holds_a_thousand_times_a_link() {
     }
 }
 
+/// Its links pass through each other, as their collisions would take energy.
+fn assert_chain_keeps_energy(links: usize, load: f32, degrees: f32) {
+    let mut game = Game::new("");
+    let bodies = loaded_chain(&mut game, links, load, degrees);
+    for (nth, &body) in bodies.iter().enumerate() {
+        let shape = game.get::<Collider>(body).with_ignored(bodies[..nth].iter().copied());
+        let (mass, radius) = if nth < links { (1.0, 0.03) } else { (load, 0.05) };
+        *game.edit::<Collider>(body) = shape.with_inertia(about_all(mass * radius * radius));
+    }
+    let energy = |game: &Game| -> f32 {
+        let of = |(nth, &body): (usize, &Entity)| {
+            let (mass, depth, radius) =
+                if nth < links { (1.0, 0.5, 0.03) } else { (load, 1.0, 0.05) };
+            let height = game.position(body).y + 0.1 * (nth as f32 + depth);
+            let squared =
+                game.velocity(body).length_squared() + (radius * z_of(game.spin(body))).powi(2);
+            mass * (0.5 * squared + GRAVITY * height)
+        };
+        bodies.iter().enumerate().map(of).sum()
+    };
+    game.frame(0.0);
+    let start = energy(&game);
+    let share = |_| {
+        game.ticks(1);
+        energy(&game) / start
+    };
+    let shares: Vec<_> = (0..600).map(share).collect();
+    // What a hard jerk takes is given back in the next tick.
+    for (tick, two) in shares.windows(2).enumerate() {
+        let most = two[0].max(two[1]);
+        assert!((0.95..1.005).contains(&most), "{load} kg has {two:?} at tick {tick}");
+    }
+}
+
 #[test]
 fn a_loaded_chain_keeps_its_energy() {
-    for (links, load, degrees) in [(20, 1000.0, 60.0), (8, 10.0, 40.0)] {
-        let mut game = Game::new("");
-        let bodies = loaded_chain(&mut game, links, load, degrees);
-        let energy = |game: &Game| -> f32 {
-            let of = |(nth, &body): (usize, &Entity)| {
-                let (mass, depth) = if nth < links { (1.0, 0.5) } else { (load, 1.0) };
-                let height = game.position(body).y + 0.1 * (nth as f32 + depth);
-                mass * (0.5 * game.velocity(body).length_squared() + GRAVITY * height)
-            };
-            bodies.iter().enumerate().map(of).sum()
-        };
-        game.frame(0.0);
-        let start = energy(&game);
-        for tick in 0..600 {
+    assert_chain_keeps_energy(20, 1000.0, 60.0);
+    assert_chain_keeps_energy(8, 10.0, 40.0);
+}
+
+#[test]
+fn a_chain_that_whips_keeps_its_energy() {
+    for (links, load, degrees) in [(20, 100.0, 90.0), (20, 100.0, 135.0), (5, 1.0, 120.0)] {
+        assert_chain_keeps_energy(links, load, degrees);
+    }
+}
+
+#[test]
+fn a_chain_that_sags_under_its_load_is_not_set_swinging() {
+    for load in [10.0, 1000.0] {
+        let mut game = Game::new("world.sleep = false");
+        let last = loaded_chain(&mut game, 8, load, 0.5)[8];
+        for _ in 0..200 {
             game.ticks(1);
-            let share = energy(&game) / start;
-            assert!((0.95..1.0065).contains(&share), "{load} kg has {share} at tick {tick}");
+            assert!(
+                game.position(last).x.abs() < 0.9 * 1_f32.to_radians(),
+                "{}",
+                game.position(last)
+            );
         }
     }
+}
+
+#[test]
+fn a_wheel_on_a_light_hub_holds_its_place() {
+    let mut game = Game::new("");
+    let top = post(&mut game, at(0.0, 0.0));
+    let hub = weight(&mut game, at(0.3, 0.0), 2.0, cube(0.15));
+    let wheel = weight(&mut game, at(0.6, 0.0), 200.0, ball(0.2));
+    game.spawn((Joint::hinge(top, hub).at(Vector::ZERO).with_limits(0.0, 0.0),));
+    game.spawn((Joint::hinge(hub, wheel).with_motor(Motor::new(30.0, 400.0)),));
+    for _ in 0..300 {
+        game.ticks(1);
+        assert!(angle(&game, hub).abs().to_degrees() < 2.0 && game.position(wheel).y.abs() < 0.02);
+    }
+    assert_near(z_of(game.spin(wheel)), 30.0, 0.01);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::math::{F32x8, Lanes};
 use crate::shapes::Dim;
 use crate::solver::stage::SubStep;
 
+const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
 impl<D: Dim> DirectSystem<D> {
     /// Sets what each term aims at in this sweep.
     pub(super) fn aim<const RELAXING: bool>(&mut self, is_first: bool, step: &SubStep) {
@@ -37,7 +39,7 @@ impl<D: Dim> DirectSystem<D> {
                     let term = &mut self.terms[row.terms.start];
                     term.base = if RELAXING { term.impulse } else { 0.0 };
                     (term.weight, term.target) = (row.weight, speeds.0[link.lane].into());
-                    term.bounds = [f64::NEG_INFINITY, f64::INFINITY];
+                    term.set_bounds(UNBOUNDED);
                     // Along the chord, and not the tangent, so that no error is left to correct.
                     term.target -= if RELAXING { 0.0 } else { 0.5 * row.curving };
                 }
@@ -92,8 +94,8 @@ impl<D: Dim> DirectSystem<D> {
                 link.sway.iter_mut().flat_map(|it| it.follow(speed, is_first, rate_per_load));
             for (row, target) in rows.iter().zip(targets) {
                 let term = &mut self.terms[row.terms.start];
-                (term.base, term.target, term.bounds) =
-                    (0.0, target, [f64::NEG_INFINITY, f64::INFINITY]);
+                (term.base, term.target) = (0.0, target);
+                term.set_bounds(UNBOUNDED);
             }
         }
     }

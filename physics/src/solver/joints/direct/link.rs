@@ -198,15 +198,8 @@ impl Row {
     /// Sets a driven row's term of some `kind` from one lane of its law.
     pub fn aim<const RELAXING: bool>(&self, term: &mut Term, kind: usize, law: &Law, lane: usize) {
         let of = |value: F32x8| f64::from(value.0[lane]);
-        let [least, most] = if self.weight > 0.0 { law.bounds.map(of) } else { [0.0; 2] };
-        (term.bounds, term.target) = ([least, most], of(law.speed));
-        // A row that had no weight was held at a bound of zero, which may now be infinite.
-        term.state = match (term.state, least.is_finite(), most.is_finite()) {
-            (_, false, false) => State::Between,
-            (State::AtLeast, false, true) => State::AtMost,
-            (State::AtMost, true, false) => State::AtLeast,
-            (state, ..) => state,
-        };
+        term.set_bounds(if self.weight > 0.0 { law.bounds.map(of) } else { [0.0; 2] });
+        term.target = of(law.speed);
         term.weight = law.drag.map_or(self.weight, of);
         // A motor starts from its last impulse, so that one which holds still does not creep.
         term.base = match kind {
@@ -222,7 +215,7 @@ impl Row {
 
 /// A guess, from what the last pass ended with.
 pub fn first_state(term: &Term, kind: usize) -> State {
-    let [least, most] = term.bounds;
+    let [least, most] = term.bounds();
     match kind {
         _ if least == most => State::AtLeast,
         SPRING | MOTOR if term.base <= 0.999 * least => State::AtLeast,

@@ -1,10 +1,10 @@
-//! Which joints are solved directly.
+//! The bodies that joints connect, and which of those joints are solved directly.
 
 use std::ops::Range;
 
 use super::super::sim::JointSim;
 use super::elimination::Elimination;
-use crate::bodies::{Geometry, Motion, StepParams};
+use crate::bodies::{BitSet, Geometry, Motion, StepParams};
 use crate::math::{UnionFind, clamp};
 use crate::shapes::Dim;
 
@@ -23,10 +23,19 @@ pub struct Mechanism {
     pub root: u32,
     /// Its part of [`Mechanisms::members`].
     members: Range<usize>,
+    /// And of [`Mechanisms::bodies`].
+    bodies: Range<usize>,
     /// Worked out when it is first strained.
     pub(super) elimination: Option<Elimination>,
     has_too_many_loops: bool,
     is_direct: bool,
+}
+
+impl Mechanism {
+    /// Whether it has a loop for every other body or more, as a cloth has.
+    pub fn is_net(&self) -> bool {
+        2 * self.members.len() > 3 * self.bodies.len() + 2
+    }
 }
 
 /// All of it follows from the joints and their bodies; it is kept only to save time.
@@ -38,8 +47,13 @@ pub struct Mechanisms {
     places: Vec<u32>,
     /// The root and the index of each joint that moves a body, sorted.
     members: Vec<(u32, u32)>,
+    /// Those of each mechanism in turn.
+    bodies: Vec<u32>,
     list: Vec<Mechanism>,
     sets: UnionFind,
+    listed: BitSet,
+    /// Whether `list` is that of this pass. It is left alone while nothing has a use for it.
+    is_current: bool,
     any_direct: bool,
 }
 
@@ -55,11 +69,13 @@ impl Mechanisms {
     ) {
         self.any_direct = false;
         let strain = |sim: &JointSim<D>| sim.strain(geometry, motion, params);
-        let mut first = 0;
+        self.is_current = true;
         if moved != self.links {
-            let is_strained = |at: usize| moved[at].is_some() && strain(&sims[at]) > LEAST_STRAIN;
-            let Some(found) = (0..sims.len()).position(is_strained) else { return };
-            first = found;
+            let has_use = |sim: &JointSim<D>| sim.is_passive() || strain(sim) > LEAST_STRAIN;
+            if !sims.iter().zip(moved).any(|(sim, moved)| moved.is_some() && has_use(sim)) {
+                self.is_current = false;
+                return;
+            }
             moved.clone_into(&mut self.links);
             self.connect(geometry.len());
         }
@@ -71,7 +87,7 @@ impl Mechanisms {
             // A sweep solves a lone joint exactly.
             mechanism.is_direct = members.len() > 1
                 && !mechanism.has_too_many_loops
-                && joints.clone().any(|joint| joint >= first && strain(&sims[joint]) > most);
+                && joints.clone().any(|joint| strain(&sims[joint]) > most);
             if mechanism.is_direct && mechanism.elimination.is_none() {
                 mechanism.elimination =
                     Elimination::new(joints.filter_map(|joint| self.links[joint]));
@@ -91,9 +107,26 @@ impl Mechanisms {
         Some(&self.list[self.places[joint] as usize]).filter(|mechanism| mechanism.is_direct)
     }
 
-    fn connect(&mut self, bodies: usize) {
-        let Self { links, places, members, list, sets, .. } = self;
-        sets.resize(bodies);
+    /// All of them, if any joint that is awake is strained or passive; otherwise perhaps none.
+    pub fn awake(&self) -> &[Mechanism] {
+        if self.is_current { &self.list } else { &[] }
+    }
+
+    pub fn bodies(&self, mechanism: &Mechanism) -> impl Iterator<Item = usize> + use<'_> {
+        self.bodies[mechanism.bodies.clone()].iter().map(|&body| body as usize)
+    }
+
+    pub fn joints(&self, mechanism: &Mechanism) -> impl Iterator<Item = usize> + use<'_> {
+        self.members[mechanism.members.clone()].iter().map(|&(_, joint)| joint as usize)
+    }
+
+    pub fn first_joint(&self, mechanism: &Mechanism) -> usize {
+        self.members[mechanism.members.start].1 as usize
+    }
+
+    fn connect(&mut self, body_count: usize) {
+        let Self { links, places, members, bodies, list, sets, listed, .. } = self;
+        sets.resize(body_count);
         links.iter().flatten().flatten().for_each(|&body| sets.separate(body));
         links.iter().flatten().for_each(|&[a, b]| sets.join(a, b));
         members.clear();
@@ -103,10 +136,18 @@ impl Mechanisms {
 
         places.resize(links.len(), 0);
         list.clear();
+        bodies.clear();
+        listed.clear();
         let mut start = 0;
         for own in members.chunk_by(|a, b| a.0 == b.0) {
             own.iter().for_each(|&(_, joint)| places[joint as usize] = list.len() as u32);
+            let first = bodies.len();
+            for body in own.iter().filter_map(|&(_, joint)| links[joint as usize]).flatten() {
+                bodies.extend((!listed.contains(body as usize)).then_some(body));
+                listed.set(body as usize, true);
+            }
             list.push(Mechanism {
+                bodies: first..bodies.len(),
                 root: own[0].0,
                 members: start..start + own.len(),
                 elimination: None,

@@ -17,7 +17,7 @@ pub struct Term {
     pub base: f64,
     pub weight: f64,
     pub target: f64,
-    pub bounds: [f64; 2],
+    bounds: [f64; 2],
     /// Which of its three straight pieces it is taken to be on.
     pub state: State,
     /// What it has given in this sub-step.
@@ -25,6 +25,23 @@ pub struct Term {
 }
 
 impl Term {
+    /// A term that was held at a bound which is now infinite moves to a piece that it has.
+    #[inline]
+    pub fn set_bounds(&mut self, bounds: [f64; 2]) {
+        self.bounds = bounds;
+        self.state = match (self.state, bounds.map(f64::is_finite)) {
+            (_, [false, false]) => State::Between,
+            (State::AtLeast, [false, true]) => State::AtMost,
+            (State::AtMost, [true, false]) => State::AtLeast,
+            (state, _) => state,
+        };
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> [f64; 2] {
+        self.bounds
+    }
+
     /// How much less it gives for each unit of speed.
     #[inline]
     pub fn slope(&self) -> f64 {
