@@ -1,5 +1,8 @@
 //! What has happened to bodies that other layers have yet to act on.
 
+use std::sync::Arc;
+
+use super::BodyProperties;
 use crate::math::{Aabb, Coordinates};
 use crate::shapes::Dim;
 
@@ -17,6 +20,8 @@ pub struct Changes<D: Dim> {
     pub wake_regions: Vec<Aabb<D>>,
     /// For sleep: the sleepers that were removed, whose islands must wake.
     pub removed_sleepers: Vec<u32>,
+    /// For the end of the import: the bodies whose height fields were edited, and what they were before.
+    pub reshaped: Vec<(u32, Arc<BodyProperties<D>>)>,
     /// For events: whether a body that raises them has come, changed or gone.
     pub event_sources: bool,
     /// For events: whether a body has gone, or has other properties.
@@ -32,6 +37,7 @@ impl<D: Dim> Default for Changes<D> {
             flagged: Vec::new(),
             wake_regions: Vec::new(),
             removed_sleepers: Vec::new(),
+            reshaped: Vec::new(),
             event_sources: true,
             lost_parts: false,
             waters: true,

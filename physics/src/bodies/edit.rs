@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::part_tree::placed_box;
 use super::{BodyProperties, BodySet, BodyViewMut, Flags, Geometry};
 use crate::math::Pose;
-use crate::shapes::Dim;
+use crate::shapes::{Dim, Mesh};
 
 impl<D: Dim> BodySet<D> {
     /// Gives a body other properties, where it stands.
@@ -27,7 +27,10 @@ impl<D: Dim> BodySet<D> {
         if self.wake_beside_edits(geometry, body, &properties) {
             geometry.bounding_spheres[body].radius = properties.outer_radius;
             geometry.materials[body] = properties.material;
-            geometry.properties[body] = properties;
+            let old = std::mem::replace(&mut geometry.properties[body], properties);
+            if old.parts().iter().any(|it| it.shape.as_mesh().is_some_and(Mesh::is_height_field)) {
+                self.changes.reshaped.push((body as u32, old));
+            }
             self.flag(geometry, body, Flags::EDITED);
             // A static sensor looks only at what is awake.
             motion.unpark(geometry, body);
@@ -79,6 +82,14 @@ impl<D: Dim> BodySet<D> {
             self.flag(geometry, body, Flags::FRESH);
         }
         bodies.motion.targeted.set(body, false);
+        self.finish_edit(bodies, body);
+    }
+
+    /// Moves a body as far as its locks allow. Unlike a teleport, this keeps its contacts.
+    pub fn displace(&mut self, bodies: &mut BodyViewMut<D>, body: usize, shift: D::Vector) {
+        let geometry = &mut *bodies.geometry;
+        let (shift, _) = geometry.properties[body].allowed(shift, Default::default());
+        geometry.set_pose(body, geometry.pose(body).shifted(shift));
         self.finish_edit(bodies, body);
     }
 

@@ -64,6 +64,7 @@ pub use long_step_poses::LongMove;
 pub use long_steps::{LongStep, LongStepWord, LongSteps};
 pub use mix_rule::MixRule;
 pub use motion::{Motion, MotionChunk, MotionSlot};
+pub use part_tree::placed_box;
 pub use properties::BodyProperties;
 pub use quarantine::{Quarantine, Rechecked};
 pub use records::{

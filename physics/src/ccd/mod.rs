@@ -7,11 +7,13 @@
 mod guard;
 mod jointed;
 mod level_moves;
+mod rising;
 mod surfaces;
 mod sweep;
 mod time_of_impact;
 
 pub use self::guard::Guard;
 pub use self::level_moves::LevelMoves;
+pub use self::rising::Rising;
 pub use self::surfaces::{SurfaceTouches, confine};
 pub use self::sweep::sweep;

@@ -4,6 +4,7 @@ use hecs::World;
 use scree_scheduler::{EventWriter, ResMut, SystemParam, system};
 
 use super::groups::HandlerImportGroup;
+use super::rising::lift_from_raised_ground;
 use super::system_params::SyncResources;
 use super::tick::begin_tick;
 use super::{InternalImportGroup, PhysicsReady, PhysicsStepGroup};
@@ -29,6 +30,7 @@ impl<D: Dim> Import<'_, D> {
             retired.skip_in(world);
         }
         let SyncResources { bodies, quarantine, .. } = &mut self.sync;
+        lift_from_raised_ground(bodies, world);
         import_sources(world, &mut self.fields, &bodies.params, quarantine);
         self.set_aside.extend(SetAside::drain(world, quarantine));
     }

@@ -5,6 +5,7 @@ use scree_scheduler::{Mirror, Res, Time};
 
 use super::export_bodies::{export_after_step, export_before_handlers, export_bodies};
 use super::import_bodies::{import_after_handlers, import_before_step, import_bodies};
+use super::rising::lift_from_raised_ground;
 use super::system_params::SyncResources;
 use crate::components::{Transform, Velocity};
 use crate::gameplay::{BodyPoses, BodyVelocities, PhysicsTime};
@@ -25,6 +26,7 @@ pub fn mirror<D: Dim>() -> Mirror {
 /// What commands write in the middle of a pass waits for the next tick's import.
 fn pull<D: Dim>(world: &mut World, mut sync: SyncResources<D>, time: Res<PhysicsTime>) {
     if !time.in_pass() && sync.with(world).import_edits() {
+        lift_from_raised_ground(&mut sync.bodies, world);
         sync.bodies.update_proxies();
     }
 }

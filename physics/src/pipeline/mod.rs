@@ -22,6 +22,7 @@ mod integrate_velocity;
 mod lod_cameras;
 mod mirror;
 mod origin;
+mod rising;
 mod surface_collision;
 mod system_params;
 mod tick;

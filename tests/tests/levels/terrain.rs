@@ -66,3 +66,49 @@ fn a_height_field_takes_no_more_of_a_snapshot_than_its_heights() {
     // Lengths take a few bytes more to write.
     assert!(size(128) - size(1) <= 4 * 129 * 129);
 }
+
+fn set_heights(game: &Game, level: Entity, height: impl Fn(usize) -> f32) {
+    let mut field = game.edit::<Collider>(level);
+    (0..121).for_each(|at| field.set_height([at % 11, at / 11], height(at % 11)).unwrap());
+}
+
+#[test]
+fn ground_that_is_raised_at_any_rate_lifts_all_that_is_on_it() {
+    for (step, ticks) in [(0.01, 60), (0.08, 30), (0.3, 10), (5.0, 1)] {
+        let mut game = Game::new("");
+        let level = game.spawn((terrain(20.0, 10, |_, _| 0.0),));
+        let stack = [0.25, 0.75, 1.25].map(|y| (game.dynamic(at(0.0, y), cube(0.5)), y));
+        let pebble = (game.dynamic(at(3.0, 0.05), ball(0.05)), 0.05);
+        let figure = (RigidBody::kinematic(), Collider::capsule(0.3, 1.8), Character::new());
+        let walker = game.spawn(figure);
+        game.world.insert_one(walker, at(-3.0, 0.92)).unwrap();
+        let below =
+            game.spawn((at(5.0, -2.0), RigidBody::dynamic().with_gravity_scale(0.0), cube(0.5)));
+        game.ticks(60);
+        for tick in 1..=ticks {
+            set_heights(&game, level, |_| step * tick as f32);
+            game.ticks(1);
+        }
+        game.ticks(90);
+        for (body, height) in stack.into_iter().chain([pebble, (walker, 0.92)]) {
+            assert_near(game.position(body).y - step * ticks as f32, height, 0.02);
+        }
+        assert_eq!(game.position(below).y, -2.0);
+    }
+}
+
+#[test]
+fn a_parked_vehicle_wakes_only_for_an_edit_under_its_wheels() {
+    let mut game = Game::new("");
+    let level = game.spawn((terrain(20.0, 10, |_, _| 0.0),));
+    let places = [[-1.3, -0.8], [-1.3, 0.8], [1.3, -0.8], [1.3, 0.8]];
+    let vehicle = Vehicle::new(places.map(|[x, z]| Wheel::new(xyz(x, -0.4, z), 0.35)));
+    let car = game.spawn((at(0.0, 0.64), RigidBody::dynamic(), slab(4.0, 0.4, 1.8), vehicle));
+    game.ticks(120);
+    set_heights(&game, level, |column| if column == 0 { 1.0 } else { 0.0 });
+    game.ticks(1);
+    assert!(game.is_asleep(car));
+    set_heights(&game, level, |_| -0.1);
+    game.ticks(120);
+    assert_near(game.position(car).y, 0.54, 2e-3);
+}

@@ -116,6 +116,10 @@ impl<D: Dim> Mesh<D> {
 
     pub fn scale(&self) -> D::Vector {
         self.scale
+    pub fn is_height_field(&self) -> bool {
+        matches!(self.data, MeshData::HeightField(_))
+    }
+
     }
 
     /// The materials that were given to a list or a height field, if any were.
