@@ -92,6 +92,12 @@ impl<D: Dim> Cluster<D> {
     }
 }
 
+/// A key names the direction rather than a facet, and so lasts while the shape slides along.
+pub(super) fn key<V: Coordinates>(normal: V, material: u8) -> u32 {
+    let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u8;
+    normal.numbers().fold(material.into(), |key: u32, x| key << 8 | u32::from(step(x)))
+}
+
 fn is_apart<D: Dim>(point: &ManifoldPoint<D>, others: &[ManifoldPoint<D>], slop: f32) -> bool {
     others.iter().all(|other| (other.position - point.position).length_squared() > slop * slop)
 }
@@ -158,8 +164,7 @@ impl<D: Dim> Clusters<D> {
         }
     }
 
-    /// Emits the manifolds of each cluster. A key names the direction rather than a facet, and so
-    /// lasts while the shape slides along.
+    /// Emits the manifolds of each cluster.
     pub fn manifolds(
         &self,
         pair: &MeshPair<D>,
@@ -169,11 +174,7 @@ impl<D: Dim> Clusters<D> {
     ) {
         let mut keys = FixedVec::<u32, { 2 * MAX_CLUSTERS }>::default();
         for cluster in self.iter().filter(|cluster| !self.is_hidden(pair, cluster)) {
-            let step = |x: f32| ((x + 1.0) * KEY_STEPS + 0.5) as u8;
-            let mut key = cluster
-                .normal
-                .numbers()
-                .fold(cluster.material.into(), |key: u32, x| key << 8 | u32::from(step(x)));
+            let mut key = key(cluster.normal, cluster.material);
             let spoke = pair.spoke(cluster.normal, slop);
             let first = reduce_towards(cluster.normal, &cluster.points, margin, slop, spoke);
             for manifold in [Some(first), cluster.rest(&first, margin, slop)].into_iter().flatten()

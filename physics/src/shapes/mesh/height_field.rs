@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use super::chunked::Chunked;
 use super::facet::Facet;
+use super::facets::Facets;
 use super::pyramid::{Cell, CellTree, MAX_CELLS, Pyramid, cell_at, cells_between, index_of};
-use crate::math::{Aabb, Coordinates, max, min, mix};
+use crate::math::{Aabb, Coordinates, LANES, max, min, mix};
 use crate::shapes::error::{check_coordinate, check_size};
 use crate::shapes::fixed_vec::Each;
 use crate::shapes::{Dim, ShapeError};
 
 /// The steps along x and z to the corners of the two triangles of a cell.
 const CORNERS: [[[u32; 2]; 3]; 2] = [[[0, 0], [0, 1], [1, 0]], [[1, 0], [0, 1], [1, 1]]];
+
+/// Up to this many cells along each axis, trying them all is quicker than going down the pyramid.
+const FEW_CELLS: u32 = 6;
 
 /// Round a vertex: the step to each neighbour, and to the cell of the triangle between that and the
 /// next.
@@ -167,6 +171,54 @@ impl HeightField {
             let (first, second) = (self.half(cell, 0), self.half(cell, 1));
             visit(first);
             visit(second);
+        }
+    }
+
+    /// Adds the corners of the triangles of each cell that meets `aabb`. `empty` is given the list
+    /// whenever it is full.
+    #[inline(always)]
+    pub(super) fn gather<D: Dim>(
+        &self,
+        aabb: &Aabb<D>,
+        facets: &mut Facets<D>,
+        empty: &mut dyn FnMut(&mut Facets<D>),
+    ) {
+        let Some([low, high]) = self.cells_within(aabb) else { return };
+        if (high[0] - low[0]).max(high[2] - low[2]) >= FEW_CELLS {
+            let meets = |other: &Aabb<D>| other.meets(aabb);
+            return self.search(aabb, D::Vector::ZERO, meets, |[x, _, z]| {
+                self.gather_cell([x, z], aabb, facets, empty)
+            });
+        }
+        for z in low[2]..high[2] + 1 {
+            for x in low[0]..high[0] + 1 {
+                self.gather_cell([x, z], aabb, facets, empty);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_cell<D: Dim>(
+        &self,
+        [x, z]: [u32; 2],
+        aabb: &Aabb<D>,
+        facets: &mut Facets<D>,
+        empty: &mut dyn FnMut(&mut Facets<D>),
+    ) {
+        let at = |right: u32, far: u32| self.vertex::<D::Vector>(x + right, z + far);
+        let (corners, index) =
+            ([[at(0, 0), at(0, 1)], [at(1, 0), at(1, 1)]], index_of([x, 0, z], self.cells()));
+        let [[a, b], [c, d]] = corners.each(|pair| pair.each(|corner| corner.axis(1)));
+        let (bottom, top) = (min(min(a, b), min(c, d)), max(max(a, b), max(c, d)));
+        if bottom <= aabb.high.axis(1) && aabb.low.axis(1) <= top && self.holes.get(index) == 0 {
+            for (half, steps) in CORNERS.into_iter().enumerate() {
+                let own = steps.each(|[right, far]| corners[right as usize][far as usize]);
+                facets.set_corners(facets.len, (2 * index + half) as u32, own);
+                facets.len += 1;
+            }
+            if facets.len == LANES {
+                empty(facets);
+            }
         }
     }
 

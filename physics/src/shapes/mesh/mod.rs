@@ -6,12 +6,14 @@
 //! What a game numbers, and gives a material, is an *element*: a triangle or segment of the list as
 //! it was given, or a cell.
 
+mod approach;
 mod chunked;
 mod cluster;
 mod contacts;
 mod edit;
 mod facet;
 mod facet_list;
+mod facets;
 mod grid;
 mod height_field;
 mod pair;
@@ -114,12 +116,12 @@ impl<D: Dim> Mesh<D> {
         &self.data
     }
 
-    pub fn scale(&self) -> D::Vector {
-        self.scale
     pub fn is_height_field(&self) -> bool {
         matches!(self.data, MeshData::HeightField(_))
     }
 
+    pub fn scale(&self) -> D::Vector {
+        self.scale
     }
 
     /// The materials that were given to a list or a height field, if any were.

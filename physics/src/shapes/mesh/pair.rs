@@ -2,8 +2,8 @@
 
 use super::Mesh;
 use super::facet::Facet;
-use crate::math::{Aabb, Coordinates, Pose, clamp, max, min};
-use crate::shapes::convex::bounds;
+use super::facets::{Facets, Separations, Vectors};
+use crate::math::{Aabb, Coordinates, F32x8, Lanes, Pose, WideCoordinates, clamp, max, min};
 use crate::shapes::convex::{ConvexPair, Core, CoreBuffer, Frame, Plane, largest, sign};
 use crate::shapes::fixed_vec::Each;
 use crate::shapes::ray::{Ray, split};
@@ -21,9 +21,22 @@ pub(super) struct MeshPair<'a, D: Dim> {
     pub aabb: Aabb<D>,
     /// The box of the shape's core, in the shape's frame.
     local_box: Aabb<D>,
-    frame: Frame<D>,
+    /// Whether the core is that box: the shape is a ball, a capsule or a box.
+    fills_box: bool,
+    pub frame: Frame<D>,
     origin: D::Vector,
-    centroid: D::Vector,
+    pub centroid: D::Vector,
+}
+
+/// How a ball, or the end of a capsule that is nearer each one's plane, meets some facets.
+pub(super) struct Feet<D: Dim> {
+    pub nearest: Separations<D>,
+    /// How much further the other end is from the plane of contact.
+    rise: F32x8,
+    /// A bit for each facet that the lower end along the capsule's own y is taken for.
+    pub lower: u32,
+    /// A bit for each whose plane the capsule's core does not cross.
+    above: u32,
 }
 
 impl<'a, D: Dim> MeshPair<'a, D> {
@@ -35,12 +48,23 @@ impl<'a, D: Dim> MeshPair<'a, D> {
     ) -> Self {
         let frame = Frame { origin: D::Vector::ZERO, ..Frame::new(pose) };
         let (core, centroid) = (shape.core(buffer), frame.vector(shape.centroid()));
-        let local_box = shape.aabb(&Pose::IDENTITY).grown(-core.radius);
+        let round_box = shape.round_box();
+        let (local_box, aabb) = match round_box {
+            Some(it) => (
+                Aabb::around(D::Vector::ZERO, it.half_size),
+                Aabb::around(
+                    pose.position,
+                    frame.extent(it.half_size) + D::Vector::splat(it.radius),
+                ),
+            ),
+            None => (shape.aabb(&Pose::IDENTITY).grown(-core.radius), shape.aabb(pose)),
+        };
         Self {
             mesh,
             core,
             local_box,
-            aabb: shape.aabb(pose),
+            fills_box: round_box.is_some(),
+            aabb,
             frame,
             origin: pose.position,
             centroid,
@@ -62,14 +86,80 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         ConvexPair { a: self.core, b, frame: self.frame }
     }
 
-    /// A quick test, along the shape's own axes, that a facet is further away than `margin`.
+    /// The point of the core that is furthest along a direction, both in the shape's frame.
     #[inline(always)]
-    pub fn is_clear_of(&self, facet: &Facet<D>, margin: f32) -> bool {
-        let corners = self.corners(facet).each(|corner| self.frame.local_vector(corner));
-        let theirs = bounds::<D>(corners.into_iter());
-        let gaps = (theirs.low - self.local_box.high).zip(self.local_box.low - theirs.high, max);
-        let reach = margin + self.core.radius;
-        gaps.map(|gap| max(gap, 0.0)).length_squared() > reach * reach
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        match self.fills_box {
+            true => self.local_box.high.times(direction.map(sign)),
+            false => self.core.support_point(direction),
+        }
+    }
+
+    /// A bit for each facet that neither the shape's axes nor its own normal show to be further than
+    /// `margin` from the shape's box.
+    #[inline]
+    pub fn near(&self, facets: &Facets<D>, margin: f32) -> u32 {
+        let (centre, half_size) = (self.local_box.centre(), self.local_box.half_size());
+        let origin = Vectors::<D>::splat(self.origin);
+        let (centre, [a, b, c]) = (Vectors::<D>::splat(self.frame.vector(centre)), facets.corners);
+        let [a, b, c] = [a - origin - centre, b - origin - centre, c - origin - centre];
+        let height = facets.normals.dot(a);
+        let (mut clearance, mut squared) = (height.max(-height), F32x8::ZERO);
+        for axis in 0..D::AXES {
+            let (along, half) =
+                (Vectors::<D>::splat(self.frame.axes[axis]), F32x8::splat(half_size.axis(axis)));
+            let (a, b, c, lean) =
+                (a.dot(along), b.dot(along), c.dot(along), facets.normals.dot(along));
+            let gap = (a.min(b).min(c).max(-a.max(b).max(c)) - half).max(F32x8::ZERO);
+            (clearance, squared) = (clearance - lean.max(-lean) * half, squared + gap * gap);
+        }
+        let reach = F32x8::splat(margin + self.core.radius);
+        facets.used() & F32x8::bits(squared.le(reach * reach) & clearance.le(reach))
+    }
+
+    /// For a ball or a capsule.
+    #[inline]
+    pub fn feet(&self, facets: &Facets<D>) -> Option<Feet<D>> {
+        let tip = match *self.core.vertices {
+            [_] => D::Vector::ZERO,
+            [_, tip] if !self.core.is_curved() => self.frame.vector(tip),
+            _ => return None,
+        };
+        let (tip, zero) = (Vectors::<D>::splat(tip), F32x8::ZERO);
+        let (lean, height) = (
+            facets.normals.dot(tip),
+            facets.normals.dot(facets.corners[0] - Vectors::<D>::splat(self.origin)),
+        );
+        let is_lower = (lean * height).lt(zero);
+        let feet = Vectors::<D>::select(is_lower, -tip, tip);
+        let nearest = facets.to_balls(self.origin, feet, self.core.radius);
+        Some(Feet {
+            rise: (feet + feet).dot(nearest.normals),
+            nearest,
+            lower: F32x8::bits(is_lower),
+            above: F32x8::bits(lean.max(-lean).lt(height.max(-height))),
+        })
+    }
+
+    /// A bit for each facet that no part of the shape is nearer to than its foot.
+    #[inline]
+    pub fn leads(&self, feet: &Feet<D>) -> u32 {
+        match self.core.vertices {
+            [_] => u32::MAX,
+            _ => feet.above & F32x8::bits(F32x8::ZERO.lt(feet.rise)),
+        }
+    }
+
+    /// A bit for each facet that the shape meets, or misses, as its foot alone would: the other end
+    /// is beyond `margin`, and well clear of the plane of contact.
+    #[inline]
+    pub fn stands(&self, feet: &Feet<D>, margin: f32) -> u32 {
+        let &[_, tip] = self.core.vertices else { return u32::MAX };
+        let (of, distance, rise) = (F32x8::splat, feet.nearest.distances, feet.rise);
+        let is_upright = of(tip.axis(1)).lt(rise) & of(margin).lt(distance + rise);
+        // While the foot leads, no other part is nearer.
+        let is_out_of_reach = F32x8::ZERO.le(rise) & of(max(margin, 0.0)).lt(distance);
+        F32x8::bits(is_out_of_reach | is_upright & of(-0.5 * self.core.radius).lt(distance))
     }
 
     /// A quick test that the shape stays over `gap` from a facet's plane as it moves by `travel`.
@@ -155,22 +245,6 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         cores.rounded(self.core.radius, 0.0).within(within)
     }
 
-    /// The separation of a capsule that stands on a facet by one end: the other is beyond `margin`,
-    /// and well clear of the plane of contact. It then meets the facet as a ball does.
-    #[inline]
-    pub fn standing_capsule(&self, facet: &Facet<D>, margin: f32) -> Option<Separation<D>> {
-        let &[_, tip] = self.core.vertices else { return None };
-        let (tip, corner) = (self.frame.vector(tip), facet.corners[0] - self.origin);
-        let foot = tip * sign(facet.normal.dot(tip) * facet.normal.dot(corner));
-        let nearest =
-            self.closest_to_ball(facet, foot, f32::MAX).filter(|_| !self.core.is_curved())?;
-        let rise = 2.0 * foot.dot(nearest.normal);
-        let stands = rise > foot.length() && nearest.distance + rise > margin;
-        // While the foot leads, no other part is nearer.
-        let is_out_of_reach = rise >= 0.0 && nearest.distance > max(margin, 0.0);
-        (is_out_of_reach || stands && nearest.distance > -0.5 * self.core.radius).then_some(nearest)
-    }
-
     /// The normal of a facet that leads away from the centroid, after a move by `offset`.
     pub fn facing(&self, facet: &Facet<D>, offset: D::Vector) -> D::Vector {
         let front = facet.normal;
@@ -218,7 +292,7 @@ impl<'a, D: Dim> MeshPair<'a, D> {
 
     /// How far the whole shape is in front of a plane.
     pub fn clearance(&self, plane: &Plane<D>) -> f32 {
-        let lowest = self.core.support_point(self.frame.local_vector(-plane.normal));
+        let lowest = self.support(self.frame.local_vector(-plane.normal));
         plane.height(self.frame.point(lowest)) - self.core.radius
     }
 
@@ -246,13 +320,14 @@ impl<'a, D: Dim> MeshPair<'a, D> {
         }
         let corners = facet.corners;
         let (foremost, _) = largest(corners.each(|corner| normal.dot(corners[0] - corner)));
+        let apex = corners[foremost];
         let rise = |vertex: D::Vector| {
-            let offset = vertex - corners[foremost];
+            let offset = vertex - apex;
             let height = -normal.dot(offset);
             (height, height * height > LEVEL * LEVEL * offset.length_squared())
         };
         // The contact is on the foremost corner, or on the edge to a corner that is level with it.
-        let level = corners.iter().find(|&&vertex| vertex != corners[foremost] && !rise(vertex).1);
+        let level = corners.iter().find(|&&vertex| vertex != apex && !rise(vertex).1);
         self.mesh.any_around(facet, foremost, |other| {
             level.is_none_or(|vertex| other.contains(vertex))
                 && other

@@ -106,6 +106,17 @@ pub trait CellTree<D: Dim> {
         all
     }
 
+    /// The first and the last of the cells that may be within `region`, if any may.
+    #[inline(always)]
+    fn cells_within(&self, region: &Aabb<D>) -> Option<[Cell; 2]> {
+        let (counts, from, to) = (self.counts(), self.locate(region.low), self.locate(region.high));
+        // Covers the rounding of `locate`; the boxes then decide.
+        let padding = |axis: usize| 1e-3 + 1e-6 * counts[axis] as f32;
+        let low: Cell = from_fn(|axis| (from[axis] - padding(axis)) as u32);
+        let high: Cell = from_fn(|axis| ((to[axis] + padding(axis)) as u32).min(counts[axis] - 1));
+        (0..3).all(|axis| low[axis] <= high[axis]).then_some([low, high])
+    }
+
     /// Visits the cells within `region` whose boxes pass `test`, front to back along `travel`.
     #[inline]
     fn search(
@@ -115,14 +126,7 @@ pub trait CellTree<D: Dim> {
         test: impl Fn(&Aabb<D>) -> bool,
         visit: impl FnMut(Cell),
     ) {
-        let (counts, from, to) = (self.counts(), self.locate(region.low), self.locate(region.high));
-        // Covers the rounding of `locate`; the boxes then decide.
-        let padding = |axis: usize| 1e-3 + 1e-6 * counts[axis] as f32;
-        let low: Cell = from_fn(|axis| (from[axis] - padding(axis)) as u32);
-        let high: Cell = from_fn(|axis| ((to[axis] + padding(axis)) as u32).min(counts[axis] - 1));
-        if (0..3).any(|axis| low[axis] > high[axis]) {
-            return;
-        }
+        let Some([low, high]) = self.cells_within(region) else { return };
         // The search starts at the lowest level at which the region is a few nodes wide.
         let widest = (0..3).map(|axis| high[axis] - low[axis]).max().unwrap_or(0);
         let level = (widest / 2).checked_ilog2().unwrap_or(0) as usize;

@@ -6,7 +6,7 @@ use super::Mesh;
 use super::cluster::OTHER_SIDE;
 use super::facet::Facet;
 use super::pair::MeshPair;
-use crate::math::{Coordinates, Pose, max, min};
+use crate::math::{Coordinates, Pose, max, min, set_bits};
 use crate::shapes::cast::LinearCast;
 use crate::shapes::convex::{CoreBuffer, Plane, sign};
 use crate::shapes::fixed_vec::{Each, FixedVec};
@@ -50,11 +50,28 @@ impl<D: Dim> Mesh<D> {
         let mut reach = max(pair.aabb.half_size().length() / 4.0, whole / 1024.0);
         let mut nearest: Option<(Separation<D>, u32)> = None;
         loop {
-            self.overlapping(&pair.aabb.grown(max(min(reach, within), 0.0)), &mut |facet| {
-                if let Some(separation) = pair.closest(facet, D::Vector::ZERO, within) {
-                    within = separation.distance;
+            let region = pair.aabb.grown(max(min(reach, within), 0.0));
+            self.overlapping_eights(&region, &mut |facets| {
+                let mut offer = |separation: Separation<D>, lane: usize, within: &mut f32| {
                     if nearest.is_none_or(|(nearest, _)| separation.distance < nearest.distance) {
-                        nearest = Some((separation, facet.id));
+                        (nearest, *within) =
+                            (Some((separation, facets.ids[lane])), separation.distance);
+                    }
+                };
+                let mut rest = facets.used();
+                if let Some(feet) = &pair.feet(facets) {
+                    let known = rest & pair.leads(feet);
+                    if let Some(lane) = feet.nearest.nearest(known & feet.nearest.within(within)) {
+                        offer(feet.nearest.get(lane), lane, &mut within);
+                    }
+                    rest &= !known;
+                }
+                if rest != 0 {
+                    rest &= pair.near(facets, max(within, 0.0));
+                }
+                for lane in set_bits(rest) {
+                    if let Some(found) = pair.closest(&facets.get(lane), D::Vector::ZERO, within) {
+                        offer(found, lane, &mut within);
                     }
                 }
             });

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::facet::Facet;
+use super::facets::Facets;
 use super::pyramid::CellTree;
 use super::{Mesh, MeshData, indices, stretched};
-use crate::math::{Aabb, Coordinates, F32x8, max, min};
+use crate::math::{Aabb, Coordinates, F32x8, LANES, max, min};
 use crate::shapes::Dim;
 use crate::shapes::fixed_vec::Each;
 
@@ -66,16 +67,50 @@ impl<D: Dim> Mesh<D> {
         }
     }
 
+    /// A box in the frame of the data that holds one of the mesh's.
+    #[inline(always)]
+    fn unscaled_box(&self, aabb: &Aabb<D>) -> Aabb<D> {
+        if !self.is_scaled() {
+            return *aabb;
+        }
+        let Aabb::<D> { low, high } = stretched(aabb, self.scale.map(|scale| 1.0 / scale));
+        Aabb { low: low.map(|x| x - SLACK * x.abs()), high: high.map(|x| x + SLACK * x.abs()) }
+    }
+
+    /// [`Self::overlapping`], up to eight at a time.
+    pub(super) fn overlapping_eights(&self, aabb: &Aabb<D>, visit: &mut dyn FnMut(&Facets<D>)) {
+        let mut facets = Facets::new();
+        if let MeshData::HeightField(field) = &self.data {
+            let empty = &mut |facets: &mut Facets<D>| {
+                facets.find_normals();
+                for lane in (0..facets.len).filter(|_| self.is_scaled()) {
+                    facets.set(lane, &self.scale_facet(facets.get(lane)));
+                }
+                visit(facets);
+                facets.len = 0;
+            };
+            field.gather(&self.unscaled_box(aabb), &mut facets, empty);
+            if facets.len > 0 {
+                empty(&mut facets);
+            }
+            return;
+        }
+        self.overlapping(aabb, &mut |facet| {
+            facets.set(facets.len, facet);
+            facets.len += 1;
+            if facets.len == LANES {
+                visit(&facets);
+                facets.len = 0;
+            }
+        });
+        if facets.len > 0 {
+            visit(&facets);
+        }
+    }
+
     /// Visits each facet that meets `aabb`, and some others that are near it.
     pub(in crate::shapes) fn overlapping(&self, aabb: &Aabb<D>, visit: &mut dyn FnMut(&Facet<D>)) {
-        let mut aabb = *aabb;
-        if self.is_scaled() {
-            aabb = stretched(&aabb, self.scale.map(|scale| 1.0 / scale));
-            aabb = Aabb {
-                low: aabb.low.map(|x| x - SLACK * x.abs()),
-                high: aabb.high.map(|x| x + SLACK * x.abs()),
-            };
-        }
+        let aabb = self.unscaled_box(aabb);
         let (mut visit, meets) =
             (|facet| visit(&self.scale_facet(facet)), |other: &Aabb<D>| other.meets(&aabb));
         match &self.data {
