@@ -30,6 +30,7 @@ mod reduce;
 mod scale;
 mod separation;
 mod shape;
+mod submerged_capsule;
 mod submersion;
 #[cfg(test)]
 mod tests;
@@ -49,8 +50,8 @@ pub(crate) use files::Triangles;
 pub use hull::Hull;
 pub use mass::MassProperties;
 pub use mesh::{Chunked, FacetList, Grid, HeightField, Mesh, MeshData};
-pub(crate) use ray::split;
 pub(crate) use parallel_rays::ParallelRays;
+pub(crate) use ray::split;
 pub(crate) use raycast::raycast;
 pub(crate) use scale::scaled_placement;
 pub(crate) use separation::{element_separation, separation};

@@ -1,13 +1,15 @@
 //! The part of a convex shape that is under a plane.
 //!
 //! Each face is clipped, and joined to a point of the plane, so the cut itself adds no volume. A
-//! ball in space has a closed form; any other curved shape is taken as a polytope of its own volume.
+//! ball in space and a capsule have closed forms; any other curved shape is taken as a polytope of
+//! its own volume.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::LazyLock;
 
 use super::convex::{Core, CoreBuffer, radial};
 use super::fixed_vec::Each;
+use super::submerged_capsule::submerged_capsule;
 use super::{Dim, Placed, Shape};
 use crate::math::{Coordinates, max};
 
@@ -44,6 +46,11 @@ pub(crate) fn submersion<D: Dim>(
             Submersion { volume: whole.mass, centre: whole.centre, waterplane: 0.0 }
         }
         Shape::Ball { radius } if D::AXES == 3 => spherical_cap(radius, level, up, weight),
+        Shape::Capsule { radius, half_segment } => {
+            let (volume, moment, waterplane) =
+                submerged_capsule::<D>([radius, half_segment], level, up, weight);
+            Submersion { volume, centre: moment / volume, waterplane }
+        }
         _ => {
             let apex = whole.centre + up * (level - whole.centre.dot(up));
             let mut clip =
