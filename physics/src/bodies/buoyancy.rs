@@ -73,11 +73,11 @@ impl<D: Dim> Waters<D> {
         }
     }
 
-    /// For a dynamic body whose centre of mass is at `pose`, where this is the `gravity`.
+    /// For a body of this `mass` whose centre is at `pose`, where this is the `gravity`.
     pub fn act_on(
         &self,
         geometry: &Geometry<D>,
-        body: usize,
+        (body, mass): (usize, f32),
         pose: Pose<D>,
         gravity: D::Vector,
         params: &StepParams,
@@ -97,11 +97,12 @@ impl<D: Dim> Waters<D> {
 
         let (properties, origin) = (&*geometry.properties[body], geometry.origin_at(body, pose));
         let up = (-gravity).direction().unwrap_or(params.up::<D>());
-        let inverse_inertia = properties.inverse_inertia(pose.rotation);
+        let (inverse_mass, inverse_inertia) =
+            (1.0 / mass, properties.inverse_inertia(pose.rotation));
         // The acceleration of a point along `up`, for a unit force there.
         let mobility = |point: D::Vector| {
             let lever = D::cross(point - pose.position, up);
-            properties.inverse_mass + lever.dot(D::apply_inertia(inverse_inertia, lever))
+            inverse_mass + lever.dot(D::apply_inertia(inverse_inertia, lever))
         };
         let turning = (0..D::Angular::LEN)
             .map(|axis| D::inertia_column(inverse_inertia, axis).axis(axis))
@@ -134,14 +135,14 @@ impl<D: Dim> Waters<D> {
             let sum = sum.get_or_insert_default();
             sum.force += (flow * water.drag - gravity) * displaced;
             sum.torque += D::cross(arm, gravity * -displaced);
-            sum.damping += water.drag * displaced * properties.inverse_mass;
+            sum.damping += water.drag * displaced * inverse_mass;
             drift = flow;
             stiffness += water.density * wet.waterplane + displaced * arm.length() * turning;
         }
         let excess = stiffness * gravity.length() * params.seconds - STABLE / params.seconds;
         let extra = OVERDAMPING * max(excess, 0.0);
         sum.map(|Buoyancy { force, torque, damping, .. }| Buoyancy {
-            force: force + drift * (extra * properties.mass),
+            force: force + drift * (extra * mass),
             torque,
             damping: damping + extra,
             stiffness,

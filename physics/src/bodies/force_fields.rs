@@ -165,7 +165,8 @@ impl<D: Dim> ForceFields<D> {
         let spin = chunk.angular[at].velocity.get::<D::Angular>();
         let rotation = D::turned(geometry.rotations[body], spin * ahead);
         let pose = Pose { position: geometry.centre(body) + velocity * ahead, rotation };
-        let buoyancy = self.waters.act_on(geometry, body, pose, gravity, params);
+        let mass = geometry.properties[body].mass;
+        let buoyancy = self.waters.act_on(geometry, (body, mass), pose, gravity, params);
         self.damp_body(chunk, at, geometry, buoyancy.map_or(0.0, |it| it.damping), params);
         let Some(buoyancy) = buoyancy else { return (gravity, D::Angular::ZERO) };
 

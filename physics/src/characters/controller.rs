@@ -6,7 +6,7 @@ use scree_scheduler::{Pool, Query};
 use super::CharacterDigest;
 use super::blocks::{Block, push};
 use super::lending::Masses;
-use super::neighbours::{Cell, Neighbours, cell_of};
+use super::neighbours::{Cell, Neighbours, cell_of, sharing};
 use super::obstacles::Environment;
 use super::pass::{MoveBuffers, Outcome};
 use super::plan::Plan;
@@ -68,9 +68,13 @@ impl<D: Dim> Controller<D> {
                 rest[least..].iter().take_while(|it| it.cell == rest[least - 1].cell).count();
             (task, rest.split_off_mut(..least + more).unwrap_or_default())
         });
-        pool.for_each(tasks, |(task, moves)| {
-            for moves in moves.chunk_by_mut(|a, b| a.cell == b.cell) {
-                task.move_cell(&environment, fields, moves);
+        pool.for_each(tasks, |(task, mut moves)| {
+            while let count @ 1.. = sharing(moves.iter().map(|it| it.cell)) {
+                task.move_cells(
+                    &environment,
+                    fields,
+                    moves.split_off_mut(..count).unwrap_or_default(),
+                );
             }
         });
 
@@ -133,7 +137,7 @@ impl<D: Dim> Controller<D> {
 }
 
 impl<D: Dim> Task<D> {
-    fn move_cell(
+    fn move_cells(
         &mut self,
         environment: &Environment<D>,
         fields: &ForceFields<D>,

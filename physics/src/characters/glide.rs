@@ -13,6 +13,9 @@ use crate::shapes::Dim;
 /// Two normals whose product is above this are those of one face.
 const SAME_FACE: f32 = 1.0 - 1e-6;
 
+/// How often its height is mended. In a hollow, the first correction brings another face nearer.
+const CORRECTIONS: usize = 2;
+
 impl<D: Dim> Walker<'_, D> {
     /// Where a walk by the `level` vector ends, if it is that simple.
     pub fn glide(&self, plan: &Plan<D>, level: D::Vector) -> Option<(D::Vector, Footing<D>)> {
@@ -41,14 +44,21 @@ impl<D: Dim> Walker<'_, D> {
             })
         };
         let ((mut hit, mut gap), settled) = (found?, SETTLED * limits.skin);
-        let rise = shortfall(hit.normal, gap)?;
-        if rise.abs() > settled {
-            if rise > min(length, limits.step) || -rise > min(length, limits.snap) {
+        let (mut rise, mut risen) = (shortfall(hit.normal, gap)?, 0.0);
+        for _ in 0..CORRECTIONS {
+            if rise.abs() <= settled {
+                break;
+            }
+            risen += rise;
+            if risen > min(length, limits.step) || -risen > min(length, limits.snap) {
                 return None;
             }
             position += limits.up * rise;
             (hit, gap) = self.nearest(position, hit.obstacle, TOUCHING)?;
-            shortfall(hit.normal, gap).filter(|rise| rise.abs() <= settled)?;
+            rise = shortfall(hit.normal, gap)?;
+        }
+        if rise.abs() > settled {
+            return None;
         }
         let normal = match hit.normal.dot(stood.normal) > SAME_FACE {
             _ if !self.is_walkable(&hit, Some(stood.point)) => return None,

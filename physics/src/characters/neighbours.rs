@@ -1,11 +1,11 @@
-//! What is near the characters of one cell.
+//! What is near the characters of one cell, or of a few thinly peopled ones.
 //!
 //! They share one search of the map, and each heeds only the nearest few of its peers. So a mob, or
 //! a heap on one point, costs in proportion to its number.
 
 use super::obstacles::{Environment, Obstacle, ObstacleKind};
 use super::plan::Plan;
-use crate::bodies::Geometry;
+use crate::bodies::{Flags, Geometry};
 use crate::math::{Aabb, Coordinates, clamp, max, with_lanes};
 use crate::shapes::Dim;
 
@@ -13,6 +13,9 @@ use crate::shapes::Dim;
 const MOST_PEERS: usize = 12;
 /// The most that it chooses those from. Only a heap has more in one cell's reach.
 const MOST_CANDIDATES: usize = 256;
+
+/// Cells of one row share a search until they have this many characters, or are twice as many apart.
+const FEW: usize = 8;
 
 /// A class of size, and a place in the grid of that class.
 pub type Cell = [i32; 4];
@@ -24,6 +27,22 @@ pub fn cell_of<D: Dim>(geometry: &Geometry<D>, body: usize) -> Cell {
     let place = geometry.centre(body) / f32::from_bits(class);
     let along = |axis: usize| if axis < D::AXES { place.axis(axis).floor() as i32 } else { 0 };
     [class as i32, along(2), along(0), along(1)]
+}
+
+/// How many of the characters that are in these cells, in order, share a search with the first.
+pub fn sharing(mut cells: impl Iterator<Item = Cell>) -> usize {
+    let Some(first @ [class, row, column, layer]) = cells.next() else { return 0 };
+    let (mut count, mut last) = (1, first);
+    for cell in cells {
+        let is_near = cell[..2] == [class, row]
+            && (cell[2].abs_diff(column) as usize) < 2 * FEW
+            && cell[3].abs_diff(layer) <= 1;
+        if cell != last && !(is_near && count < FEW) {
+            break;
+        }
+        (count, last) = (count + 1, cell);
+    }
+    count
 }
 
 #[derive(Default)]
@@ -53,7 +72,9 @@ impl<D: Dim> Neighbours<D> {
         // The map also gives some that are only near, and which ones is no part of the state.
         let geometry = environment.context.geometry;
         self.peers.retain(|&(centre, radius, body)| {
-            reaches(region, centre, radius) && geometry.aabb(body as usize).meets(region)
+            let is_inside = region.grown(-radius).meets(&Aabb::of_ball(centre, 0.0));
+            is_inside
+                || reaches(region, centre, radius) && geometry.aabb(body as usize).meets(region)
         });
         if self.peers.len() > MOST_CANDIDATES {
             self.peers
@@ -70,9 +91,15 @@ impl<D: Dim> Neighbours<D> {
     ) {
         let list = |plan: &Plan<D>, found: &mut Vec<_>| {
             found.clear();
-            self.others
-                .iter()
-                .for_each(|&body| environment.add_obstacles(&plan.search(), body as usize, found));
+            let (geometry, search) = (environment.context.geometry, plan.search());
+            for body in self.others.iter().map(|&body| body as usize) {
+                if geometry.flags[body].has(Flags::BOUNDARY)
+                    || Aabb::of_ball(geometry.centre(body), geometry.radius(body))
+                        .meets(&plan.region)
+                {
+                    environment.add_obstacles(&search, body, found);
+                }
+            }
         };
         list(plan, found);
         let shovers = found.iter().filter(|it| {

@@ -40,7 +40,7 @@ pub struct Plan<D: Dim> {
     /// The moves that its momentum makes: through the air, and along the ground.
     pub fall: D::Vector,
     pub skid: D::Vector,
-    /// The velocity that gravity adds.
+    /// The velocity that gravity and water add.
     pub pull: D::Vector,
     /// Its velocity as the pass starts.
     pub incoming: D::Vector,
@@ -77,8 +77,7 @@ impl<D: Dim> Environment<'_, D> {
         let (carry, belt) = ride.map(|ride| (ride.carry, ride.belt)).unwrap_or_default();
 
         let momentum = character.momentum;
-        let pull =
-            fields.gravity_at(start) * (geometry.properties[body].body_def.gravity_scale * seconds);
+        let pull = self.pull(body, character, fields);
         let wish = character.desired_velocity * seconds + std::mem::take(&mut character.nudge);
         let (mut fall, mut skid) =
             ((momentum + pull * 0.5) * seconds + up * wish.dot(up), D::Vector::ZERO);
@@ -126,6 +125,26 @@ impl<D: Dim> Environment<'_, D> {
             region,
             peer_region,
         }
+    }
+
+    /// The velocity that gravity adds in this pass, and for a character with a mass the water.
+    fn pull(&self, body: usize, character: &Character<D>, fields: &ForceFields<D>) -> D::Vector {
+        let (geometry, params) = (self.context.geometry, self.context.params);
+        let (gravity, scale, seconds) = (
+            fields.gravity_at(geometry.centre(body)),
+            geometry.properties[body].body_def.gravity_scale,
+            params.seconds,
+        );
+        let pull = gravity * (scale * seconds);
+        let Some(mass) = character.mass.filter(|_| !fields.waters.is_empty()) else { return pull };
+        let halfway = geometry.pose(body).shifted(character.momentum * (0.5 * seconds));
+        let buoyancy =
+            fields.waters.act_on(geometry, (body, mass), halfway, gravity * scale, params);
+        buoyancy.map_or(pull, |water| {
+            // The drag is stepped implicitly.
+            let drag = water.damping * seconds;
+            (pull + water.force * (seconds / mass) - character.momentum * drag) / (1.0 + drag)
+        })
     }
 
     /// The box round a character's collider, from its position.

@@ -3,6 +3,8 @@
 //! A long beam may lie on a hundred others, so no count of neighbours tells a heap. What does is
 //! that many of them are deep inside the body.
 
+use std::ops::Range;
+
 use super::{PairSearch, sides_of};
 use crate::bodies::Flags;
 use crate::math::{LANES, clamp, with_lanes};
@@ -17,6 +19,33 @@ const MOST_PAIRS_WITH_SMALLER: f32 = 65_536.0;
 const DEEP_IN_A_HEAP: usize = 4;
 /// How many bodies inside it may be passed over as of no concern, for each pair that it may keep.
 const REFUSALS_PER_PAIR: usize = 64;
+
+/// For each row round a seeker, the last stretch of entries that was found to have nothing dynamic.
+/// A heap of kinematic bodies is then gone through once, and not by each of them.
+#[derive(Clone, Debug, Default)]
+pub struct InertRuns([Range<usize>; 5]);
+
+impl InertRuns {
+    /// A run of a row, from its first dynamic entry on.
+    #[inline]
+    pub fn skip(
+        &mut self,
+        row: usize,
+        run: Range<usize>,
+        is_dynamic: impl Fn(usize) -> bool,
+    ) -> Range<usize> {
+        let known = &mut self.0[row];
+        if run.is_empty() {
+            return run;
+        } else if !known.contains(&run.start) {
+            *known = run.start..run.start;
+        }
+        while known.end < run.end && !is_dynamic(known.end) {
+            known.end += 1;
+        }
+        known.end.min(run.end)..run.end
+    }
+}
 
 /// The limit on one body's search in one level.
 pub struct PairLimit {

@@ -6,7 +6,7 @@ use super::PairSearch;
 use super::entries::{FAST, within};
 use super::level::Level;
 use super::neighbourhood::{BATCH, Glance, Neighbourhood, Seeker};
-use super::pair_limit::{MOST_PAIRS, PairLimit};
+use super::pair_limit::{InertRuns, MOST_PAIRS, PairLimit};
 
 use crate::bodies::Flags;
 use crate::math::{
@@ -25,6 +25,7 @@ pub struct Pairs {
     pub capped: Vec<u32>,
     /// Those of `list` whose other body is frozen.
     pub frozen: Vec<[u32; 2]>,
+    inert: InertRuns,
 }
 
 impl<D: Dim> PairSearch<'_, D> {
@@ -35,6 +36,7 @@ impl<D: Dim> PairSearch<'_, D> {
         pairs.list.clear();
         pairs.capped.clear();
         pairs.frozen.clear();
+        pairs.inert = InertRuns::default();
         let mut glances = [Glance::default(); BATCH];
         for level in &grid.levels {
             let near = Neighbourhood::new(self.map, level);
@@ -113,7 +115,7 @@ impl<D: Dim> PairSearch<'_, D> {
         match glance {
             Some(glance) => glance.list_pairs(body, &grid.entries.bodies, list),
             None if caps => whole = self.among_equals_within_caps(&seeker, near, list),
-            None => whole = self.among_equals(&seeker, near, list),
+            None => whole = self.among_equals(&seeker, near, &mut pairs.inert, list),
         }
         if has_others {
             for other in grid.levels.iter().filter(|other| searches(near.level, other, D::AXES)) {
@@ -144,12 +146,17 @@ impl<D: Dim> PairSearch<'_, D> {
         &self,
         seeker: &Seeker<D, L>,
         near: &Neighbourhood,
+        inert: &mut InertRuns,
         list: &mut Vec<[u32; 2]>,
     ) -> bool {
         let bodies = &self.map.grid.entries.bodies;
         let mut limit = PairLimit::new(list, MOST_PAIRS);
+        let is_dynamic = |body: u32| self.geometry.flags[body as usize].has(Flags::DYNAMIC);
         for row in 0..near.rows::<D>() {
-            for run in near.row_after(seeker, row) {
+            for mut run in near.row_after(seeker, row) {
+                if !is_dynamic(seeker.body) {
+                    run = inert.skip(row, run, |rank| is_dynamic(bodies[rank]));
+                }
                 for first in run.clone().step_by(LANES) {
                     for lane in set_bits(near.reached(seeker, first) & within(first..run.end)) {
                         if !limit.offer(self, list, [seeker.body, bodies[first + lane]]) {

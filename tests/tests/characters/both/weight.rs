@@ -187,3 +187,17 @@ fn a_chain_of_links_holds_a_character_and_a_leash_stops_one() {
     assert_at(game.position(climber), xy(0.0, 4.5), 0.09);
     assert_at(game.feet(dog), xy(24.0, 0.0), 0.03);
 }
+
+#[test]
+fn a_character_with_a_mass_floats_as_deep_as_archimedes_says_and_drifts() {
+    let mut game = Game::new("");
+    let river = Water::new(1000.0).with_flow(xy(1.0, 0.0));
+    game.spawn((at(0.0, -5.0), slab(80.0, 10.0, 40.0).with_water(river)));
+    let [floating, sinking] = [(0.0, heavy()), (-9.0, Character::new())].map(|(x, character)| {
+        game.spawn((at(x, 1.0), RigidBody::kinematic(), slab(0.2, 1.8, 1.0), character))
+    });
+    game.ticks(600);
+    assert_near(game.position(floating).y, 0.9 - 0.4, 0.02 * 0.4);
+    assert_near(game.velocity(floating).x, 1.0, 0.01);
+    assert!(game.position(sinking).y < -10.0);
+}
