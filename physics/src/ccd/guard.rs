@@ -198,22 +198,25 @@ impl<D: Dim> Guard<D> {
         let mut first: Impact<D> = None;
         let mut test = |other: u32| {
             let b = other as usize;
+            let (travel, depth) = (
+                own.travel - moved(geometry, &motion.delta_position, b).get(),
+                DEPTH * context.thinner(a, b),
+            );
+            let apart = geometry.centre(b) - geometry.centre(a);
+            let nearest =
+                clamp(apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
+            let comes_near = (apart - travel * nearest).length() + depth
+                < geometry.radius(a) + geometry.radius(b);
+            if other == body || !comes_near {
+                return;
+            }
             let mut paths = [own, solved_path(geometry, motion, b)];
             if geometry.flags[b].has(Flags::LEVEL) {
                 paths[1] = paths[1].near(&own, geometry.radius(a));
             }
-            let (travel, depth) =
-                (paths[0].travel - paths[1].travel, DEPTH * context.thinner(a, b));
-            let sweep = travel.length() + paths[0].swing() + paths[1].swing();
-            let apart = geometry.centre(b) - geometry.centre(a);
-            let nearest =
-                clamp(apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
-            let may_sink = sweep > depth
-                && (apart - travel * nearest).length() + depth
-                    < geometry.radius(a) + geometry.radius(b);
-            let pair = [body, other];
-            if other == body
-                || !may_sink
+            let (sweep, pair) =
+                (travel.length() + paths[0].swing() + paths[1].swing(), [body, other]);
+            if sweep <= depth
                 || self.assemblies.are_together(pair)
                 || self.is_settled(contacts, motion, pair)
             {
@@ -317,16 +320,16 @@ impl<D: Dim> Guard<D> {
     }
 }
 
+/// The solver writes a move only for a body that is awake.
+#[inline]
+fn moved<D: Dim>(geometry: &Geometry<D>, column: &[Quad], body: usize) -> Quad {
+    if geometry.awake.contains(body) { column[body] } else { Quad::ZERO }
+}
+
 fn solved_path<D: Dim>(geometry: &Geometry<D>, motion: &Motion<D>, body: usize) -> Path<D> {
-    // The solver writes a move only for a body that is awake.
-    let moved =
-        |column: &[Quad]| if geometry.awake.contains(body) { column[body] } else { Quad::ZERO };
-    Path::new(
-        geometry,
-        body,
-        moved(&motion.delta_position).get(),
-        moved(&motion.delta_rotation).get(),
-    )
+    let [shift, turn] =
+        [&motion.delta_position, &motion.delta_rotation].map(|it| moved(geometry, it, body));
+    Path::new(geometry, body, shift.get(), turn.get())
 }
 
 /// Has a body go with its holder from `time` on. Given the `normal` into the holder, it may also

@@ -24,7 +24,7 @@ impl InverseMass {
         };
         Self {
             inverse_mass: Quad::new(properties.inverse_masses()),
-            inverse_inertia: std::array::from_fn(column),
+            inverse_inertia: [column(0), column(1), column(2)],
         }
     }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::demand::{Demand, HYSTERESIS, Plan, Request};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
 use crate::contacts::{ContactManifold, ContactPoint, Contacts, Path, SphereContact};
-use crate::math::{Coordinates, max, min};
+use crate::math::{Coordinates, max, min, prefetch_all};
 use crate::shapes::Dim;
 use crate::solver::joints::{Joints, shortening_for_blow};
 use crate::solver::softness::hard_angle;
+use crate::solver::solver_bodies::AHEAD;
 
 /// How far a contact may sag under a steady load, over the inner radius of the thinner body: a
 /// hundredth of its thickness.
@@ -92,11 +93,12 @@ impl<D: Dim> Judge<'_, D> {
             }
         }
         for (owner, other, manifold) in contacts.general.lists()[block].iter() {
-            if self.may_refine([owner, other])
-                && (self.is_thorough || !manifold.is_recycled())
-                && manifold.is_solid()
-                && manifold.softness == 0.0
-            {
+            if !self.may_refine([owner, other]) {
+                continue;
+            }
+            prefetch_all(&manifold.drift, AHEAD * size_of::<ContactManifold>());
+            let is_due = self.is_thorough || !manifold.is_recycled();
+            if is_due && manifold.is_solid() && manifold.softness == 0.0 {
                 self.manifold(manifold, requests);
             }
         }
