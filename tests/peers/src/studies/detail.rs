@@ -50,7 +50,8 @@ fn compare(
         let runs = bench.measure([("scree", &scene, threads), ("scree", &plain, threads)])?;
         let qualities = runs.each_ref().map(|run| Quality::of(&layout, &run.outcome.ends));
         let [with, without] = &runs;
-        let share = |figure| with.figure(figure).map(|count| format!("{:.1}", count / crowd * 100.0));
+        let share =
+            |figure| with.figure(figure).map(|count| format!("{:.1}", count / crowd * 100.0));
         let mut cells = vec![
             cell("ms", significant(with.ms)),
             cell("ms without", significant(without.ms)),

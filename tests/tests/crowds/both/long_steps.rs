@@ -149,8 +149,8 @@ fn a_near_body_hits_a_far_one_as_at_full_detail_at_any_moment_of_its_step() {
             [far, near].map(|body| game.velocity(body))
         });
         assert!(ends[0][0].x > 0.5 * speed);
-        for body in 0..2 {
-            assert_near(ends[0][body].distance(ends[1][body]), 0.0, 0.002 * speed);
+        for (full, far) in ends[0].into_iter().zip(ends[1]) {
+            assert_near(full.distance(far), 0.0, 0.002 * speed);
         }
     }
 }
