@@ -38,6 +38,8 @@ pub(super) struct LocalFacet<'a, D: Dim> {
     corners: [D::Vector; 3],
     /// The normal on the shape's side.
     up: D::Vector,
+    /// How far along that the facet is. A distant corner, once turned, no longer tells.
+    level: f32,
     /// Out of each side, within the facet's plane, and as long as the side.
     outward: [D::Vector; 3],
     lowest: D::Vector,
@@ -60,11 +62,12 @@ impl<'a, D: Dim> LocalFacet<'a, D> {
     pub fn new(pair: &'a MeshPair<'a, D>, facet: &Facet<D>, margin: f32, slop: f32) -> Self {
         let corners = pair.corners(facet).each(|corner| pair.frame.local_vector(corner));
         let front = pair.frame.local_vector(facet.normal);
-        let up = front * -sign(facet.normal.dot(pair.corners(facet)[0] - pair.centroid));
+        let side = -sign(facet.normal.dot(pair.corners(facet)[0] - pair.centroid));
+        let (up, level) = (front * side, facet.normal.dot(pair.corners(facet)[0]) * side);
         let outward =
             [0, 1, 2].each(|at| D::beside(corners[(at + 1) % D::AXES] - corners[at], front));
         let (lowest, reach) = (pair.support(-up), margin + pair.core.radius);
-        Self { pair, corners, up, outward, lowest, reach, slop }
+        Self { pair, corners, up, level, outward, lowest, reach, slop }
     }
 
     #[inline(always)]
@@ -81,7 +84,7 @@ impl<'a, D: Dim> LocalFacet<'a, D> {
     #[inline]
     pub fn at_face(&self, margin: f32) -> Approach<D> {
         let Self { pair, up, reach, slop, .. } = *self;
-        let height = |point: D::Vector| up.dot(point - self.corners[0]);
+        let height = |point: D::Vector| up.dot(point) - self.level;
         if height(self.lowest) > reach {
             return Approach::Clear;
         } else if !self.is_over(self.lowest) {
