@@ -42,8 +42,10 @@ const PROFILE: [[f32; 2]; 8] = [
 ];
 const WIDTH: f32 = 12.0;
 const START: Vec3 = Vec3::new(0.0, 4.0, 0.0);
-/// The player starts again on falling below this.
-const DROWNED: f32 = -1.5;
+/// A crate is lost below this.
+const LOST: f32 = -1.5;
+/// The player starts again below this, where only a swimmer is: it floats at 0.5, and stands at 1.2.
+const SWIMMING: f32 = 0.7;
 /// In metres a second. A jump is 1.2 m high and 3.1 m long.
 const RUN: f32 = 4.5;
 const JUMP: f32 = 7.0;
@@ -128,7 +130,7 @@ fn smash(
     }
     score.crates = 0;
     for (entity, _, place) in colliders.iter().filter(|it| it.1.impact_speed().is_some()) {
-        match hit.contains(&entity) || place.position.y < DROWNED {
+        match hit.contains(&entity) || place.position.y < LOST {
             true => commands.despawn(entity),
             false => score.crates += 1,
         }
@@ -143,7 +145,7 @@ fn judge(
     mut caption: ResMut<Caption>,
 ) {
     for (player, character, place) in players.iter_mut() {
-        if place.position.y < DROWNED {
+        if place.position.y < SWIMMING {
             (place.position, score.swims) = (START, score.swims + 1);
             character.set_momentum(Vec3::ZERO);
         }
