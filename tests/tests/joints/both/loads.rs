@@ -33,7 +33,8 @@ fn a_swinging_chain_holds_a_thousand_times_a_link() {
 }
 
 /// Its links pass through each other, as their collisions would take energy.
-fn assert_chain_keeps_energy(links: usize, load: f32, degrees: f32) {
+/// Its energy never rises, and is within 5% of the start at least once in any `span` ticks.
+fn assert_chain_keeps_energy(links: usize, load: f32, degrees: f32, span: usize) {
     let mut game = Game::new("");
     let bodies = loaded_chain(&mut game, links, load, degrees);
     for (nth, &body) in bodies.iter().enumerate() {
@@ -59,23 +60,23 @@ fn assert_chain_keeps_energy(links: usize, load: f32, degrees: f32) {
         energy(&game) / start
     };
     let shares: Vec<_> = (0..600).map(share).collect();
-    // What a hard jerk takes is given back in the next tick.
-    for (tick, two) in shares.windows(2).enumerate() {
-        let most = two[0].max(two[1]);
-        assert!((0.95..1.005).contains(&most), "{load} kg has {two:?} at tick {tick}");
+    for (tick, run) in shares.windows(span).enumerate() {
+        let most = run.iter().copied().fold(f32::NAN, f32::max);
+        assert!((0.95..1.005).contains(&most), "{load} kg has {run:?} at tick {tick}");
     }
 }
 
 #[test]
 fn a_loaded_chain_keeps_its_energy() {
-    assert_chain_keeps_energy(20, 1000.0, 60.0);
-    assert_chain_keeps_energy(8, 10.0, 40.0);
+    assert_chain_keeps_energy(20, 1000.0, 60.0, 1);
+    assert_chain_keeps_energy(8, 10.0, 40.0, 1);
 }
 
 #[test]
 fn a_chain_that_whips_keeps_its_energy() {
     for (links, load, degrees) in [(20, 100.0, 90.0), (20, 100.0, 135.0), (5, 1.0, 120.0)] {
-        assert_chain_keeps_energy(links, load, degrees);
+        // What a hard jerk takes is given back in the next tick.
+        assert_chain_keeps_energy(links, load, degrees, 2);
     }
 }
 
