@@ -8,6 +8,8 @@ use crate::shapes::Dim;
 
 /// How many vacancies ahead their columns are asked for.
 const AHEAD: usize = 4;
+/// The columns of fewer new bodies stay in the cache, in whatever order.
+const TILED_FROM: usize = 32_768;
 
 impl<D: Dim> BodySet<D> {
     /// Gives each new body its serial and its lasting index.
@@ -18,7 +20,7 @@ impl<D: Dim> BodySet<D> {
         }
         let count = new.len() - self.new_vacancies.len();
         self.new_vacancies.clear();
-        self.sort(bodies, new.clone());
+        self.sort(bodies, new.clone(), count);
         self.order.clear();
         self.order.shrink_to(BULK_INSERTION);
 
@@ -51,22 +53,41 @@ impl<D: Dim> BodySet<D> {
         bodies.truncate(self.committed);
     }
 
-    /// Orders the `new` bodies by position, last axis first, and then by the rest of their state.
-    fn sort(&mut self, bodies: &mut BodyViewMut<D>, new: Range<usize>) {
+    /// Orders the `new` bodies, of which `count` are not vacant, by position and then by the rest of
+    /// their state.
+    fn sort(&mut self, bodies: &mut BodyViewMut<D>, new: Range<usize>, count: usize) {
         let (first, view) = (new.start, bodies.read());
         let geometry = view.geometry;
+        let along = |axis: usize, &a: &u32, &b: &u32| {
+            let [a, b] = [a, b].map(|nth| geometry.centre(first + nth as usize).axis(axis));
+            a.total_cmp(&b)
+        };
+        let by_state = |a: &u32, b: &u32| {
+            let [of_a, of_b] = [a, b].map(|&nth| first + nth as usize);
+            let vacant = geometry.flags[of_a].is_vacant().cmp(&geometry.flags[of_b].is_vacant());
+            (0..D::AXES)
+                .rfold(vacant, |order, axis| order.then_with(|| along(axis, a, b)))
+                .then_with(|| view.hash_body(of_a).cmp(&view.hash_body(of_b)))
+                .then_with(|| geometry.entities[of_a].cmp(&geometry.entities[of_b]))
+        };
         self.order.clear();
         self.order.extend(0..new.len() as u32);
-        self.order.sort_unstable_by(|&a, &b| {
-            let (a, b) = (first + a as usize, first + b as usize);
-            let along =
-                |axis| geometry.centre(a).axis(axis).total_cmp(&geometry.centre(b).axis(axis));
-            let vacant = geometry.flags[a].is_vacant().cmp(&geometry.flags[b].is_vacant());
-            (0..D::AXES)
-                .rfold(vacant, |order, axis| order.then_with(|| along(axis)))
-                .then_with(|| view.hash_body(a).cmp(&view.hash_body(b)))
-                .then_with(|| geometry.entities[a].cmp(&geometry.entities[b]))
-        });
+        self.order.sort_unstable_by(by_state);
+        if count >= TILED_FROM {
+            // Sort-tile-recursive (Leutenegger and others, 1997), so that neighbours share cache lines.
+            // It ends in upright strips, which stay together as a crowd falls.
+            let side = (1_usize..).find(|side| side.pow(D::AXES as u32) >= count).unwrap_or(count);
+            let tiles: &[_] = if D::AXES == 2 {
+                &[(0, count), (1, side)]
+            } else {
+                &[(0, side * side), (1, side)]
+            };
+            for &(axis, len) in tiles {
+                for tile in self.order[..count].chunks_mut(len) {
+                    tile.sort_unstable_by(|a, b| along(axis, a, b).then_with(|| by_state(a, b)));
+                }
+            }
+        }
         // Walks each cycle of the permutation, so that no column is copied.
         for start in 0..self.order.len() {
             let mut to = start;

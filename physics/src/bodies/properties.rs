@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::part_tree::PartTree;
 use super::{BodyDef, BodyKind, ColliderDef, Flags, Locks, Material, Obb, Part, Swing};
-use crate::math::{Aabb, Coordinates, Pose};
+use crate::math::{Aabb, Coordinates, Lanes, Pose, WideCoordinates};
 use crate::shapes::{Dim, Mesh, PackedShape};
 
 /// A checked description of a body, and all that follows from it. Like bodies share one.
@@ -127,6 +127,21 @@ impl<D: Dim> BodyProperties<D> {
     #[inline(always)]
     pub fn convex_shape(&self) -> &PackedShape<D> {
         self.convex.as_deref().expect("the flag is set only with the shape")
+    }
+
+    /// How far it reaches from its centre of mass against each of eight directions in its own frame,
+    /// and along each. That is exact for most convex bodies, and otherwise no less.
+    #[inline(always)]
+    pub fn reaches<L: Lanes>(&self, directions: D::WideVector<L>) -> [L; 2] {
+        if let Some(shape) = self.convex.as_deref().filter(|shape| shape.is_known_by_corners()) {
+            return shape.reaches(directions);
+        }
+        let mut reach = L::splat(self.obb.rounding);
+        for axis in 0..D::AXES {
+            reach =
+                reach + directions.axis(axis).magnitude() * L::splat(self.obb.half_size.0[axis]);
+        }
+        [reach; 2]
     }
 
     /// Whether there are so many parts that it pays to ask only for those nearby.

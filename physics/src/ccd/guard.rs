@@ -6,13 +6,17 @@
 //! propagation of Guendelman, Bridson and Fedkiw (2003), and never crushes a body into a wall.
 
 use scree_scheduler::Pool;
+use smallvec::SmallVec;
 
 use super::jointed::{Assemblies, SolvedMove};
 use super::time_of_impact::{TimeOfImpact, time_of_impact};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts, Path, Way};
 use crate::map::{Beam, SweptBoxes};
-use crate::math::{Aabb, Coordinates, F32x8, Quad, Xyz, clamp, max};
+use crate::math::{
+    Aabb, Coordinates, LANES, Lanes, Quad, WideCoordinates, Xyz, load_eight, max, set_bits,
+    with_lanes,
+};
 use crate::shapes::Dim;
 use crate::solver::{Joints, Suspects};
 
@@ -190,26 +194,19 @@ impl<D: Dim> Guard<D> {
         motion: &Motion<D>,
         body: u32,
     ) -> Impact<D> {
-        let (CollisionContext { geometry, map, .. }, a) = (*context, body as usize);
+        let (geometry, a) = (context.geometry, body as usize);
         let own = solved_path(geometry, motion, a);
         if !own.travel.is_finite() || !own.turn.is_finite() {
             return None;
         }
         let mut first: Impact<D> = None;
-        let mut test = |other: u32| {
+        let near = with_lanes!(context.params.isa, |lanes| self.near(lanes, context, motion, body));
+        for other in near {
             let b = other as usize;
             let (travel, depth) = (
                 own.travel - moved(geometry, &motion.delta_position, b).get(),
                 DEPTH * context.thinner(a, b),
             );
-            let apart = geometry.centre(b) - geometry.centre(a);
-            let nearest =
-                clamp(apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
-            let comes_near = (apart - travel * nearest).length() + depth
-                < geometry.radius(a) + geometry.radius(b);
-            if other == body || !comes_near {
-                return;
-            }
             let mut paths = [own, solved_path(geometry, motion, b)];
             if geometry.flags[b].has(Flags::LEVEL) {
                 paths[1] = paths[1].near(&own, geometry.radius(a));
@@ -220,13 +217,11 @@ impl<D: Dim> Guard<D> {
                 || self.assemblies.are_together(pair)
                 || self.is_settled(contacts, motion, pair)
             {
-                return;
+                continue;
             }
             context.part_pairs([a, b], &geometry.origin(a), sweep, |own, theirs| {
                 let Some(impact) = time_of_impact([&own, &theirs], &paths, depth) else { return };
-                // The trees give their bodies in no order, so a tie goes by index.
-                let sooner =
-                    first.is_none_or(|(at, first)| (impact.time, other) < (first.time, at));
+                let sooner = first.is_none_or(|(_, first)| impact.time < first.time);
                 let is_soft =
                     |softness: f32| softness > 0.0 && geometry.flags[b].has(Flags::DYNAMIC);
                 if sooner
@@ -238,23 +233,60 @@ impl<D: Dim> Guard<D> {
                     first = Some((other, impact));
                 }
             });
-        };
-
-        let beam = Beam::of_ball(own.start.position, geometry.radius(a), own.travel);
-        let region = Aabb::of_ball(beam.origin, beam.radius).swept(own.travel);
-        map.along_the_grid(F32x8::ZERO, &beam, beam.length, |other| {
-            test(other);
-            f32::MAX
-        });
-        map.fast.along(F32x8::ZERO, &beam, &mut test);
-        self.swept.along(F32x8::ZERO, &beam, &mut test);
-        map.sleepers(F32x8::ZERO, &region, &mut test);
-        // The sweep that follows does all that a ball needs.
-        if !geometry.flags[a].has(Flags::ROUND) {
-            map.statics(F32x8::ZERO, &region, &mut test);
-            map.parked(F32x8::ZERO, &region, &mut test);
         }
         first
+    }
+
+    /// The bodies whose bounding spheres a suspect's sinks into, each once and in order.
+    #[inline(always)]
+    fn near<L: Lanes>(
+        &self,
+        lanes: L,
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+        body: u32,
+    ) -> SmallVec<[u32; 32]> {
+        let (CollisionContext { geometry, map, .. }, a) = (*context, body as usize);
+        let (centre, travel) =
+            (geometry.centre(a), moved(geometry, &motion.delta_position, a).get());
+        let beam = Beam::of_ball(centre, geometry.radius(a), travel);
+        let region = Aabb::of_ball(beam.origin, beam.radius).swept(travel);
+        let mut found = SmallVec::<[u32; 128]>::new();
+        let mut add = |other: u32| found.push(other);
+        map.along_the_grid(lanes, &beam, beam.length, |other| {
+            add(other);
+            f32::MAX
+        });
+        map.fast.along(lanes, &beam, &mut add);
+        self.swept.along(lanes, &beam, &mut add);
+        map.sleepers(lanes, &region, &mut add);
+        // The sweep that follows does all that a ball needs.
+        if !geometry.flags[a].has(Flags::ROUND) {
+            map.statics(lanes, &region, &mut add);
+            map.parked(lanes, &region, &mut add);
+        }
+
+        let (mut near, zero) = (SmallVec::new(), L::splat(0.0));
+        let inner_radius = L::splat(geometry.materials[a].inner_radius);
+        for first in (0..found.len()).step_by(LANES) {
+            let others = load_eight(&found, first);
+            let (centres, radii) = D::WideVector::<L>::fetch(&geometry.bounding_spheres, &others);
+            let [.., theirs] = L::gather(|lane| geometry.materials[others[lane] as usize]);
+            let thinner = L::select(zero.lt(theirs), theirs.min(inner_radius), inner_radius);
+            let shifts =
+                L::gather(|lane| moved(geometry, &motion.delta_position, others[lane] as usize));
+            let closing = D::WideVector::<L>::splat(travel) - WideCoordinates::from_axes(&shifts);
+            let apart = centres - WideCoordinates::splat(centre);
+            let nearest = apart.dot(closing) / (closing.dot(closing) + L::splat(f32::MIN_POSITIVE));
+            let miss = apart - closing * nearest.max(zero).min(L::splat(1.0));
+            let reach = miss.dot(miss).sqrt() + L::splat(DEPTH) * thinner;
+            let sinks =
+                L::bits(reach.lt(L::splat(geometry.radius(a)) + radii)) & !L::find(&others, body);
+            near.extend(set_bits(sinks).filter_map(|lane| found.get(first + lane).copied()));
+        }
+        near.sort_unstable();
+        near.dedup();
+        near
     }
 
     /// Whether the pair's true paths, which are not straight, are known to stay apart.

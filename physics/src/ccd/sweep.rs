@@ -107,7 +107,9 @@ impl<D: Dim> StaticSweep<'_, D> {
             shift.set(self.ride(context, body, shift.get(), if pressed { 0.0 } else { safe }));
         }
         let far = shift.get::<D::Vector>().length_squared() >= safe * safe;
-        if (far || pressed) && flags.has(Flags::DYNAMIC) {
+        let path =
+            || Aabb::of_ball(geometry.centre(body), geometry.radius(body)).swept(shift.get());
+        if (far || pressed) && flags.has(Flags::DYNAMIC) && context.map.may_meet_still(&path()) {
             shift.set(self.slide(context, body, geometry.pose(body), shift.get(), None));
             if flags.has(Flags::COMPOUND) {
                 turn.set(self.swing(context, body, shift.get(), turn.get()));

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::contact_budget::ContactBudget;
-use super::convex::Window;
+use super::convex::{Window, recycle_grounded};
+use super::dops::Dops;
 use super::general::Candidates;
 use super::list::Lists;
 use super::previous::Previous;
@@ -53,6 +54,7 @@ pub struct ContactBlock<D: Dim> {
     pub(super) has_pairs: bool,
     round_pairs: Vec<[u32; 2]>,
     other_pairs: Vec<[u32; 2]>,
+    near_pairs: Vec<[u32; 2]>,
     candidates: Candidates<D>,
 }
 
@@ -71,8 +73,8 @@ impl<D: Dim> ContactBlock<D> {
     pub(super) fn collide<L: Lanes>(
         &mut self,
         lanes: L,
-        context: &CollisionContext<D>,
-        motion: &Motion<D>,
+        (context, motion): (&CollisionContext<D>, &Motion<D>),
+        dops: &Dops,
         previous: &Previous,
         lists: &mut Lists,
     ) {
@@ -82,19 +84,24 @@ impl<D: Dim> ContactBlock<D> {
             pressed,
             round_pairs,
             other_pairs,
+            near_pairs,
             candidates,
             searched,
             ..
         } = self;
-        round_pairs.clear();
         pressed.clear();
         let (search, searched_short) = (context.pair_search(motion), capped.len());
         let mut budget = (*searched && map.lod.has_caps()).then(|| ContactBudget::new(&map.lod));
         let (mut cull, mut window) = (ObbCull::default(), Window::new());
-        let pairs = match budget {
-            Some(_) => &pairs[..],
-            None => round::take_pairs(context, pairs, round_pairs, other_pairs),
-        };
+        let mut pairs = &pairs[..];
+        if budget.is_none() && (dops.any_round || !*searched) {
+            pairs = round::take_pairs(context, pairs, round_pairs, other_pairs);
+        } else {
+            round_pairs.clear();
+        }
+        if budget.is_none() && *searched {
+            pairs = outlined!(L, dops.cull::<D, L>(context, pairs, near_pairs));
+        }
 
         let mut next = 0;
         while let nth = window.next(next)
@@ -113,11 +120,10 @@ impl<D: Dim> ContactBlock<D> {
                 capped.push(owner);
                 continue;
             }
-            if let Some(manifold) = window.contact(nth) {
-                lists.general.push_copy(owner, other, 0, manifold);
-                if context.is_pressed([owner as usize, other as usize], manifold.deepest()) {
-                    pressed.push(owner);
-                }
+            if window.has_contact(nth) {
+                // A budget judges each contact by itself.
+                let end = if budget.is_some() { next } else { pairs.len() };
+                next = window.hand_over(context, pairs, nth..end, lists.general, pressed);
                 continue;
             }
             match Route::of(pair.map(|body| geometry.flags[body as usize])) {
@@ -134,19 +140,30 @@ impl<D: Dim> ContactBlock<D> {
                     candidates.add(context, motion, pair);
                 }
                 Route::Static => {
-                    let is_last = pairs.get(nth + 1).is_none_or(|next| next[0] != owner);
-                    if is_last
-                        && candidates.is_empty()
-                        && sphere_static::detect::<D, L>(
-                            context, motion, pair, previous, lists, pressed,
-                        )
-                    {
+                    let own = pairs[nth..].iter().take_while(|next| next[0] == owner);
+                    let own = &pairs[nth..][..own.count()];
+                    next = nth + own.len();
+                    let is_done = match own {
+                        [_] if geometry.flags[owner as usize].has(Flags::ROUND) => {
+                            sphere_static::detect::<D, L>(
+                                context, motion, pair, previous, lists, pressed,
+                            )
+                        }
+                        _ => outlined!(
+                            L,
+                            recycle_grounded::<D, L>(
+                                (context, motion),
+                                own,
+                                &previous.general,
+                                lists.general,
+                                pressed
+                            )
+                        ),
+                    };
+                    if is_done {
                         continue;
                     }
-                    candidates.add(context, motion, pair);
-                    if !is_last {
-                        continue;
-                    }
+                    own.iter().for_each(|&pair| candidates.add(context, motion, pair));
                 }
             }
             candidates.finish(lanes, context, previous, lists, pressed);

@@ -59,7 +59,7 @@ impl<P: Copy> ContactCache<P> {
         self.lists().iter().map(ContactList::len).sum()
     }
 
-    /// Starts a pass: gives an empty list for each block, and what the last pass left.
+    /// Starts a pass: gives a list for each block to write over, and what the last pass left.
     pub(super) fn begin(
         &mut self,
         blocks: usize,
@@ -67,7 +67,6 @@ impl<P: Copy> ContactCache<P> {
         std::mem::swap(&mut self.current, &mut self.previous);
         let before = std::mem::replace(&mut self.blocks, blocks);
         self.current.resize_with(blocks.max(self.current.len()), ContactList::default);
-        self.current.iter_mut().for_each(|list| list.truncate(0));
         let lists = &self.previous[..before];
         (
             &mut self.current[..blocks],

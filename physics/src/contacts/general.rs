@@ -18,10 +18,6 @@ pub struct Candidates<D: Dim> {
 }
 
 impl<D: Dim> Candidates<D> {
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
     /// Adds the manifolds of a pair.
     pub fn add(
         &mut self,

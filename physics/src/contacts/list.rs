@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{ContactManifold, SphereContact};
 use crate::bodies::NO_BODY;
-use crate::math::{LANES, stream};
+use crate::math::LANES;
 
 /// The contacts of one block, those of each owner together.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,16 +50,6 @@ impl<P: Copy> ContactList<P> {
         self.others.push(other);
         self.keys.push(key);
         self.data.push(data);
-    }
-
-    /// Like [`Self::push`], for large data.
-    #[inline(always)]
-    pub(super) fn push_copy(&mut self, owner: u32, other: u32, key: u32, data: &P) {
-        self.owners.push(owner);
-        self.others.push(other);
-        self.keys.push(key);
-        self.data.extend_from_slice(std::slice::from_ref(data));
-        self.data.last().into_iter().for_each(stream);
     }
 
     pub(super) fn seal(&mut self) {
@@ -114,7 +104,18 @@ pub struct Lists<'a> {
     pub passing: usize,
 }
 
-impl Lists<'_> {
+impl<'a> Lists<'a> {
+    /// Empties the lists, but for `round`, which is written over.
+    pub(super) fn new(
+        round: &'a mut ContactList<SphereContact>,
+        sphere_static: &'a mut ContactList<SphereContact>,
+        general: &'a mut ContactList<ContactManifold>,
+    ) -> Self {
+        sphere_static.truncate(0);
+        general.truncate(0);
+        Self { round, sphere_static, general, passing: 0 }
+    }
+
     /// Ends the lists, and counts the contacts that push.
     pub(super) fn seal(&mut self) -> usize {
         self.round.seal();

@@ -9,6 +9,7 @@ mod candidate;
 mod contact_budget;
 mod context;
 mod convex;
+mod dops;
 mod easing;
 mod filter;
 mod general;

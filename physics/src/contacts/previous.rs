@@ -41,18 +41,13 @@ impl<'a, P> PreviousContacts<'a, P> {
         list.data.get(at)
     }
 
-    /// The first contact with `other` among the first eight of `owner`, or else `none`; and whether
-    /// there is one. It takes no branch on that, which would often be foreseen wrongly.
+    /// The other body, the key and the data of each contact that a body owned.
     #[inline(always)]
-    pub fn glance<L: Lanes>(&self, owner: u32, other: u32, none: &'a P) -> (&'a P, bool) {
-        let Some((_, list, first)) = self.start_of(owner) else { return (none, false) };
-        let eight = |column: &'a [u32]| column.get(first..)?.first_chunk();
-        let (Some(owners), Some(others)) = (eight(&list.owners), eight(&list.others)) else {
-            return (none, false);
-        };
-        let bits = L::find(owners, owner) & L::find(others, other);
-        let found = list.data.get(first + bits.trailing_zeros() as usize % LANES).unwrap_or(none);
-        (select_unpredictable(bits != 0, found, none), bits != 0)
+    pub fn of_owner(&self, owner: u32) -> impl Iterator<Item = (u32, u32, &'a P)> {
+        self.start_of(owner).into_iter().flat_map(move |(_, list, first)| {
+            let own = (first..list.data.len()).take_while(move |&at| list.owners[at] == owner);
+            own.map(|at| (list.others[at], list.keys[at], &list.data[at]))
+        })
     }
 
     /// The name of the list that a body's contacts are in, that list, and where they start.
@@ -94,6 +89,10 @@ impl<'a, P> PreviousContacts<'a, P> {
         self.locate::<F32x8>(owner, other, wanted).map(|place| (place.name, place.at))
     }
 
+    pub fn glancer(&self) -> Glancer<'_, 'a, P> {
+        Glancer { previous: self, name: None, owners: &[], others: &[], data: &[] }
+    }
+
     pub fn reader(&self) -> Reader<'_, 'a, P> {
         Reader { previous: self, owners: &[], others: &[], data: &[], next: 0 }
     }
@@ -128,6 +127,47 @@ impl<'a, P> PreviousContacts<'a, P> {
             }
             if owned >> (LANES - 1) == 0 {
                 return None;
+            }
+            first += LANES;
+        }
+    }
+}
+
+/// Looks up pairs of which many have no contact. It takes no branch on that, which would often be
+/// foreseen wrongly.
+pub struct Glancer<'m, 'a, P> {
+    previous: &'m PreviousContacts<'a, P>,
+    /// The list that it last looked in, and its columns.
+    name: Option<u32>,
+    owners: &'a [u32],
+    others: &'a [u32],
+    data: &'a [P],
+}
+
+impl<'a, P> Glancer<'_, 'a, P> {
+    /// The first contact that `owner` had with `other`, or else `none`; and whether there is one.
+    #[inline(always)]
+    pub fn find<L: Lanes>(&mut self, owner: u32, other: u32, none: &'a P) -> (&'a P, bool) {
+        let Some(bookmark) = self.previous.bookmarks.get(owner as usize) else {
+            return (none, false);
+        };
+        let (name, mut first) = bookmark.get();
+        if self.name != Some(name) {
+            let Some((_, list, _)) = self.previous.start_of(owner) else { return (none, false) };
+            (self.name, self.data) = (Some(name), &list.data);
+            (self.owners, self.others) = (&list.owners, &list.others[..list.owners.len()]);
+        }
+        loop {
+            let eight = |column: &'a [u32]| column.get(first..first + LANES)?.first_chunk();
+            let (Some(owners), Some(others)) = (eight(self.owners), eight(self.others)) else {
+                return (none, false);
+            };
+            let owned = L::find(owners, owner);
+            let bits = owned & L::find(others, other);
+            if (bits != 0) | (owned >> (LANES - 1) == 0) {
+                let at = first + bits.trailing_zeros() as usize % LANES;
+                let found = self.data.get(at).unwrap_or(none);
+                return (select_unpredictable(bits != 0, found, none), bits != 0);
             }
             first += LANES;
         }

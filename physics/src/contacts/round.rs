@@ -27,12 +27,12 @@ pub fn take_pairs<'a, D: Dim>(
 ) -> &'a [[u32; 2]] {
     let (flags, params) = (&context.geometry.flags[..], context.params);
     round.resize(pairs.len(), [0; 2]);
-    others.resize(pairs.len(), [0; 2]);
+    others.resize(others.len().max(pairs.len()), [0; 2]);
     let (round_slots, other_slots, mut counts) = (&mut round[..], &mut others[..], [0; 2]);
     for &pair in pairs {
         let [a, b] = pair.map(|body| flags[body as usize]);
         let is_round = (a & b).has(Flags::ROUND);
-        let collides = match (a & b).has(Flags::NO_COLLIDE_JOINT) {
+        let collides = match is_round & (a & b).has(Flags::NO_COLLIDE_JOINT) {
             true => context.geometry.can_collide(pair[0] as usize, pair[1] as usize, params),
             false => (a & b).has(Flags::SOLID) & params.collides(a.layer(), b.layer()),
         };
@@ -54,7 +54,7 @@ pub fn detect<D: Dim, L: Lanes>(
     list: &mut ContactList<SphereContact>,
 ) {
     if pairs.is_empty() {
-        return;
+        return list.truncate(0);
     }
     // Each pair is written, and the next goes over it if it is not kept.
     let room = pairs.len().next_multiple_of(LANES);

@@ -4,6 +4,7 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::block::ContactBlock;
+use super::dops::Dops;
 use super::list::Lists;
 use super::previous::Previous;
 use super::{CollisionContext, ContactCache, ContactManifold, SphereContact};
@@ -28,6 +29,7 @@ pub struct Contacts<D: Dim> {
     pub general: ContactCache<ContactManifold>,
     blocks: Vec<ContactBlock<D>>,
     block_count: usize,
+    dops: Dops,
 }
 
 impl<D: Dim> Contacts<D> {
@@ -54,8 +56,9 @@ impl<D: Dim> Contacts<D> {
 
     /// Finds the pairs in the grid, and the contacts among them.
     pub fn detect(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
-        self.cut_into_blocks(context);
-        self.collide_again(context, motion, None, context.geometry.select_pool(pool));
+        let pool = context.geometry.select_pool(pool);
+        self.begin_pass(context, motion, pool);
+        self.collide_again(context, motion, None, pool);
     }
 
     /// Finds the pairs alone, and gives those of each block to `review`, with one of `reviews`.
@@ -67,7 +70,7 @@ impl<D: Dim> Contacts<D> {
         pool: Pool,
         review: impl Fn(&mut Pairs, &mut R) + Sync,
     ) {
-        self.cut_into_blocks(context);
+        self.begin_pass(context, motion, pool);
         reviews.resize_with(self.block_count.max(reviews.len()), R::default);
         pool.for_each(self.blocks[..self.block_count].iter_mut().zip(reviews), |(block, found)| {
             block.find_pairs(context, motion);
@@ -76,7 +79,9 @@ impl<D: Dim> Contacts<D> {
         });
     }
 
-    fn cut_into_blocks(&mut self, context: &CollisionContext<D>) {
+    /// Bounds the bodies, and cuts the grid into blocks.
+    fn begin_pass(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
+        self.dops.update(context, motion, pool);
         let entries = context.map.grid.len();
         let blocks = entries.div_ceil(*BLOCK_BODIES.end()).max(1).next_multiple_of(BLOCKS);
         let size = entries.div_ceil(blocks).max(*BLOCK_BODIES.start());
@@ -115,9 +120,14 @@ impl<D: Dim> Contacts<D> {
             if block.searched && !std::mem::take(&mut block.has_pairs) {
                 block.find_pairs(context, motion);
             }
-            let mut lists = Lists { round, sphere_static, general, passing: 0 };
-            with_lanes!(context.params.isa, |lanes| block
-                .collide(lanes, context, motion, &previous, &mut lists));
+            let mut lists = Lists::new(round, sphere_static, general);
+            with_lanes!(context.params.isa, |lanes| block.collide(
+                lanes,
+                (context, motion),
+                &self.dops,
+                &previous,
+                &mut lists
+            ));
         });
     }
 

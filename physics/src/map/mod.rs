@@ -6,6 +6,7 @@
 
 mod beam;
 mod cell_keys;
+mod crowded;
 mod earlier;
 mod entries;
 mod forest;
@@ -28,6 +29,7 @@ mod search_radii;
 mod sizes;
 mod sort;
 mod spread;
+mod static_pairs;
 mod swept;
 mod swept_pairs;
 mod validate;

@@ -5,8 +5,9 @@
 //! capsule. Two OBBs are apart if they are apart along some direction.
 
 use super::{PairSearch, sides_of};
-use crate::math::{LANES, Lanes, Quad, Turns, Wide, WideCoordinates};
-use crate::shapes::Dim;
+use crate::bodies::Flags;
+use crate::math::{LANES, Lanes, Quad, Turns, Wide, WideCoordinates, min};
+use crate::shapes::{Dim, separation};
 
 /// Keeps rounding from parting two OBBs along a direction of almost no length.
 const SHORTEST_DIRECTION: f32 = 1e-3;
@@ -143,6 +144,28 @@ impl<D: Dim> PairSearch<'_, D> {
             overlaps.deep = L::bits(gap.lt(L::splat(-DEEP) * inner_a.min(inner_b)));
         }
         overlaps
+    }
+}
+
+impl<D: Dim> PairSearch<'_, D> {
+    /// Whether two bodies whose OBBs are deep in each other are so themselves. A hull or a bowl
+    /// fills little of its box.
+    pub fn is_deep(&self, pair: [u32; 2]) -> bool {
+        let (geometry, [a, b]) = (self.geometry, pair.map(|body| body as usize));
+        let [a, b] = if geometry.flags[a].has(Flags::DYNAMIC) { [a, b] } else { [b, a] };
+        let depth =
+            DEEP * min(geometry.materials[a].inner_radius, geometry.materials[b].inner_radius);
+        let (origin, its_origin) = (geometry.origin(a), geometry.origin(b));
+        geometry.properties[a].solid_parts().any(|(_, part)| {
+            let (own, mut is_deep) = (part.placed(&origin), false);
+            let aabb = || own.shape.aabb(&own.pose);
+            geometry.properties[b].parts_near(&its_origin, aabb, |_, other| {
+                let nearest = || separation(own, other.placed(&its_origin), 0.0);
+                is_deep =
+                    is_deep || !other.sensor && nearest().is_some_and(|it| it.distance < -depth);
+            });
+            is_deep
+        })
     }
 }
 

@@ -3,8 +3,6 @@
 //! A long beam may lie on a hundred others, so no count of neighbours tells a heap. What does is
 //! that many of them are deep inside the body.
 
-use std::ops::Range;
-
 use super::{PairSearch, sides_of};
 use crate::bodies::Flags;
 use crate::math::{LANES, clamp, with_lanes};
@@ -19,33 +17,6 @@ const MOST_PAIRS_WITH_SMALLER: f32 = 65_536.0;
 const DEEP_IN_A_HEAP: usize = 4;
 /// How many bodies inside it may be passed over as of no concern, for each pair that it may keep.
 const REFUSALS_PER_PAIR: usize = 64;
-
-/// For each row round a seeker, the last stretch of entries that was found to have nothing dynamic.
-/// A heap of kinematic bodies is then gone through once, and not by each of them.
-#[derive(Clone, Debug, Default)]
-pub struct InertRuns([Range<usize>; 5]);
-
-impl InertRuns {
-    /// A run of a row, from its first dynamic entry on.
-    #[inline]
-    pub fn skip(
-        &mut self,
-        row: usize,
-        run: Range<usize>,
-        is_dynamic: impl Fn(usize) -> bool,
-    ) -> Range<usize> {
-        let known = &mut self.0[row];
-        if run.is_empty() {
-            return run;
-        } else if !known.contains(&run.start) {
-            *known = run.start..run.start;
-        }
-        while known.end < run.end && !is_dynamic(known.end) {
-            known.end += 1;
-        }
-        known.end.min(run.end)..run.end
-    }
-}
 
 /// The limit on one body's search in one level.
 pub struct PairLimit {
@@ -82,6 +53,18 @@ impl PairLimit {
         list.len() - self.unjudged < self.most + LANES || self.judge(search, list)
     }
 
+    /// The same for the pairs of a `body` with some `others`.
+    #[inline(always)]
+    pub fn offer_all<D: Dim>(
+        &mut self,
+        search: &PairSearch<D>,
+        list: &mut Vec<[u32; 2]>,
+        (body, others): (u32, &[u32]),
+    ) -> bool {
+        list.extend(others.iter().map(|&other| [body, other]));
+        list.len() - self.unjudged < self.most + LANES || self.judge(search, list)
+    }
+
     /// Ends a search that was not stopped, and tells whether it kept every pair.
     #[inline(always)]
     pub fn finish<D: Dim>(&mut self, search: &PairSearch<D>, list: &mut Vec<[u32; 2]>) -> bool {
@@ -109,7 +92,8 @@ impl PairLimit {
                     self.refused += usize::from(is_deep);
                     whole = self.refused < self.most * REFUSALS_PER_PAIR;
                 } else if overlap.apart >> lane & 1 == 0 {
-                    self.deep += usize::from(is_deep);
+                    let is_heap = self.deep * DEEP_IN_A_HEAP >= self.most;
+                    self.deep += usize::from(is_deep && !is_heap && search.is_deep(pair));
                     whole = kept - self.first < self.most || self.deep * DEEP_IN_A_HEAP < self.most;
                     list[kept] = pair;
                     kept += usize::from(whole);

@@ -3,16 +3,14 @@
 use std::ops::Range;
 
 use super::PairSearch;
-use super::entries::{FAST, within};
+use super::crowded::CrowdedRows;
+use super::entries::FAST;
 use super::level::Level;
 use super::neighbourhood::{BATCH, Glance, Neighbourhood, Seeker};
-use super::pair_limit::{InertRuns, MOST_PAIRS, PairLimit};
+use super::pair_limit::{MOST_PAIRS, PairLimit};
 
 use crate::bodies::Flags;
-use crate::math::{
-    ALL_LANES, Aabb, Coordinates, LANES, Lanes, WideCoordinates, load_eight, outlined, prefetch,
-    set_bits,
-};
+use crate::math::{Aabb, LANES, Lanes, load_eight, outlined, prefetch, set_bits};
 use crate::shapes::Dim;
 
 /// The pairs that one run of the grid's entries found.
@@ -25,7 +23,7 @@ pub struct Pairs {
     pub capped: Vec<u32>,
     /// Those of `list` whose other body is frozen.
     pub frozen: Vec<[u32; 2]>,
-    inert: InertRuns,
+    rows: CrowdedRows,
 }
 
 impl<D: Dim> PairSearch<'_, D> {
@@ -36,7 +34,7 @@ impl<D: Dim> PairSearch<'_, D> {
         pairs.list.clear();
         pairs.capped.clear();
         pairs.frozen.clear();
-        pairs.inert = InertRuns::default();
+        pairs.rows.forget();
         let mut glances = [Glance::default(); BATCH];
         for level in &grid.levels {
             let near = Neighbourhood::new(self.map, level);
@@ -50,9 +48,9 @@ impl<D: Dim> PairSearch<'_, D> {
                     true => [0, all],
                     false => outlined!(L, near.glance_all::<D, L>(first, keys, &mut glances)),
                 };
-                let (mut near_statics, mut fast) = (0, 0);
+                let near_statics = self.near_statics(lanes, &near, first..first + keys.len());
+                let mut fast = 0;
                 for at in (0..keys.len()).step_by(LANES) {
-                    near_statics |= u64::from(self.near_statics::<L>(&near, first + at)) << at;
                     let marks = load_eight(keys, at).map(|key| key & FAST);
                     fast |= u64::from(L::find(&marks, FAST)) << at;
                 }
@@ -115,7 +113,7 @@ impl<D: Dim> PairSearch<'_, D> {
         match glance {
             Some(glance) => glance.list_pairs(body, &grid.entries.bodies, list),
             None if caps => whole = self.among_equals_within_caps(&seeker, near, list),
-            None => whole = self.among_equals(&seeker, near, &mut pairs.inert, list),
+            None => whole = outlined!(L, self.among_equals(&seeker, near, &mut pairs.rows, list)),
         }
         if has_others {
             for other in grid.levels.iter().filter(|other| searches(near.level, other, D::AXES)) {
@@ -136,37 +134,8 @@ impl<D: Dim> PairSearch<'_, D> {
             list.extract_if(first.., |pair| is_level(pair[1])).for_each(drop);
         }
         if key & FAST != 0 || near_statics {
-            self.among_statics(lanes, rank, key & FAST != 0, pairs);
+            self.among_statics(lanes, rank, key & FAST != 0, (list, &mut pairs.frozen));
         }
-    }
-
-    /// Searches the half of the seeker's neighbourhood that comes after it, in its own level.
-    #[inline(always)]
-    fn among_equals<L: Lanes>(
-        &self,
-        seeker: &Seeker<D, L>,
-        near: &Neighbourhood,
-        inert: &mut InertRuns,
-        list: &mut Vec<[u32; 2]>,
-    ) -> bool {
-        let bodies = &self.map.grid.entries.bodies;
-        let mut limit = PairLimit::new(list, MOST_PAIRS);
-        let is_dynamic = |body: u32| self.geometry.flags[body as usize].has(Flags::DYNAMIC);
-        for row in 0..near.rows::<D>() {
-            for mut run in near.row_after(seeker, row) {
-                if !is_dynamic(seeker.body) {
-                    run = inert.skip(row, run, |rank| is_dynamic(bodies[rank]));
-                }
-                for first in run.clone().step_by(LANES) {
-                    for lane in set_bits(near.reached(seeker, first) & within(first..run.end)) {
-                        if !limit.offer(self, list, [seeker.body, bodies[first + lane]]) {
-                            return false;
-                        }
-                    }
-                }
-            }
-        }
-        limit.finish(self, list)
     }
 
     /// Searches all of the seeker's neighbourhood in another level.
@@ -194,83 +163,6 @@ impl<D: Dim> PairSearch<'_, D> {
             },
         );
         whole && limit.finish(self, list)
-    }
-
-    /// A bit for each of the eight entries from `rank` on that may reach something static. Most of
-    /// a crowd does not, and is spared its walk down the trees.
-    #[inline(always)]
-    fn near_statics<L: Lanes>(&self, near: &Neighbourhood, rank: usize) -> u32 {
-        if !(self.map.surfaces.is_empty() && self.map.levels.is_empty()) {
-            return ALL_LANES;
-        }
-        let (centres, search_radii) = near.read::<D, L>(rank);
-        // The boxes of the trees are no part of the state, so this must not be what decides.
-        let beyond = L::splat(self.params.fall() + 2.0 * self.params.widest_margin());
-        let half = D::WideVector::<L>::from_axes(&[search_radii + beyond; 3]);
-        let (low, high) = (centres - half, centres + half);
-        let mut bits = 0;
-        for top in &self.map.static_tops {
-            let mut met = L::splat(0.0).le(search_radii);
-            for axis in 0..D::AXES {
-                met = met
-                    & L::splat(top.low.axis(axis)).le(high.axis(axis))
-                    & low.axis(axis).le(L::splat(top.high.axis(axis)));
-            }
-            bits |= L::bits(met);
-        }
-        bits
-    }
-
-    #[inline(always)]
-    fn among_statics<L: Lanes>(&self, lanes: L, rank: usize, fast: bool, pairs: &mut Pairs) {
-        let (grid, list) = (&self.map.grid, &mut pairs.list);
-        let (body, mut centre) = (grid.entries.bodies[rank], grid.centre(rank));
-        let mut search_radius = grid.entries.search_radii[rank] + self.params.fall();
-        let mut region = Aabb::<D>::of_ball(centre, search_radius);
-        if fast {
-            let radius = self.geometry.radius(body as usize);
-            region = Aabb::of_ball(centre, radius + 2.0 * self.params.margin(radius))
-                .swept(self.motion.free_travel(body as usize, self.params.seconds));
-            (centre, search_radius) = (region.centre(), region.half_size().length());
-        }
-        if self.map.has_frozen() && self.geometry.flags[body as usize].has(Flags::DYNAMIC) {
-            let (first, near) = (list.len(), search_radius + self.params.widest_margin());
-            self.map.sleepers_that_are(
-                lanes,
-                true,
-                &region.grown(self.params.widest_margin()),
-                |other| {
-                    let apart = (self.geometry.centre(other as usize) - centre).length_squared();
-                    let within = near + self.geometry.radius(other as usize);
-                    if apart < within * within {
-                        list.push([body, other]);
-                    }
-                },
-            );
-            list[first..].sort_unstable();
-            pairs.frozen.extend(&list[first..]);
-        }
-        let first = list.len();
-        if self.map.has_kinematic_trees() && self.geometry.flags[body as usize].has(Flags::DYNAMIC)
-        {
-            self.map.parked(lanes, &region, |other| list.push([body, other]));
-            self.map.levels.overlapping(&region, |other| list.push([body, other]));
-            list[first..].sort_unstable();
-        }
-        let first = list.len();
-        self.map.statics(lanes, &region, |other| list.push([body, other]));
-        for &surface in &self.map.surfaces {
-            if self.geometry.nears_surface(
-                surface as usize,
-                centre,
-                search_radius + self.params.margin(search_radius),
-            ) {
-                list.push([body, surface]);
-            }
-        }
-        if list.len() > first + 1 {
-            list[first..].sort_unstable();
-        }
     }
 }
 

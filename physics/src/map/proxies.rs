@@ -8,7 +8,7 @@ use super::moving_levels::MovingLevels;
 use super::{Grid, Lod, SweptBoxes};
 use crate::bodies::{BitSet, BodyView, Flags, Geometry, Motion, StepParams};
 use crate::math::{Aabb, Lanes, Visited};
-use crate::shapes::{BoxTree, Dim};
+use crate::shapes::Dim;
 
 /// A body that moves further than this many times its radius in a pass has left its grid entry.
 pub const ESCAPE_RADII: f32 = 2.0;
@@ -28,6 +28,8 @@ pub(super) enum TreeKind {
 impl TreeKind {
     const ALL: [Self; 5] =
         [Self::Statics, Self::Sleepers, Self::Parked, Self::Escaped, Self::Frozen];
+    /// Those that an awake body pairs with, and that do not move.
+    pub(super) const STILL: [Self; 3] = [Self::Statics, Self::Parked, Self::Frozen];
 
     pub(super) fn of_sleeper<D: Dim>(geometry: &Geometry<D>, body: usize) -> Self {
         if geometry.frozen.contains(body) { Self::Frozen } else { Self::Sleepers }
@@ -61,6 +63,8 @@ pub struct Map<D: Dim> {
     pub surfaces: Vec<u32>,
     /// A few boxes that hold all static colliders, and all parked and frozen bodies.
     pub(super) static_tops: Vec<Aabb<D>>,
+    /// Whether each of those is one body's.
+    pub(super) tops_are_leaves: bool,
     pub(super) locations: Vec<ProxyLocation>,
     escaped: Vec<u32>,
     /// How far bodies have moved from their grid entries, over their radii, at most.
@@ -207,9 +211,17 @@ impl<D: Dim> Map<D> {
                 .build(|body, leaf| locations[body as usize] = ProxyLocation::Tree(kind, leaf));
         }
         self.static_tops.clear();
-        for kind in [TreeKind::Statics, TreeKind::Parked, TreeKind::Frozen] {
-            self.static_tops.extend(self.forests[kind as usize].trees().flat_map(BoxTree::tops));
+        self.tops_are_leaves = true;
+        for tree in TreeKind::STILL.iter().flat_map(|&kind| self.forests[kind as usize].trees()) {
+            self.static_tops.extend(tree.tops());
+            self.tops_are_leaves &= tree.is_one_node();
         }
+    }
+
+    /// Whether a surface, or a static or parked body, may meet `aabb`.
+    #[inline]
+    pub fn may_meet_still(&self, aabb: &Aabb<D>) -> bool {
+        !self.surfaces.is_empty() || self.static_tops.iter().any(|top| top.meets(aabb))
     }
 
     /// Whether any body is parked, or is a moving level.

@@ -205,7 +205,7 @@ impl<D: Dim> Walk<'_, D> {
         kept
     }
 
-    /// A bit for each of the eight entries from `first` on that is near the beam's line.
+    /// A bit for each of the eight entries from `first` on that is near the beam.
     #[inline(always)]
     fn near<L: Lanes>(
         &self,
@@ -218,7 +218,8 @@ impl<D: Dim> Walk<'_, D> {
         let aside = offset - direction * middle;
         let radius = L::read(&self.grid.entries.search_radii[first..]) * L::splat(self.stretch)
             + (L::splat(self.beam.radius) + middle.max(L::splat(0.0)) * L::splat(ROUNDING));
-        L::bits(aside.dot(aside).le(radius * radius))
+        let is_abreast = (-radius).le(middle) & (middle - radius).le(L::splat(self.limit));
+        L::bits(aside.dot(aside).le(radius * radius) & is_abreast)
     }
 
     /// Visits those of `ranks` that the beam enters within `span`, and whose centres are `here`.

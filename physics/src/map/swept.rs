@@ -41,20 +41,12 @@ impl<D: Dim> SweptBoxes<D> {
     pub fn along<L: Lanes>(&self, lanes: L, beam: &Beam<D>, mut visit: impl FnMut(u32)) -> bool {
         let mut left = MOST_CROSSINGS;
         if !self.items.is_empty() {
-            self.tree.along(
-                lanes,
-                beam.origin,
-                beam.direction * beam.length,
-                beam.half_size,
-                |body| {
-                    if left == 0 {
-                        return -1.0;
-                    }
-                    left -= 1;
-                    visit(body);
-                    1.0
-                },
-            );
+            let travel = beam.direction * beam.length;
+            self.tree.crossed(lanes, beam.origin, travel, beam.half_size, |body| {
+                visit(body);
+                left -= 1;
+                left > 0
+            });
         }
         left > 0
     }

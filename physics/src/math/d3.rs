@@ -3,7 +3,7 @@
 //! glam's `Quat` sums in a different order on each platform, so it is only stored here; the
 //! arithmetic on it is our own.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec3, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::space::{SMALL_TURN, tangent_ratio};
@@ -175,9 +175,14 @@ impl Space for D3 {
 
     #[inline(always)]
     fn blend(from: Quat, to: Quat, t: f32) -> Quat {
-        let ((a, aw), (b, bw)) = (split(from), split(to));
-        let towards = if a.dot(b) + aw * bw < 0.0 { -t } else { t };
-        Self::normalize(join(a * (1.0 - t) + b * towards, aw * (1.0 - t) + bw * towards))
+        // Number by number, glam gives the same bits everywhere; its own sums would not.
+        let sum = |all: Vec4| {
+            let halves = all + all.zwxy();
+            halves + halves.yxwz()
+        };
+        let (a, b) = (Vec4::from(from), Vec4::from(to));
+        let between = a * (1.0 - t) + b * Vec4::splat(t).copysign(sum(a * b));
+        Quat::from_vec4(between / sum(between * between).x.sqrt())
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub use d2::{D2, Rot2};
 pub use d3::D3;
 pub use lanes::{
     ALL_LANES, F32x8, Isa, LANES, Lanes, for_lanes, load_eight, prefetch, prefetch_all,
-    prefetch_at, set_bits, stream,
+    prefetch_at, prefetch_whole, set_bits, stream,
 };
 #[cfg(target_arch = "x86_64")]
 pub(crate) use lanes::{Avx2, call_with_avx2};

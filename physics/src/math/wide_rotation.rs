@@ -28,6 +28,13 @@ pub trait WideRotations: Space {
     /// How far `to` is twisted from `from`, and what a relative spin is multiplied by to give the
     /// rate of that. The twist is about their x axes, or in the plane.
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Self::WideAngular<L>);
+    /// [`Space::precess`], eight at a time, given the columns of each inertia.
+    fn wide_precess<L: Lanes>(
+        spin: Self::WideAngular<L>,
+        inertia: [Self::WideAngular<L>; 3],
+        turns: Turns<L>,
+        seconds: f32,
+    ) -> Self::WideAngular<L>;
 
     /// [`Space::turned`] where the turn is small, eight at a time.
     #[inline(always)]
@@ -90,6 +97,16 @@ impl WideRotations for D2 {
     #[inline(always)]
     fn wide_twist<L: Lanes>(from: Turns<L>, to: Turns<L>) -> (L, Wide<L, 1>) {
         (Self::wide_turn_between(from, to).0[0], Wide([L::splat(1.0)]))
+    }
+
+    #[inline(always)]
+    fn wide_precess<L: Lanes>(
+        spin: Wide<L, 1>,
+        _: [Wide<L, 1>; 3],
+        _: Turns<L>,
+        _: f32,
+    ) -> Wide<L, 1> {
+        spin
     }
 }
 
@@ -156,6 +173,43 @@ impl WideRotations for D3 {
         let lever = (a + b) * (one / (one + a.dot(b)).max(L::splat(NEARLY_OPPOSED)));
         (angle_of(w * w - x * x, (w + w) * x), lever)
     }
+
+    #[inline(always)]
+    fn wide_precess<L: Lanes>(
+        spin: Wide<L, 3>,
+        [x, y, z]: [Wide<L, 3>; 3],
+        turns: Turns<L>,
+        seconds: f32,
+    ) -> Wide<L, 3> {
+        let (zero, one, half) = (L::splat(0.0), L::splat(1.0), L::splat(0.5 * seconds));
+        let scale = one / (x.0[0] + y.0[1] + z.0[2]);
+        let inertia @ [x, y, z] = [x * scale, y * scale, z * scale];
+        let local = Self::wide_rotate(Self::wide_inverse(turns), spin);
+        let momentum @ Wide([p, q, r]) = times(inertia, local);
+        // The columns of the Jacobian, which Cramer's rule then inverts.
+        let a = x + (Self::wide_cross(local, x) - Wide([zero, r, -q])) * half;
+        let b = y + (Self::wide_cross(local, y) - Wide([-r, zero, p])) * half;
+        let c = z + (Self::wide_cross(local, z) - Wide([q, -p, zero])) * half;
+        let rows = [Self::wide_cross(b, c), Self::wide_cross(c, a), Self::wide_cross(a, b)];
+        let (determinant, torque) = (a.dot(rows[0]), Self::wide_cross(local, momentum));
+        let change = Wide([rows[0].dot(torque), rows[1].dot(torque), rows[2].dot(torque)]);
+        let next = local - change * (L::splat(seconds) / determinant);
+        let (before, after) = (local.dot(momentum), next.dot(times(inertia, next)));
+        let least = L::splat(f32::MIN_POSITIVE);
+        let is_sound =
+            least.le(determinant.magnitude()) & least.le(after) & after.le(L::splat(f32::MAX));
+        Wide::select(
+            is_sound,
+            Self::wide_rotate(turns, next * (before / after).sqrt().min(one)),
+            spin,
+        )
+    }
+}
+
+/// The product of a matrix, given by its columns, and a vector.
+#[inline(always)]
+fn times<L: Lanes>([x, y, z]: [Wide<L, 3>; 3], Wide(vector): Wide<L, 3>) -> Wide<L, 3> {
+    x * vector[0] + y * vector[1] + z * vector[2]
 }
 
 #[inline(always)]
@@ -200,7 +254,27 @@ pub fn sine_and_cosine<L: Lanes>(angle: L) -> (L, L) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::F32x8;
+    use crate::math::{Coordinates, F32x8, Random};
+
+    #[test]
+    fn eight_spins_precess_as_one_does() {
+        let mut random = Random::new(5);
+        let mut any = |low, high| glam::Vec3::from_fn(|_| random.between(low, high));
+        for _ in 0..500 {
+            let [rotation, askew] = [(); 2].map(|()| D3::rotation_from_turn(any(-2.0, 2.0)));
+            let inertia = D3::rotate_inertia(D3::point_inertia(any(0.1, 1.0)), askew)
+                + D3::diagonal_inertia(any(0.01, 0.1));
+            let spin = any(-20.0, 20.0);
+            let found = D3::wide_precess::<F32x8>(
+                WideCoordinates::splat(spin),
+                [0, 1, 2].map(|axis| WideCoordinates::splat(inertia.col(axis))),
+                Wide(rotation.to_array().map(F32x8::splat)),
+                0.02,
+            );
+            let expected = D3::precess(spin, inertia, rotation, 0.02);
+            assert!(found.lane(0).distance(expected) < 1e-3, "{found:?} is not {expected}");
+        }
+    }
 
     #[test]
     fn sines_and_cosines_are_right_to_rounding() {

@@ -34,7 +34,8 @@ pub fn begin_tick<D: Dim>(
         let SyncResources { bodies, quarantine, .. } = &mut sync;
         set_aside.extend(SetAside::drain(world, quarantine));
 
-        let BodyResources { geometry, motion, body_set, params, .. } = bodies;
+        let BodyResources { geometry, motion, body_set, params, pool, .. } = bodies;
+        let pool = geometry.select_pool(*pool);
         // What is ahead of time is drawn anew in each frame anyway.
         let Geometry { blending, long_steps, .. } = &mut **geometry;
         blending.remove_all(long_steps.words.iter().map(|word| word.ahead()));
@@ -55,7 +56,7 @@ pub fn begin_tick<D: Dim>(
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
         let mut reports = Vec::new();
         let tick_seconds = seconds * physics_time.planned() as f32;
-        sync.import(&mut scan, params, tick_seconds, &mut reports);
+        sync.import(&mut scan, params, tick_seconds, &mut reports, pool);
         set_aside.extend(reports);
         mark_starting_sleepers(last_serial, body_set, geometry, motion, params);
         bodies.view().drive_to_targets(tick_seconds);
@@ -76,8 +77,9 @@ pub fn end_tick<D: Dim>(
     bodies.motion.forces.clear(ForceDuration::Tick);
     if time.planned() > 0 {
         bodies.view().reach_targets();
-        let BodyResources { geometry, motion, .. } = &mut bodies;
+        let BodyResources { geometry, motion, pool, .. } = &mut bodies;
+        let pool = geometry.select_pool(*pool);
         let mut sync = JointSync { world, joints: &mut joints, geometry, motion };
-        sync.export(clock.tick(), |event| broken.send(event));
+        sync.export(clock.tick(), pool, |event| broken.send(event));
     }
 }

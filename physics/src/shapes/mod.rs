@@ -59,7 +59,7 @@ pub(crate) use shape::Placed;
 pub use shape::Shape;
 pub(crate) use submersion::{Submersion, submersion};
 pub(crate) use tree::BoxTree;
-pub(crate) use wide::{NO_POINT, PackedShape, WideManifold, WidePairs, WideShapes};
+pub(crate) use wide::{Kernel, NO_POINT, PackedShape, WideManifold, WidePairs, WideShapes};
 
 use crate::math::{D2, D3, Space};
 

@@ -1,5 +1,7 @@
 //! The rows that one thread solves together.
 
+use itertools::izip;
+
 use super::colour::Colouring;
 use super::context::PrepareContext;
 use super::general::GeneralRows;
@@ -7,7 +9,7 @@ use super::joints::JointRows;
 use super::phases::{BodyAccess, Footprint, Rows};
 use super::round::RoundRows;
 use super::solver_bodies::AHEAD;
-use super::stage::{SolverStage, SubStep};
+use super::stage::{Progress, SolverStage, SubStep};
 use crate::bodies::Flags;
 use crate::contacts::{ContactList, ContactManifold, Contacts, SphereContact};
 use crate::math::{Lanes, outlined, prefetch};
@@ -22,6 +24,8 @@ pub struct SolverBlock<D: Dim> {
     grounded_round: RoundRows<D, true>,
     grounded_general: GeneralRows<D, true>,
     colouring: Colouring,
+    /// The manifolds, by whether they are grounded and by their points: more than two, two, or one.
+    classes: [[Vec<u32>; 3]; 2],
 }
 
 // SAFETY: `prepare` is the only way to fill the rows. It takes all their indices from the footprint
@@ -84,24 +88,32 @@ impl<D: Dim> SolverBlock<D> {
         );
 
         let list = &contacts.general.lists()[nth];
-        for (at, manifold) in (0..).zip(&list.data) {
+        self.classes.as_flattened_mut().iter_mut().for_each(Vec::clear);
+        colouring.indices.resize(list.len(), [0; 2]);
+        for (at, manifold, indices) in izip!(0.., &list.data, &mut colouring.indices) {
             prefetch(list.data.get(at as usize + AHEAD));
             let [a, b] = manifold.bodies;
             if manifold.is_solid() && context.solves(a) {
                 let grounded = !context.geometry.flags[b as usize].has(Flags::DYNAMIC);
-                let indices =
+                *indices =
                     [a, if grounded { a } else { b }].map(|body| solver_bodies.index_of(body));
-                // One point, two, or more.
-                colouring.add(grounded.into(), manifold.points().len().min(3) - 1, (at, indices));
+                let class = 3 - manifold.points().len().min(3);
+                self.classes[usize::from(grounded)][class].push(at);
             }
         }
-        colouring.arrange_group(0, &mut self.general.lanes);
-        self.general.prepare::<L>(list, dummy_index, footprint, context);
-        colouring.arrange_group(1, &mut self.grounded_general.lanes);
-        self.grounded_general.prepare::<L>(list, dummy_index, footprint, context);
+        let [free, grounded] =
+            self.classes.each_ref().map(|it| it.iter().map(|it| it.iter().copied()));
+        colouring.arrange(free, &mut self.general.lanes);
+        self.general.prepare::<L>((list, &colouring.indices), dummy_index, footprint, context);
+        colouring.arrange(grounded, &mut self.grounded_general.lanes);
+        self.grounded_general.prepare::<L>(
+            (list, &colouring.indices),
+            dummy_index,
+            footprint,
+            context,
+        );
     }
 
-    /// Tells whether restitution needs another round.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
@@ -109,12 +121,14 @@ impl<D: Dim> SolverBlock<D> {
         states: &mut BodyAccess,
         stage: SolverStage,
         step: &SubStep,
-    ) -> bool {
+    ) -> Progress {
+        let mut progress = Progress::default();
         outlined!(L, self.joints.sweep::<L>(states, stage, step));
-        self.round.sweep::<L>(states, stage, step)
-            | self.general.sweep::<L>(states, stage, step)
-            | self.grounded_round.sweep::<L>(states, stage, step)
-            | self.grounded_general.sweep::<L>(states, stage, step)
+        self.round.sweep::<L>(states, stage, step, &mut progress);
+        self.general.sweep::<L>(states, stage, step, &mut progress);
+        self.grounded_round.sweep::<L>(states, stage, step, &mut progress);
+        self.grounded_general.sweep::<L>(states, stage, step, &mut progress);
+        progress
     }
 
     /// Writes the impulses back to the contacts, for the next pass to start from.

@@ -1,6 +1,8 @@
 //! Grouping constraints into rows of eight that share no body.
 
-use crate::math::LANES;
+use smallvec::SmallVec;
+
+use crate::math::{F32x8, LANES, Lanes};
 
 /// A lane that holds no constraint.
 pub const EMPTY: u32 = u32::MAX;
@@ -14,98 +16,113 @@ const TABLE: usize = 4096;
 /// most share no body with the row before, so that the processor can overlap them.
 const RUN: usize = 4;
 
-/// How many classes of constraint can be kept in rows of their own.
-const CLASSES: usize = 3;
-/// Fewer constraints than this would leave such rows half empty.
-const CLASSED_FROM: usize = 192;
 /// How often the constraints that found no colour are all tried again.
 const MOST_ROUNDS: usize = 16;
 
-/// A constraint and its two solver indices.
-type Constraint = (u32, [u32; 2]);
-
 /// Greedy graph colouring.
+///
+/// Each colour ends in a row that is not full, and a block has so few rows that those would be a
+/// third of its cost. So their constraints are taken out again, and packed together.
 #[derive(Debug, Default)]
 pub struct Colouring {
+    /// By constraint, its two solver indices. One that moves only one body has that index twice.
+    pub indices: Vec<[u32; 2]>,
     /// The constraints for which no colour was left, in this round and in the last.
-    spilt: [Vec<Constraint>; 2],
-    /// Those that wait for [`Self::arrange_group`].
-    groups: [[Vec<Constraint>; CLASSES]; 2],
+    spilt: [Vec<u32>; 2],
+    /// Those that are to be packed.
+    loose: Vec<u32>,
 }
 
 impl Colouring {
-    /// Fills `rows` with `constraints`, each given with its two solver indices. One that moves only one
-    /// body gives that index twice.
+    /// Fills `rows` with the constraints of some `classes`, dearest first. A row costs what its
+    /// dearest constraint does, so most rows hold one class.
     #[inline(always)]
-    pub fn arrange(
+    pub fn arrange<C: ExactSizeIterator<Item = u32>>(
         &mut self,
-        constraints: impl Iterator<Item = Constraint>,
+        classes: impl IntoIterator<Item = C>,
         rows: &mut Vec<[u32; LANES]>,
     ) {
         rows.clear();
-        self.append(constraints, rows);
-    }
-
-    /// Puts a constraint in one of two groups.
-    #[inline(always)]
-    pub fn add(&mut self, group: usize, class: usize, constraint: Constraint) {
-        self.groups[group][class].push(constraint);
-    }
-
-    /// [`Self::arrange`] for a group, which it empties. A row holds one class, if there are enough of
-    /// them: it costs what its largest constraint does.
-    #[inline(always)]
-    pub fn arrange_group(&mut self, group: usize, rows: &mut Vec<[u32; LANES]>) {
-        let mut classes = std::mem::take(&mut self.groups[group]);
-        rows.clear();
-        if classes.iter().map(Vec::len).sum::<usize>() < CLASSED_FROM {
-            self.append(classes.iter().flatten().copied(), rows);
-        } else {
-            classes.iter().for_each(|class| self.append(class.iter().copied(), rows));
+        for class in classes {
+            match class.len() {
+                ..=COLOURS => self.loose.extend(class),
+                _ => self.colour(class, rows),
+            }
         }
-        classes.iter_mut().for_each(Vec::clear);
-        self.groups[group] = classes;
+        if !self.loose.is_empty() {
+            self.pack(rows);
+        }
     }
 
     #[inline(always)]
-    fn append(
-        &mut self,
-        constraints: impl Iterator<Item = Constraint>,
-        rows: &mut Vec<[u32; LANES]>,
-    ) {
-        let [mut spilt, mut spare] = self.spilt.each_mut();
-        place(constraints, rows, spilt);
-        // A body with more constraints than there are colours takes more rounds.
+    fn colour(&mut self, constraints: impl Iterator<Item = u32>, rows: &mut Vec<[u32; LANES]>) {
+        let (Self { indices, loose, spilt: [spilt, spare] }, first) = (self, rows.len());
+        place(constraints, indices, rows, [spilt, loose]);
+        // A body with more constraints than there are colours takes more rounds. Too many would cost
+        // the square of its constraints.
         for _ in 0..MOST_ROUNDS {
-            (spilt, spare) = (spare, spilt);
-            place(spare.drain(..), rows, spilt);
+            if !spilt.is_empty() {
+                std::mem::swap(spilt, spare);
+                place(spare.drain(..), indices, rows, [spilt, loose]);
+            }
         }
-        // More rounds would cost the square of its constraints. So few at a time always fit.
-        for few in spilt.chunks(COLOURS) {
-            place(few.iter().copied(), rows, spare);
+        loose.append(spilt);
+        rows.extract_if(first.., |row| row[0] == EMPTY).for_each(drop);
+    }
+
+    /// Gives each loose constraint the first row with room that has neither of its bodies.
+    #[inline(never)]
+    fn pack(&mut self, rows: &mut Vec<[u32; LANES]>) {
+        let mut open = SmallVec::<[OpenRow; COLOURS]>::new();
+        for constraint in self.loose.drain(..) {
+            let [a, b] = self.indices[constraint as usize];
+            let fits = |row: &OpenRow| {
+                row.indices
+                    .iter()
+                    .fold(0, |any, side| any | F32x8::find(side, a) | F32x8::find(side, b))
+                    == 0
+            };
+            let at = open.iter().position(fits).unwrap_or_else(|| {
+                if open.len() == COLOURS {
+                    open.clear();
+                }
+                open.push(OpenRow { indices: [[EMPTY; LANES]; 2], row: rows.len(), len: 0 });
+                rows.push([EMPTY; LANES]);
+                open.len() - 1
+            });
+            let OpenRow { indices, row, len } = &mut open[at];
+            (indices[0][*len], indices[1][*len], rows[*row][*len]) = (a, b, constraint);
+            *len += 1;
+            if *len == LANES {
+                open.remove(at);
+            }
         }
-        spilt.clear();
-        rows.retain(|row| row[0] != EMPTY);
     }
 }
 
-/// Gives each constraint the first colour that neither of its solver indices has, and a lane of that colour.
+/// A row that is being packed.
+struct OpenRow {
+    indices: [[u32; LANES]; 2],
+    row: usize,
+    len: usize,
+}
+
+/// Gives each constraint the first colour that neither of its solver indices has, and a lane of that
+/// colour. Rows that are not full are left empty.
 #[inline(never)]
 fn place(
-    constraints: impl Iterator<Item = Constraint>,
+    constraints: impl Iterator<Item = u32>,
+    indices: &[[u32; 2]],
     rows: &mut Vec<[u32; LANES]>,
-    spilt: &mut Vec<Constraint>,
+    [spilt, loose]: [&mut Vec<u32>; 2],
 ) {
-    let mut constraints = constraints.peekable();
-    if constraints.peek().is_none() {
-        return;
-    }
     let (mut taken, mut next_lanes) = ([0_u32; TABLE], [0; COLOURS]);
-    constraints.for_each(|(constraint, indices)| {
-        let [a, b] = indices.map(|index| index as usize % TABLE);
+    for constraint in constraints {
+        let [a, b] = indices[constraint as usize].map(|index| index as usize % TABLE);
         let used = taken[a] | taken[b];
         let Some(lane) = next_lanes.get_mut(used.trailing_ones() as usize) else {
-            return spilt.push((constraint, indices));
+            spilt.push(constraint);
+            continue;
         };
         let colour = !used & (used + 1);
         taken[a] |= colour;
@@ -116,7 +133,10 @@ fn place(
         }
         rows.as_flattened_mut()[*lane] = constraint;
         *lane += 1;
-    });
+    }
+    for lane in next_lanes.into_iter().filter(|lane| lane % LANES != 0) {
+        loose.extend(&std::mem::replace(&mut rows[lane / LANES], [EMPTY; LANES])[..lane % LANES]);
+    }
 }
 
 #[cfg(test)]
@@ -132,7 +152,9 @@ mod tests {
             let mut index = || (random.next_u64() % bodies) as u32;
             let indices: Vec<[u32; 2]> = (0..1000).map(|_| [index(), index()]).collect();
             let mut rows = Vec::new();
-            colouring.arrange((0..).zip(indices.iter().copied()), &mut rows);
+            colouring.indices.clone_from(&indices);
+            colouring.arrange([0..20, 20..700, 700..1000], &mut rows);
+            assert!(bodies < 300 || rows.len() <= 1000 / LANES + 2, "{} rows", rows.len());
 
             let mut placed: Vec<u32> =
                 rows.concat().into_iter().filter(|&at| at != EMPTY).collect();

@@ -3,7 +3,7 @@
 //! The linear and the angular record of a body sit side by side in one set of lanes. The scalar at
 //! the end of each is left alone.
 
-use std::array::from_fn;
+use glam::Vec4;
 
 use super::phases::SolverBody;
 use crate::math::{F32x8, Lanes, Quad};
@@ -74,14 +74,16 @@ pub struct Unconstrained {
 }
 
 impl Unconstrained {
-    /// Makes a body [flat](SolverBody::flip), and this with it: the accelerations, and then the
+    /// For a flat [`SolverBody`], given its two records of each kind: the accelerations, and then the
     /// retentions, of the numbers of its first record.
     #[inline(always)]
-    pub fn flatten(&mut self, body: &mut SolverBody) {
-        body.flip();
-        let F32x8([x, y, _, linear, turning, _, _, angular]) = self.accelerations;
-        self.accelerations = F32x8([x, y, turning, 0.0, linear, linear, angular, 1.0]);
-        self.velocities = F32x8::join(body.quads()[0], Quad::ZERO);
+    pub fn flat(accelerations: [Quad; 2], velocities: [Quad; 2]) -> Self {
+        let [Quad([x, y, _, linear]), Quad([turning, _, _, angular])] = accelerations;
+        let [Quad([along, up, _, inv_mass]), Quad([spin, ..])] = velocities;
+        Self {
+            accelerations: F32x8([x, y, turning, 0.0, linear, linear, angular, 1.0]),
+            velocities: F32x8([along, up, spin, inv_mass, 0.0, 0.0, 0.0, 0.0]),
+        }
     }
 }
 
@@ -92,13 +94,13 @@ pub fn integrate_flat_velocities(
     seconds: f32,
 ) {
     for (body, unconstrained) in bodies.iter_mut().zip(unconstrained) {
-        let [Quad(accelerations), Quad(retentions)] = unconstrained.accelerations.split();
-        let ([Quad(before), _], Quad(velocity)) =
-            (unconstrained.velocities.split(), body.quads()[0]);
-        let free: [f32; 4] =
-            from_fn(|at| (velocity[at] + accelerations[at] * seconds) * retentions[at]);
-        unconstrained.velocities.0[..4].copy_from_slice(&free);
-        body.quads()[0] = Quad(from_fn(|at| free[at] + (velocity[at] - before[at])));
+        let vector = |quad: Quad| Vec4::from_array(quad.0);
+        let [accelerations, retentions] = unconstrained.accelerations.split().map(vector);
+        let (before, velocity) =
+            (vector(unconstrained.velocities.split()[0]), vector(body.quads()[0]));
+        let free = (velocity + accelerations * seconds) * retentions;
+        free.write_to_slice(&mut unconstrained.velocities.0);
+        body.quads()[0] = Quad((free + (velocity - before)).to_array());
     }
 }
 

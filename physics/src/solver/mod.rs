@@ -14,6 +14,7 @@ mod joints;
 mod outcome;
 mod pass;
 mod phases;
+mod precession;
 mod refinement;
 mod restitution;
 mod round;
@@ -24,8 +25,8 @@ mod stage;
 mod twists;
 
 pub use self::joints::{
-    Anchors, AxisMode, Drive, JointAxis, JointDef, JointKind, JointReaction, JointSim, Joints,
-    Load, Motor, Orientation, Spring, WarmStart, from_x,
+    Anchors, AxisMode, Drive, JOINTS_PER_CHUNK, JointAxis, JointDef, JointKind, JointReaction,
+    JointSim, Joints, Load, Motor, Orientation, Spring, WarmStart, from_x,
 };
 pub use self::outcome::Suspects;
 pub use self::pass::Solver;

@@ -4,22 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::izip;
 use scree_scheduler::Pool;
+use smallvec::SmallVec;
 
 use super::flight::{SAFE_MOVE, SLOWEST, fly};
 use super::integration::{ExternalForces, axes, on_axes};
 use super::phases::SolverBody;
+use super::precession::{precess, precesses, tumble};
 use super::solver_bodies::{AHEAD, Batch, Solved, SolverBodies};
 use crate::bodies::{
     Acceleration, AngularVelocity, BitSet, CHUNK, Flags, Geometry, LinearVelocity, Motion,
     MotionChunk, StepParams, WORD, eights, ones,
 };
-use crate::math::{
-    Coordinates, F32x8, LANES, Lanes, Quad, load_eight, outlined, prefetch, with_lanes,
-};
+use crate::math::{F32x8, LANES, Lanes, Quad, Xyz, load_eight, outlined, prefetch, with_lanes};
 use crate::shapes::Dim;
-
-/// In a pass with a smaller turn, in radians, precession changes a spin by no larger share of itself.
-const LEAST_PRECESSING_TURN: f32 = 1e-4;
 
 /// The dynamic bodies whose move may take them through something. A resource.
 #[derive(Debug, Default)]
@@ -35,6 +32,22 @@ pub struct Suspects {
 pub struct Outcome<L> {
     pub velocities: L,
     pub moves: L,
+}
+
+impl<L: Lanes> Outcome<L> {
+    /// The spin and the turn.
+    #[inline(always)]
+    fn turning<D: Dim>(&self) -> [D::Angular; 2] {
+        [self.velocities.split()[1].get(), self.moves.split()[1].get()]
+    }
+
+    #[inline(always)]
+    fn set_turning<D: Dim>(&mut self, [spin, turn]: [D::Angular; 2]) {
+        let [linear, angular] = self.velocities.split();
+        let angular = AngularVelocity { velocity: Xyz::new(spin), ..angular.to() };
+        self.velocities = L::join(linear, Quad::of(angular));
+        self.moves = L::join(self.moves.split()[0], Quad::new(turn));
+    }
 }
 
 impl Outcome<F32x8> {
@@ -76,13 +89,24 @@ impl<L: Lanes> Start<L> {
         Outcome { velocities, moves }
     }
 
+    /// Whether a body that ends the pass with this `spin` has been turned by no contact or joint.
+    #[inline(always)]
+    fn is_free<D: Dim>(&self, spin: D::Angular, params: &StepParams) -> bool {
+        self.fly(params.sub_steps, params.sub_step()).turning::<D>()[0] == spin
+    }
+
     /// What the solver has made of the body, or free flight if it has no solver body.
     #[inline(always)]
-    pub fn outcome(&self, solved: Option<&SolverBody>, count: u32, seconds: f32) -> Outcome<L> {
-        let Outcome { velocities, moves } = match solved.copied() {
+    pub fn outcome<D: Dim>(
+        &self,
+        solved: Option<&SolverBody>,
+        count: u32,
+        seconds: f32,
+    ) -> Outcome<L> {
+        let Outcome { velocities, moves } = match solved {
             None => self.fly(count, seconds),
-            Some(mut solved) => {
-                let [linear, angular, delta_position, delta_rotation] = *solved.quads();
+            Some(solved) => {
+                let [linear, angular, delta_position, delta_rotation] = solved.results::<D>();
                 Outcome {
                     velocities: L::select(axes::<L>(), L::join(linear, angular), self.velocities),
                     moves: L::join(delta_position, delta_rotation) * on_axes(1.0),
@@ -122,7 +146,7 @@ impl Start<F32x8> {
         params: &StepParams,
     ) -> (Outcome<F32x8>, [bool; 2]) {
         let span = geometry.long_steps.span(body);
-        let mut outcome = self.outcome(solved, params.sub_steps * span, params.sub_step());
+        let mut outcome = self.outcome::<D>(solved, params.sub_steps * span, params.sub_step());
         if solved.is_none() {
             return (self.precess(outcome, geometry, body, &params.lengthened(span)), [false; 2]);
         }
@@ -135,50 +159,26 @@ impl Start<F32x8> {
         (outcome, [true, deflected])
     }
 
-    /// Lets the spin of a body with unequal moments of inertia wander, as Euler's equations have it.
+    /// Lets the spin of one body with unequal moments of inertia wander.
     #[inline(never)]
     pub fn precess<D: Dim>(
         &self,
-        outcome: Outcome<F32x8>,
+        mut outcome: Outcome<F32x8>,
         geometry: &Geometry<D>,
         body: usize,
         params: &StepParams,
     ) -> Outcome<F32x8> {
-        let ([linear, angular], [delta_position, turn]) =
-            (outcome.velocities.split(), outcome.moves.split());
-        let (mut angular, mut turn) = (angular.to::<AngularVelocity>(), turn.get::<D::Angular>());
-        let (properties, rotation) = (&geometry.properties[body], geometry.rotations[body]);
-        // A lock takes up the torque that would make the axis wander.
-        if turn.length_squared() < LEAST_PRECESSING_TURN * LEAST_PRECESSING_TURN
-            || properties.body_def.locks.free_rotation::<D>() != D::Angular::splat(1.0)
-        {
+        let [spin, turn] = outcome.turning::<D>();
+        if !precesses(geometry, body, turn) {
             return outcome;
-        }
-        let spin = angular.velocity.get::<D::Angular>();
-        let unconstrained = self.fly(params.sub_steps, params.sub_step()).velocities.split()[1];
-        if unconstrained.get::<D::Angular>() == spin {
-            let mean = turn / params.seconds;
-            let (tumbled, end) = D::tumble(mean, properties.inertia, rotation, params.seconds);
-            angular.velocity.set(tumbled + (spin - mean));
-            turn = with_revolutions(D::turn_between(rotation, end), turn);
+        } else if self.is_free::<D>(spin, params) {
+            outcome.set_turning::<D>(tumble(geometry, body, [spin, turn], params));
         } else {
-            // Its contacts and joints count on the turn that they were solved for.
-            let end = D::turned(rotation, turn);
-            angular.velocity.set(D::precess(spin, properties.inertia, end, params.seconds));
+            let (inertia, end) =
+                (geometry.properties[body].inertia, D::turned(geometry.rotations[body], turn));
+            outcome.set_turning::<D>([D::precess(spin, inertia, end, params.seconds), turn]);
         }
-        Outcome {
-            velocities: F32x8::join(linear, Quad::of(angular)),
-            moves: F32x8::join(delta_position, Quad::new(turn)),
-        }
-    }
-}
-
-/// `turn`, with as many whole revolutions as bring it nearest to `roughly`.
-fn with_revolutions<A: Coordinates>(turn: A, roughly: A) -> A {
-    use std::f32::consts::{PI, TAU};
-    match turn.direction().filter(|_| roughly.length_squared() > PI) {
-        Some(axis) => turn + axis * (TAU * ((roughly - turn).dot(axis) / TAU).round()),
-        None => turn,
+        outcome
     }
 }
 
@@ -253,6 +253,7 @@ fn scatter_chunk<D: Dim, L: Lanes>(
     let (shift, turn) = (&mut chunk.delta_position[..len], &mut chunk.delta_rotation[..len]);
     let accelerations = [&chunk.linear_acceleration[..len], &chunk.angular_acceleration[..len]];
     let flags = &geometry.flags[chunk.first..][..len];
+    let mut held = SmallVec::<[u16; CHUNK]>::new();
     for at in ones(&others) {
         let body = chunk.first + at;
         let start =
@@ -268,17 +269,17 @@ fn scatter_chunk<D: Dim, L: Lanes>(
             (long, suspicion) = start.stored().long_step(state, geometry, body, params);
             outcome = long.loaded();
         } else {
-            outcome = start.outcome(state, count, seconds);
+            outcome = start.outcome::<D>(state, count, seconds);
             suspicion = match flags[at].has(Flags::DYNAMIC) {
                 true => start.suspicion(outcome.moves, params.seconds, geometry, body, flags[at]),
                 false => [false; 2],
             };
-            if flags[at].has(Flags::PRECESSES) {
-                let stored = Outcome {
-                    velocities: outcome.velocities.store(),
-                    moves: outcome.moves.store(),
-                };
-                outcome = start.stored().precess(stored, geometry, body, params).loaded();
+            let turning @ [spin, turn] = outcome.turning::<D>();
+            if D::AXES == 3 && flags[at].has(Flags::PRECESSES) && precesses(geometry, body, turn) {
+                match start.is_free::<D>(spin, params) {
+                    true => outcome.set_turning::<D>(tumble(geometry, body, turning, params)),
+                    false => held.push(at as u16),
+                }
             }
         }
         for (words, holds) in suspects.iter_mut().zip(suspicion) {
@@ -289,6 +290,12 @@ fn scatter_chunk<D: Dim, L: Lanes>(
         let [new_linear, new_angular] = outcome.velocities.split();
         (linear[at], angular[at]) = (new_linear.to(), new_angular.to());
         [shift[at], turn[at]] = outcome.moves.split();
+    }
+    if D::AXES == 3 && !held.is_empty() {
+        outlined!(
+            L,
+            precess::<D, L>(geometry, (chunk.first, &held), (angular, turn), params.seconds)
+        );
     }
 }
 

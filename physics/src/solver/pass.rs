@@ -31,7 +31,11 @@ impl<D: Dim> Solver<D> {
     ) {
         let Self { soft_step, planner, refiner, balance } = self;
         let pool = simulation.geometry.select_pool(pool);
-        simulation.joints.begin_pass(simulation.geometry, simulation.motion, simulation.params);
+        simulation.joints.begin_pass(
+            (simulation.geometry, simulation.motion),
+            simulation.params,
+            pool,
+        );
         planner.plan(simulation, pass, pool);
 
         let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;

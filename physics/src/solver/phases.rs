@@ -8,25 +8,27 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, Zeroable, must_cast_mut};
+use bytemuck::{Pod, Zeroable, must_cast, must_cast_mut};
 use scree_scheduler::Pool;
 
 use crate::math::{LANES, Lanes, Quad, Xyz, prefetch_at};
+use crate::shapes::Dim;
 
-/// A footprint is this many bits, each of which stands for a run of indices.
-const FOOTPRINT_BITS: usize = 4096;
-const WORD: usize = u64::BITS as usize;
+/// A footprint is up to this many marks, each of which stands for a run of indices. They are bytes,
+/// since setting a bit would wait for the last that was set in its word.
+const MARKS: usize = 4096;
 /// A run is at least this many indices, and a block's indices start at a multiple of it.
 pub const GRANULE: usize = 8;
 
 /// How many indices ahead of a row the bodies are asked for.
 const AHEAD: usize = 128;
 
-type Bits = [u64; FOOTPRINT_BITS / WORD];
+type Marks = [bool; MARKS];
 
 /// A body while it is solved: one cache line.
 ///
-/// In the plane it is [flat](Self::flip) for the sweeps, so that one record holds a whole velocity.
+/// In the plane it is flat: the spin and the turn take the place of the third axis of the velocity
+/// and of the move, so that one record holds a whole velocity.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct SolverBody {
@@ -38,16 +40,22 @@ pub struct SolverBody {
     /// How far the body has moved in this pass.
     pub delta_position: Xyz,
     pub radius: f32,
-    pub delta_rotation: Quad,
+    pub delta_rotation: Xyz,
+    /// The last sweep of restitution in which a blow reached it, or zero.
+    pub struck_in: f32,
 }
 
 impl SolverBody {
-    /// Makes it flat, or no longer so: exchanges the spin and the turn with the third axis of the
-    /// velocity and of the move.
+    /// Its velocity, spin, move and turn, flat or not. Their scalars mean nothing.
     #[inline(always)]
-    pub fn flip(&mut self) {
-        std::mem::swap(&mut self.velocity.0[2], &mut self.spin.0[0]);
-        std::mem::swap(&mut self.delta_position.0[2], &mut self.delta_rotation.0[0]);
+    pub fn results<D: Dim>(&self) -> [Quad; 4] {
+        let records @ [Quad([x, y, spin, _]), _, Quad([along, up, turn, _]), _] = must_cast(*self);
+        match D::AXES {
+            2 => {
+                [[x, y], [spin, 0.0], [along, up], [turn, 0.0]].map(|[x, y]| Quad([x, y, 0.0, 0.0]))
+            }
+            _ => records,
+        }
     }
 
     /// Its records, in the order of [`Field`].
@@ -85,31 +93,42 @@ impl SolverIndices {
 /// The indices that one block reads or writes.
 #[derive(Debug)]
 pub struct Footprint {
-    bits: Bits,
-    /// How many solver bodies there are in all.
+    marks: Marks,
+    /// How many solver bodies there are in all, and the logarithm of those in a run.
     indices: usize,
+    shift: u32,
 }
 
 impl Default for Footprint {
     fn default() -> Self {
-        Self { bits: [0; _], indices: 0 }
+        Self { marks: [false; _], indices: 0, shift: 0 }
     }
 }
 
 impl Footprint {
     #[inline(always)]
     pub fn claim(&mut self, indices: [u32; LANES]) -> SolverIndices {
-        let shift = (self.indices / FOOTPRINT_BITS + 1).next_power_of_two().max(GRANULE).ilog2();
         assert!((indices.into_iter().fold(0, u32::max) as usize) < self.indices);
         for index in indices {
-            let bit = (index >> shift) as usize % FOOTPRINT_BITS;
-            self.bits[bit / WORD] |= 1 << (bit % WORD);
+            self.marks[(index >> self.shift) as usize % MARKS] = true;
         }
         SolverIndices(indices.map(|index| index * WORDS))
     }
 
-    fn meets(&self, bits: &Bits) -> bool {
-        self.bits.iter().zip(bits).fold(0, |shared, (ours, theirs)| shared | ours & theirs) != 0
+    fn reset(&mut self, indices: usize) {
+        let used = self.marks().len();
+        self.marks[..used].fill(false);
+        self.indices = indices;
+        self.shift = (indices / MARKS + 1).next_power_of_two().max(GRANULE).ilog2();
+    }
+
+    /// Those that can be set.
+    fn marks(&self) -> &[bool] {
+        &self.marks[..self.indices.div_ceil(1 << self.shift)]
+    }
+
+    fn meets(&self, marks: &[bool]) -> bool {
+        self.marks().iter().zip(marks).fold(false, |shared, (ours, theirs)| shared | ours & theirs)
     }
 }
 
@@ -136,7 +155,7 @@ impl<R: Rows> Claimed<R> {
     pub fn refill(&mut self, indices: usize) -> (&mut R, &mut Footprint) {
         assert!(indices <= (u32::MAX / WORDS) as usize);
         self.rows.clear();
-        self.footprint = Footprint { bits: [0; _], indices };
+        self.footprint.reset(indices);
         (&mut self.rows, &mut self.footprint)
     }
 
@@ -179,6 +198,20 @@ impl BodyAccess<'_> {
         L::gather(|lane| unsafe { *self.body(indices, lane).cast::<Quad>().add(field as usize) })
     }
 
+    /// A bit for each of eight bodies that a blow has reached in a `sweep`, or since.
+    #[inline(always)]
+    pub fn struck_since<L: Lanes>(&self, indices: &SolverIndices, sweep: u16) -> u32 {
+        L::bits(L::splat(sweep.into()).le(self.read::<L>(indices, Field::DeltaRotation)[3]))
+    }
+
+    /// Notes that a blow has reached the bodies of some `lanes` in this `sweep`.
+    #[inline(always)]
+    pub fn strike<L: Lanes>(&mut self, indices: &SolverIndices, lanes: u32, sweep: u16) {
+        let [x, y, z, struck_in] = self.read::<L>(indices, Field::DeltaRotation);
+        let struck_in = L::select(L::mask(lanes), L::splat(sweep.into()), struck_in);
+        self.write(indices, Field::DeltaRotation, [x, y, z, struck_in]);
+    }
+
     #[inline(always)]
     pub fn write<L: Lanes>(&mut self, indices: &SolverIndices, field: Field, values: [L; 4]) {
         for (lane, quad) in L::to_quads(values).into_iter().enumerate() {
@@ -191,8 +224,8 @@ impl BodyAccess<'_> {
 /// The buffers of a [`Plan`].
 #[derive(Debug, Default)]
 pub struct Phases {
-    /// For each phase, the footprints of its blocks together.
-    used: Vec<Bits>,
+    /// For each phase in turn, the marks of its blocks together.
+    used: Vec<bool>,
     /// The phase and the index of each block that has rows, sorted.
     order: Vec<(usize, usize)>,
 }
@@ -207,13 +240,16 @@ impl Phases {
         self.used.clear();
         self.order.clear();
         for (index, Claimed { footprint, .. }) in blocks.iter().enumerate() {
-            assert_eq!(footprint.indices, indices, "footprints are compared bit for bit");
-            if !footprint.meets(&footprint.bits) {
+            assert_eq!(footprint.indices, indices, "footprints are compared mark for mark");
+            let marks = footprint.marks();
+            if !footprint.meets(marks) {
                 continue;
             }
-            let phase = self.used.iter().take_while(|used| footprint.meets(used)).count();
-            self.used.resize(self.used.len().max(phase + 1), [0; _]);
-            self.used[phase].iter_mut().zip(footprint.bits).for_each(|(used, bits)| *used |= bits);
+            let phases = self.used.chunks(marks.len());
+            let phase = phases.take_while(|used| footprint.meets(used)).count();
+            self.used.resize(self.used.len().max((phase + 1) * marks.len()), false);
+            let used = &mut self.used[phase * marks.len()..];
+            used.iter_mut().zip(marks).for_each(|(used, mark)| *used |= mark);
             self.order.push((phase, index));
         }
         self.order.sort_unstable();

@@ -5,8 +5,12 @@
 //! round, once the rebound before it has made it approach. Contacts that approach at once bounce at
 //! once, which keeps a symmetric hit symmetric. These are the generalised reflections of Smith and
 //! others ("Reflections on Simultaneous Impact", 2012).
+//!
+//! Most contacts have no part in any blow. So each body notes when one last reached it, and a sweep
+//! passes over the rows that have no such body.
 
-use super::stage::SubStep;
+use super::phases::{BodyAccess, SolverIndices};
+use super::stage::{Bounce, Progress, SubStep};
 use crate::math::{F32x8, Lanes, WideCoordinates};
 
 /// Slower than this, in metres a second, nothing bounces even without gravity.
@@ -15,6 +19,8 @@ const SLOWEST: f32 = 0.01;
 const RESTING_PASSES: f32 = 3.0;
 /// A contact that holds back less than this share of a body's weight bears no load.
 const UNLOADED: f32 = 0.25;
+/// A change of speed by less than this share of the slowest bounce is left to the next pass.
+const FAINT: f32 = 0.01;
 /// A speed of parting that every contact exceeds.
 const NO_TARGET: f32 = -1e18;
 
@@ -85,7 +91,7 @@ impl Restitution {
     }
 
     /// Sets the speed of parting. Clears the `warm_start` of each point that bounces or gives its
-    /// impulse back, and tells whether any may pass a blow on.
+    /// impulse back, and gives a bit for each of those.
     ///
     /// A contact that is found before it touches has yet to fall through its gap, so the speed at
     /// the start of the pass would lose height. This rebounds from the speed at impact instead;
@@ -96,7 +102,8 @@ impl Restitution {
         outcome: Outcome<L>,
         warm_start: &mut F32x8,
         step: &SubStep,
-    ) -> bool {
+        progress: &mut Progress,
+    ) -> u32 {
         let Outcome { first_gap, last_gap, total_impulse, inv_effective_mass } = outcome;
         let (zero, no_target) = (L::splat(0.0), L::splat(NO_TARGET));
         let (restitution, slowest) = (L::load(self.restitution), L::load(self.slowest));
@@ -118,20 +125,21 @@ impl Restitution {
         self.target = L::select(hit, target, no_target).store();
         self.restitution = L::select(hit & lively | passes_on, restitution, zero).store();
         *warm_start = L::select(hit & lively | gives_back, zero, L::load(*warm_start)).store();
-        L::bits(passes_on) != 0
+        progress.goes_on |= L::bits(passes_on) != 0;
+        L::bits(hit & lively | gives_back)
     }
 
-    /// Starts another round, in which the elastic points that now approach bounce. Tells whether
-    /// any does.
+    /// Starts another round, in which the elastic points that now approach bounce. Gives a bit
+    /// for each of those.
     #[inline(always)]
-    pub fn propagate<L: Lanes>(&mut self, total_impulse: L, speed: L) -> bool {
+    pub fn propagate<L: Lanes>(&mut self, total_impulse: L, speed: L) -> u32 {
         let (zero, restitution) = (L::splat(0.0), L::load(self.restitution));
         let elastic = zero.lt(restitution);
         let bounces = elastic & L::load(self.slowest).lt(-speed);
         let otherwise = L::select(elastic, L::splat(NO_TARGET), L::load(self.target));
         self.target = L::select(bounces, -speed * restitution, otherwise).store();
         self.settled = L::select(elastic, total_impulse, zero).store();
-        L::bits(bounces) != 0
+        L::bits(bounces)
     }
 
     /// By how much a point that parts at `speed` is faster than it must be.
@@ -140,9 +148,46 @@ impl Restitution {
         speed - L::load(self.target)
     }
 
+    /// A bit for each point whose speed of parting has had a `change` that its neighbours must hear of.
+    #[inline(always)]
+    pub fn is_felt<L: Lanes>(&self, change: L) -> u32 {
+        L::bits((L::load(self.slowest) * L::splat(FAINT)).lt(change.magnitude()))
+    }
+
     /// The part of the pass's impulse that cannot be taken back.
     #[inline(always)]
     pub fn settled<L: Lanes>(&self) -> L {
         L::load(self.settled)
+    }
+}
+
+impl Bounce {
+    /// A bit for each lane of a row that a blow has lately reached.
+    #[inline(always)]
+    pub fn reached<L: Lanes, const GROUNDED: bool>(
+        self,
+        states: &BodyAccess,
+        [first, second]: &[SolverIndices; 2],
+    ) -> u32 {
+        states.struck_since::<L>(first, self.since)
+            | if GROUNDED { 0 } else { states.struck_since::<L>(second, self.since) }
+    }
+
+    /// Notes that it has reached the bodies of some `lanes`.
+    #[inline(always)]
+    pub fn strike<L: Lanes, const GROUNDED: bool>(
+        self,
+        states: &mut BodyAccess,
+        indices: &[SolverIndices; 2],
+        lanes: u32,
+        progress: &mut Progress,
+    ) {
+        if lanes == 0 {
+            return;
+        }
+        progress.has_struck = true;
+        for indices in &indices[..if GROUNDED { 1 } else { 2 }] {
+            states.strike::<L>(indices, lanes, self.now);
+        }
     }
 }

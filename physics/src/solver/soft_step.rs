@@ -7,9 +7,8 @@
 //! Each block of the narrow phase becomes a [`SolverBlock`] of eight-wide rows that one thread
 //! solves while its bodies are in the cache. Blocks that share no body run at once; see [`Phases`].
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use itertools::izip;
+use parking_lot::Mutex;
 use scree_scheduler::Pool;
 
 use super::block::SolverBlock;
@@ -17,7 +16,7 @@ use super::context::PrepareContext;
 use super::joints::{ActiveJoints, Joints, Stiffening};
 use super::phases::{Claimed, Phases};
 use super::solver_bodies::{Batch, SolverBodies};
-use super::stage::{Rebound, SolverStage, SubStep};
+use super::stage::{Bounce, Progress, Rebound, SolverStage, SubStep};
 use crate::bodies::{Motion, StepParams};
 use crate::contacts::Contacts;
 use crate::math::with_lanes;
@@ -25,13 +24,15 @@ use crate::shapes::Dim;
 
 /// Sweeps that share out a bounce. One is exact for a lone pair; a body struck from two sides at
 /// once needs a few to keep its energy.
-const RESTITUTION_SWEEPS: u32 = 4;
+const RESTITUTION_SWEEPS: usize = 4;
 /// How many bodies a blow passes through in one pass. It goes on from there in the next.
 const MOST_REFLECTIONS: usize = 32;
-/// Each reflection sweeps every elastic row, so a crowd gets fewer: so many rows in all, and at
-/// least so many reflections.
-const REFLECTED_ROWS: usize = 4096;
+/// Where blows run through a whole crowd there are fewer reflections: as many as so many visits to
+/// rows pay for, and at least so many.
+const REFLECTION_EFFORT: usize = 20_480;
 const LEAST_REFLECTIONS: usize = 2;
+/// Passing over this many rows costs as much as visiting one.
+const ROWS_PASSED_PER_VISIT: usize = 8;
 /// With fewer constraints than this, a sweep is over before a worker could join in.
 pub const PARALLEL_CONSTRAINTS: usize = 512;
 
@@ -68,8 +69,14 @@ impl<D: Dim> SoftStep<D> {
         let blocks = contacts.blocks().len();
         self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
         self.bodies.gather(batch, contacts, self.active.bodies(), motion, pool);
-        self.stiffening.apply(&self.active, joints, geometry, &mut self.bodies, step.seconds);
-        self.active.share_out(&self.bodies, blocks);
+        self.stiffening.apply(
+            (&self.active, joints),
+            geometry,
+            &mut self.bodies,
+            step.seconds,
+            pool,
+        );
+        self.active.share_out(&self.bodies, blocks, pool);
 
         let (solver_bodies, active) = (&self.bodies, &self.active);
         let context =
@@ -95,14 +102,18 @@ impl<D: Dim> SoftStep<D> {
         let elastic_rows: usize = blocks.iter().map(|block| block.rows().elastic_rows()).sum();
         let mut plan = phases.plan(blocks, bodies.len());
         let mut sweep = |bodies: &mut SolverBodies, stage: SolverStage, step: &SubStep| {
-            let goes_on = AtomicBool::new(false);
+            let all = Mutex::new(Progress::default());
             plan.run(&mut bodies.states, pool, |block, states| {
-                if with_lanes!(params.isa, |lanes| block.sweep(lanes, states, stage, step)) {
-                    goes_on.store(true, Relaxed);
+                let own = with_lanes!(params.isa, |lanes| block.sweep(lanes, states, stage, step));
+                if own.effort > 0 || own.goes_on {
+                    let mut all = all.lock();
+                    all.goes_on |= own.goes_on;
+                    all.has_struck |= own.has_struck;
+                    all.effort += own.effort;
                 }
             });
             bodies.hold_frozen();
-            goes_on.into_inner()
+            all.into_inner()
         };
 
         for nth in 0..params.sub_steps {
@@ -116,13 +127,8 @@ impl<D: Dim> SoftStep<D> {
             sweep(bodies, relax, &step.ending(nth + 1 == params.sub_steps));
         }
         if is_lively {
-            let reflections =
-                (REFLECTED_ROWS / elastic_rows).clamp(LEAST_REFLECTIONS, MOST_REFLECTIONS);
-            restitute(reflections, |rebound| {
-                sweep(bodies, SolverStage::Restitution(rebound), step)
-            });
+            restitute(elastic_rows, |bounce| sweep(bodies, SolverStage::Restitution(bounce), step));
         }
-        bodies.finish::<D>(pool);
     }
 
     fn store_impulses(
@@ -154,14 +160,24 @@ impl<D: Dim> SoftStep<D> {
     }
 }
 
-/// Runs the rounds of restitution. `sweep` tells whether another is needed.
-fn restitute(reflections: usize, mut sweep: impl FnMut(Rebound) -> bool) {
-    let relayed = sweep(Rebound::Aim);
-    (1..RESTITUTION_SWEEPS).for_each(|_| _ = sweep(Rebound::Solve));
-    for _ in (0..reflections).filter(|_| relayed) {
-        if !sweep(Rebound::Propagate) {
+/// Runs the rounds of restitution over so many `rows`.
+fn restitute(rows: usize, mut sweep: impl FnMut(Bounce) -> Progress) {
+    let (mut bounce, mut spent) = (Bounce { rebound: Rebound::Aim, now: 1, since: 1 }, 0);
+    for reflections in 0..=MOST_REFLECTIONS {
+        let (start, first) = (bounce.now, sweep(bounce));
+        let (mut last, mut effort) = (first, first.effort);
+        for _ in usize::from(reflections == 0)..RESTITUTION_SWEEPS {
+            if last.has_struck {
+                bounce = Bounce { rebound: Rebound::Solve, now: bounce.now + 1, since: bounce.now };
+                last = sweep(bounce);
+                effort += last.effort + rows / ROWS_PASSED_PER_VISIT;
+            }
+        }
+        spent += effort;
+        let is_too_dear = reflections >= LEAST_REFLECTIONS && spent + effort > REFLECTION_EFFORT;
+        if !first.goes_on || is_too_dear {
             return;
         }
-        (0..RESTITUTION_SWEEPS).for_each(|_| _ = sweep(Rebound::Solve));
+        bounce = Bounce { rebound: Rebound::Propagate, now: bounce.now + 1, since: start };
     }
 }

@@ -5,8 +5,9 @@
 use std::f32::consts::TAU;
 
 use super::stage::SubStep;
-use crate::bodies::BitSet;
-use crate::math::{F32x8, LANES, Lanes};
+use crate::bodies::{BitSet, Motion};
+use crate::math::{F32x8, LANES, Lanes, WideCoordinates};
+use crate::shapes::Dim;
 
 /// The frequency of a contact between dynamic bodies, over that of the sub-steps. A stiffer spring
 /// is more than one sweep can settle, and a pile then trembles.
@@ -24,6 +25,9 @@ const RECOVERY_RATE: f32 = 6.0;
 /// An eased contact that opens at this many times its speed lets go at once. A jammed layer that
 /// buckles would otherwise be thrown by the impulses that it held.
 const BURSTING: f32 = 6.0;
+/// Nor does it hold more than would give the heavier of its bodies this speed, in metres a second,
+/// in one sub-step. Stress gathers in a jam, and a body that slips out leaves with it.
+const MOST_HELD: f32 = 1.0;
 
 /// The angle that a hard contact's spring swings through in a sub-step.
 pub const fn hard_angle(grounded: bool) -> f32 {
@@ -42,6 +46,8 @@ pub struct Softness {
     compliance: F32x8,
     /// A hard contact that would push faster than this pushes at just this speed.
     easing_speed: F32x8,
+    /// And then has no greater impulse than this.
+    most_held: F32x8,
 }
 
 /// The terms of one point's equation, beside its speed.
@@ -55,9 +61,8 @@ pub struct Bias<L: Lanes> {
 }
 
 impl Softness {
-    /// `easing` has a bit for each lane that parts gently.
     #[inline(always)]
-    pub fn new<L: Lanes>(softness: L, easing: u32, grounded: bool, step: &SubStep) -> Self {
+    pub fn new<L: Lanes>(softness: L, grounded: bool, step: &SubStep) -> Self {
         let (one, soft) = (L::splat(1.0), L::splat(0.0).lt(softness));
         let firmness = (one - softness) * (one - softness);
         // Refinement stiffens only what is meant to be hard.
@@ -66,14 +71,40 @@ impl Softness {
         let angle = L::splat(hard_angle(grounded)) * frequency;
         let damped = L::splat(2.0) + L::splat(2.0 * (DAMPING_RATIO - 1.0)) * firmness + angle;
         let rate = angle / (damped * L::splat(step.seconds));
-        let speed =
-            |lane: usize| if easing >> lane & 1 != 0 { step.easing_speed() } else { f32::MAX };
         Self {
             rate: L::select(soft, -rate, rate).store(),
             scale: (angle * damped / (one + angle * damped)).store(),
             compliance: (one / (angle * damped)).store(),
-            easing_speed: F32x8(std::array::from_fn(speed)),
+            easing_speed: F32x8([f32::MAX; LANES]),
+            most_held: F32x8::ZERO,
         }
+    }
+
+    /// Has some `lanes` of eight pairs of `bodies` part gently.
+    #[inline(always)]
+    pub fn easing<D: Dim, L: Lanes>(
+        mut self,
+        lanes: u32,
+        [first, second]: &[[u32; LANES]; 2],
+        motion: &Motion<D>,
+        step: &SubStep,
+    ) -> Self {
+        if lanes != 0 {
+            let speed =
+                |lane: usize| if lanes >> lane & 1 != 0 { step.easing_speed() } else { f32::MAX };
+            let heavier = inverse(D::WideVector::<L>::fetch(&motion.linear, first).1)
+                .max(inverse(D::WideVector::<L>::fetch(&motion.linear, second).1));
+            self.easing_speed = F32x8(std::array::from_fn(speed));
+            self.most_held = (heavier * L::splat(MOST_HELD * step.metre)).store();
+        }
+        self
+    }
+
+    /// The greatest impulse of an eased point that opens at `speed`.
+    #[inline(always)]
+    pub fn most_eased<L: Lanes>(&self, speed: L, step: &SubStep) -> L {
+        let bursts = L::splat(BURSTING * step.easing_speed()).lt(speed);
+        L::select(bursts, L::splat(0.0), L::load(self.most_held))
     }
 
     /// With a gap left, a point may close it within the sub-step and no more. In overlap it is
@@ -129,16 +160,10 @@ impl Softness {
         }
         if !RELAXING && step.any_easing {
             let held = sprung.max(impulse - effective_mass * speed);
-            sprung = L::select(bias.eased, L::select(bursts(speed, step), zero, held), sprung);
+            sprung = L::select(bias.eased, held.min(self.most_eased(speed, step)), sprung);
         }
         sprung.max(zero)
     }
-}
-
-/// Whether an eased contact that opens at `speed` must let go.
-#[inline(always)]
-pub fn bursts<L: Lanes>(speed: L, step: &SubStep) -> L::Mask {
-    L::splat(BURSTING * step.easing_speed()).lt(speed)
 }
 
 /// A bit for each of eight pairs that has a body in `easing`.

@@ -18,7 +18,7 @@ use super::phases::{GRANULE, SolverBody};
 use super::stage::SubStep;
 use crate::bodies::{BitSet, CHUNK, Flags, Geometry, Motion, StepParams};
 use crate::contacts::Contacts;
-use crate::math::{Lanes, Quad, Xyz, prefetch, with_lanes};
+use crate::math::{Lanes, Quad, Xyz, prefetch_at, with_lanes};
 use crate::shapes::Dim;
 
 /// How many bodies ahead their columns are asked for, where they are read out of order.
@@ -64,6 +64,8 @@ pub struct SolverBodies {
     /// By constrained body: its solver index. Each task writes only those of its own block.
     indices: Vec<AtomicU32>,
     blocks: Vec<Members>,
+    /// By [`GRANULE`] of solver indices: its block. Only joints ask.
+    homes: Vec<u32>,
     /// The solver indices of the frozen bodies.
     frozen: Vec<Range<usize>>,
 }
@@ -83,14 +85,10 @@ impl SolverBodies {
         self.blocks[block].first
     }
 
-    /// Which of the first `blocks` blocks a solver index is in, given the `likeliest`.
+    /// The block that a solver index is in, while any joint is awake.
     #[inline]
-    pub fn block_of(&self, index: u32, blocks: usize, likeliest: usize) -> usize {
-        let members = &self.blocks[likeliest];
-        if index.wrapping_sub(members.first) as usize <= members.bodies.len() {
-            return likeliest;
-        }
-        self.blocks[..blocks].partition_point(|block| block.first <= index) - 1
+    pub fn block_of(&self, index: u32) -> usize {
+        self.homes[index as usize / GRANULE] as usize
     }
 
     /// Copies in each dynamic body that has a contact, and those that are `jointed`, and starts
@@ -122,7 +120,8 @@ impl SolverBodies {
 
         let mut len = 0;
         self.frozen.clear();
-        for (members, block) in self.blocks.iter_mut().zip(contacts.blocks()) {
+        self.homes.clear();
+        for (nth, members, block) in izip!(0.., &mut self.blocks, contacts.blocks()) {
             // A frozen body is in no block of the grid, and joins the first that touches it.
             let awake = members.bodies.len();
             let frozen = block.pairs.frozen.iter().map(|&[_, body]| body);
@@ -132,6 +131,7 @@ impl SolverBodies {
             self.frozen.extend((!indices.is_empty()).then_some(indices));
             members.first = len as u32;
             len += members.room();
+            self.homes.resize(if jointed.is_empty() { 0 } else { len / GRANULE }, nth);
         }
         self.states.resize(len, SolverBody::default());
         self.unconstrained.resize(len, Unconstrained::default());
@@ -156,9 +156,6 @@ impl SolverBodies {
             with_lanes!(params.isa, |lanes| {
                 copy_in(lanes, &mut states[1..], &mut unconstrained[1..], bodies, batch, motion);
             });
-            if D::AXES == 2 {
-                izip!(unconstrained, states).for_each(|(it, state)| it.flatten(state));
-            }
             if let Some((dummy, masses)) = masses.split_first_mut() {
                 *dummy = InverseMass::default();
                 for (mass, &body) in masses.iter_mut().zip(bodies) {
@@ -221,16 +218,6 @@ impl SolverBodies {
         });
     }
 
-    /// Ends the sweeps.
-    pub fn finish<D: Dim>(&mut self, pool: Pool) {
-        if D::AXES == 2 {
-            let size = self.chunk_len();
-            pool.for_each(self.states.chunks_mut(size), |states| {
-                states.iter_mut().for_each(SolverBody::flip)
-            });
-        }
-    }
-
     fn chunk_len(&self) -> usize {
         self.len().div_ceil(16).clamp(128, 4 * CHUNK)
     }
@@ -269,13 +256,20 @@ fn copy_in<D: Dim, L: Lanes>(
 ) {
     let Motion { linear, angular, linear_acceleration, angular_acceleration, .. } = motion;
     let (spheres, seconds) = (&batch.geometry.bounding_spheres, batch.params.sub_step());
+    // With one length for all, one check of an index serves.
+    let (len, spheres) = (spheres.len(), &spheres[..]);
+    let (linear, linear_acceleration) = (&linear[..len], &linear_acceleration[..len]);
+    let (angular, angular_acceleration) = (&angular[..len], &angular_acceleration[..len]);
+    let (long_steps, any_long) = (&batch.geometry.long_steps, batch.geometry.long_steps.in_use());
     for (nth, (state, unconstrained, &body)) in izip!(states, unconstrained, bodies).enumerate() {
-        if let Some(soon) = bodies.get(nth + AHEAD).map(|&soon| soon as usize) {
-            prefetch(linear.get(soon));
-            prefetch(angular.get(soon));
-            prefetch(linear_acceleration.get(soon));
-            prefetch(angular_acceleration.get(soon));
-            prefetch(spheres.get(soon));
+        if let Some(soon) =
+            bodies.get(nth + AHEAD).map(|&soon| soon as usize).filter(|&it| it < len)
+        {
+            prefetch_at(&linear[soon]);
+            prefetch_at(&angular[soon]);
+            prefetch_at(&linear_acceleration[soon]);
+            prefetch_at(&angular_acceleration[soon]);
+            prefetch_at(&spheres[soon]);
         }
         let (body, radius) = (body as usize, spheres[body as usize].radius);
         let mut accelerations =
@@ -283,9 +277,9 @@ fn copy_in<D: Dim, L: Lanes>(
         // The inverse inertia becomes `spin_per_impulse`.
         let scale = L::join(Quad([1.0; 4]), Quad([1.0, 1.0, 1.0, radius]));
         let mut velocities = L::join(Quad::of(linear[body]), Quad::of(angular[body])) * scale;
-        if batch.geometry.long_steps.is_active(body) {
+        if any_long && long_steps.is_active(body) {
             (velocities, accelerations) =
-                hastened(velocities, accelerations, batch.geometry.long_steps.span(body));
+                hastened(velocities, accelerations, long_steps.span(body));
         }
         let velocities = ExternalForces::new(accelerations, seconds).apply(velocities);
         *state = SolverBody { radius, ..SolverBody::default() };
@@ -293,5 +287,9 @@ fn copy_in<D: Dim, L: Lanes>(
         [*linear, *angular] = velocities.split();
         *unconstrained =
             Unconstrained { accelerations: accelerations.store(), velocities: velocities.store() };
+        if D::AXES == 2 {
+            *unconstrained = Unconstrained::flat(accelerations.split(), velocities.split());
+            *linear = unconstrained.velocities.split()[0];
+        }
     }
 }

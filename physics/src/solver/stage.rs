@@ -21,7 +21,7 @@ pub enum SolverStage {
     /// Takes the push back out of the velocities, and applies friction.
     Relax { elapsed: f32 },
     /// Makes bodies that have hit each other part again.
-    Restitution(Rebound),
+    Restitution(Bounce),
 }
 
 /// The steps of restitution.
@@ -33,6 +33,26 @@ pub enum Rebound {
     Propagate,
     /// Moves the velocities towards what was aimed at.
     Solve,
+}
+
+/// One sweep of restitution. It visits only the rows whose bodies a blow has lately reached.
+#[derive(Clone, Copy)]
+pub struct Bounce {
+    pub rebound: Rebound,
+    /// The number of this sweep, from 1, and of the first that counts as lately.
+    pub now: u16,
+    pub since: u16,
+}
+
+/// What a sweep of restitution has done.
+#[derive(Clone, Copy, Default)]
+pub struct Progress {
+    /// Whether another round is needed.
+    pub goes_on: bool,
+    /// Whether a blow has reached any body.
+    pub has_struck: bool,
+    /// In visits to a row of one point.
+    pub effort: usize,
 }
 
 /// One sub-step.

@@ -1,8 +1,8 @@
 //! From bodies to components.
 //!
 //! Bodies are in the order of their places and rows in the game's, so one side is reached out of
-//! order. Export walks the rows and gathers the bodies. It takes poses and velocities in two walks:
-//! with fewer columns at a time, their pages stay within the processor's address cache.
+//! order. Export walks the rows and gathers the bodies. Each piece takes its poses and then its
+//! velocities, while its records are still in the cache.
 
 use itertools::izip;
 
@@ -101,7 +101,7 @@ impl<D: Dim> Syncing<'_, D> {
     fn export_archetypes(&mut self, blend: f32, velocities: bool) {
         self.last_synced.ledger.align(self.world);
         let (view, pool) = (self.bodies.read(), self.select_pool());
-        let LastSynced { ledger, exported, long_steps, .. } = &mut *self.last_synced;
+        let LastSynced { ledger, long_steps, .. } = &mut *self.last_synced;
         for (nth, archetype) in self.world.archetypes().enumerate() {
             let records = ledger.table_mut(nth);
             if records.is_empty() {
@@ -116,42 +116,28 @@ impl<D: Dim> Syncing<'_, D> {
                 colliders: colliders.as_deref().unwrap_or_default(),
                 surfaces: surfaces.as_deref().unwrap_or_default(),
             };
-            exported.resize(exported.len().max(records.len()), NO_BODY);
-
             let mut drawn = archetype.get::<&mut RenderTransform<D>>();
+            let mut velocities = archetype.get::<&mut Velocity<D>>().filter(|_| velocities);
             let chunks = izip!(
                 archetype.ids().chunks(ROWS).enumerate(),
-                exported.chunks_mut(ROWS),
                 records.chunks_mut(ROWS),
                 transforms.chunks_mut(ROWS),
                 chunks_or_empty(drawn.as_deref_mut()),
+                chunks_or_empty(velocities.as_deref_mut()),
             );
-            pool.for_each(chunks, |((nth, ids), bodies, records, transforms, drawn)| {
-                let bodies = &mut bodies[..ids.len()];
+            pool.for_each(chunks, |((nth, ids), records, transforms, drawn, velocities)| {
+                let bodies = &mut [NO_BODY; ROWS][..ids.len()];
                 if find_bodies(view, ids, bodies) {
                     let stamped = stamped.onward_from(nth * ROWS);
                     if !long_steps.only_drawn.words().is_empty() {
                         draw_waiting(view, blend, (long_steps, &stamped), bodies, records, drawn);
                     }
                     export_poses(view, blend, &stamped, bodies, records, transforms, drawn);
+                    if !velocities.is_empty() {
+                        export_velocities(view.motion, bodies, records, velocities);
+                    }
                 }
             });
-
-            if let Some(mut column) = archetype.get::<&mut Velocity<D>>().filter(|_| velocities) {
-                let chunks = izip!(
-                    exported.chunks_mut(ROWS),
-                    records.chunks_mut(ROWS),
-                    column.chunks_mut(ROWS)
-                );
-                pool.for_each(chunks, |(bodies, records, velocities)| {
-                    export_velocities(
-                        view.motion,
-                        &mut bodies[..records.len()],
-                        records,
-                        velocities,
-                    );
-                });
-            }
         }
     }
 }
@@ -328,7 +314,6 @@ fn export_velocities<D: Dim>(
         #[inline(always)]
         |at, body| {
             let body = *body as usize;
-            stream(&records[at]);
             stream(&velocities[at]);
             let new = Velocity {
                 linear: linear[body].velocity.get(),

@@ -24,7 +24,14 @@ pub(super) struct BatchScan<D: Dim> {
     /// Of the others, those whose `Transform` was written.
     pub placed: Vec<Written<Transform<D>>>,
     /// Likewise for `Velocity`.
-    pub steered: Vec<Written<Velocity<D>>>,
+    pub steered: Vec<Written<Steering<D>>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Steering<D: Dim> {
+    pub written: Velocity<D>,
+    /// What its body's locks leave of that. `None` if no more than the sign of a zero has changed.
+    pub allowed: Option<Velocity<D>>,
 }
 
 /// A value that the game has written to a simulated entity, and that is in range.
@@ -45,8 +52,6 @@ pub struct LastSynced<D: Dim> {
     pub(super) warned_of_waiting: bool,
     pub(super) batches: Vec<BatchScan<D>>,
     pub(super) changed: Vec<Entity>,
-    /// By row of the archetype that is being exported: its body, if that is to be.
-    pub(super) exported: Vec<u32>,
     pub(super) long_steps: Waiting<D>,
     /// The entities whose bodies this import has taken out, if any is about to be set aside.
     pub(super) withdrawn: Vec<Entity>,
@@ -68,7 +73,6 @@ impl<D: Dim> Default for LastSynced<D> {
             warned_of_waiting: false,
             batches: Vec::new(),
             changed: Vec::new(),
-            exported: Vec::new(),
             long_steps: Waiting::default(),
             withdrawn: Vec::new(),
             interpolated: None,

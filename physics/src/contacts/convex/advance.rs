@@ -9,7 +9,7 @@ use crate::bodies::{Geometry, Motion};
 use crate::contacts::speculative::LONGEST_TURN;
 use crate::contacts::{CollisionContext, ContactManifold, SLOP_OVER_MARGIN};
 use crate::math::{LANES, Lanes, Turns, WideCoordinates, gather};
-use crate::shapes::{Dim, Manifold, PackedShape, WideManifold, WidePairs, WideShapes};
+use crate::shapes::{Dim, Kernel, Manifold, PackedShape, WideManifold, WidePairs, WideShapes};
 
 /// A turn is made in two to the power of this many equal parts, each short enough for a series.
 const HALVINGS: u32 = 5;
@@ -78,7 +78,7 @@ impl<'a, D: Dim, L: Lanes> Paths<'a, D, L> {
 #[inline(always)]
 pub fn advance<D: Dim, L: Lanes>(
     batch: &Batch<D, L>,
-    time: L,
+    (kernel, time): (Kernel, L),
     context: &CollisionContext<D>,
     motion: &Motion<D>,
 ) -> Impacts<D, L> {
@@ -112,7 +112,7 @@ pub fn advance<D: Dim, L: Lanes>(
         last_normal,
     };
     let lead = RimLead::apply(&mut pairs.shapes, apart, a.turn - b.turn, last_normal, is_present);
-    let mut manifold = pairs.collide(batch.lanes);
+    let mut manifold = pairs.collide(batch.lanes, kernel);
     if let Some(lead) = lead {
         lead.undo(&mut manifold, apart);
     }

@@ -37,8 +37,9 @@ pub fn add_contacts<D: Dim, L: Lanes>(
     let impulses =
         L::to_quads(if inherits == 0 { [zero; 4] } else { inherited(batch, &arms, len) });
     let normals = L::to_quads(normal.pack(len));
+    let mut room = found.room(impacts.lanes.count_ones());
     for lane in set_bits(impacts.lanes).map(|lane| lane % LANES) {
-        let contact = found.add(batch.places[lane], &ContactManifold::NONE);
+        let contact = room.add(batch.places[lane], &ContactManifold::NONE);
         let Quad([x, y, z, len]) = normals[lane];
         contact.bodies = [batch.sides[0].bodies[lane], batch.sides[1].bodies[lane]];
         (contact.normal.0, contact.len) = ([x, y, z], len as u32);

@@ -7,9 +7,12 @@
 mod advance;
 mod contact;
 mod found;
+mod grounded;
 mod pair;
+mod queue;
 mod recycle;
 mod rim_lead;
 mod window;
 
+pub use self::grounded::recycle_grounded;
 pub use self::window::Window;

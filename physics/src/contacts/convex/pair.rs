@@ -1,24 +1,11 @@
-//! A pair that is waiting for its contact, and eight of them in lanes.
+//! Eight pairs in lanes.
 
+use super::queue::{Eight, Pending};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::material::Mixed;
 use crate::contacts::{CollisionContext, ContactManifold};
 use crate::math::{F32x8, LANES, Lanes, Quad, Turns, Wide, WideCoordinates};
 use crate::shapes::Dim;
-
-#[derive(Clone, Copy)]
-pub struct Pending<'a> {
-    /// In the order of [`ContactManifold::bodies`].
-    pub bodies: [u32; 2],
-    /// Its contact in the last pass, or one with no points.
-    pub before: &'a ContactManifold,
-    /// The share of the pass that it is known to be clear for.
-    pub time: f32,
-    /// Its position in the window.
-    pub place: u8,
-    /// How often it has been advanced.
-    pub steps: u8,
-}
 
 /// One body of each pair, at the start of the pass.
 pub struct Side<D: Dim, L: Lanes> {
@@ -46,21 +33,31 @@ pub struct Batch<'a, D: Dim, L: Lanes> {
 }
 
 impl<'a, D: Dim, L: Lanes> Batch<'a, D, L> {
-    /// Takes from one to eight `pairs`.
     #[inline(always)]
     pub fn gather(
-        pairs: &[Pending<'a>],
+        eight: Eight,
+        pending: &Pending<'a>,
+        context: &CollisionContext<D>,
+        motion: &Motion<D>,
+    ) -> Self {
+        let (mut bodies, mut before) = ([[0; LANES]; 2], [&ContactManifold::NONE; LANES]);
+        for (lane, before) in before.iter_mut().enumerate() {
+            let place = eight.place(lane);
+            ([bodies[0][lane], bodies[1][lane]], *before) =
+                (pending.bodies[place], pending.before[place]);
+        }
+        Self::new(eight, bodies, before, context, motion)
+    }
+
+    #[inline(always)]
+    pub fn new(
+        Eight { places, lanes }: Eight,
+        bodies: [[u32; LANES]; 2],
+        before: [&'a ContactManifold; LANES],
         context: &CollisionContext<D>,
         motion: &Motion<D>,
     ) -> Self {
         let CollisionContext { geometry, params, .. } = *context;
-        let (mut bodies, mut before) = ([[0; LANES]; 2], [pairs[0].before; LANES]);
-        let mut places = [0; LANES];
-        for lane in 0..LANES {
-            let pair = pairs.get(lane).unwrap_or(&pairs[0]);
-            ([bodies[0][lane], bodies[1][lane]], before[lane]) = (pair.bodies, pair.before);
-            places[lane] = pair.place;
-        }
         let (a, centre_a, material_a, _) = Side::gather(bodies[0], context, motion);
         let (b, centre_b, material_b, inv_mass) = Side::gather(bodies[1], context, motion);
         let (zero, both_dynamic) = (L::splat(0.0), L::splat(0.0).lt(inv_mass));
@@ -73,7 +70,7 @@ impl<'a, D: Dim, L: Lanes> Batch<'a, D, L> {
         let mut material = Mixed::of(material_a, material_b);
         material.softness = L::select(both_dynamic, material.softness, zero);
         Self {
-            lanes: (1 << pairs.len()) - 1,
+            lanes,
             places,
             before,
             margin: params.wide_margin(a.radius) + params.wide_margin(counted),

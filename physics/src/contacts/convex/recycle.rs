@@ -5,10 +5,10 @@
 //! bodies have slipped by a part of the margin. A point that the manifold left out was a
 //! whole margin away, and cannot have arrived by then.
 
-use super::found::Found;
-use super::pair::Batch;
-use crate::contacts::ContactManifold;
-use crate::math::{F32x8, LANES, Lanes, Wide, WideCoordinates, gather, set_bits};
+use super::pair::{Batch, Stamps};
+use crate::bodies::Motion;
+use crate::contacts::{CollisionContext, ContactManifold};
+use crate::math::{Coordinates, F32x8, Lanes, Wide, WideCoordinates, gather};
 use crate::shapes::{Dim, Manifold, NO_POINT};
 
 /// How far a manifold's points may slip before it is worked out again, over the pair's margin; and
@@ -20,15 +20,41 @@ const MOST_DRIFT_ON_A_CAP: f32 = 0.02;
 /// How far the bodies may be about to move, over the margin, without needing points further off.
 const UNHURRIED: f32 = 0.5;
 
-/// Adds to `found` each last contact that is still good for a pass of `seconds`, and gives a bit for
-/// each of those. `rims` has a bit for each pair with a cylinder or cone.
+/// The last contacts that are still good, and what has to change in them.
+pub struct Recycled {
+    pub lanes: u32,
+    gaps: [F32x8; 4],
+    stamps: Stamps,
+}
+
+impl Recycled {
+    /// Brings a copy of one of those contacts up to date.
+    #[inline(always)]
+    pub fn update<D: Dim>(&self, lane: usize, manifold: &mut ContactManifold) {
+        self.stamps.write(lane, manifold);
+        for (point, gaps) in manifold.points.iter_mut().zip(&self.gaps[..Manifold::<D>::MAX_POINTS])
+        {
+            point.gap = gaps.0[lane];
+        }
+    }
+}
+
+/// Whether a body that stands on something static is slow enough for [`recycle`] to be worth trying.
 #[inline(always)]
-pub fn recycle<D: Dim, L: Lanes>(
-    batch: &Batch<D, L>,
-    rims: u32,
-    seconds: f32,
-    found: &mut Found,
-) -> u32 {
+pub fn is_unhurried<D: Dim>(
+    context: &CollisionContext<D>,
+    motion: &Motion<D>,
+    body: usize,
+) -> bool {
+    let (radius, params) = (context.geometry.radius(body), context.params);
+    let most = params.margin(radius) * (UNHURRIED / params.seconds);
+    let swinging = motion.spin(body).length_squared() * radius * radius;
+    0.5 * motion.velocity(body).length_squared() + swinging <= most * most
+}
+
+/// Judges the last contacts for a pass of `seconds`; `None` if it is plain that none will do. `rims` has a bit for each pair with a cylinder or cone.
+#[inline(always)]
+pub fn recycle<D: Dim, L: Lanes>(batch: &Batch<D, L>, rims: u32, seconds: f32) -> Option<Recycled> {
     let Batch { sides: [a, b], before, apart, margin, .. } = batch;
     let (area_a, area_b) = (a.radius * a.radius, b.radius * b.radius);
     let swinging = a.spin.dot(a.spin) * area_a + b.spin.dot(b.spin) * area_b;
@@ -37,7 +63,7 @@ pub fn recycle<D: Dim, L: Lanes>(
     let (spare, relative) = (unhurried * unhurried - swinging, a.velocity - b.velocity);
     let mut kept = batch.lanes & L::bits((L::splat(0.5) * relative.dot(relative)).le(spare));
     if kept == 0 {
-        return 0;
+        return None;
     }
 
     let (offset, drift) = D::WideVector::<L>::unpack(gather!(L, before, ContactManifold.offset));
@@ -68,13 +94,5 @@ pub fn recycle<D: Dim, L: Lanes>(
     let is_whole = last.lt(L::splat(NO_POINT)) & deepest.le(L::splat(0.0));
     kept &= L::bits(is_whole | (a.velocity.dot(a.velocity) + b.velocity.dot(b.velocity)).le(spare));
 
-    let stamps = batch.stamp(*apart, drift);
-    for lane in set_bits(kept).map(|lane| lane % LANES) {
-        let manifold = found.add(batch.places[lane], before[lane]);
-        stamps.write(lane, manifold);
-        for (point, gaps) in manifold.points.iter_mut().zip(&gaps[..Manifold::<D>::MAX_POINTS]) {
-            point.gap = gaps.0[lane];
-        }
-    }
-    kept
+    Some(Recycled { lanes: kept, gaps, stamps: batch.stamp(*apart, drift) })
 }

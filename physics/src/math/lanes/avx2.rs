@@ -178,6 +178,24 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn compress(values: [u32; LANES], bits: u32) -> [u32; LANES] {
+        /// For each set of lanes, their numbers in a byte each.
+        static ORDERS: [i64; 256] = {
+            let (mut orders, mut bits) = ([0; 256], 1_usize);
+            while bits < 256 {
+                orders[bits] = orders[bits & (bits - 1)] << 8 | bits.trailing_zeros() as i64;
+                bits += 1;
+            }
+            orders
+        };
+        avx2!({
+            let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(ORDERS[bits as usize % 256]));
+            let values = transmute::<[u32; LANES], __m256i>(values);
+            transmute::<__m256i, [u32; LANES]>(_mm256_permutevar8x32_epi32(values, order))
+        })
+    }
+
+    #[inline(always)]
     fn from_quads(q: [Quad; LANES]) -> [Self; 4] {
         transpose([
             Self::from_halves(q[0], q[4]),

@@ -73,6 +73,17 @@ pub trait Lanes:
     /// The last number of each of two joined records, in all four of its lanes.
     fn broadcast_last(self) -> Self;
 
+    /// Moves the `values` that have one of `bits` to the front, in order. The rest mean nothing.
+    #[inline(always)]
+    fn compress(values: [u32; LANES], bits: u32) -> [u32; LANES] {
+        let (mut front, mut len) = (values, 0);
+        for (lane, value) in values.into_iter().enumerate() {
+            front[len % LANES] = value;
+            len += bits as usize >> lane & 1;
+        }
+        front
+    }
+
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
     fn min(self, other: Self) -> Self {
@@ -166,8 +177,14 @@ pub fn stream<T>(item: &T) {
 /// Asks for as many bytes as an item has, from so many bytes `beyond` its start.
 #[inline(always)]
 pub fn prefetch_all<T>(item: &T, beyond: usize) {
+    prefetch_whole(std::ptr::from_ref(item).wrapping_byte_add(beyond));
+}
+
+/// Asks for all of an item at an address, which may be anywhere.
+#[inline(always)]
+pub fn prefetch_whole<T>(address: *const T) {
     for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
-        prefetch_at(std::ptr::from_ref(item).wrapping_byte_add(beyond + offset));
+        prefetch_at(address.wrapping_byte_add(offset));
     }
 }
 
@@ -323,6 +340,8 @@ mod tests {
         assert_eq!(L::bits(x.le(y) & y.le(x)), 0b0100_0111);
         assert_eq!(L::bits(L::mask(0b1001_0110)), 0b1001_0110);
         assert_eq!(L::find(&[4, 9, 4, 0, 1, 2, 3, 4], 4), 0b1000_0101);
+
+        assert_eq!(L::compress([4, 9, 5, 0, 1, 2, 3, 7], 0b1001_0110)[..4], [9, 5, 1, 7]);
 
         let quads = std::array::from_fn(|i| Quad([0, 10, 20, 30].map(|k| (k + i) as f32)));
         let fields = L::from_quads(quads);

@@ -27,25 +27,27 @@ impl<D: Dim> ConvexPair<'_, D> {
         let mut points = Points::default();
         if self.is_curved() {
             self.with_features(normal, slop, |pair| {
-                pair.clip_into(reference, normal, margin, slop, &mut points)
+                pair.clip_into((reference, None), normal, margin, slop, &mut points)
             });
         } else {
-            self.clip_into(reference, normal, margin, slop, &mut points);
+            self.clip_into((reference, None), normal, margin, slop, &mut points);
         }
         reduce_towards(normal, &points, margin, slop, self.a.spoke(&self.frame, normal, slop))
     }
 
-    /// As [`Self::clip`], but `nearest` is sure to be among the points, or as good as.
+    /// As [`Self::clip`], but `nearest` is sure to be among the points, or as good as. The support
+    /// `faces` along its normal are known.
     pub(super) fn clip_about(
         &self,
-        reference: Option<Face>,
+        (reference, faces): (Option<Face>, [Option<usize>; 2]),
         nearest: &Separation<D>,
         margin: f32,
         slop: f32,
     ) -> Manifold<D> {
         let mut points = Points::default();
         if let Some(reference) = reference {
-            self.clip_into(reference, nearest.normal, margin, slop, &mut points);
+            let incident = faces[usize::from(matches!(reference, Face::OfA(_)))];
+            self.clip_into((reference, incident), nearest.normal, margin, slop, &mut points);
         }
         if points.iter().all(|point| point.separation > nearest.distance + FACE_BIAS * slop) {
             points.push(nearest.manifold_point());
@@ -53,9 +55,10 @@ impl<D: Dim> ConvexPair<'_, D> {
         reduce(nearest.normal, &points, margin, slop)
     }
 
+    /// Finds the `incident` face, unless that is given.
     fn clip_into(
         &self,
-        reference: Face,
+        (reference, incident): (Face, Option<usize>),
         normal: D::Vector,
         margin: f32,
         slop: f32,
@@ -71,7 +74,8 @@ impl<D: Dim> ConvexPair<'_, D> {
             Face::OfB(face) => (face, -normal, b, a),
         };
         let (mut outline, mut spare) = (&mut Outline::<D>::default(), &mut Outline::<D>::default());
-        foremost(other, other_frame, -outward, outline);
+        let incident = incident.or_else(|| other.support_face(other_frame.local_vector(-outward)));
+        corners(other, other_frame, incident, outline);
         for (from, to) in core.sides(face) {
             let side = D::beside(frame.vector(to - from), outward);
             if cut::<D>(outline, frame.point(to), side, TIE * slop, spare) {
@@ -90,9 +94,9 @@ impl<D: Dim> ConvexPair<'_, D> {
     }
 }
 
-/// The corners of the face that is furthest along `direction`, or the whole of a faceless core.
-fn foremost<D: Dim>(core: &Core<D>, frame: &Frame<D>, direction: D::Vector, into: &mut Outline<D>) {
-    match core.support_face(frame.local_vector(direction)) {
+/// The corners of a face, or the whole of a faceless core.
+fn corners<D: Dim>(core: &Core<D>, frame: &Frame<D>, face: Option<usize>, into: &mut Outline<D>) {
+    match face {
         Some(face) => {
             let corners = core.topology.face(face);
             let step = corners.len().div_ceil(MAX_CORNERS - 8);

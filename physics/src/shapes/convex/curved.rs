@@ -47,10 +47,16 @@ impl<D: Dim> ConvexPair<'_, D> {
         Some(if of_a.separation > of_b.separation + tie { of_a } else { of_b })
     }
 
-    /// The same among the one face or cap of each shape that looks most nearly along `normal`.
-    pub(super) fn flat_axis_along(&self, normal: D::Vector, tie: f32) -> Option<FlatAxis<D>> {
+    /// The same among the one face or cap of each shape that looks most nearly along `normal`, or among
+    /// the `faces` given.
+    pub(super) fn flat_axis_along(
+        &self,
+        normal: D::Vector,
+        faces: Option<[Option<usize>; 2]>,
+        tie: f32,
+    ) -> Option<FlatAxis<D>> {
         let Self { a, b, frame } = self;
-        let of_b = facing_flat(b, -normal).map(|(face, plane)| {
+        let of_b = facing_flat(b, faces.and_then(|it| it[1]), -normal).map(|(face, plane)| {
             let lowest = frame.point(a.support_point(frame.local_vector(-plane.normal)));
             FlatAxis {
                 face: Face::OfB(face),
@@ -58,11 +64,13 @@ impl<D: Dim> ConvexPair<'_, D> {
                 separation: plane.height(lowest),
             }
         });
-        let of_a = facing_flat(a, frame.local_vector(normal)).map(|(face, plane)| {
-            let plane = plane.placed(frame);
-            let separation = plane.height(b.support_point(-plane.normal));
-            FlatAxis { face: Face::OfA(face), normal: plane.normal, separation }
-        });
+        let of_a = facing_flat(a, faces.and_then(|it| it[0]), frame.local_vector(normal)).map(
+            |(face, plane)| {
+                let plane = plane.placed(frame);
+                let separation = plane.height(b.support_point(-plane.normal));
+                FlatAxis { face: Face::OfA(face), normal: plane.normal, separation }
+            },
+        );
         of_a.filter(|of_a| of_b.is_none_or(|of_b| of_a.separation > of_b.separation + tie)).or(of_b)
     }
 
@@ -171,13 +179,18 @@ fn best_flat<D: Dim>(
 
 /// The index and the plane of the face or cap that looks along `direction`, if one nearly does.
 #[inline]
-fn facing_flat<D: Dim>(core: &Core<D>, direction: D::Vector) -> Option<(usize, Plane<D>)> {
+fn facing_flat<D: Dim>(
+    core: &Core<D>,
+    known: Option<usize>,
+    direction: D::Vector,
+) -> Option<(usize, Plane<D>)> {
     let (face, plane) = if core.is_curved() {
         let end = usize::from(direction.axis(1) > 0.0);
         let normal = D::Vector::unit(1) * sign(direction.axis(1));
         (0, (core.rims[end] > 0.0).then(|| Plane::through(core.vertices[end], normal))?)
     } else {
-        let (face, _) = largest(core.planes.iter().map(|plane| plane.normal.dot(direction)));
+        let facing = core.planes.iter().map(|plane| plane.normal.dot(direction));
+        let face = known.unwrap_or_else(|| largest(facing).0);
         (face, *core.planes.get(face)?)
     };
     (plane.normal.dot(direction) > NEARLY_FACING).then_some((face, plane))

@@ -76,33 +76,50 @@ impl<D: Dim> ConvexPair<'_, D> {
     /// nearly as well.
     pub fn manifold_near(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
         let bias = FACE_BIAS * slop;
-        self.flat_axis_along(nearest.normal, TIE * slop)
+        // A polytope's faces at its nearest vertex serve for both tries.
+        let faces = (!self.is_curved()).then(|| self.support_faces(nearest.normal));
+        self.flat_axis_along(nearest.normal, faces, TIE * slop)
             .filter(|flat| nearest.distance <= flat.separation - self.radii() + bias)
             .map(|flat| self.clip(flat.face, flat.normal, margin, slop))
             .filter(|on_face| on_face.deepest() <= nearest.distance + bias)
-            .unwrap_or_else(|| self.manifold_about(nearest, margin, slop))
+            .unwrap_or_else(|| match faces {
+                Some(faces) => self.polytope_manifold(nearest, faces, margin, slop),
+                None => self.manifold_about(nearest, margin, slop),
+            })
     }
 
     /// The manifold whose normal and deepest point are those of `nearest`.
     pub fn manifold_about(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
         match self.is_curved() {
             true => self.with_features(nearest.normal, slop, |pair| {
-                pair.polytope_manifold(nearest, margin, slop)
+                pair.polytope_manifold(nearest, pair.support_faces(nearest.normal), margin, slop)
             }),
-            false => self.polytope_manifold(nearest, margin, slop),
+            false => {
+                self.polytope_manifold(nearest, self.support_faces(nearest.normal), margin, slop)
+            }
         }
     }
 
-    fn polytope_manifold(&self, nearest: &Separation<D>, margin: f32, slop: f32) -> Manifold<D> {
-        let normal = nearest.normal;
-        let of_a = self.a.support_face(self.frame.local_vector(normal)).map(Face::OfA);
-        let of_b = self.b.support_face(-normal).map(Face::OfB);
+    /// The face of each that is furthest towards the other, along a `normal`.
+    fn support_faces(&self, normal: D::Vector) -> [Option<usize>; 2] {
+        [self.a.support_face(self.frame.local_vector(normal)), self.b.support_face(-normal)]
+    }
+
+    fn polytope_manifold(
+        &self,
+        nearest: &Separation<D>,
+        faces: [Option<usize>; 2],
+        margin: f32,
+        slop: f32,
+    ) -> Manifold<D> {
+        let (normal, of_a, of_b) =
+            (nearest.normal, faces[0].map(Face::OfA), faces[1].map(Face::OfB));
         let facing = |face| self.normal_of(face).dot(normal);
         let reference = match (of_a, of_b) {
             (Some(of_a), Some(of_b)) if facing(of_a) > facing(of_b) => Some(of_a),
             _ => of_b.or(of_a),
         };
-        let clipped = self.clip_about(reference, nearest, margin, slop);
+        let clipped = self.clip_about((reference, faces), nearest, margin, slop);
         let edge = match (self.a.planes, reference, self.b.vertices) {
             _ if clipped.len >= 2 => None,
             ([], Some(Face::OfB(face)), _) => self.nearest_side(face, nearest.point),

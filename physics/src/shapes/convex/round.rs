@@ -7,11 +7,11 @@ use crate::shapes::reduce::reduce;
 use crate::shapes::{Dim, Manifold, ManifoldPoint, Separation};
 
 /// An end of a capsule shares a manifold if its own normal is within this (a cosine: about 6°).
-const SAME_NORMAL: f32 = 0.995;
+pub const SAME_NORMAL: f32 = 0.995;
 /// A normal with less than this along an axis counts as across it (a sine: about 6°).
-const ACROSS: f32 = 0.1;
+pub const ACROSS: f32 = 0.1;
 /// A gap between cores that is less than this share of their coordinates is mostly rounding.
-const TRUSTED_GAP: f32 = 1e-4;
+pub const TRUSTED_GAP: f32 = 1e-4;
 
 /// A ball, a capsule or a box: all within `radius` of a box that may have no width.
 #[derive(Clone, Copy)]

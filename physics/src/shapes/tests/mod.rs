@@ -17,6 +17,7 @@ mod brute;
 mod casts;
 mod curved;
 mod hulls;
+mod lanes;
 mod levels;
 mod meshes;
 mod pairs;

@@ -8,6 +8,8 @@ use crate::math::{
 
 /// No path from the root is longer; the builder sees to it.
 const MAX_DEPTH: usize = 24;
+/// Covers the rounding of the slab test (Ize, "Robust BVH Ray Traversal", 2013).
+const SLACK: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 /// Boxes, each with a number, arranged to be searched. Built whole; after that, only removed from.
 #[derive(Clone, Default)]
@@ -31,6 +33,41 @@ struct Node<D: Space> {
     leaves: u32,
 }
 
+impl<D: Space> Node<D> {
+    #[inline(always)]
+    fn aabb(&self, lane: usize) -> Aabb<D> {
+        Aabb { low: self.low.lane(lane), high: self.high.lane(lane) }
+    }
+
+    /// A bit for each lane whose box meets `aabb`.
+    #[inline(always)]
+    fn meeting<L: Lanes>(&self, aabb: &Aabb<D>) -> u32 {
+        let mut met = self.used;
+        for axis in 0..D::AXES {
+            let below = L::load(self.low.axis(axis)).le(L::splat(aabb.high.axis(axis)));
+            met &= L::bits(below & L::splat(aabb.low.axis(axis)).le(L::load(self.high.axis(axis))));
+        }
+        met
+    }
+
+    /// A bit for each lane whose box a moving one meets within `limit`, and when. `rate` is the
+    /// inverse of its travel.
+    #[inline(always)]
+    fn entered<L: Lanes>(&self, [origin, rate, half_size]: [D::Vector; 3], limit: f32) -> (u32, L) {
+        let (mut enter, mut leave) = (L::splat(0.0), L::splat(limit));
+        for axis in 0..D::AXES {
+            let (from, half) = (L::splat(origin.axis(axis)), L::splat(half_size.axis(axis)));
+            let scale = L::splat(rate.axis(axis));
+            let low = (L::load(self.low.axis(axis)) - from - half) * scale;
+            let high = (L::load(self.high.axis(axis)) - from + half) * scale;
+            let (near, far) = if rate.axis(axis) < 0.0 { (high, low) } else { (low, high) };
+            // Travel within the plane of a side gives NaN, which this order ignores.
+            (enter, leave) = (near.max(enter), far.min(leave));
+        }
+        (L::bits(enter.le(leave * L::splat(SLACK))) & self.used, enter)
+    }
+}
+
 impl<D: Space> std::fmt::Debug for BoxTree<D> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "BoxTree of {} items", self.places.len())
@@ -47,10 +84,12 @@ impl<D: Space> BoxTree<D> {
 
     /// Up to eight boxes that between them hold every item.
     pub fn tops(&self) -> impl Iterator<Item = Aabb<D>> + '_ {
-        self.nodes.first().into_iter().flat_map(|root| {
-            set_bits(root.used)
-                .map(|lane| Aabb { low: root.low.lane(lane), high: root.high.lane(lane) })
-        })
+        self.nodes.first().into_iter().flat_map(|root| set_bits(root.used).map(|it| root.aabb(it)))
+    }
+
+    /// Whether the [tops](Self::tops) are the items' own boxes.
+    pub fn is_one_node(&self) -> bool {
+        self.nodes.len() == 1
     }
 
     /// Visits the number of each item whose box meets `aabb`.
@@ -61,20 +100,64 @@ impl<D: Space> BoxTree<D> {
         aabb: &Aabb<D>,
         mut visit: impl FnMut(u32) -> V,
     ) {
+        self.search(
+            #[inline(always)]
+            |node| node.meeting::<L>(aabb),
+            #[inline(always)]
+            |node, lane| visit(node.children[lane]).goes_on(),
+        );
+    }
+
+    /// The same, giving the boxes. `visit` returns whether to go on.
+    #[inline(always)]
+    pub fn overlapping_boxes<L: Lanes>(
+        &self,
+        _: L,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(Aabb<D>) -> bool,
+    ) {
+        self.search(
+            #[inline(always)]
+            |node| node.meeting::<L>(aabb),
+            #[inline(always)]
+            |node, lane| visit(node.aabb(lane)),
+        );
+    }
+
+    /// [`Self::along`] for a visitor that wants them all, in any order. It returns whether to go on.
+    #[inline(always)]
+    pub fn crossed<L: Lanes>(
+        &self,
+        _: L,
+        origin: D::Vector,
+        travel: D::Vector,
+        half_size: D::Vector,
+        mut visit: impl FnMut(u32) -> bool,
+    ) {
+        let rate = travel.map(|x| 1.0 / x);
+        self.search(
+            #[inline(always)]
+            |node| node.entered::<L>([origin, rate, half_size], 1.0).0,
+            #[inline(always)]
+            |node, lane| visit(node.children[lane]),
+        );
+    }
+
+    /// Enters the lanes that `test` gives a bit for, and visits those that are leaves.
+    #[inline(always)]
+    fn search(
+        &self,
+        test: impl Fn(&Node<D>) -> u32,
+        mut visit: impl FnMut(&Node<D>, usize) -> bool,
+    ) {
         let Some(mut node) = self.nodes.first() else { return };
-        let (low, high) =
-            (D::WideVector::<L>::splat(aabb.low), D::WideVector::<L>::splat(aabb.high));
         // For each level, a node and those of its branches that are still to be entered.
         let mut stack = [(0, 0); MAX_DEPTH];
         let (mut depth, mut index) = (0, 0);
         loop {
-            let mut met = node.used;
-            for axis in 0..D::AXES {
-                let below = L::load(node.low.axis(axis)).le(high.axis(axis));
-                met &= L::bits(below & low.axis(axis).le(L::load(node.high.axis(axis))));
-            }
+            let met = test(node);
             for lane in set_bits(met & node.leaves) {
-                if !visit(node.children[lane % LANES]).goes_on() {
+                if !visit(node, lane % LANES) {
                     return;
                 }
             }
@@ -108,9 +191,6 @@ impl<D: Space> BoxTree<D> {
         half_size: D::Vector,
         mut visit: impl FnMut(u32) -> f32,
     ) {
-        /// Covers the rounding of the slab test (Ize, "Robust BVH Ray Traversal", 2013).
-        const SLACK: f32 = 1.0 + 4.0 * f32::EPSILON;
-
         if self.nodes.is_empty() {
             return;
         }
@@ -121,18 +201,7 @@ impl<D: Space> BoxTree<D> {
         loop {
             if let Some(index) = entering.take() {
                 let node: &Node<D> = &self.nodes[index as usize];
-                let (mut enter, mut leave) = (L::splat(0.0), L::splat(limit));
-                for axis in 0..D::AXES {
-                    let (from, half) =
-                        (L::splat(origin.axis(axis)), L::splat(half_size.axis(axis)));
-                    let scale = L::splat(rate.axis(axis));
-                    let low = (L::load(node.low.axis(axis)) - from - half) * scale;
-                    let high = (L::load(node.high.axis(axis)) - from + half) * scale;
-                    let (near, far) = if rate.axis(axis) < 0.0 { (high, low) } else { (low, high) };
-                    // Travel within the plane of a side gives NaN, which this order ignores.
-                    (enter, leave) = (near.max(enter), far.min(leave));
-                }
-                let met = L::bits(enter.le(leave * L::splat(SLACK))) & node.used;
+                let (met, enter) = node.entered::<L>([origin, rate, half_size], limit);
                 stack[depth] = (index, met, enter.store());
                 depth += 1;
             }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::{Coordinates, Pose, Quad, Xyz};
+use crate::math::{Coordinates, Lanes, Pose, Quad, Wide, WideCoordinates, Xyz};
 use crate::shapes::convex::{Core, CoreBuffer};
 use crate::shapes::{Dim, Shape};
 
@@ -10,6 +10,27 @@ use crate::shapes::{Dim, Shape};
 /// passes over most of them is quicker.
 pub const MOST_SIDES: usize = 12;
 pub const MOST_VERTICES: usize = 32;
+
+/// The ways in which pairs are collided.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kernel {
+    /// [`DimGeometry::search_eight`](crate::shapes::DimGeometry::search_eight).
+    Search,
+    /// [`super::round`].
+    Round,
+    /// A closed form that the lanes do not have.
+    OneByOne,
+}
+
+/// The shapes that have closed forms, simplest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Ball,
+    Capsule,
+    Box,
+    RoundedBox,
+    Other,
+}
 
 /// A shape, and where it is from its body's centre of mass.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +40,9 @@ pub struct PackedShape<D: Dim> {
     pub(super) pose: [Quad; 2],
     pub(super) is_offset: bool,
     pub(super) extent: Extent,
+    form: Form,
+    /// The half size of its core, if that is a box of any width; and the number of its form.
+    pub(super) round_box: Quad,
     /// In the plane, each vertex and the normal of the side that starts there. In space, each
     /// vertex and the radius of the disc about it. Empty if there are too many.
     pub(super) corners: Box<[Quad]>,
@@ -48,7 +72,17 @@ impl<D: Dim> PackedShape<D> {
             rim: core.rims[0],
             corners: corners.len() as f32,
         };
+        let form = match shape {
+            Shape::Ball { .. } => Form::Ball,
+            Shape::Capsule { .. } => Form::Capsule,
+            Shape::Box { .. } => Form::Box,
+            Shape::RoundedBox { .. } => Form::RoundedBox,
+            _ => Form::Other,
+        };
+        let Xyz([x, y, z]) = shape.round_box().map_or(Xyz::ZERO, |it| Xyz::new(it.half_size));
         Some(Self {
+            form,
+            round_box: Quad([x, y, z, f32::from(form as u8)]),
             shape: shape.clone(),
             pose: [Quad::new(pose.position), Quad(D::rotation_numbers(pose.rotation))],
             is_offset: pose != Pose::IDENTITY,
@@ -57,20 +91,45 @@ impl<D: Dim> PackedShape<D> {
         })
     }
 
-    /// Whether the lanes search for this pair's closest points, which in space they leave to a
-    /// closed form if there is one.
+    /// Whether it has its corners, and they bound it better than a box with a rounded skin.
     #[inline(always)]
-    pub fn needs_search([a, b]: [&Self; 2]) -> bool {
-        D::AXES == 2
-            || !matches!(
-                (&a.shape, &b.shape),
-                (Shape::Ball { .. }, _)
-                    | (_, Shape::Ball { .. })
-                    | (
-                        Shape::Box { .. } | Shape::Capsule { .. },
-                        Shape::Box { .. } | Shape::Capsule { .. }
-                    )
-            )
+    pub fn is_known_by_corners(&self) -> bool {
+        !self.corners.is_empty() && (self.is_offset || self.form == Form::Other)
+    }
+
+    /// How far it reaches against each of eight directions in its body's frame, and along each.
+    #[inline(always)]
+    pub fn reaches<L: Lanes>(&self, mut directions: D::WideVector<L>) -> [L; 2] {
+        let middle = directions.dot(WideCoordinates::splat(self.pose[0].get()));
+        if self.pose[1].0 != D::rotation_numbers(D::NO_ROTATION) {
+            let Quad([x, y, z, w]) = self.pose[1];
+            let rotation = Wide([L::splat(x), L::splat(y), L::splat(z), L::splat(w)]);
+            directions = D::wide_rotate(D::wide_inverse(rotation), directions);
+        }
+        let ([x, _, z, _], rounding) = (directions.pack(middle), L::splat(self.extent.rounding));
+        let (mut least, mut most) = (L::splat(f32::MAX), L::splat(f32::MIN));
+        for corner in &self.corners {
+            let along = directions.dot(WideCoordinates::splat(corner.get()));
+            (least, most) = (least.min(along), most.max(along));
+            if D::AXES == 3 && self.extent.rim > 0.0 {
+                let rim = (x * x + z * z).sqrt() * L::splat(corner.0[3]);
+                (least, most) = (least.min(along - rim), most.max(along + rim));
+            }
+        }
+        [rounding - (least + middle), rounding + (most + middle)]
+    }
+
+    /// What collides a pair.
+    #[inline(always)]
+    pub fn kernel([a, b]: [&Self; 2]) -> Kernel {
+        let (simpler, other) = (a.form.min(b.form), a.form.max(b.form));
+        let is_round = (simpler <= Form::Capsule) & (other <= Form::RoundedBox);
+        let is_closed = (simpler == Form::Ball) | (other <= Form::Box);
+        match D::AXES {
+            2 => Kernel::Search,
+            _ => [Kernel::Search, Kernel::OneByOne, Kernel::Round]
+                [usize::from(is_round | is_closed) + usize::from(is_round)],
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::manifold::LaneManifolds;
-use super::{PackedShape, WideManifold};
-use crate::math::{LANES, Lanes, Pose, Quad, Turns, Wide, WideCoordinates, set_bits};
+use super::{Kernel, PackedShape, WideManifold, round};
+use crate::math::{LANES, Lanes, Pose, Quad, Turns, Wide, WideCoordinates, outlined, set_bits};
 use crate::shapes::collide::{collide, convex_manifold_about};
 use crate::shapes::{Dim, Placed, Separation};
 
@@ -102,19 +102,18 @@ pub struct Findings<D: Dim, L: Lanes> {
 }
 
 impl<D: Dim, L: Lanes> WidePairs<'_, D, L> {
-    /// The manifolds of the `lanes` given. The others' mean nothing.
+    /// The manifolds of the `lanes` given, which are all for one `kernel`. The others' mean nothing.
     #[inline(always)]
-    pub fn collide(&self, lanes: u32) -> WideManifold<D, L> {
+    pub fn collide(&self, lanes: u32, kernel: Kernel) -> WideManifold<D, L> {
         let [a, b] = &self.shapes;
         let (zero, ratio) = (L::splat(0.0), L::splat(D::WIDE_SIZE_RATIO));
         let suits = zero.lt(a.corners.min(b.corners))
             & a.reach.max(b.reach).lt(a.reach.min(b.reach) * ratio);
-        let searched = set_bits(lanes & L::bits(suits))
-            .filter(|&lane| PackedShape::needs_search([a.packed[lane], b.packed[lane]]))
-            .fold(0, |bits, lane| bits | 1 << lane);
-        let Findings { mut manifold, settled, nearest } = match searched {
-            0 => Findings { manifold: WideManifold::none(), settled: 0, nearest: 0 },
-            _ => D::search_eight(self, searched),
+        let searched = lanes & L::bits(suits);
+        let Findings { mut manifold, settled, nearest } = match kernel {
+            Kernel::Search if searched != 0 => D::search_eight(self, searched),
+            Kernel::Round if D::AXES == 3 => outlined!(L, round::collide(self, lanes)),
+            _ => Findings { manifold: WideManifold::none(), settled: 0, nearest: 0 },
         };
         if lanes & !settled != 0 {
             let one_by_one = OneByOne {

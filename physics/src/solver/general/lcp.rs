@@ -31,7 +31,14 @@ pub struct Lcp<'a, L> {
     pub impulses: [L; 4],
 }
 
-impl<L: Lanes> Lcp<'_, L> {
+impl<'a, L: Lanes> Lcp<'a, L> {
+    /// Of rigid points that neither move nor push.
+    #[inline(always)]
+    pub fn at_rest(inv_effective_mass: &'a [F32x8]) -> Self {
+        let none = [L::splat(0.0); 4];
+        Self { inv_effective_mass, compliance: none, residual: none, impulses: none }
+    }
+
     /// The new impulses of one, two or four `points`.
     #[inline(always)]
     pub fn solve(&self, points: usize) -> [L; 4] {

@@ -16,6 +16,9 @@ use crate::solver::twists::{InverseMasses, Twists};
 /// where the middle of the manifold is: in metres, and for a small body over its arm.
 const BEARING_GAP: f32 = 0.01;
 const BEARING_GAP_OVER_ARM: f32 = 0.05;
+/// What each bearing point after the second adds to the stiffness of a hard contact: a whole face is
+/// twice as stiff as an edge. At three times, a sweep no longer settles a tall pile.
+const STIFFENING_PER_POINT: f32 = 0.5;
 /// The compliance of a rigid point, over the manifold's inverse effective mass. It only slows the
 /// solving by this share, and biases nothing.
 const REGULARISATION: f32 = 1e-3;
@@ -26,29 +29,34 @@ struct Bearing<D: Dim, L: Lanes> {
     arms: [D::WideVector<L>; 2],
     levers: [D::WideAngular<L>; 2],
     inv_effective_mass: L,
+    /// How many of them bear load.
+    points: L,
     has_several: L::Mask,
 }
 
 impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
-    /// Makes a row for each of `self.lanes`.
+    /// Makes a row for each of `self.lanes`, given the contacts and their solver indices.
     #[inline(always)]
     pub fn prepare<L: Lanes>(
         &mut self,
-        list: &ContactList<ContactManifold>,
+        (list, by_contact): (&ContactList<ContactManifold>, &[[u32; 2]]),
         dummy_index: u32,
         footprint: &mut Footprint,
         context: &PrepareContext<D>,
     ) {
         if !self.lanes.is_empty() {
-            self.softnesses.push(Softness::new(L::splat(0.0), 0, GROUNDED, context.step));
+            self.softnesses.push(Softness::new(L::splat(0.0), GROUNDED, context.step));
         }
         for row in 0..self.lanes.len() {
             self.look_ahead(row, list, true);
-            let mut manifolds = [&ContactManifold::NONE; LANES];
-            for (manifold, contact) in manifolds.iter_mut().zip(self.lanes[row]) {
-                *manifold = list.data.get(contact as usize).unwrap_or(manifold);
+            let (mut manifolds, mut indices) =
+                ([&ContactManifold::NONE; LANES], [[dummy_index; LANES]; 2]);
+            for (lane, contact) in self.lanes[row].map(|it| it as usize).into_iter().enumerate() {
+                let Some(manifold) = list.data.get(contact) else { break };
+                (manifolds[lane], [indices[0][lane], indices[1][lane]]) =
+                    (manifold, by_contact[..list.len()][contact]);
             }
-            self.prepare_row::<L>(&manifolds, dummy_index, footprint, context);
+            self.prepare_row::<L>(&manifolds, indices, footprint, context);
         }
     }
 
@@ -56,17 +64,15 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     fn prepare_row<L: Lanes>(
         &mut self,
         manifolds: &[&ContactManifold; LANES],
-        dummy_index: u32,
+        indices: [[u32; LANES]; 2],
         footprint: &mut Footprint,
         context: &PrepareContext<D>,
     ) {
         let PrepareContext { solver_bodies, motion, step, .. } = *context;
         let zero = L::splat(0.0);
-        let (mut bodies, mut indices) = ([[0; LANES]; 2], [[dummy_index; LANES]; 2]);
-        for (lane, manifold) in manifolds.iter().enumerate().filter(|(_, it)| it.is_solid()) {
-            for (side, body) in manifold.bodies.into_iter().enumerate() {
-                (bodies[side][lane], indices[side][lane]) = (body, solver_bodies.index_of(body));
-            }
+        let mut bodies = [[0; LANES]; 2];
+        for (lane, manifold) in manifolds.iter().enumerate() {
+            [bodies[0][lane], bodies[1][lane]] = manifold.bodies;
         }
         let first = footprint.claim(indices[0]);
         let second = if GROUNDED { first } else { footprint.claim(indices[1]) };
@@ -101,7 +107,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         let easing = if GROUNDED { 0 } else { easing_lanes(&motion.easing, &bodies, step) };
         let is_hard = easing == 0 && L::bits(zero.lt(softness)) == 0;
         if !is_hard {
-            self.softnesses.push(Softness::new(softness, easing, GROUNDED, step));
+            let springs = Softness::new(softness, GROUNDED, step);
+            self.softnesses.push(springs.easing::<D, L>(easing, &bodies, motion, step));
         }
         let extras = sides.extras::<GROUNDED>(
             manifolds,
@@ -111,6 +118,12 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             context,
         );
         let regularisation = bearing.inv_effective_mass * L::splat(REGULARISATION);
+        let mut yielding = bearing.inv_effective_mass;
+        // Finer steps have all the stiffness that they need.
+        if points > 2 && step.refinement == 1.0 {
+            let more = (bearing.points - L::splat(2.0)).max(zero) * L::splat(STIFFENING_PER_POINT);
+            yielding = L::select(zero.lt(softness), yielding, yielding / (L::splat(1.0) + more));
+        }
         let [a, b] = &sides.inverse_masses;
         self.rows.push(Row {
             indices: [first, second],
@@ -121,7 +134,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 D::wide_inertia(&a.inverse_inertia),
                 D::wide_inertia(&b.inverse_inertia),
             ],
-            inv_effective_mass: bearing.inv_effective_mass.store(),
+            inv_effective_mass: yielding.store(),
             regularisation: L::select(bearing.has_several, regularisation, zero).store(),
             first_point,
             first_coupling,
@@ -134,7 +147,11 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         }
         self.frictions.push(sides.friction(manifolds, bearing.arms, normal, friction, points > 1));
         if L::bits(zero.lt(restitution)) != 0 {
-            self.prepare_restitution::<L>(&bodies, restitution, context);
+            self.prepare_restitution::<L>(
+                &bodies,
+                [restitution, bearing.inv_effective_mass],
+                context,
+            );
         }
     }
 
@@ -198,6 +215,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             levers,
             // Points that move alike share one spring's stiffness, as an even load on them shows.
             inv_effective_mass: stiffest.max(even * inverse(sum)),
+            points: sum,
             has_several: gaps[1].lt(unused),
         }
     }
@@ -207,7 +225,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     fn prepare_restitution<L: Lanes>(
         &mut self,
         bodies: &[[u32; LANES]; 2],
-        restitution: L,
+        [restitution, inv_effective_mass]: [L; 2],
         context: &PrepareContext<D>,
     ) {
         let nth = self.rows.len() - 1;
@@ -228,7 +246,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         for point in points {
             load = load + L::load(point.impulse);
         }
-        let load = (!GROUNDED).then_some(load * L::load(row.inv_effective_mass));
+        let load = (!GROUNDED).then_some(load * inv_effective_mass);
         for &speed in &row.speeds(points, &twists)[..points.len()] {
             let restitution =
                 Restitution::new(restitution, speed, normal, accelerations, load, context.step);

@@ -9,7 +9,7 @@ use super::lcp::{Lcp, entry};
 use crate::math::{F32x8, Lanes, WideCoordinates, stream};
 use crate::shapes::{Dim, Manifold};
 use crate::solver::phases::SolverIndices;
-use crate::solver::softness::{Softness, bursts};
+use crate::solver::softness::Softness;
 use crate::solver::stage::SubStep;
 use crate::solver::twists::Twists;
 
@@ -20,7 +20,7 @@ pub struct Row<D: Dim> {
     pub levers: [D::WideAngular<F32x8>; 2],
     pub inverse_masses: [D::WideVector<F32x8>; 2],
     pub inverse_inertias: [D::WideInertia<F32x8>; 2],
-    /// Of the manifold as a whole, which sets how stiff each of its points is.
+    /// That of the spring at each point: the manifold's as a whole, or less on a face.
     pub inv_effective_mass: F32x8,
     /// The compliance of a rigid point: four in a plane leave one combination of impulses free.
     pub regularisation: F32x8,
@@ -203,29 +203,31 @@ impl<D: Dim> Row<D> {
     ) {
         let (Visit { couplings, softness, turned, step }, zero) = (visit, L::splat(0.0));
         let speeds = self.speeds(points, bodies);
-        let mut lcp = Lcp {
-            inv_effective_mass: couplings,
-            compliance: [zero; 4],
-            residual: [zero; 4],
-            impulses: [zero; 4],
-        };
+        let mut lcp = Lcp::at_rest(couplings);
         let mut load = zero;
         stream(self);
         for (impulse, point) in lcp.impulses.iter_mut().zip(&*points) {
             stream(point);
             *impulse = L::load(point.impulse);
-            load = load + *impulse + L::load(point.total_impulse);
+            if RELAXING && step.is_ending {
+                load = load + *impulse + L::load(point.total_impulse);
+            }
         }
         for (nth, point) in points.iter().enumerate().take(4) {
             let gap = L::load(point.gap);
             let gap = if RELAXING { step.relaxing_gap(gap, load) } else { gap };
+            if RELAXING && self.softness == 0 {
+                lcp.residual[nth] = speeds[nth] + (turned + gap.max(zero) * L::splat(step.rate));
+                lcp.compliance[nth] = L::load(self.regularisation);
+                continue;
+            }
             let bias = softness.bias::<L, RELAXING>(gap, step);
             let compliance = bias.compliance * L::load(self.inv_effective_mass);
             let mut slack = bias.speed + compliance * lcp.impulses[nth];
             if !RELAXING && step.any_easing {
-                let released = L::load(self.inv_effective_mass) * lcp.impulses[nth];
-                let eased = L::select(bursts(speeds[nth], step), released, slack.min(zero));
-                slack = L::select(bias.eased, eased, slack);
+                let excess = lcp.impulses[nth] - softness.most_eased(speeds[nth], step);
+                let released = L::load(self.inv_effective_mass) * excess;
+                slack = L::select(bias.eased, slack.min(zero).max(released), slack);
             }
             if !RELAXING && step.refinement > 1.0 {
                 slack = slack.max(softness.recovery(gap));

@@ -1,15 +1,15 @@
 //! The manifolds of one block, through each stage.
 
 use super::friction::Friction;
-use super::lcp::{Lcp, entry};
+use super::lcp::entry;
 use super::row::{Extras, Point, Row, Visit};
 use crate::contacts::{ContactList, ContactManifold};
 use crate::math::{F32x8, LANES, Lanes, Quad, WideCoordinates, Xyz, outlined, prefetch, stream};
 use crate::shapes::Dim;
 use crate::solver::phases::BodyAccess;
-use crate::solver::restitution::{Outcome, Restitution};
+use crate::solver::restitution::Restitution;
 use crate::solver::softness::Softness;
-use crate::solver::stage::{Rebound, SolverStage, SubStep};
+use crate::solver::stage::{Progress, SolverStage, SubStep};
 use crate::solver::twists::Twists;
 
 /// Rows differ in length, so their parts are kept in lists.
@@ -82,22 +82,21 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         self.restitutions.len()
     }
 
-    /// Tells whether restitution needs another round.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
         states: &mut BodyAccess,
         stage: SolverStage,
         step: &SubStep,
-    ) -> bool {
+        progress: &mut Progress,
+    ) {
         match stage {
             _ if self.rows.is_empty() => {}
             SolverStage::WarmStart => self.warm_start::<L>(states),
             SolverStage::Push { elapsed } => self.push::<L>(states, elapsed, step),
             SolverStage::Relax { elapsed } => self.relax::<L>(states, elapsed, step),
-            SolverStage::Restitution(rebound) => return self.bounce::<L>(states, rebound, step),
+            SolverStage::Restitution(bounce) => self.bounce::<L>(states, bounce, step, progress),
         }
-        false
     }
 
     #[inline(always)]
@@ -207,65 +206,6 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 bodies.write(states, &row.indices);
             }
         );
-    }
-
-    #[inline(always)]
-    fn bounce<L: Lanes>(
-        &mut self,
-        states: &mut BodyAccess,
-        rebound: Rebound,
-        step: &SubStep,
-    ) -> bool {
-        let (zero, mut goes_on) = (L::splat(0.0), false);
-        outlined!(
-            L,
-            for restitutions in self.restitutions.chunk_by_mut(|a, b| a.0 == b.0) {
-                let row = &self.rows[restitutions[0].0];
-                let (points, couplings) =
-                    (&mut self.points[row.points()], &self.couplings[row.couplings()]);
-                let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
-                if let Some(at) = row.extras {
-                    self.extras[at as usize].carry(&mut bodies, 1.0);
-                }
-                let speeds = row.speeds(points, &bodies);
-                let compliance = [L::load(row.regularisation); 4];
-                let mut lcp = Lcp {
-                    inv_effective_mass: couplings,
-                    compliance,
-                    residual: [zero; 4],
-                    impulses: [zero; 4],
-                };
-                for (nth, (point, (_, restitution))) in
-                    points.iter_mut().zip(&mut *restitutions).enumerate()
-                {
-                    let total_impulse = L::load(point.total_impulse);
-                    if rebound == Rebound::Aim {
-                        let outcome = Outcome {
-                            first_gap: L::load(point.first_gap),
-                            last_gap: L::load(point.gap),
-                            total_impulse,
-                            inv_effective_mass: L::load(couplings[entry(nth, nth)]),
-                        };
-                        goes_on |= restitution.aim(outcome, &mut point.impulse, step);
-                    } else if rebound == Rebound::Propagate {
-                        goes_on |= restitution.propagate(total_impulse, speeds[nth]);
-                    }
-                    lcp.residual[nth] = restitution.excess(speeds[nth]);
-                    lcp.impulses[nth] = total_impulse - restitution.settled();
-                }
-                if rebound == Rebound::Propagate {
-                    continue;
-                }
-                let impulses = row.solve(points, &lcp, &mut bodies);
-                for ((point, (_, restitution)), impulse) in
-                    points.iter_mut().zip(&*restitutions).zip(impulses)
-                {
-                    point.total_impulse = (impulse + restitution.settled()).store();
-                }
-                bodies.write(states, &row.indices);
-            }
-        );
-        goes_on
     }
 
     /// Asks for the contacts of the row after this one.

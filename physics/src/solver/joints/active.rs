@@ -1,6 +1,9 @@
 //! Which joints a pass solves, and in which block.
 
-use super::set::Joints;
+use itertools::Itertools;
+use scree_scheduler::Pool;
+
+use super::set::{JOINTS_PER_CHUNK, Joints};
 use super::solver_data::Layout;
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
@@ -22,6 +25,8 @@ pub struct ActiveJoints {
     joints: Vec<(u32, Layout, Option<u32>)>,
     /// For each of them, those bodies.
     bodies: Vec<[u32; 2]>,
+    /// Whether they differ in root or in layout.
+    is_mixed: bool,
     /// By block, sorted by root and layout.
     blocks: Vec<Vec<ActiveJoint>>,
 }
@@ -38,11 +43,21 @@ impl ActiveJoints {
                 self.joints.push((index as u32, joints.layout(index), root));
             }
         }
+        self.is_mixed =
+            !self.joints.iter().map(|&(_, layout, root)| (layout.order(), root)).all_equal();
     }
 
     /// The place of each among all joints.
     pub fn joints(&self) -> impl Iterator<Item = usize> {
         self.joints.iter().map(|&(joint, ..)| joint as usize)
+    }
+
+    /// The same, in pieces for parallel work.
+    pub fn chunks(
+        &self,
+    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = usize> + Send> + Send {
+        let chunks = self.joints.chunks(JOINTS_PER_CHUNK);
+        chunks.map(|joints| joints.iter().map(|&(joint, ..)| joint as usize))
     }
 
     pub fn len(&self) -> usize {
@@ -55,22 +70,25 @@ impl ActiveJoints {
     }
 
     /// Gives each joint to the first block that has one of its bodies, or to that of its root.
-    pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize) {
+    pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize, pool: Pool) {
         self.blocks.iter_mut().for_each(Vec::clear);
         if !self.joints.is_empty() {
             self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         }
-        let mut block = 0;
         for (&(joint, layout, root), bodies) in self.joints.iter().zip(&self.bodies) {
             let indices = bodies.map(|body| solver_bodies.index_of(body));
             let first = root.map_or(indices[0].min(indices[1]), |it| solver_bodies.index_of(it));
-            block = solver_bodies.block_of(first, blocks, block);
-            self.blocks[block].push(ActiveJoint { root, layout, joint, indices });
+            self.blocks[solver_bodies.block_of(first)].push(ActiveJoint {
+                root,
+                layout,
+                joint,
+                indices,
+            });
         }
-        for block in &mut self.blocks {
-            if block.iter().any(|it| (it.root, it.layout) != (None, block[0].layout)) {
-                block.sort_unstable_by_key(|it| (it.root, it.layout, it.joint));
-            }
+        if self.is_mixed {
+            pool.for_each(self.blocks.iter_mut(), |block| {
+                block.sort_unstable_by_key(|it| (it.root, it.layout.order(), it.joint));
+            });
         }
     }
 

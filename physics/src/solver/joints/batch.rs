@@ -240,22 +240,12 @@ impl<D: Dim> Batch<D> {
         // A direct system takes each row's mass from the first round, and the rest from the second.
         for round in 0..1 + usize::from(self.is_direct) {
             self.set_rows(frames, store, is_last);
-            let (locks, (rows, drives)) = (self.layout.locks(), self.parts(store));
-            for nth in 0..rows.len() {
-                let (before, [row, ..]) = rows.split_at_mut(nth) else { break };
-                if round == 0 {
-                    let mut excess = None;
-                    if let Some(driven) = nth.checked_sub(locks) {
-                        excess = Some(drives[driven].excess(L::load(row.position)));
-                    }
-                    outlined!(
-                        L,
-                        row.reduce::<L>(&before[..nth.min(locks)], excess, &self.ends, step.metre)
-                    );
-                }
-                if self.ends.has_kinematic {
-                    row.kinematic_speed = row.speed(&self.ends.kinematic::<L>()).store();
-                }
+            let (rows, drives) = self.parts(store);
+            if round == 0 {
+                outlined!(L, ConstraintRow::reduce::<L>(rows, drives, &self.ends, step.metre));
+            }
+            for row in rows.iter_mut().filter(|_| self.ends.has_kinematic) {
+                row.kinematic_speed = row.speed(&self.ends.kinematic::<L>()).store();
             }
         }
         let arms = if self.layout.is_distance() { frames.arms } else { frames.rail() };
@@ -285,7 +275,7 @@ impl<D: Dim> Batch<D> {
         }
         // A position that nothing drives is only needed at the end.
         let shown = layout.position.filter(|_| is_last).map_or(0, |it| bit(it.into()));
-        let mut spare = ConstraintRow::blank();
+        let mut spare = None;
         for (mask, first) in [
             (own, nth),
             (layout.driven, layout.locks()),
@@ -293,7 +283,7 @@ impl<D: Dim> Batch<D> {
         ] {
             nth = first;
             for coordinate in set_bits(mask) {
-                let row = rows.get_mut(nth).unwrap_or(&mut spare);
+                let row = rows.get_mut(nth).unwrap_or_else(|| spare.insert(ConstraintRow::blank()));
                 outlined!(L, frames.row(coordinate, &swing, &self.reference, row));
                 if coordinate == TWIST && layout.driven & bit(TWIST) != 0 {
                     self.reference.twist = row.position;
@@ -353,7 +343,7 @@ impl<D: Dim> Batch<D> {
                 .max(abs(wanted[nth]) * L::splat(1.0 / max_speed(self.lock_is_angle(nth), step)));
         }
         let scale = L::splat(1.0) / excess;
-        for (row, wanted) in locked.iter_mut().zip(wanted) {
+        for (row, &wanted) in locked.iter_mut().zip(&wanted) {
             let speed = row.speed(&bodies) + L::load(row.kinematic_speed);
             let change = L::load(row.mass) * if RELAXING { -speed } else { wanted * scale - speed };
             row.impulse = (if RELAXING { L::load(row.impulse) + change } else { change }).store();

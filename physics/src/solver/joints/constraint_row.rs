@@ -1,5 +1,6 @@
 //! One degree of freedom of eight joints.
 
+use super::drive::AxisDrive;
 use super::ends::{BodyPair, Ends};
 use super::lock::abs;
 use super::solver_data::NO_LIMIT;
@@ -35,6 +36,9 @@ pub struct ConstraintRow<D: Dim> {
     pub mass: F32x8,
     pub inv_effective_mass: F32x8,
     pub impulse: F32x8,
+    /// What [`REDUNDANT`] and [`DEAD_CENTRE`] come to for the row as it was set up.
+    redundant_below: F32x8,
+    least_share: F32x8,
 }
 
 impl<D: Dim> ConstraintRow<D> {
@@ -52,6 +56,8 @@ impl<D: Dim> ConstraintRow<D> {
             mass: zero,
             inv_effective_mass: zero,
             impulse: zero,
+            redundant_below: zero,
+            least_share: zero,
         }
     }
 
@@ -78,61 +84,72 @@ impl<D: Dim> ConstraintRow<D> {
         self.position = position.store();
     }
 
-    /// Takes out of a row that has just been set up what the `locked` ones already govern, and
-    /// weighs the rest. This is modified Gram-Schmidt, in the metric of the inverse masses.
+    /// Takes out of `rows` that have just been set up what the locked ones before each already govern,
+    /// and weighs the rest. This is modified Gram-Schmidt, in the metric of the inverse masses. Each
+    /// locked row is taken out of all later ones at once, so that no step waits for the one before.
     ///
-    /// `excess` is how far a driven row is beyond its limits, and `None` for a locked one.
+    /// The last rows are those of the `drives`.
     #[inline(always)]
-    pub fn reduce<L: Lanes>(
-        &mut self,
-        locked: &[Self],
-        excess: Option<L>,
-        ends: &Ends<D>,
-        metre: f32,
-    ) {
-        let (zero, one) = (L::splat(0.0), L::splat(1.0));
-        let inverse_masses =
-            [ends.inverse_masses[0].cast::<L>(), ends.inverse_masses[1].cast::<L>()];
-        let inverse_mass = inverse_masses[0].inverse_mass + inverse_masses[1].inverse_mass;
-        let (mut direction, mut levers) = self.load::<L>();
-        let mut position = L::load(self.position);
-        let error = excess.unwrap_or(abs(position));
-        let scale = direction.dot(direction) * L::load(ends.unlocked_inv_mass)
-            + levers[0].dot(levers[0]) * L::load(ends.inertia_traces[0])
-            + levers[1].dot(levers[1]) * L::load(ends.inertia_traces[1]);
-
-        for row in locked {
-            let (its_direction, its_levers) = row.load::<L>();
-            let coupling = direction.times(inverse_mass).dot(its_direction)
-                + levers[0].dot(WideCoordinates::load(&row.spins[0]))
-                + levers[1].dot(WideCoordinates::load(&row.spins[1]));
-            let share = coupling * L::load(row.mass);
-            direction = direction - its_direction * share;
-            levers = [levers[0] - its_levers[0] * share, levers[1] - its_levers[1] * share];
-            position = position - L::load(row.position) * share;
+    pub fn reduce<L: Lanes>(rows: &mut [Self], drives: &[AxisDrive], ends: &Ends<D>, metre: f32) {
+        let (locks, [first, second]) = (rows.len() - drives.len(), &ends.inverse_masses);
+        let inverse_mass = D::WideVector::<L>::load(&first.inverse_mass)
+            + WideCoordinates::load(&second.inverse_mass);
+        for (nth, row) in rows.iter_mut().enumerate() {
+            let ((direction, levers), position) = (row.load::<L>(), L::load(row.position));
+            let scale = direction.dot(direction) * L::load(ends.unlocked_inv_mass)
+                + levers[0].dot(levers[0]) * L::load(ends.inertia_traces[0])
+                + levers[1].dot(levers[1]) * L::load(ends.inertia_traces[1]);
+            row.redundant_below =
+                (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).store();
+            if ends.has_locks {
+                let error =
+                    if nth < locks { abs(position) } else { drives[nth - locks].excess(position) };
+                let share = L::splat(DEAD_CENTRE) + error * L::splat(1.0 / (OUT_OF_REACH * metre));
+                row.least_share = share.min(L::splat(1.0)).store();
+            }
         }
+        for nth in 0..rows.len() {
+            let Some((row, later)) = rows[nth..].split_first_mut() else { break };
+            row.weigh::<L>(inverse_mass, ends);
+            if nth >= locks {
+                continue;
+            }
+            let (its_direction, its_levers) = row.load::<L>();
+            for (nth, other) in (nth + 1..).zip(later) {
+                let (direction, levers) = other.load::<L>();
+                let coupling = direction.times(inverse_mass).dot(its_direction)
+                    + levers[0].dot(WideCoordinates::load(&row.spins[0]))
+                    + levers[1].dot(WideCoordinates::load(&row.spins[1]));
+                let share = coupling * L::load(row.mass);
+                other.direction = (direction - its_direction * share).store();
+                for side in 0..2 {
+                    other.levers[side] = (levers[side] - its_levers[side] * share).store();
+                }
+                if nth < locks {
+                    other.position =
+                        (L::load(other.position) - L::load(row.position) * share).store();
+                }
+            }
+        }
+    }
 
-        let spins = [inverse_masses[0].turn(levers[0]), inverse_masses[1].turn(levers[1])];
+    #[inline(always)]
+    fn weigh<L: Lanes>(&mut self, inverse_mass: D::WideVector<L>, ends: &Ends<D>) {
+        let ((direction, levers), [first, second]) = (self.load::<L>(), &ends.inverse_masses);
+        let spins = [first.cast::<L>().turn(levers[0]), second.cast::<L>().turn(levers[1])];
         let mut inv_effective_mass = direction.times(inverse_mass).dot(direction)
             + levers[0].dot(spins[0])
             + levers[1].dot(spins[1]);
-        let matters =
-            (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).lt(inv_effective_mass);
+        let (one, matters) = (L::splat(1.0), L::load(self.redundant_below).lt(inv_effective_mass));
         if ends.has_locks {
             // At the dead centre of a crank, no spin is fast enough to follow a pull. Damped least
             // squares (Wampler, 1986) gives up there, the sooner the further out the row is.
-            let share =
-                (L::splat(DEAD_CENTRE) + error * L::splat(1.0 / (OUT_OF_REACH * metre))).min(one);
-            let least = direction.dot(direction).min(one) * L::load(ends.unlocked_inv_mass) * share;
-            inv_effective_mass = inv_effective_mass.max(least);
+            let whole = direction.dot(direction).min(one) * L::load(ends.unlocked_inv_mass);
+            inv_effective_mass = inv_effective_mass.max(whole * L::load(self.least_share));
         }
-        self.mass = L::select(matters, one / inv_effective_mass, zero).store();
-        (self.direction, self.inv_effective_mass) = (direction.store(), inv_effective_mass.store());
-        self.levers = [levers[0].store(), levers[1].store()];
+        self.mass = L::select(matters, one / inv_effective_mass, L::splat(0.0)).store();
+        self.inv_effective_mass = inv_effective_mass.store();
         self.spins = [spins[0].store(), spins[1].store()];
-        if excess.is_none() {
-            self.position = position.store();
-        }
     }
 
     #[inline(always)]

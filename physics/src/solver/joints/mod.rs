@@ -46,6 +46,6 @@ pub(super) use self::gyroscopic::Gyroscopic;
 pub use self::kind::JointKind;
 pub use self::local_frames::from_x;
 pub(super) use self::rows::JointRows;
-pub use self::set::Joints;
+pub use self::set::{JOINTS_PER_CHUNK, Joints};
 pub use self::sim::{JointReaction, JointSim, Load, WarmStart};
 pub(super) use self::stiffening::Stiffening;

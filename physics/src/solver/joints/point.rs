@@ -200,8 +200,12 @@ impl<D: Dim> PointBatch<D> {
                 *wanted.axis_mut(axis) =
                     pushed_speed(velocity.axis(axis), L::load(self.gap.axis(axis)), step);
             }
-            change =
-                change + wanted * shortening(wanted.dot(wanted), L::splat(max_speed(false, step)));
+            let (squared, most) = (wanted.dot(wanted), L::splat(max_speed(false, step)));
+            let is_too_fast = (most * most).lt(squared);
+            if L::bits(is_too_fast) != 0 {
+                wanted = wanted * L::select(is_too_fast, shortening(squared, most), L::splat(1.0));
+            }
+            change = change + wanted;
         }
         let mut impulse = D::WideVector::<L>::load(&self.mass[0]) * change.axis(0);
         for axis in 1..D::AXES {

@@ -66,7 +66,7 @@ impl<D: Dim> JointRows<D> {
                 let system = &mut self.systems[self.systems_used - 1];
                 (batches, store) = (&mut system.batches, &mut system.store);
             }
-            for alike in joints.chunk_by(|a, b| a.layout == b.layout) {
+            for alike in joints.chunk_by(|a, b| a.layout.order() == b.layout.order()) {
                 if mechanism.is_some() {
                     let lanes = |eight: &[ActiveJoint]| {
                         std::array::from_fn(|lane| eight.get(lane).map_or(EMPTY, |it| it.joint))
@@ -74,8 +74,12 @@ impl<D: Dim> JointRows<D> {
                     self.arranged.clear();
                     self.arranged.extend(alike.chunks(LANES).map(lanes));
                 } else {
-                    colouring
-                        .arrange(alike.iter().map(|it| (it.joint, it.indices)), &mut self.arranged);
+                    colouring.indices.clear();
+                    colouring.indices.extend(alike.iter().map(|it| it.indices));
+                    colouring.arrange([0..alike.len() as u32], &mut self.arranged);
+                    for lane in self.arranged.as_flattened_mut() {
+                        *lane = alike.get(*lane as usize).map_or(EMPTY, |it| it.joint);
+                    }
                 }
                 for &lanes in &self.arranged {
                     // A lane that is not in use copies the first joint, with nothing to move.

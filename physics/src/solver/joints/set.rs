@@ -1,6 +1,8 @@
 //! The joints that are in force.
 
 use hecs::Entity;
+use itertools::izip;
+use scree_scheduler::Pool;
 
 use super::direct::{Mechanism, Mechanisms};
 use super::sim::JointSim;
@@ -8,6 +10,9 @@ use super::solver_data::Layout;
 use crate::bodies::{BrokenInvariant, Flags, Geometry, Motion, StepParams, ensure};
 use crate::math::mix;
 use crate::shapes::Dim;
+
+/// The joints in one piece of parallel work.
+pub const JOINTS_PER_CHUNK: usize = 512;
 
 /// Every joint that is in force. A resource.
 #[derive(Clone, Debug, Default)]
@@ -41,14 +46,35 @@ impl<D: Dim> Joints<D> {
     }
 
     /// Finds the joints that this pass solves, and chooses those that it solves directly.
-    pub fn begin_pass(&mut self, geometry: &Geometry<D>, motion: &Motion<D>, params: &StepParams) {
-        self.moved.clear();
-        self.layouts.clear();
-        for sim in &self.sims {
-            self.moved.push(sim.moved(|body| geometry.is_awake_dynamic(body)));
-            self.layouts.push(sim.data.layout);
-        }
+    pub fn begin_pass(
+        &mut self,
+        (geometry, motion): (&Geometry<D>, &Motion<D>),
+        params: &StepParams,
+        pool: Pool,
+    ) {
+        self.moved.resize(self.sims.len(), None);
+        self.layouts.resize(self.sims.len(), Layout::default());
+        let chunks = izip!(
+            self.sims.chunks(JOINTS_PER_CHUNK),
+            self.moved.chunks_mut(JOINTS_PER_CHUNK),
+            self.layouts.chunks_mut(JOINTS_PER_CHUNK),
+        );
+        pool.for_each(chunks, |(sims, moved, layouts)| {
+            for (sim, moved, layout) in izip!(sims, moved, layouts) {
+                (*moved, *layout) =
+                    (sim.moved(|body| geometry.is_awake_dynamic(body)), sim.data.layout);
+            }
+        });
         self.mechanisms.choose(&self.sims, &self.moved, geometry, motion, params);
+    }
+
+    /// Stops the targets that were set for a tick that is now over.
+    pub fn end_tick(&mut self, pool: Pool) {
+        // The layouts are those of the tick's last pass.
+        if self.layouts.iter().any(|layout| layout.driven != 0) {
+            let chunks = self.sims.chunks_mut(JOINTS_PER_CHUNK);
+            pool.for_each(chunks, |sims| sims.iter_mut().for_each(JointSim::end_tick));
+        }
     }
 
     /// By joint: the bodies that it moves in this pass, or one twice.

@@ -55,7 +55,10 @@ impl WarmStart {
 }
 
 /// A joint between two bodies that are both simulated.
+///
+/// It spans several cache lines. What each walk over all joints reads is in the first.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct JointSim<D: Dim> {
     /// `DANGLING` if a restored one has lost its entity.
     pub entity: Entity,
@@ -64,15 +67,15 @@ pub struct JointSim<D: Dim> {
     pub serials: [u64; 2],
     /// Shared with the component until that is first edited, which spares import a comparison.
     pub def: Arc<JointDef<D>>,
-    pub digest: u64,
-    pub reaction: JointReaction<D>,
     /// It has been overloaded in this tick, and leaves at the end of it.
     pub broken: bool,
     is_breakable: bool,
     /// How many joints each body has.
     pub(super) valences: [u32; 2],
-    pub(super) data: SolverData,
+    pub digest: u64,
+    pub reaction: JointReaction<D>,
     pub warm_start: WarmStart,
+    pub(super) data: SolverData,
 }
 
 impl<D: Dim> JointSim<D> {
@@ -148,9 +151,8 @@ impl<D: Dim> JointSim<D> {
         }
     }
 
-    /// Stops the targets that were set for a tick that is now over.
     #[inline]
-    pub fn end_tick(&mut self) {
+    pub(super) fn end_tick(&mut self) {
         self.data.drives.iter_mut().for_each(|drive| drive.goal.target_speed = 0.0);
     }
 

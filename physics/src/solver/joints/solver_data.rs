@@ -22,7 +22,7 @@ const SERVO_RATE: f32 = 30.0;
 const NARROWEST_CONE: f32 = 1e-4;
 
 /// Which rows a joint has. Only joints with the same layout share a batch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     pub locked: u8,
     pub driven: u8,
@@ -35,6 +35,13 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A number that only this layout has, which is quicker to compare.
+    #[inline(always)]
+    pub fn order(self) -> u32 {
+        let flags = u8::from(self.is_pinned) << 1 | u8::from(self.is_aligned);
+        u32::from_be_bytes([self.locked, self.driven, flags, self.position.map_or(0, |it| it + 1)])
+    }
+
     #[inline(always)]
     pub fn locks(self) -> usize {
         self.locked.count_ones() as usize

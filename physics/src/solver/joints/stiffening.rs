@@ -5,8 +5,11 @@
 //! (after Andrews, Teichmann and Kry, 2017). Refinement and the direct solve come first, so this
 //! acts only on a net that cannot afford the one, or under a pull that cannot be met.
 
+use scree_scheduler::Pool;
+
 use super::active::ActiveJoints;
 use super::set::Joints;
+use super::sim::JointSim;
 use crate::bodies::{Flags, Geometry};
 use crate::math::{Coordinates, Quad, max};
 use crate::shapes::Dim;
@@ -20,6 +23,8 @@ const NEGLIGIBLE: f32 = 0.02;
 
 #[derive(Debug, Default)]
 pub struct Stiffening {
+    /// By piece of parallel work: solver indices, each with what a joint adds to its swing.
+    shares: Vec<Vec<(u32, f32)>>,
     /// By solver index: the square of its swing.
     swings: Vec<f32>,
     /// The solver indices that swing too fast.
@@ -29,53 +34,34 @@ pub struct Stiffening {
 impl Stiffening {
     pub fn apply<D: Dim>(
         &mut self,
-        active: &ActiveJoints,
-        joints: &Joints<D>,
+        (active, joints): (&ActiveJoints, &Joints<D>),
         geometry: &Geometry<D>,
         bodies: &mut SolverBodies,
         seconds: f32,
+        pool: Pool,
     ) {
-        if active.len() > 0 {
-            self.swings.clear();
-            self.swings.resize(bodies.len(), 0.0);
+        if active.len() == 0 {
+            return;
         }
-        for sim in active
-            .joints()
-            .filter(|&joint| joints.direct(joint).is_none())
-            .map(|joint| &joints.sims[joint])
-        {
+        self.shares.resize_with(self.shares.len().max(active.chunks().len()), Vec::new);
+        let unchanged = &*bodies;
+        pool.for_each(active.chunks().zip(&mut self.shares), |(chunk, shares)| {
+            let swept = chunk.filter(|&joint| joints.direct(joint).is_none());
             // A body that its joint keeps from turning does not swing.
-            if sim.data.layout.is_aligned {
-                continue;
+            for sim in swept.map(|it| &joints.sims[it]).filter(|it| !it.data.layout.is_aligned) {
+                for side in 0..2 {
+                    shares.extend(share(sim, side, geometry, unchanged, seconds));
+                }
             }
-            let force = sim.warm_start.force.value.get::<D::Vector>() * (seconds * seconds);
-            for (side, body) in sim
-                .bodies
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, body)| geometry.is_awake_dynamic(body))
-            {
-                let (index, arm) =
-                    (bodies.index_of(body), sim.arm(side, geometry).get::<D::Vector>());
-                let columns = &bodies.inverse_masses[index as usize].inverse_inertia;
-                let trace: f32 = (0..D::Angular::LEN).map(|axis| columns[axis].0[axis]).sum();
-                let squared = force.length_squared() * arm.length_squared();
-                if squared * trace * trace <= NEGLIGIBLE * NEGLIGIBLE {
-                    continue;
-                }
-                // Turning about the arm itself meets no stiffness.
-                let mut axial = 0.0;
-                if D::AXES == 3 && geometry.flags[body as usize].has(Flags::PRECESSES) {
-                    let along = D::about(D::rotate(geometry.rotations[body as usize], arm));
-                    let spin =
-                        D::Angular::from_fn(|axis| columns[axis].get::<D::Angular>().dot(along));
-                    axial = spin.dot(along) / arm.length_squared();
-                } else if D::AXES == 3 {
-                    axial = trace / 3.0;
-                }
+        });
+
+        self.swings.clear();
+        self.swings.resize(bodies.len(), 0.0);
+        for shares in &mut self.shares {
+            for (index, share) in shares.drain(..) {
                 let swing = &mut self.swings[index as usize];
                 let was_stable = *swing <= MAX_SWING;
-                *swing += squared.sqrt() * max(trace - axial, 0.0) / (D::AXES - 1) as f32;
+                *swing += share;
                 if was_stable && *swing > MAX_SWING {
                     self.unstable.push(index);
                 }
@@ -87,4 +73,34 @@ impl Stiffening {
             }
         }
     }
+}
+
+/// The solver index of one of a joint's bodies, and what the joint adds to the square of its swing.
+#[inline(always)]
+fn share<D: Dim>(
+    sim: &JointSim<D>,
+    side: usize,
+    geometry: &Geometry<D>,
+    bodies: &SolverBodies,
+    seconds: f32,
+) -> Option<(u32, f32)> {
+    let body = Some(sim.bodies[side]).filter(|&body| geometry.is_awake_dynamic(body))?;
+    let force = sim.warm_start.force.value.get::<D::Vector>() * (seconds * seconds);
+    let (index, arm) = (bodies.index_of(body), sim.arm(side, geometry).get::<D::Vector>());
+    let columns = &bodies.inverse_masses[index as usize].inverse_inertia;
+    let trace: f32 = (0..D::Angular::LEN).map(|axis| columns[axis].0[axis]).sum();
+    let squared = force.length_squared() * arm.length_squared();
+    if squared * trace * trace <= NEGLIGIBLE * NEGLIGIBLE {
+        return None;
+    }
+    // Turning about the arm itself meets no stiffness.
+    let mut axial = 0.0;
+    if D::AXES == 3 && geometry.flags[body as usize].has(Flags::PRECESSES) {
+        let along = D::about(D::rotate(geometry.rotations[body as usize], arm));
+        let spin = D::Angular::from_fn(|axis| columns[axis].get::<D::Angular>().dot(along));
+        axial = spin.dot(along) / arm.length_squared();
+    } else if D::AXES == 3 {
+        axial = trace / 3.0;
+    }
+    Some((index, squared.sqrt() * max(trace - axial, 0.0) / (D::AXES - 1) as f32))
 }

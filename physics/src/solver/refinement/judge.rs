@@ -93,12 +93,13 @@ impl<D: Dim> Judge<'_, D> {
             }
         }
         for (owner, other, manifold) in contacts.general.lists()[block].iter() {
-            if !self.may_refine([owner, other]) {
-                continue;
-            }
             prefetch_all(&manifold.drift, AHEAD * size_of::<ContactManifold>());
             let is_due = self.is_thorough || !manifold.is_recycled();
-            if is_due && manifold.is_solid() && manifold.softness == 0.0 {
+            if is_due
+                && self.may_refine([owner, other])
+                && manifold.is_solid()
+                && manifold.softness == 0.0
+            {
                 self.manifold(manifold, requests);
             }
         }

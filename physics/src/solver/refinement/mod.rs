@@ -13,6 +13,7 @@ mod judge;
 mod planner;
 mod refiner;
 mod simulation;
+mod summary;
 
 pub use self::planner::Planner;
 pub use self::refiner::Refiner;

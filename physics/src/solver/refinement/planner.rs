@@ -8,83 +8,22 @@ use scree_scheduler::Pool;
 use super::Simulation;
 use super::demand::{Demand, Plan, Request};
 use super::judge::Judge;
-use crate::bodies::{BitSet, BodyColumn, Flags, Geometry, Motion, Refinement};
-use crate::math::UnionFind;
+use super::summary::{BUDGET, CROWD_LEVEL, Summaries, Summary};
+use crate::bodies::{BitSet, BodyColumn, Flags, Geometry, Motion, Refinement, WORD};
+use crate::math::{UnionFind, set_bits};
 use crate::shapes::Dim;
+use crate::solver::joints::JOINTS_PER_CHUNK;
 
-/// The bound on the effort: an island's constraints, times 2 to the power of its level.
-const BUDGET: u32 = 8192;
-/// The same for the joints that are solved directly, which cost more and need less.
-const DIRECT_BUDGET: u32 = 2048;
 /// What all islands together may spend on optional demands, in the same units: the most in a world
 /// with no constraints, and the least from [`BUSY`] constraints on.
 const ALLOWANCE: std::ops::RangeInclusive<usize> = 256..=16_384;
 const BUSY: usize = 1024;
 /// An island of no more constraints, such as a car, is sure to be refined for a fast spin.
 const SMALL_ISLAND: u32 = 64;
-/// An island that can afford no higher level than this is a crowd, and is not refined: it would pay
-/// for being solved apart, and gain little.
-const CROWD_LEVEL: u32 = 1;
 /// A steady level falls by one at most, once in this many passes.
 const PASSES_BETWEEN_FALLS: u64 = 8;
 /// An island too large to be refined is left alone, and looked at again once in this many passes.
 const PASSES_BETWEEN_REVIEWS: u64 = 32;
-/// The joints that one task judges.
-const JOINTS_PER_CHUNK: usize = 512;
-
-/// What is known of one body, and in its root's place of a whole island.
-#[derive(Clone, Copy, Debug, Default)]
-struct Summary {
-    /// Those that the body has a part in.
-    constraints: u32,
-    /// Those that it counts for its island.
-    share: u32,
-    /// The joints among those that are solved directly.
-    direct: u32,
-    demand: Demand,
-    /// The steady level of the last pass.
-    level: u8,
-    touches_a_crowd: bool,
-    /// How the island is solved.
-    plan: Plan,
-}
-
-impl Summary {
-    /// The highest level that an island can afford.
-    fn affordable(&self) -> u8 {
-        let highest = (BUDGET / self.share.max(1)).max(1).ilog2();
-        match self.touches_a_crowd || highest <= CROWD_LEVEL {
-            true => 0,
-            false => highest.min((DIRECT_BUDGET / self.direct.max(1)).max(2).ilog2()) as u8,
-        }
-    }
-
-    /// The steady level that it would like, which may `fall` by so much.
-    fn wanted(&self, fall: u8) -> u8 {
-        let Self { demand, level, .. } = *self;
-        demand.loaded.max(level.min(demand.kept.max(level.saturating_sub(fall))))
-    }
-
-    /// The steady level that it gets if what is optional gets so many levels fewer: those `denied`.
-    fn steady(&self, fall: u8, denied: u8) -> u8 {
-        self.wanted(fall).saturating_sub(denied).max(self.demand.steady)
-    }
-
-    /// How it is solved at a `steady` level, likewise.
-    fn plan(&self, steady: u8, denied: u8) -> Plan {
-        let mut plan = self.demand.passing.with(Plan { level: steady, short_passes: false });
-        let optional = self.demand.optional;
-        if optional.level > denied {
-            plan = plan.with(Plan { level: optional.level - denied, ..optional });
-        }
-        Plan { level: plan.level.min(self.affordable()), ..plan }
-    }
-
-    /// Its part in the allowance for optional demands. Short passes collide its pairs again.
-    fn cost(&self, plan: Plan) -> u64 {
-        u64::from(self.share) * ((1 << plan.level) - 1) * (1 + u64::from(plan.short_passes))
-    }
-}
 
 /// A refined body. They sort by plan, and then by island.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,8 +61,8 @@ pub struct Planner {
     /// By block of contacts, then one more, and then by chunk of joints.
     requests: Vec<Vec<Request>>,
     islands: UnionFind,
-    /// By body; the default but for the `constrained`.
-    summaries: Vec<Summary>,
+    /// Of the `constrained`.
+    summaries: Summaries,
     constrained: Vec<u32>,
     refined: BitSet,
     members: Vec<Member>,
@@ -151,9 +90,7 @@ impl Planner {
     }
 
     pub fn plan<D: Dim>(&mut self, simulation: &mut Simulation<D>, pass: u64, pool: Pool) {
-        self.constrained
-            .drain(..)
-            .for_each(|body| self.summaries[body as usize] = Summary::default());
+        self.summaries.reset(self.constrained.drain(..));
         self.refined.truncate_bodies(0);
         self.members.clear();
         self.pairs.clear();
@@ -178,14 +115,13 @@ impl Planner {
         if !self.members.is_empty() {
             self.collect_pairs(simulation);
         }
-        let limited =
-            simulation.motion.refinements.iter().enumerate().filter(|(_, it)| it.is_limited());
-        self.limited =
-            limited.filter(|&(body, _)| simulation.geometry.awake.contains(body)).count();
+        let words =
+            simulation.motion.refinements.chunks(WORD).zip(simulation.geometry.awake.words());
+        self.limited = words.map(|(levels, awake)| limited_among(levels, *awake)).sum();
     }
 
     fn collect_requests<D: Dim>(&mut self, simulation: &mut Simulation<D>, pass: u64, pool: Pool) {
-        let Simulation { geometry, motion, contacts, joints, params, .. } = simulation;
+        let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;
         let (blocks, chunks) =
             (contacts.blocks().len(), (0..joints.sims.len()).step_by(JOINTS_PER_CHUNK));
         self.requests.resize_with(self.requests.len().max(blocks + 1 + chunks.len()), Vec::new);
@@ -193,7 +129,10 @@ impl Planner {
         let is_thorough = pass.is_multiple_of(PASSES_BETWEEN_FALLS);
         let judge = Judge { geometry, motion, joints, params, is_thorough };
         pool.for_each(izip!(0..blocks, &mut self.requests), |(block, requests)| {
-            judge.block(contacts, block, requests)
+            let owners = &map.grid.entries.bodies[contacts.blocks()[block].ranks.clone()];
+            if !owners.iter().all(|&body| judge.motion.refinement(body as usize).is_crowded()) {
+                judge.block(contacts, block, requests);
+            }
         });
         pool.for_each(chunks.zip(&mut self.requests[blocks + 1..]), |(first, requests)| {
             judge.joints(first..judge.joints.sims.len().min(first + JOINTS_PER_CHUNK), requests)
@@ -214,7 +153,7 @@ impl Planner {
     /// Joins the bodies of each constraint, crowds aside, and sums up each island in its root.
     fn find_islands<D: Dim>(&mut self, simulation: &Simulation<D>) {
         let Simulation { geometry, motion, contacts, joints, .. } = simulation;
-        self.summaries.resize(geometry.len(), Summary::default());
+        self.summaries.resize(geometry.len());
         self.islands.resize(geometry.len());
         for pair in contacts.pairs() {
             self.link(pair, geometry, motion);
@@ -224,10 +163,7 @@ impl Planner {
         {
             self.link(joint.bodies, geometry, motion);
             if joints.direct(index).is_some() {
-                let counted = joint
-                    .bodies
-                    .into_iter()
-                    .find(|&body| self.summaries[body as usize].constraints > 0);
+                let counted = joint.bodies.into_iter().find(|&body| self.summaries.has(body));
                 counted.into_iter().for_each(|body| self.summaries[body as usize].direct += 1);
             }
         }
@@ -247,7 +183,7 @@ impl Planner {
             }
         }
         for &Request { body, mut demand, if_backed, column } in self.requests.iter().flatten() {
-            if !if_backed || self.summaries[body as usize].constraints > 2 {
+            if !if_backed || self.summaries[body as usize].constraints > 1 {
                 let island = &mut self.summaries[self.islands.root(body) as usize];
                 if column.is_some_and(|bodies| u32::from(bodies) <= island.share) {
                     demand.steady = demand.loaded;
@@ -260,16 +196,15 @@ impl Planner {
         }
     }
 
-    /// A body's summary, which starts with a count of one so that it differs from the default.
     #[inline]
     fn summary<D: Dim>(&mut self, body: u32, motion: &Motion<D>) -> &mut Summary {
-        let summary = &mut self.summaries[body as usize];
-        if summary.constraints == 0 {
-            (summary.constraints, summary.level) = (1, motion.refinement(body as usize).level());
+        if !self.summaries.has(body) {
+            let level = motion.refinement(body as usize).level();
+            self.summaries.insert(body, Summary { level, ..Summary::default() });
             self.constrained.push(body);
             self.islands.separate(body);
         }
-        summary
+        &mut self.summaries[body as usize]
     }
 
     #[inline(always)]
@@ -362,5 +297,13 @@ impl Planner {
         );
         pairs.sort_unstable();
         pairs.dedup();
+    }
+}
+
+/// How many of a word of bodies are awake, and got less than they needed.
+fn limited_among(levels: &[Refinement], awake: u64) -> usize {
+    match levels.iter().fold(0, |count, it| count + u8::from(it.is_limited())) {
+        all if all == 0 || awake == u64::MAX => all.into(),
+        _ => set_bits(awake).filter(|&bit| levels[bit].is_limited()).count(),
     }
 }

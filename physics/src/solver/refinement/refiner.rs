@@ -176,7 +176,7 @@ impl<D: Dim> Refiner<D> {
         for (body, saved) in self.bodies.iter().map(|&body| body as usize).zip(&mut self.saved) {
             let state = solved.get(body).filter(|_| std::mem::take(constrained[body].get_mut()));
             let start = start_of(motion, body);
-            let mut outcome = start.outcome(state, params.sub_steps, params.sub_step());
+            let mut outcome = start.outcome::<D>(state, params.sub_steps, params.sub_step());
             if geometry.flags[body].has(Flags::PRECESSES) && saved.gyroscopic.is_none() {
                 outcome = start.precess(outcome, geometry, body, params);
             }

@@ -10,7 +10,7 @@ use super::context::PrepareContext;
 use super::phases::{BodyAccess, Footprint};
 use super::restitution::Restitution;
 use super::softness::{Softness, easing_lanes};
-use super::stage::{Rebound, SolverStage, SubStep};
+use super::stage::{Bounce, Progress, SolverStage, SubStep};
 use crate::contacts::{ContactList, SphereContact};
 use crate::math::{F32x8, LANES, Lanes, WideCoordinates, gather, outlined, prefetch, stream};
 use crate::shapes::Dim;
@@ -26,6 +26,8 @@ const AHEAD: usize = 4;
 pub struct RoundRows<D: Dim, const GROUNDED: bool> {
     /// The contacts of each row.
     lanes: Vec<[u32; LANES]>,
+    /// The contacts that are not left to another batch, where some are.
+    solved: Vec<u32>,
     rows: Vec<Row<D, GROUNDED>>,
     friction_rows: Vec<FrictionRow<D>>,
     /// By row, up to the last that has a soft or easing contact.
@@ -65,11 +67,17 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         let others = if GROUNDED { owners } else { &list.others[..len] };
         let indices =
             |(&owner, &other)| [solver_bodies.index_of(owner), solver_bodies.index_of(other)];
-        let constraints =
-            (0..).zip(owners.iter().zip(others)).filter(|(_, (owner, _))| context.solves(**owner));
-        colouring.arrange(constraints.map(|(at, bodies)| (at, indices(bodies))), &mut self.lanes);
+        colouring.indices.clear();
+        colouring.indices.extend(owners.iter().zip(others).map(indices));
+        if context.skipped.words().is_empty() {
+            colouring.arrange([0..len as u32], &mut self.lanes);
+        } else {
+            self.solved.clear();
+            self.solved.extend((0..len as u32).filter(|&at| context.solves(owners[at as usize])));
+            colouring.arrange([self.solved.iter().copied()], &mut self.lanes);
+        }
 
-        let zero = L::splat(0.0);
+        let (zero, by_contact) = (L::splat(0.0), &colouring.indices[..len]);
         for (nth, lanes) in self.lanes.iter().enumerate() {
             self.look_ahead(nth, data);
             let mut contacts = [&SphereContact::NONE; LANES];
@@ -79,8 +87,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
                 let Some(record) = data.get(contact) else { break };
                 contacts[lane] = record;
                 (bodies[0][lane], bodies[1][lane]) = (owners[contact], others[contact]);
-                indices[0][lane] = solver_bodies.index_of(bodies[0][lane]);
-                indices[1][lane] = solver_bodies.index_of(bodies[1][lane]);
+                [indices[0][lane], indices[1][lane]] = by_contact[contact];
             }
             let first = footprint.claim(indices[0]);
             let indices = [first, if GROUNDED { first } else { footprint.claim(indices[1]) }];
@@ -114,8 +121,9 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
             }
             let easing = if GROUNDED { 0 } else { easing_lanes(&motion.easing, &bodies, step) };
             if L::bits(zero.lt(softness)) | easing != 0 {
-                self.softnesses.resize(nth, Softness::new(zero, 0, GROUNDED, step));
-                self.softnesses.push(Softness::new(softness, easing, GROUNDED, step));
+                self.softnesses.resize(nth, Softness::new(zero, GROUNDED, step));
+                let springs = Softness::new(softness, GROUNDED, step);
+                self.softnesses.push(springs.easing::<D, L>(easing, &bodies, motion, step));
             }
             self.rows.push(Row::new(indices, normal, gap, impulse));
             // The normal has turned since this impulse was found.
@@ -127,22 +135,21 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         }
     }
 
-    /// Tells whether restitution needs another round.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
         states: &mut BodyAccess,
         stage: SolverStage,
         step: &SubStep,
-    ) -> bool {
+        progress: &mut Progress,
+    ) {
         match stage {
             _ if self.rows.is_empty() => {}
             SolverStage::WarmStart => self.warm_start::<L>(states),
             SolverStage::Push { .. } => self.push::<L>(states, step),
             SolverStage::Relax { .. } => self.relax::<L>(states, step),
-            SolverStage::Restitution(rebound) => return self.bounce::<L>(states, rebound, step),
+            SolverStage::Restitution(bounce) => self.bounce::<L>(states, bounce, step, progress),
         }
-        false
     }
 
     #[inline(always)]
@@ -159,7 +166,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     #[inline(always)]
     fn push<L: Lanes>(&mut self, states: &mut BodyAccess, step: &SubStep) {
         let (hard, softnesses) =
-            (Softness::new(L::splat(0.0), 0, GROUNDED, step), &self.softnesses[..]);
+            (Softness::new(L::splat(0.0), GROUNDED, step), &self.softnesses[..]);
         outlined!(L, {
             // Copies, which no write to a body can change.
             let (step, mut states) = (*step, states.reborrow());
@@ -173,8 +180,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
 
     #[inline(always)]
     fn relax<L: Lanes>(&mut self, states: &mut BodyAccess, step: &SubStep) {
-        let (hard, softnesses) =
-            (Softness::new(L::splat(0.0), 0, GROUNDED, step), &self.softnesses[..]);
+        let softnesses = &self.softnesses[..];
         outlined!(L, {
             let (step, mut states) = (*step, states.reborrow());
             for (nth, (row, friction_row)) in
@@ -183,12 +189,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
                 row.look_ahead(&states);
                 stream(row);
                 stream(friction_row);
-                row.relax::<L>(
-                    friction_row,
-                    softnesses.get(nth).unwrap_or(&hard),
-                    &mut states,
-                    &step,
-                );
+                row.relax::<L>(friction_row, softnesses.get(nth), &mut states, &step);
             }
         });
     }
@@ -197,23 +198,17 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
     fn bounce<L: Lanes>(
         &mut self,
         states: &mut BodyAccess,
-        rebound: Rebound,
+        bounce: Bounce,
         step: &SubStep,
-    ) -> bool {
-        let mut goes_on = false;
+        progress: &mut Progress,
+    ) {
         outlined!(
             L,
             for (nth, restitution) in &mut self.restitutions {
-                goes_on |= self.rows[*nth].bounce::<L>(
-                    &mut self.friction_rows[*nth],
-                    states,
-                    restitution,
-                    rebound,
-                    step,
-                );
+                let row = (&mut self.friction_rows[*nth], restitution);
+                self.rows[*nth].bounce::<L>(row, states, bounce, step, progress);
             }
         );
-        goes_on
     }
 
     /// Writes the impulses back to the contacts.

@@ -8,7 +8,7 @@ use crate::shapes::Dim;
 use crate::solver::phases::{BodyAccess, Field, SolverIndices};
 use crate::solver::restitution::{Outcome, Restitution};
 use crate::solver::softness::{Softness, shortening};
-use crate::solver::stage::{Rebound, SubStep};
+use crate::solver::stage::{Bounce, Progress, Rebound, SubStep};
 
 type Vector<D, L> = <D as crate::math::Space>::WideVector<L>;
 
@@ -180,7 +180,7 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
     pub fn relax<L: Lanes>(
         &mut self,
         friction_row: &mut FrictionRow<D>,
-        softness: &Softness,
+        softness: Option<&Softness>,
         states: &mut BodyAccess,
         step: &SubStep,
     ) {
@@ -195,19 +195,30 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
             (linear.values[1] - linear.values[0], linear.scalars[0] + linear.scalars[1]);
         let (speed, old) = (relative.dot(normal), L::load(self.impulse));
         let gap = step.relaxing_gap(gap, old + L::load(friction_row.total));
-        let new =
-            softness.impulse::<L, true>(old, effective_mass(inv_effective_mass), speed, gap, step);
+        let (zero, mass) = (L::splat(0.0), effective_mass(inv_effective_mass));
+        let new = match softness {
+            Some(softness) => softness.impulse::<L, true>(old, mass, speed, gap, step),
+            None => (old - mass * (speed + gap.max(zero) * L::splat(step.rate))).max(zero),
+        };
         self.impulse = new.store();
         friction_row.total = (L::load(friction_row.total) + new).store();
 
         let angular = self.spins(states, &linear);
         let spin = angular.values[0] * radii[0] + angular.values[1] * radii[1];
         let turning = angular.scalars[0] * radii[0] + angular.scalars[1] * radii[1];
-        let slip = relative - normal * speed - D::wide_spin_at::<L>(spin, normal);
-        let old_friction = Vector::<D, L>::load(&friction_row.impulse);
-        let friction = old_friction - slip * effective_mass(inv_effective_mass + turning);
-        let friction =
-            friction * shortening(friction.dot(friction), L::load(friction_row.friction) * new);
+        let (slip, mass) = (
+            relative - D::wide_spin_at::<L>(spin, normal),
+            effective_mass(inv_effective_mass + turning),
+        );
+        let (old_friction, limit) =
+            (Vector::<D, L>::load(&friction_row.impulse), L::load(friction_row.friction) * new);
+        let friction = if D::AXES == 2 {
+            let [tangent, _] = D::wide_tangents::<L>(normal);
+            tangent * (old_friction.dot(tangent) - slip.dot(tangent) * mass).min(limit).max(-limit)
+        } else {
+            let friction = old_friction - (slip - normal * speed) * mass;
+            friction * shortening(friction.dot(friction), limit)
+        };
         friction_row.impulse = friction.store();
 
         let change = friction - old_friction;
@@ -217,31 +228,41 @@ impl<D: Dim, const GROUNDED: bool> Row<D, GROUNDED> {
     #[inline(always)]
     pub fn bounce<L: Lanes>(
         &mut self,
-        friction_row: &mut FrictionRow<D>,
+        (friction_row, restitution): (&mut FrictionRow<D>, &mut Restitution),
         states: &mut BodyAccess,
-        restitution: &mut Restitution,
-        rebound: Rebound,
+        bounce: Bounce,
         step: &SubStep,
-    ) -> bool {
+        progress: &mut Progress,
+    ) {
+        let reached = bounce.reached::<L, GROUNDED>(states, &self.indices);
+        if reached == 0 && bounce.rebound != Rebound::Aim {
+            return;
+        }
+        progress.effort += 1;
         let (normal, old) = (Vector::<D, L>::load(&self.normal), L::load(friction_row.total));
         let linear = self.read::<L, Vector<D, L>>(states, Field::Linear);
         let speed = (linear.values[1] - linear.values[0]).dot(normal);
         let inv_effective_mass = linear.scalars[0] + linear.scalars[1];
-        let goes_on = match rebound {
+        let mut struck = match bounce.rebound {
             Rebound::Aim => {
                 let (first_gap, last_gap) = (L::load(friction_row.first_gap), L::load(self.gap));
                 let outcome =
                     Outcome { first_gap, last_gap, total_impulse: old, inv_effective_mass };
-                restitution.aim(outcome, &mut self.impulse, step)
+                restitution.aim(outcome, &mut self.impulse, step, progress)
             }
-            Rebound::Propagate => return restitution.propagate(old, speed),
-            Rebound::Solve => false,
+            Rebound::Propagate => restitution.propagate(old, speed),
+            Rebound::Solve => 0,
         };
-        let new = (old - effective_mass(inv_effective_mass) * restitution.excess(speed))
-            .max(restitution.settled());
-        friction_row.total = new.store();
-        self.apply_impulse(states, &linear, normal * (new - old));
-        goes_on
+        if bounce.rebound == Rebound::Propagate {
+            progress.goes_on |= struck != 0;
+        } else if reached | struck != 0 {
+            let new = (old - effective_mass(inv_effective_mass) * restitution.excess(speed))
+                .max(restitution.settled());
+            friction_row.total = new.store();
+            self.apply_impulse(states, &linear, normal * (new - old));
+            struck |= reached & restitution.is_felt((new - old) * inv_effective_mass);
+        }
+        bounce.strike::<L, GROUNDED>(states, &self.indices, struck, progress);
     }
 
     /// Each contact's impulses as a `SphereContact` keeps them, and its total.

@@ -1,10 +1,14 @@
 //! From the solver to `Joint` components, at the end of a tick.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use hecs::Entity;
+use scree_scheduler::Pool;
 
 use super::both_sides::{JointSync, component};
 use crate::components::Joint;
 use crate::shapes::Dim;
+use crate::solver::JOINTS_PER_CHUNK;
 
 /// A joint has borne more than its `break_force` or `break_torque`, and its component is gone.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,20 +38,25 @@ impl<D: Dim> JointBroken<D> {
 
 impl<D: Dim> JointSync<'_, D> {
     /// Writes each joint's reaction, and removes those that broke in this `tick`.
-    pub fn export(&mut self, tick: u64, mut report: impl FnMut(JointBroken<D>)) {
+    pub fn export(&mut self, tick: u64, pool: Pool, mut report: impl FnMut(JointBroken<D>)) {
         if self.joints.sims.is_empty() {
             return;
         }
-        let mut any_broken = false;
-        for (entity, joint) in self.world.query_mut::<(Entity, &mut Joint<D>)>() {
-            if let Some(index) = self.joints.index_of(entity) {
-                let sim = &mut self.joints.sims[index];
-                sim.end_tick();
+        let (joints, any_broken) = (&*self.joints, AtomicBool::new(false));
+        let components = self.world.query_mut::<(Entity, &mut Joint<D>)>();
+        pool.for_each(components.into_iter_batched(JOINTS_PER_CHUNK as u32), |batch| {
+            for (entity, joint) in batch {
+                let Some(sim) = joints.index_of(entity).map(|it| &joints.sims[it]) else {
+                    continue;
+                };
                 joint.reaction = sim.reaction;
-                any_broken |= sim.broken;
+                if sim.broken {
+                    any_broken.store(true, Relaxed);
+                }
             }
-        }
-        if !any_broken {
+        });
+        self.joints.end_tick(pool);
+        if !any_broken.into_inner() {
             return;
         }
         for sim in self.joints.sims.iter().filter(|sim| sim.broken) {

@@ -1,18 +1,20 @@
 //! From `Joint` components to the solver, at the start of a tick.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hecs::Entity;
+use scree_scheduler::Pool;
 
 use super::both_sides::{JointSync, component};
 use crate::bodies::{BadValue, StepParams};
 use crate::components::Joint;
 use crate::shapes::Dim;
-use crate::solver::{JointDef, JointReaction, JointSim};
+use crate::solver::{JOINTS_PER_CHUNK, JointDef, JointReaction, JointSim};
 use crate::sync::SetAside;
 use crate::sync::record::Physical;
 
-/// The buffers of an import. Nothing in them outlives it.
+/// The buffers of an import.
 #[derive(Default)]
 pub struct JointScan<D: Dim> {
     /// By joint: whether its component still asks for it.
@@ -21,6 +23,8 @@ pub struct JointScan<D: Dim> {
     others: Vec<(Entity, Arc<JointDef<D>>)>,
     arrivals: Vec<JointSim<D>>,
     faulty: Vec<Entity>,
+    /// Whether the last import had more to do than to compare pointers, as this one then may.
+    was_busy: bool,
 }
 
 impl<D: Dim> JointSync<'_, D> {
@@ -31,7 +35,12 @@ impl<D: Dim> JointSync<'_, D> {
         params: &StepParams,
         tick_seconds: f32,
         reports: &mut Vec<SetAside>,
+        pool: Pool,
     ) {
+        if !scan.was_busy && self.is_unchanged(pool) {
+            return self.joints.faulty.clear();
+        }
+        scan.was_busy = false;
         scan.kept.clear();
         scan.kept.resize(self.joints.sims.len(), false);
         for (entity, joint) in self.world.query_mut::<(Entity, &Joint<D>)>() {
@@ -40,7 +49,11 @@ impl<D: Dim> JointSync<'_, D> {
                 if !sim.has_bodies(self.geometry) {
                     return false;
                 }
-                if Arc::ptr_eq(&sim.def, def) || sim.def == *def {
+                if Arc::ptr_eq(&sim.def, def) {
+                    return true;
+                }
+                scan.was_busy = true;
+                if sim.def == *def {
                     return true;
                 }
                 // What a game sets in every tick, such as a motor or a target, is edited in place.
@@ -60,6 +73,7 @@ impl<D: Dim> JointSync<'_, D> {
             }
         }
 
+        scan.was_busy |= !scan.others.is_empty();
         for (entity, def) in scan.others.drain(..) {
             if !def.ends.iter().all(|&end| self.world.contains(end)) {
                 // Cannot fail: the entity came from the query above.
@@ -96,6 +110,24 @@ impl<D: Dim> JointSync<'_, D> {
             self.joints.sims.append(&mut scan.arrivals);
             self.joints.reindex(self.geometry);
         }
+    }
+
+    /// Whether each component shares the definition of its joint, and each joint has both.
+    fn is_unchanged(&mut self, pool: Pool) -> bool {
+        let (joints, geometry) = (&*self.joints, &*self.geometry);
+        let (kept, others) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let is_kept = |(entity, joint): (Entity, &Joint<D>)| {
+            let sim = joints.index_of(entity).map(|index| &joints.sims[index]);
+            sim.is_some_and(|sim| Arc::ptr_eq(&sim.def, &joint.def) && sim.has_bodies(geometry))
+        };
+        let components = self.world.query_mut::<(Entity, &Joint<D>)>();
+        pool.for_each(components.into_iter_batched(JOINTS_PER_CHUNK as u32), |mut batch| {
+            match batch.try_fold(0, |count, it| is_kept(it).then_some(count + 1)) {
+                Some(count) => kept.fetch_add(count, Relaxed),
+                None => others.fetch_add(1, Relaxed),
+            };
+        });
+        [kept.into_inner(), others.into_inner()] == [joints.sims.len(), 0]
     }
 
     /// The joint that a component asks for, or `None` while it rests.

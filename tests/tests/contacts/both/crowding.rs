@@ -53,3 +53,18 @@ fn caps_on_a_far_tier_do_not_change_how_near_bodies_part() {
     assert!(plain[0].distance(plain[1]) > 0.99, "{plain:?}");
     assert_eq!(plain, tiered);
 }
+
+#[test]
+fn thin_slanted_hulls_that_share_only_their_boxes_are_no_heap() {
+    let mut game = Game::new(WEIGHTLESS);
+    // A slanted sheet, whose box is the whole cube about it.
+    let corners = [-5.0, 5.0].map(|along| {
+        [-5.0, 5.0].map(|z| [0.0, 0.02].map(|thickness| xyz(along, along + thickness, z)))
+    });
+    let sheet = convex(corners.as_flattened().as_flattened());
+    for nth in 0..120_u8 {
+        game.dynamic(at(0.0, 0.025 * f32::from(nth)), sheet.clone());
+    }
+    game.ticks(1);
+    assert_eq!(game.stats().capped_bodies, 0);
+}

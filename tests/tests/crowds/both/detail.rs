@@ -177,26 +177,29 @@ fn caps_follow_the_time_scale() {
 
 #[test]
 fn a_change_of_tier_launches_nothing() {
-    let mut game = Game::new(&format!(
-        "world.sleep = false\n[[lod]]\nrange = 50\n[[lod]]\n{}",
-        EACH_CAP.join("\n")
-    ));
-    game.spawn((at(0.0, 5.0), Surface::inside_cuboid(xyz(24.0, 40.0, 7.0))));
-    let balls = block(&mut game);
-    let camera = game.spawn(camera_at(1000.0));
-    game.ticks(300);
-    let top =
-        |game: &Game| balls.iter().map(|&ball| game.position(ball).y).fold(f32::MIN, f32::max);
-    let sunk = top(&game);
+    for width in [24.0, 23.0, 22.9] {
+        let mut game = Game::new(&format!(
+            "world.sleep = false\n[[lod]]\nrange = 50\n[[lod]]\n{}",
+            EACH_CAP.join("\n")
+        ));
+        game.spawn((at(0.0, 5.0), Surface::inside_cuboid(xyz(width, 40.0, 7.0))));
+        let balls = block(&mut game);
+        let camera = game.spawn(camera_at(1000.0));
+        game.ticks(300);
+        let top =
+            |game: &Game| balls.iter().map(|&ball| game.position(ball).y).fold(f32::MIN, f32::max);
+        let sunk = top(&game);
 
-    game.edit::<LodCamera>(camera).position = Vector::ZERO;
-    for _ in 0..120 {
-        game.ticks(1);
-        let rising = balls.iter().map(|&ball| game.velocity(ball).y).fold(0.0, f32::max);
-        assert!(rising < 3.0, "a ball rises at {rising}");
+        game.edit::<LodCamera>(camera).position = Vector::ZERO;
+        for _ in 0..120 {
+            game.ticks(1);
+            let rising = balls.iter().map(|&ball| game.velocity(ball).y).fold(0.0, f32::max);
+            // Enough to hop by a quarter of its radius.
+            assert!(rising < 1.5, "a ball rises at {rising}");
+        }
+        assert_eq!(game.stats().bodies_by_tier[0], balls.len());
+        assert!(top(&game) > sunk, "the pile had not sunk into itself");
     }
-    assert_eq!(game.stats().bodies_by_tier[0], balls.len());
-    assert!(top(&game) > sunk, "the pile had not sunk into itself");
 }
 
 #[test]

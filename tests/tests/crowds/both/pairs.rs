@@ -111,3 +111,44 @@ fn lines_sheets_and_crowds_ten_kilometres_apart_give_each_pair_once() {
     }
     assert_pairs_match_brute_force("", &balls);
 }
+
+#[test]
+fn fast_balls_whose_paths_meet_are_paired_once() {
+    for (seed, most_radii) in [(0, 2.0), (1, 4.0), (2, 8.0), (3, 20.0)] {
+        let (mut game, mut random) = (watched(""), Random::new(seed));
+        let balls = scatter(&mut random, 600, room(600, 1.5), [0.1, 0.5]);
+        let launch = |(centre, radius): (Vector, f32)| {
+            let way = scatter(&mut random, 1, Vector::ONE, [1.0; 2])[0].0.normalize();
+            let travel = way * (radius * most_radii * random.next_f32());
+            let place = Transform::from_position(centre);
+            (
+                game.launch(
+                    place,
+                    Velocity::from_linear(travel / scree_tests::TICK as f32),
+                    ball(radius),
+                ),
+                centre,
+                radius,
+                travel,
+            )
+        };
+        let balls: Vec<_> = balls.into_iter().map(launch).collect();
+        game.ticks(1);
+
+        let found = &game.schedule.resource::<Found>().0;
+        let distinct: BTreeSet<_> = found.iter().copied().collect();
+        assert_eq!(distinct.len(), found.len(), "a pair was found twice");
+        let mut meetings = 0;
+        for (nth, a) in balls.iter().enumerate() {
+            for b in &balls[nth + 1..] {
+                let (apart, closing, radii) = (b.1 - a.1, a.3 - b.3, a.2 + b.2);
+                let nearest = (apart.dot(closing) / closing.length_squared()).clamp(0.0, 1.0);
+                if (apart - closing * nearest).length() < radii {
+                    meetings += usize::from(apart.length() > radii);
+                    assert!(distinct.contains(&[a.0, b.0]), "{a:?} and {b:?} were missed");
+                }
+            }
+        }
+        assert!(meetings > 10, "only {meetings} meet");
+    }
+}

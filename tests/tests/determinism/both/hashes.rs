@@ -92,6 +92,21 @@ fn the_hash_ignores_ids_the_order_of_spawning_and_other_components() {
 }
 
 #[test]
+fn a_crowd_that_is_indexed_by_tiles_ignores_the_order_of_spawning_too() {
+    const COUNT: usize = 33_000;
+    let [forwards, shuffled] = [1, 7].map(|stride| {
+        let mut game = Game::new("");
+        for nth in (0..COUNT).map(|nth| nth * stride % COUNT) {
+            let [x, y, z] = [nth % 30, nth / 30, nth % 7].map(|it| 2.0 * it as f32);
+            game.dynamic(Transform::from_position(xyz(x, y, z)), ball(0.5));
+        }
+        game.ticks(1);
+        game.hash()
+    });
+    assert_eq!(forwards, shuffled);
+}
+
+#[test]
 fn the_hash_tells_apart_two_ways_of_joining_the_same_points() {
     use scree_physics::{d2, d3};
 

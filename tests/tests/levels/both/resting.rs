@@ -111,3 +111,31 @@ fn a_long_body_across_a_shallow_valley_rests_on_both_slopes_and_sleeps() {
         }
     }
 }
+
+#[test]
+fn a_box_that_creeps_over_an_edge_tips_as_its_middle_passes() {
+    let tiles = [-2.5, -1.5, -0.5].map(|x| (at(x, -0.5), slab(1.0, 1.0, 4.0)));
+    let ledge = [(at(0.0, 0.0), outlined(&[[-3.0, 0.0], [-0.3, 0.0], [0.0, 0.0], [0.0, -3.0]]))];
+    for level in [&tiles[..], &ledge] {
+        let mut game = Game::new("world.sleep = false");
+        level.iter().for_each(|(place, part)| _ = game.spawn((*place, part.clone())));
+        let body = game.launch(at(-0.2, 1.0), moving(0.03, 0.0), cube(2.0).with_friction(0.0));
+        // Its middle is over the edge after 400 ticks.
+        game.ticks(360);
+        assert_near(game.position(body).y, 1.0, 0.005);
+        game.ticks(240);
+        assert!(game.position(body).y < 0.0, "{}", game.position(body));
+    }
+}
+
+#[test]
+fn a_plank_that_lies_awake_on_two_tiles_tips_when_one_goes() {
+    let mut game = Game::new("world.sleep = false");
+    let tiles = [-1.0, 1.0].map(|x| game.spawn((at(x, -0.5), cube(1.0))));
+    let plank = game.dynamic(at(0.0, 0.1), slab(3.0, 0.2, 0.5));
+    game.ticks(60);
+    assert_near(game.position(plank).y, 0.1, 0.005);
+    game.world.despawn(tiles[1]).unwrap();
+    game.ticks(1);
+    assert!(game.velocity(plank).y < -0.03, "{}", game.velocity(plank));
+}
