@@ -272,8 +272,7 @@ struct Shared<T>(*mut T);
 unsafe impl<T: Send> Sync for Shared<T> {}
 
 impl<R: Rows> Plan<'_, R> {
-    /// Runs `solve` on each block, phase by phase. The next run goes the other way, and so starts
-    /// with the blocks that are still in the cache.
+    /// Runs `solve` on each block, phase by phase.
     pub fn run(
         &mut self,
         states: &mut [SolverBody],
@@ -294,6 +293,11 @@ impl<R: Rows> Plan<'_, R> {
                 solve(&mut block.rows, &mut BodyAccess { first: states.0, borrow: PhantomData });
             });
         }
+    }
+
+    /// Has later runs go the other way, so that the next starts with the blocks that are still in the
+    /// cache.
+    pub fn reverse(&mut self) {
         self.order.reverse();
         self.backwards = !self.backwards;
     }

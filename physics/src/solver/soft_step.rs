@@ -96,7 +96,7 @@ impl<D: Dim> SoftStep<D> {
     }
 
     fn sub_step(&mut self, blocks: usize, step: &SubStep, params: &StepParams, pool: Pool) {
-        let Self { bodies, phases, .. } = self;
+        let Self { active, bodies, phases, .. } = self;
         let blocks = &mut self.blocks[..blocks];
         let is_lively = blocks.iter().any(|block| block.rows().is_lively());
         let elastic_rows: usize = blocks.iter().map(|block| block.rows().elastic_rows()).sum();
@@ -112,6 +112,10 @@ impl<D: Dim> SoftStep<D> {
                     all.effort += own.effort;
                 }
             });
+            // A chain is stable only if every sweep takes its joints in one order.
+            if !active.crosses_blocks {
+                plan.reverse();
+            }
             bodies.hold_frozen();
             all.into_inner()
         };
@@ -123,8 +127,12 @@ impl<D: Dim> SoftStep<D> {
             }
             sweep(bodies, SolverStage::Push { elapsed: nth as f32 * step.seconds }, step);
             bodies.integrate_positions(params, pool);
-            let relax = SolverStage::Relax { elapsed: (nth + 1) as f32 * step.seconds };
-            sweep(bodies, relax, &step.ending(nth + 1 == params.sub_steps));
+            let elapsed = (nth + 1) as f32 * step.seconds;
+            let step = &step.ending(nth + 1 == params.sub_steps);
+            if active.any_swept {
+                sweep(bodies, SolverStage::RelaxJoints { elapsed }, step);
+            }
+            sweep(bodies, SolverStage::Relax { elapsed }, step);
         }
         if is_lively {
             restitute(elastic_rows, |bounce| sweep(bodies, SolverStage::Restitution(bounce), step));

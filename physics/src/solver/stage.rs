@@ -18,6 +18,9 @@ pub enum SolverStage {
     WarmStart,
     /// Pushes overlapping bodies apart.
     Push { elapsed: f32 },
+    /// A first round of the next, for the joints that are swept. With one round, locks as stiff as
+    /// theirs would make a long chain bounce ever higher.
+    RelaxJoints { elapsed: f32 },
     /// Takes the push back out of the velocities, and applies friction.
     Relax { elapsed: f32 },
     /// Makes bodies that have hit each other part again.

@@ -213,9 +213,10 @@ impl<'a, D: Dim> Stages<'a, D> {
         for eight in queue.eights() {
             // The tree of statics has culled its pairs already.
             let (mut sides, mut kept) = ([[0; LANES]; 2], 0);
-            for lane in 0..LANES {
+            let [firsts, seconds] = &mut sides;
+            for (lane, (first, second)) in firsts.iter_mut().zip(seconds).enumerate() {
                 let [a, b] = self.pending.bodies[eight.place(lane)];
-                [sides[0][lane], sides[1][lane]] = [a, b];
+                (*first, *second) = (a, b);
                 kept |= u32::from(search.geometry.flags[b as usize].has(Flags::STATIC)) << lane;
             }
             kept = eight.lanes & (kept | !search.overlaps::<L, false>(lanes, &sides).apart);

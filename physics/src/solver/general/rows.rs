@@ -94,6 +94,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
             _ if self.rows.is_empty() => {}
             SolverStage::WarmStart => self.warm_start::<L>(states),
             SolverStage::Push { elapsed } => self.push::<L>(states, elapsed, step),
+            SolverStage::RelaxJoints { .. } => {}
             SolverStage::Relax { elapsed } => self.relax::<L>(states, elapsed, step),
             SolverStage::Restitution(bounce) => self.bounce::<L>(states, bounce, step, progress),
         }

@@ -27,6 +27,9 @@ pub struct ActiveJoints {
     bodies: Vec<[u32; 2]>,
     /// Whether they differ in root or in layout.
     is_mixed: bool,
+    /// Whether any is swept, and whether one of those has its bodies in two blocks.
+    pub any_swept: bool,
+    pub crosses_blocks: bool,
     /// By block, sorted by root and layout.
     blocks: Vec<Vec<ActiveJoint>>,
 }
@@ -75,15 +78,16 @@ impl ActiveJoints {
         if !self.joints.is_empty() {
             self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         }
+        (self.any_swept, self.crosses_blocks) = (false, false);
         for (&(joint, layout, root), bodies) in self.joints.iter().zip(&self.bodies) {
             let indices = bodies.map(|body| solver_bodies.index_of(body));
             let first = root.map_or(indices[0].min(indices[1]), |it| solver_bodies.index_of(it));
-            self.blocks[solver_bodies.block_of(first)].push(ActiveJoint {
-                root,
-                layout,
-                joint,
-                indices,
-            });
+            let block = solver_bodies.block_of(first);
+            self.blocks[block].push(ActiveJoint { root, layout, joint, indices });
+            if root.is_none() && !self.crosses_blocks {
+                self.any_swept = true;
+                self.crosses_blocks = solver_bodies.block_of(indices[0].max(indices[1])) != block;
+            }
         }
         if self.is_mixed {
             pool.for_each(self.blocks.iter_mut(), |block| {

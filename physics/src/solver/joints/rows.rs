@@ -76,7 +76,7 @@ impl<D: Dim> JointRows<D> {
                 } else {
                     colouring.indices.clear();
                     colouring.indices.extend(alike.iter().map(|it| it.indices));
-                    colouring.arrange([0..alike.len() as u32], &mut self.arranged);
+                    colouring.arrange(std::iter::once(0..alike.len() as u32), &mut self.arranged);
                     for lane in self.arranged.as_flattened_mut() {
                         *lane = alike.get(*lane as usize).map_or(EMPTY, |it| it.joint);
                     }
@@ -138,27 +138,24 @@ impl<D: Dim> JointRows<D> {
                     system.push(states, elapsed == 0.0, step);
                 }
             }
+            SolverStage::RelaxJoints { elapsed } => {
+                for point in points {
+                    outlined!(L, point.follow::<L>(states, elapsed, step));
+                    outlined!(L, point.solve::<L, true>(states, step));
+                }
+                for batch in batches {
+                    follow::<D, L>(batch, store, states, elapsed, step);
+                    outlined!(L, batch.solve::<L, true>(store, states, step));
+                }
+            }
             SolverStage::Relax { elapsed } => {
-                // With one round, locks this stiff would make a long chain bounce ever higher.
-                for is_first in [true, false] {
-                    for point in points.iter_mut() {
-                        if is_first {
-                            outlined!(L, point.follow::<L>(states, elapsed, step));
-                        }
-                        outlined!(L, point.solve::<L, true>(states, step));
-                        if !is_first {
-                            point.accumulate::<L>();
-                        }
-                    }
-                    for batch in batches.iter_mut() {
-                        if is_first {
-                            follow::<D, L>(batch, store, states, elapsed, step);
-                        }
-                        outlined!(L, batch.solve::<L, true>(store, states, step));
-                        if !is_first {
-                            batch.accumulate::<L>(store);
-                        }
-                    }
+                for point in points {
+                    outlined!(L, point.solve::<L, true>(states, step));
+                    point.accumulate::<L>();
+                }
+                for batch in batches {
+                    outlined!(L, batch.solve::<L, true>(store, states, step));
+                    batch.accumulate::<L>(store);
                 }
                 for system in systems {
                     for batch in &mut system.batches {

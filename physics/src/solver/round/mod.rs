@@ -70,7 +70,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
         colouring.indices.clear();
         colouring.indices.extend(owners.iter().zip(others).map(indices));
         if context.skipped.words().is_empty() {
-            colouring.arrange([0..len as u32], &mut self.lanes);
+            colouring.arrange(std::iter::once(0..len as u32), &mut self.lanes);
         } else {
             self.solved.clear();
             self.solved.extend((0..len as u32).filter(|&at| context.solves(owners[at as usize])));
@@ -147,6 +147,7 @@ impl<D: Dim, const GROUNDED: bool> RoundRows<D, GROUNDED> {
             _ if self.rows.is_empty() => {}
             SolverStage::WarmStart => self.warm_start::<L>(states),
             SolverStage::Push { .. } => self.push::<L>(states, step),
+            SolverStage::RelaxJoints { .. } => {}
             SolverStage::Relax { .. } => self.relax::<L>(states, step),
             SolverStage::Restitution(bounce) => self.bounce::<L>(states, bounce, step, progress),
         }

@@ -137,3 +137,32 @@ fn a_pendulum_does_not_get_back_what_it_has_lost_to_a_wall() {
     };
     assert_near((0..40).map(highest).fold(-1.0, f32::max), -0.75, 0.02);
 }
+
+#[test]
+fn a_curtain_of_ropes_left_hanging_gains_no_energy() {
+    // Taller than it is wide, so that the solver's blocks cut across each rope every few links.
+    let mut game = Game::new("world.sleep = false");
+    let mut links = Vec::new();
+    for rope in 0..64_u8 {
+        let top = match AXES {
+            2 => xy(0.4 * f32::from(rope), 0.0),
+            _ => xyz(f32::from(rope % 8), 0.0, f32::from(rope / 8)) * 4.0,
+        };
+        let mut last = post(&mut game, Transform::from_position(top));
+        for depth in (0..60_u8).map(f32::from) {
+            let place = top + xy(0.0, -depth - 0.5);
+            let link = game.dynamic(Transform::from_position(place), Collider::capsule(0.1, 0.9));
+            game.world.insert_one(link, pivot(last, link).at(top + xy(0.0, -depth))).unwrap();
+            links.push((link, place.y));
+            last = link;
+        }
+    }
+    for _ in 0..8 {
+        game.ticks(25);
+        let gained = |&(link, start): &(Entity, f32)| {
+            0.5 * game.velocity(link).length_squared() + GRAVITY * (game.position(link).y - start)
+        };
+        let mean = links.iter().map(gained).sum::<f32>() / links.len() as f32;
+        assert!(mean <= 0.0, "it has gained {mean} J/kg");
+    }
+}
