@@ -88,7 +88,12 @@ impl Demand {
     /// The same, for a load that is sure to last and must be borne if it is more than mild.
     #[inline]
     pub fn lasting(self) -> Self {
-        Self { steady: if self.loaded > MILD_LOAD { self.loaded } else { self.steady }, ..self }
+        Self { steady: if self.is_mild() { self.steady } else { self.loaded }, ..self }
+    }
+
+    #[inline]
+    pub fn is_mild(self) -> bool {
+        self.loaded <= MILD_LOAD
     }
 }
 
@@ -105,8 +110,8 @@ pub struct Request {
     pub demand: Demand,
     /// Whether it only counts if the body has another constraint to be pressed against.
     pub if_backed: bool,
-    /// For a column that would buckle, how many bodies its load makes it. If the island has fewer
-    /// the load is a blow; otherwise the demand must be met.
+    /// For a column that would buckle or sink, how many bodies its load makes it. If the island has
+    /// fewer the load is a blow; otherwise the demand must be met.
     pub column: Option<u16>,
 }
 

@@ -44,12 +44,15 @@ struct Contact<'a, D: Dim> {
 }
 
 impl<D: Dim> Contact<'_, D> {
+    /// What stands on less than a face is held by something else too.
+    #[inline]
+    fn is_face(&self) -> bool {
+        self.points.len() >= D::AXES
+    }
+
     /// The most that it may sag without its column buckling, if it bore one body.
     fn stable_sag(&self) -> f32 {
-        // What stands on less than a face is held by something else too.
-        let Some([first, ..]) = Some(self.points).filter(|it| it.len() >= D::AXES) else {
-            return f32::MAX;
-        };
+        let Some(first) = self.points.first().filter(|_| self.is_face()) else { return f32::MAX };
         let height = 2.0 * first.arm.get::<D::Vector>().dot(self.normal).abs();
         let arms = self.points.iter().map(|point| point.arm.get::<D::Vector>());
         let mut middle =
@@ -222,7 +225,9 @@ impl<D: Dim> Judge<'_, D> {
         let stiffening = f32::from(1_u16 << (2 * motion.refinement(a).level()));
         let sagged = min(-gap * stiffening, OFF_CENTRE * load * sag);
         if sagged > HYSTERESIS * SAG * thinnest {
-            ask(a, Demand::stiffer(sagged / (SAG * thinnest)), false, None);
+            let demand = Demand::stiffer(sagged / (SAG * thinnest));
+            let is_stacked = weight > 0.0 && contact.is_face() && !demand.is_mild();
+            ask(a, demand, false, is_stacked.then(|| (load / weight) as u16));
         }
         if weight > 0.0 && load > TALL * weight && sagged > 0.0 {
             let stable = contact.stable_sag() * (weight / load) * (weight / load);

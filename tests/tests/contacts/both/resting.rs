@@ -131,6 +131,25 @@ fn a_pyramid_is_no_column_and_needs_no_finer_steps() {
 }
 
 #[test]
+fn many_stacks_of_thin_plates_sink_no_more_than_one_may() {
+    for (stacks, plates, thickness) in [(50_u8, 30_u8, 0.05), (120, 10, 0.02)] {
+        let mut game = Game::new("");
+        game.spawn((at(0.0, -0.5), slab(400.0, 1.0, 20.0)));
+        let stack = |nth: u8| {
+            let place = |level| at(1.5 * f32::from(nth), (f32::from(level) + 0.5) * thickness);
+            let plate = |level| game.dynamic(place(level), slab(1.0, thickness, 1.0));
+            (0..plates).map(plate).reduce(|_, top| top).unwrap()
+        };
+        let tops: Vec<_> = (0..stacks).map(stack).collect();
+        game.ticks(120);
+        let height = f32::from(plates) * thickness;
+        for top in tops {
+            assert_near(game.position(top).y + 0.5 * thickness, height, 0.02 * height);
+        }
+    }
+}
+
+#[test]
 fn a_busy_world_still_bears_a_heavy_load_and_a_tall_column() {
     let mut game = Game::new("world.sleep = false");
     game.spawn((at(0.0, -0.5), slab(400.0, 1.0, 20.0)));
