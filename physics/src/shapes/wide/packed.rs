@@ -14,7 +14,7 @@ pub const MOST_VERTICES: usize = 32;
 /// The ways in which pairs are collided.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kernel {
-    /// [`DimGeometry::search_eight`](crate::shapes::DimGeometry::search_eight).
+    /// `DimGeometry::search_eight`.
     Search,
     /// [`super::round`].
     Round,

@@ -242,7 +242,18 @@ impl<D: Dim> Batch<D> {
             self.set_rows(frames, store, is_last);
             let (rows, drives) = self.parts(store);
             if round == 0 {
-                outlined!(L, ConstraintRow::reduce::<L>(rows, drives, &self.ends, step.metre));
+                let locks = rows.len() - drives.len();
+                outlined!(
+                    L,
+                    ConstraintRow::reduce::<L>(
+                        rows,
+                        locks,
+                        #[inline(always)]
+                        |nth, position| drives[nth].excess(position),
+                        &self.ends,
+                        step.metre
+                    )
+                );
             }
             for row in rows.iter_mut().filter(|_| self.ends.has_kinematic) {
                 row.kinematic_speed = row.speed(&self.ends.kinematic::<L>()).store();

@@ -1,6 +1,5 @@
 //! One degree of freedom of eight joints.
 
-use super::drive::AxisDrive;
 use super::ends::{BodyPair, Ends};
 use super::lock::abs;
 use super::solver_data::NO_LIMIT;
@@ -88,10 +87,17 @@ impl<D: Dim> ConstraintRow<D> {
     /// and weighs the rest. This is modified Gram-Schmidt, in the metric of the inverse masses. Each
     /// locked row is taken out of all later ones at once, so that no step waits for the one before.
     ///
-    /// The last rows are those of the `drives`.
+    /// The first rows are `locks`. For the nth of the others, `excess` tells how far a position is
+    /// beyond its limits.
     #[inline(always)]
-    pub fn reduce<L: Lanes>(rows: &mut [Self], drives: &[AxisDrive], ends: &Ends<D>, metre: f32) {
-        let (locks, [first, second]) = (rows.len() - drives.len(), &ends.inverse_masses);
+    pub fn reduce<L: Lanes>(
+        rows: &mut [Self],
+        locks: usize,
+        excess: impl Fn(usize, L) -> L,
+        ends: &Ends<D>,
+        metre: f32,
+    ) {
+        let [first, second] = &ends.inverse_masses;
         let inverse_mass = D::WideVector::<L>::load(&first.inverse_mass)
             + WideCoordinates::load(&second.inverse_mass);
         for (nth, row) in rows.iter_mut().enumerate() {
@@ -102,8 +108,7 @@ impl<D: Dim> ConstraintRow<D> {
             row.redundant_below =
                 (scale * L::splat(REDUNDANT) + L::splat(f32::MIN_POSITIVE)).store();
             if ends.has_locks {
-                let error =
-                    if nth < locks { abs(position) } else { drives[nth - locks].excess(position) };
+                let error = if nth < locks { abs(position) } else { excess(nth - locks, position) };
                 let share = L::splat(DEAD_CENTRE) + error * L::splat(1.0 / (OUT_OF_REACH * metre));
                 row.least_share = share.min(L::splat(1.0)).store();
             }
