@@ -46,8 +46,11 @@ fn lanes_find_the_gaps_that_one_pair_has<D: Dim>() {
         let left = separation(moved, b, 1.0).unwrap().distance;
         assert!(left.abs() < 2.0 * SLOP, "case {case}: {left}");
         let dot = Shape::<D>::Ball { radius: 0.0 };
-        for (point, _) in found.points.iter().zip(gaps).filter(|&(_, gap)| gap < NO_POINT) {
+        for (point, gap) in found.points.iter().zip(gaps).filter(|&(_, gap)| gap < NO_POINT) {
             let off = separation(placed(&dot, Pose::at(point.lane(0))), b, 1.0).unwrap().distance;
+            // A further point is set off from its core along the normal, which a tilted round side is
+            // not square to. So it may lie under the skin.
+            let off = if gap > deepest { off.max(0.0) } else { off };
             assert!(
                 off.abs() < 2.0 * SLOP || deepest < 0.0,
                 "case {case}: a point is {off} off the skin"
