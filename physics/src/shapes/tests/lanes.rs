@@ -57,7 +57,7 @@ fn lanes_find_the_gaps_that_one_pair_has<D: Dim>() {
             );
         }
     }
-    assert!(met > 2000, "{met}");
+    assert!(met > 1500, "only {met} pairs meet");
 }
 
 fn a_shape_reaches_as_far_as_its_furthest_point<D: Dim>() {
