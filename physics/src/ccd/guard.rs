@@ -277,8 +277,7 @@ impl<D: Dim> Guard<D> {
                 L::gather(|lane| moved(geometry, &motion.delta_position, others[lane] as usize));
             let closing = D::WideVector::<L>::splat(travel) - WideCoordinates::from_axes(&shifts);
             let apart = centres - WideCoordinates::splat(centre);
-            let nearest = apart.dot(closing) / (closing.dot(closing) + L::splat(f32::MIN_POSITIVE));
-            let miss = apart - closing * nearest.max(zero).min(L::splat(1.0));
+            let miss = apart.miss(closing);
             let reach = miss.dot(miss).sqrt() + L::splat(DEPTH) * thinner;
             let sinks =
                 L::bits(reach.lt(L::splat(geometry.radius(a)) + radii)) & !L::find(&others, body);

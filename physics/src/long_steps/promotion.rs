@@ -5,7 +5,7 @@ use scree_scheduler::Pool;
 use super::waiting::promote;
 use crate::bodies::{BodyView, BodyViewMut, CHUNK, Flags, ForceFields, StepParams, eights};
 use crate::map::Map;
-use crate::math::{Aabb, Coordinates, Lanes, WideCoordinates, clamp, set_bits, with_lanes};
+use crate::math::{Aabb, Coordinates, Lanes, WideCoordinates, miss, set_bits, with_lanes};
 use crate::shapes::Dim;
 
 /// What the moving bodies of one chunk have met.
@@ -127,9 +127,5 @@ fn reaches<D: Dim>(
     let size = geometry.radius(waiting);
     let within = radius + size + params.margin(size) + half.length();
     let apart = geometry.centre(waiting) - half - geometry.centre(body);
-    travels.map(|travel| {
-        let nearest =
-            clamp(apart.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
-        (apart - travel * nearest).length_squared() < within * within
-    })
+    travels.map(|travel| miss(apart, travel).length_squared() < within * within)
 }

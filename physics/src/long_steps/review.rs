@@ -5,7 +5,7 @@ use scree_scheduler::Pool;
 use crate::bodies::{BitSet, Flags, LongSteps, Motion};
 use crate::contacts::{CollisionContext, Contacts, Path};
 use crate::map::Pairs;
-use crate::math::{Coordinates, UnionFind, clamp, min};
+use crate::math::{Coordinates, UnionFind, min, miss};
 use crate::shapes::{Dim, Start, cast};
 
 /// What one block's pairs ask for.
@@ -113,10 +113,8 @@ fn judge<D: Dim>(context: &CollisionContext<D>, motion: &Motion<D>, [a, b]: [usi
     }
     let apart = geometry.centre(b) - geometry.centre(a);
     let closing = (motion.velocity(a) - motion.velocity(b)) * seconds;
-    let nearest =
-        clamp(apart.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE), 0.0, 1.0);
     let (radii, margin) = (geometry.radius(a) + geometry.radius(b), context.margin(a, b));
-    if (apart - closing * nearest).length() > radii + margin {
+    if miss(apart, closing).length() > radii + margin {
         Verdict::Clear
     } else if (flags[0] & flags[1]).has(Flags::ROUND)
         && apart.length() > radii - margin

@@ -2,7 +2,7 @@
 
 use super::{Beam, Map, PairSearch};
 use crate::bodies::{Geometry, Motion, StepParams};
-use crate::math::{Aabb, Coordinates, Lanes, WideCoordinates, clamp, load_eight, min};
+use crate::math::{Aabb, Coordinates, Lanes, WideCoordinates, load_eight, min, miss};
 use crate::shapes::Dim;
 
 /// Up to this many of its radii, in the plane and in space, a look at all the cells round a path costs
@@ -55,13 +55,8 @@ impl<D: Dim> PairSearch<'_, D> {
                 1 => (travel - theirs, 0.0),
                 _ => (travel, theirs.length() * span as f32),
             };
-            let nearest = clamp(
-                apart.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE),
-                0.0,
-                1.0,
-            );
             let size = geometry.radius(other as usize);
-            if (apart - closing * nearest).length() < radius + size + params.margin(size) + way {
+            if miss(apart, closing).length() < radius + size + params.margin(size) + way {
                 list.push([body, other]);
             }
         };
@@ -110,7 +105,7 @@ impl<D: Dim> PairSearch<'_, D> {
         let (Self { map, geometry, motion, params }, entries) = (*self, &self.map.grid.entries);
         let (centre, velocity) = (geometry.centre(body as usize), motion.velocity(body as usize));
         let (travel, own) = (velocity * params.seconds, map.grid.search_radii.of(body).abs());
-        let (zero, seconds) = (L::splat(0.0), L::splat(params.seconds));
+        let seconds = L::splat(params.seconds);
         for level in &map.grid.levels {
             // The search radius of a body that is not fast holds its path.
             let theirs = min(travel.length(), SHORT_PATH_RADII[D::AXES - 2] * level.search_radius);
@@ -124,9 +119,7 @@ impl<D: Dim> PairSearch<'_, D> {
                     let others = load_eight(&entries.bodies, rank);
                     let velocities = D::WideVector::<L>::fetch(&motion.linear, &others).0;
                     let closing = (D::WideVector::<L>::splat(velocity) - velocities) * seconds;
-                    let nearest =
-                        apart.dot(closing) / (closing.dot(closing) + L::splat(f32::MIN_POSITIVE));
-                    let miss = apart - closing * nearest.max(zero).min(L::splat(1.0));
+                    let miss = apart.miss(closing);
                     let (met, in_grid) =
                         (search_radii + L::splat(radius), search_radii + L::splat(own));
                     L::bits(miss.dot(miss).le(met * met) & (in_grid * in_grid).le(apart.dot(apart)))

@@ -25,6 +25,13 @@ pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
 
+/// The way to a `point` from the nearest of a `travel` that starts at the origin.
+#[inline(always)]
+pub(crate) fn miss<V: Coordinates>(point: V, travel: V) -> V {
+    let share = point.dot(travel) / (travel.length_squared() + f32::MIN_POSITIVE);
+    point - travel * clamp(share, 0.0, 1.0)
+}
+
 /// A short list of numbers: a position or direction, or a rate of turning.
 pub trait Coordinates:
     Copy

@@ -20,7 +20,7 @@ mod wide_rotation;
 pub use self::visit::Visited;
 pub use aabb::Aabb;
 pub use coordinates::Coordinates;
-pub(crate) use coordinates::{clamp, max, min};
+pub(crate) use coordinates::{clamp, max, min, miss};
 pub use d2::{D2, Rot2};
 pub use d3::D3;
 pub use lanes::{

@@ -124,6 +124,13 @@ pub trait WideCoordinates<L: Lanes>:
         sum
     }
 
+    /// The way to each of these points from the nearest of a `travel` that starts at the origin.
+    #[inline(always)]
+    fn miss(self, travel: Self) -> Self {
+        let share = self.dot(travel) / (travel.dot(travel) + L::splat(f32::MIN_POSITIVE));
+        self - travel * share.max(L::splat(0.0)).min(L::splat(1.0))
+    }
+
     /// The largest size of any coordinate.
     #[inline(always)]
     fn largest(self) -> L {

@@ -24,14 +24,7 @@ pub(super) struct BatchScan<D: Dim> {
     /// Of the others, those whose `Transform` was written.
     pub placed: Vec<Written<Transform<D>>>,
     /// Likewise for `Velocity`.
-    pub steered: Vec<Written<Steering<D>>>,
-}
-
-#[derive(Debug)]
-pub(super) struct Steering<D: Dim> {
-    pub written: Velocity<D>,
-    /// What its body's locks leave of that. `None` if no more than the sign of a zero has changed.
-    pub allowed: Option<Velocity<D>>,
+    pub steered: Vec<Written<Velocity<D>>>,
 }
 
 /// A value that the game has written to a simulated entity, and that is in range.

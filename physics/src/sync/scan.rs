@@ -9,7 +9,7 @@ use itertools::izip;
 use super::Syncing;
 use super::drawn::follow_interpolation;
 use super::generation::generation;
-use super::last_synced::{BatchScan, LastSynced, Steering, Written};
+use super::last_synced::{BatchScan, LastSynced, Written};
 use super::record::{ComponentMask, Physical, SyncRecord};
 use super::rows::ROWS;
 use crate::bodies::{BodyView, StepParams};
@@ -120,13 +120,7 @@ impl<D: Dim> Syncing<'_, D> {
                         let steered = velocity.map_or(0, |now| record.velocity_differences(now));
                         if placed | steered != 0 {
                             let values = (transform, velocity.filter(|_| steered != 0));
-                            found.note_writes(
-                                (entity, record),
-                                values,
-                                placed != 0,
-                                &bodies,
-                                params,
-                            );
+                            found.note_writes(entity, values, placed != 0, &bodies, params);
                         }
                     }
                     None => found.changed.push(entity),
@@ -143,7 +137,7 @@ impl<D: Dim> BatchScan<D> {
     #[inline(never)]
     fn note_writes(
         &mut self,
-        (entity, record): (Entity, &SyncRecord<D>),
+        entity: Entity,
         (transform, velocity): Values<D>,
         placed: bool,
         bodies: &BodyView<D>,
@@ -161,11 +155,8 @@ impl<D: Dim> BatchScan<D> {
         if placed {
             self.placed.push(Written { id, body, value: *transform });
         }
-        if let Some(&written @ Velocity { linear, angular }) = velocity {
-            let (linear, angular) =
-                bodies.geometry.properties[body as usize].allowed(linear, angular);
-            let allowed = (written != record.velocity).then_some(Velocity { linear, angular });
-            self.steered.push(Written { id, body, value: Steering { written, allowed } });
+        if let Some(&value) = velocity {
+            self.steered.push(Written { id, body, value });
         }
     }
 }

@@ -52,7 +52,8 @@ pub fn is_unhurried<D: Dim>(
     0.5 * motion.velocity(body).length_squared() + swinging <= most * most
 }
 
-/// Judges the last contacts for a pass of `seconds`; `None` if it is plain that none will do. `rims` has a bit for each pair with a cylinder or cone.
+/// Judges the last contacts for a pass of `seconds`; `None` if it is plain that none will do. `rims` has
+/// a bit for each pair with a cylinder or cone.
 #[inline(always)]
 pub fn recycle<D: Dim, L: Lanes>(batch: &Batch<D, L>, rims: u32, seconds: f32) -> Option<Recycled> {
     let Batch { sides: [a, b], before, apart, margin, .. } = batch;
