@@ -115,8 +115,11 @@ impl Restitution {
         let resting = -last_gap.max(zero) * L::splat(step.rate);
 
         let (hit, lively) = (zero.lt(total_impulse), self.lively::<L>());
-        let passes_on =
-            hit & zero.lt(restitution * L::load(self.relays)) & L::load(self.approach).le(slowest);
+        // The sub-steps carry a blow only so far along a row, and the rebounds must go further.
+        let touches = hit | last_gap.le(L::splat(SLOWEST * step.metre * step.seconds));
+        let passes_on = touches
+            & zero.lt(restitution * L::load(self.relays))
+            & L::load(self.approach).le(slowest);
         // What is too little for a blow may be the start of a load, and is not given back.
         let gives_back = passes_on & slowest.lt(total_impulse * inv_effective_mass);
         self.settled =
