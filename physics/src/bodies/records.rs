@@ -69,4 +69,10 @@ pub struct Acceleration {
 
 impl Acceleration {
     pub const NONE: Self = Self { value: Xyz::ZERO, retention: 1.0 };
+
+    /// For sub-steps that are `factor` times as short.
+    #[inline(always)]
+    pub fn divided(self, factor: f32) -> Self {
+        Self { retention: 1.0 / (1.0 + (1.0 / self.retention - 1.0) / factor), ..self }
+    }
 }

@@ -23,9 +23,9 @@ impl Refinement {
         )
     }
 
-    /// Of a body whose island is too large to be refined at all.
-    pub fn crowded(limited: bool) -> Self {
-        Self(Self::CROWDED | Self::new(0, false, limited).0)
+    /// Of a body whose island is too large to be judged in every pass.
+    pub fn crowded(level: u8, limited: bool) -> Self {
+        Self(Self::CROWDED | Self::new(level, false, limited).0)
     }
 
     #[inline(always)]
@@ -46,6 +46,12 @@ impl Refinement {
     #[inline(always)]
     pub fn is_crowded(self) -> bool {
         self.0 & Self::CROWDED != 0
+    }
+
+    /// Zero for a body that is in no crowd.
+    #[inline(always)]
+    pub fn crowd_level(self) -> u8 {
+        if self.is_crowded() { self.level() } else { 0 }
     }
 
     #[inline(always)]

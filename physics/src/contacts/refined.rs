@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use itertools::izip;
+use scree_scheduler::Pool;
+
 use super::Contacts;
 use crate::bodies::Geometry;
 use crate::shapes::Dim;
@@ -31,15 +34,22 @@ impl<D: Dim> Contacts<D> {
         block.pairs.list.extend(pairs);
     }
 
-    /// Makes the impulses those of a sub-step that is `factor` times as long.
-    pub fn scale_impulses(&mut self, factor: f32) {
-        for list in self.round.lists_mut().iter_mut().chain(self.sphere_static.lists_mut()) {
-            list.data
-                .iter_mut()
-                .for_each(|contact| contact.impulse = contact.impulse.scaled(factor));
-        }
-        let manifolds = self.general.lists_mut().iter_mut().flat_map(|list| &mut list.data);
-        manifolds.for_each(|manifold| manifold.scale_impulses(factor));
+    /// Makes the impulses those of a sub-step that is `factor` times as long, in the contacts whose
+    /// first body is `wanted`.
+    pub fn scale_impulses(&mut self, factor: f32, wanted: impl Fn(u32) -> bool + Sync, pool: Pool) {
+        let lists =
+            izip!(self.round.lists_mut(), self.sphere_static.lists_mut(), self.general.lists_mut());
+        pool.for_each(lists, |(round, sphere_static, general)| {
+            for list in [round, sphere_static] {
+                for (_, contact) in
+                    list.owners.iter().zip(&mut list.data).filter(|it| wanted(*it.0))
+                {
+                    contact.impulse = contact.impulse.scaled(factor);
+                }
+            }
+            let manifolds = general.data.iter_mut().filter(|it| wanted(it.bodies[0]));
+            manifolds.for_each(|manifold| manifold.scale_impulses(factor));
+        });
     }
 
     /// Adds what `solved` did in sub-steps that were `factor` times as short, and takes its warm

@@ -27,6 +27,16 @@ pub struct Suspects {
     pub deflected: BitSet,
 }
 
+impl Suspects {
+    /// Has none, and room for all that are `awake`.
+    pub fn reset(&mut self, awake: &BitSet) {
+        for bits in [&mut self.far, &mut self.deflected] {
+            bits.clone_from(awake);
+            bits.clear();
+        }
+    }
+}
+
 /// A body's velocities at the end of a pass and its change of pose, each as two joined records.
 #[derive(Clone, Copy)]
 pub struct Outcome<L> {
@@ -192,10 +202,6 @@ impl SolverBodies {
         pool: Pool,
     ) {
         let Suspects { far, deflected } = suspects;
-        for bits in [&mut *far, &mut *deflected] {
-            bits.clone_from(&batch.geometry.awake);
-            bits.clear();
-        }
         let (solved, constrained) = self.solved(batch.geometry.len());
         let awake = batch.geometry.awake.chunks();
         let chunks = izip!(

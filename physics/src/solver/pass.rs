@@ -1,5 +1,7 @@
 //! The solver's part of a pass.
 
+use std::iter::once;
+
 use scree_scheduler::Pool;
 
 use super::joints::EnergyBalance;
@@ -8,6 +10,8 @@ use super::refinement::{Planner, Refiner, Simulation};
 use super::soft_step::SoftStep;
 use super::solver_bodies::Batch;
 use super::stage::SubStep;
+use crate::bodies::BitSet;
+use crate::contacts::Contacts;
 use crate::shapes::Dim;
 
 /// The solver's buffers. Nothing in them outlives a pass.
@@ -38,14 +42,13 @@ impl<D: Dim> Solver<D> {
         );
         planner.plan(simulation, pass, pool);
 
-        let Simulation { geometry, motion, contacts, joints, map, params, .. } = simulation;
+        let Simulation { geometry, motion, joints, params, .. } = simulation;
         balance.open(joints, (geometry, motion), params, pool);
-        let step = &SubStep::new(params, params, !motion.easing.is_empty());
-        let (order, skipped) = (&map.grid.entries.bodies[..], planner.refined());
-        let batch = Batch { geometry, params, step, order, skipped };
-        soft_step.active.draw_up(joints, |body| !skipped.contains(body as usize));
-        soft_step.solve(&batch, contacts, joints, motion, pool);
-        soft_step.bodies.scatter(&batch, motion, suspects, pool);
+        suspects.reset(&geometry.awake);
+        for (level, skipped) in once((0, planner.refined())).chain(planner.crowds.levels()) {
+            solve_in_place(soft_step, simulation, (level, skipped), suspects, pool);
+        }
+        let Simulation { geometry, contacts, .. } = simulation;
         if geometry.long_steps.in_use() {
             contacts.rescale_long_steps(&geometry.long_steps, pool);
         }
@@ -61,4 +64,31 @@ impl<D: Dim> Solver<D> {
     pub fn refinement_counts(&self) -> [usize; 2] {
         self.planner.counts()
     }
+}
+
+/// Solves all but the `skipped` bodies at one `level`, in the blocks of the grid.
+fn solve_in_place<D: Dim>(
+    soft_step: &mut SoftStep<D>,
+    simulation: &mut Simulation<D>,
+    (level, skipped): (u8, &BitSet),
+    suspects: &mut Suspects,
+    pool: Pool,
+) {
+    let Simulation { geometry, motion, contacts, joints, map, params: whole, .. } = simulation;
+    let wanted = |body: u32| !skipped.contains(body as usize);
+    let finer = (level > 0).then(|| whole.divided(1, 1 << level));
+    let (params, order) = (finer.as_ref().unwrap_or(whole), &map.grid.entries.bodies[..]);
+    let step = &SubStep::new(params, whole, !motion.easing.is_empty());
+    let batch = Batch { geometry, params, step, order, skipped };
+    let rescale = |contacts: &mut Contacts<D>, factor: f32| {
+        if level > 0 {
+            contacts.scale_impulses(factor, wanted, pool);
+        }
+    };
+    soft_step.active.draw_up(joints, wanted);
+    rescale(contacts, 1.0 / step.refinement);
+    soft_step.solve(&batch, contacts, joints, motion, pool);
+    rescale(contacts, step.refinement);
+    // A body that nothing holds flies as any other does.
+    soft_step.bodies.scatter(&Batch { params: whole, ..batch }, motion, suspects, pool);
 }

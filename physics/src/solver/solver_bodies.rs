@@ -272,8 +272,11 @@ fn copy_in<D: Dim, L: Lanes>(
             prefetch_at(&spheres[soon]);
         }
         let (body, radius) = (body as usize, spheres[body as usize].radius);
-        let mut accelerations =
-            L::join(Quad::of(linear_acceleration[body]), Quad::of(angular_acceleration[body]));
+        let mut own = [linear_acceleration[body], angular_acceleration[body]];
+        if batch.step.refinement > 1.0 {
+            own = own.map(|it| it.divided(batch.step.refinement));
+        }
+        let mut accelerations = L::join(Quad::of(own[0]), Quad::of(own[1]));
         // The inverse inertia becomes `spin_per_impulse`.
         let scale = L::join(Quad([1.0; 4]), Quad([1.0, 1.0, 1.0, radius]));
         let mut velocities = L::join(Quad::of(linear[body]), Quad::of(angular[body])) * scale;

@@ -103,6 +103,14 @@ pub fn level_for(factor: f32) -> u8 {
     (0..Refinement::HIGHEST).take_while(|&level| factor > f32::from(1_u8 << level)).count() as u8
 }
 
+/// The level at which what has been at `level`, and would give `excess` times as much as it may if it
+/// were not refined, is stiff enough.
+#[inline]
+pub fn level_to_bear(excess: f32, level: u8) -> u8 {
+    let Demand { loaded, kept, .. } = Demand::stiffer(excess);
+    loaded.max(kept.min(level))
+}
+
 /// A demand, and the body for whose island it is.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -113,11 +121,13 @@ pub struct Request {
     /// For a column that would buckle or sink, how many bodies its load makes it. If the island has
     /// fewer the load is a blow; otherwise the demand must be met.
     pub column: Option<u16>,
+    /// The level that it asks for if the island is a crowd, which gives the demand no heed.
+    pub vote: u8,
 }
 
 impl Request {
     #[inline]
     pub fn new(body: u32, demand: Demand) -> Self {
-        Self { body, demand, if_backed: false, column: None }
+        Self { body, demand, if_backed: false, column: None, vote: 0 }
     }
 }

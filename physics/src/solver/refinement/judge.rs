@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::demand::{Demand, HYSTERESIS, Plan, Request};
+use super::demand::{Demand, HYSTERESIS, Plan, Request, level_to_bear};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
 use crate::contacts::{ContactManifold, ContactPoint, Contacts, Path, SphereContact};
 use crate::math::{Coordinates, max, min, prefetch_all};
@@ -14,8 +14,11 @@ use crate::solver::solver_bodies::AHEAD;
 /// How far a contact may sag under a steady load, over the inner radius of the thinner body: a
 /// hundredth of its thickness.
 const SAG: f32 = 0.02;
-/// How far a heavy body may drive a light one into what is behind it, likewise.
+/// How far a heavy body may drive a light one into what is behind it, or the bodies of a crowd each
+/// other, likewise.
 const CRUSH: f32 = 0.25;
+/// How fast a body may turn, in radians a second, and still be standing in a column.
+const STANDING_SPIN: f32 = 0.1;
 /// How far a turning point may stray from its straight line, over the two inner radii.
 const STRAYING: f32 = 0.05;
 /// A contact off the centre of mass is up to this many times as soft as the two masses suggest.
@@ -50,9 +53,10 @@ impl<D: Dim> Contact<'_, D> {
         self.points.len() >= D::AXES
     }
 
-    /// The most that it may sag without its column buckling, if it bore one body.
-    fn stable_sag(&self) -> f32 {
-        let Some(first) = self.points.first().filter(|_| self.is_face()) else { return f32::MAX };
+    /// The most that it may sag without its column buckling, if it bore one body; and whether it
+    /// is that body's only support.
+    fn stable_sag(&self) -> Option<(f32, bool)> {
+        let first = self.points.first().filter(|_| self.is_face())?;
         let height = 2.0 * first.arm.get::<D::Vector>().dot(self.normal).abs();
         let arms = self.points.iter().map(|point| point.arm.get::<D::Vector>());
         let mut middle =
@@ -61,7 +65,9 @@ impl<D: Dim> Contact<'_, D> {
         // A body whose centre is not over the points has another support beside them, as a brick has
         // in a wall. It can only buckle the other way.
         let mut squared_width = f32::MAX;
-        if arms.clone().any(|arm| arm.dot(middle) <= -BALANCED * middle.length_squared()) {
+        let is_alone =
+            arms.clone().any(|arm| arm.dot(middle) <= -BALANCED * middle.length_squared());
+        if is_alone {
             for arm in arms.skip(1) {
                 squared_width = min(squared_width, (arm - first.arm.get()).length_squared());
             }
@@ -71,7 +77,7 @@ impl<D: Dim> Contact<'_, D> {
             let width = reaches.clone().fold(f32::MIN, max) - reaches.fold(f32::MAX, min);
             squared_width = width * width / across.length_squared();
         }
-        2.0 * BUCKLING * (squared_width / height)
+        Some((2.0 * BUCKLING * (squared_width / height), is_alone))
     }
 }
 
@@ -186,10 +192,12 @@ impl<D: Dim> Judge<'_, D> {
         let angle = hard_angle(grounded);
         // The sag of a contact that is not refined, for each unit of impulse in a sub-step.
         let sag = (inv_masses[0] + inv_masses[1]) * sub_step / (angle * angle);
-        let mut ask = |body: usize, demand: Demand, if_backed: bool, column: Option<u16>| {
-            let level = motion.refinement(body).level();
-            if demand.level() > 0 || demand.kept.min(level) > 0 {
-                requests.push(Request { body: body as u32, demand, if_backed, column });
+        let request = |body: usize, demand: Demand| Request::new(body as u32, demand);
+        let mut ask = |request @ Request { body, demand, vote, .. }: Request| {
+            if demand.level().max(vote) > 0
+                || demand.kept.min(motion.refinement(body as usize).level()) > 0
+            {
+                requests.push(request);
             }
         };
 
@@ -218,21 +226,41 @@ impl<D: Dim> Judge<'_, D> {
                         Plan::shorter(speed * sub_step * (2.0 * ratio).sqrt() / (CRUSH * thinnest));
                 }
             }
-            ask(pressed, demand, !grounded, None);
+            ask(Request { if_backed: !grounded, ..request(pressed, demand) });
         }
 
         // An impact is a load with no depth, and a body spawned in another a depth with no load.
-        let stiffening = f32::from(1_u16 << (2 * motion.refinement(a).level()));
-        let sagged = min(-gap * stiffening, OFF_CENTRE * load * sag);
+        let level = motion.refinement(a).level();
+        let depth = -gap * f32::from(1_u16 << (2 * level));
+        let sagged = min(depth, OFF_CENTRE * load * sag);
         if sagged > HYSTERESIS * SAG * thinnest {
             let demand = Demand::stiffer(sagged / (SAG * thinnest));
             let is_stacked = weight > 0.0 && contact.is_face() && !demand.is_mild();
-            ask(a, demand, false, is_stacked.then(|| (load / weight) as u16));
+            let column = is_stacked.then(|| (load / weight) as u16);
+            ask(Request { column, ..request(a, demand) });
         }
-        if weight > 0.0 && load > TALL * weight && sagged > 0.0 {
-            let stable = contact.stable_sag() * (weight / load) * (weight / load);
+        // In a crowd that is being crushed, bounces keep taking the loads away.
+        if self.is_thorough && depth > HYSTERESIS * CRUSH * thinnest {
+            let closing = (motion.velocity(a) - motion.velocity(b)).dot(normal);
+            let pressed =
+                if closing.abs() * self.params.seconds > SAG * thinnest { depth } else { sagged };
+            let vote = level_to_bear(pressed / (CRUSH * thinnest), level);
+            ask(Request { vote, ..request(a, Demand::default()) });
+        }
+        if weight > 0.0
+            && load > TALL * weight
+            && sagged > 0.0
+            && let Some((stable, is_alone)) = contact.stable_sag()
+        {
+            let stable = stable * (weight / load) * (weight / load);
             if sagged > HYSTERESIS * stable {
-                ask(a, Demand::stiffer(sagged / stable), false, Some((load / weight) as u16));
+                let (demand, column) =
+                    (Demand::stiffer(sagged / stable), Some((load / weight) as u16));
+                // What is bonded to its neighbours has more to hold it than this reckons with.
+                let excess = sagged / stable * if is_alone { 1.0 } else { BUCKLING };
+                let stands = motion.spin(a).length_squared() < STANDING_SPIN * STANDING_SPIN;
+                let vote = if stands { level_to_bear(excess, level) } else { 0 };
+                ask(Request { column, vote, ..request(a, demand) });
             }
         }
     }

@@ -6,8 +6,10 @@
 //! sub-steps: 4ⁿ times as stiff. An island that turns fast takes them in 2ⁿ short passes, each with
 //! fresh manifolds.
 //!
-//! Levels follow from the simulated state alone. The [planner](planner) bounds the effort.
+//! Levels follow from the simulated state alone. The [planner](planner) bounds the effort,
+//! and a [crowd](crowds) gets only a little.
 
+mod crowds;
 mod demand;
 mod judge;
 mod planner;

@@ -6,6 +6,7 @@ use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::Simulation;
+use super::crowds::StrainedCrowds;
 use super::demand::{Demand, Plan, Request};
 use super::judge::Judge;
 use super::summary::{BUDGET, CROWD_LEVEL, Summaries, Summary};
@@ -22,7 +23,7 @@ const BUSY: usize = 1024;
 const SMALL_ISLAND: u32 = 64;
 /// A steady level falls by one at most, once in this many passes.
 const PASSES_BETWEEN_FALLS: u64 = 8;
-/// An island too large to be refined is left alone, and looked at again once in this many passes.
+/// A crowd is left as it is, and looked at again once in this many passes.
 const PASSES_BETWEEN_REVIEWS: u64 = 32;
 
 /// A refined body. They sort by plan, and then by island.
@@ -52,6 +53,7 @@ pub struct Group<'a> {
 impl Group<'_> {
     pub fn contains(&self, body: u32) -> bool {
         self.planner.refined.contains(body as usize)
+            && self.planner.summaries.has(body)
             && self.planner.summaries[body as usize].plan == self.plan
     }
 }
@@ -64,7 +66,9 @@ pub struct Planner {
     /// Of the `constrained`.
     summaries: Summaries,
     constrained: Vec<u32>,
+    /// The members, and the bodies of the `crowds`.
     refined: BitSet,
+    pub crowds: StrainedCrowds,
     members: Vec<Member>,
     pairs: Vec<RefinedPair>,
     limited: usize,
@@ -77,7 +81,7 @@ impl Planner {
 
     /// How many bodies are refined, and how many less than they ask.
     pub fn counts(&self) -> [usize; 2] {
-        [self.members.len(), self.limited]
+        [self.refined.count(), self.limited]
     }
 
     pub fn groups(&self) -> impl Iterator<Item = Group<'_>> {
@@ -102,19 +106,20 @@ impl Planner {
                 .refinements
                 .iter_mut()
                 .filter(|it| it.is_crowded())
-                .for_each(|it| *it = Refinement::NONE);
+                .for_each(|it| *it = Refinement::new(it.level(), false, false));
         }
         self.collect_requests(simulation, pass, pool);
         let constraints =
             simulation.contacts.count() + simulation.joints.moved().iter().flatten().count();
         let may_be_crowded = reviewing && constraints > BUDGET as usize >> (CROWD_LEVEL + 1);
         if may_be_crowded || self.requests.iter().any(|requests| !requests.is_empty()) {
-            self.find_islands(simulation);
+            self.find_islands(simulation, reviewing);
             self.assign(simulation.geometry, simulation.motion, constraints, pass);
         }
         if !self.members.is_empty() {
             self.collect_pairs(simulation);
         }
+        self.crowds.find(simulation, &mut self.refined);
         let words =
             simulation.motion.refinements.chunks(WORD).zip(simulation.geometry.awake.words());
         self.limited = words.map(|(levels, awake)| limited_among(levels, *awake)).sum();
@@ -151,7 +156,7 @@ impl Planner {
     }
 
     /// Joins the bodies of each constraint, crowds aside, and sums up each island in its root.
-    fn find_islands<D: Dim>(&mut self, simulation: &Simulation<D>) {
+    fn find_islands<D: Dim>(&mut self, simulation: &Simulation<D>, reviewing: bool) {
         let Simulation { geometry, motion, contacts, joints, .. } = simulation;
         self.summaries.resize(geometry.len());
         self.islands.resize(geometry.len());
@@ -174,15 +179,18 @@ impl Planner {
         }
         for &body in &self.constrained {
             let (root, own) = (self.islands.root(body), self.summaries[body as usize]);
+            let (island, level) =
+                (&mut self.summaries[root as usize], motion.refinement(body as usize).level());
+            island.poll.add_body(level.saturating_sub(reviewing.into()));
             if root != body {
-                let island = &mut self.summaries[root as usize];
                 island.level = island.level.max(own.level);
                 island.share += own.share;
                 island.direct += own.direct;
                 island.touches_a_crowd |= own.touches_a_crowd;
             }
         }
-        for &Request { body, mut demand, if_backed, column } in self.requests.iter().flatten() {
+        for &Request { body, mut demand, if_backed, column, vote } in self.requests.iter().flatten()
+        {
             if !if_backed || self.summaries[body as usize].constraints > 1 {
                 let island = &mut self.summaries[self.islands.root(body) as usize];
                 if column.is_some_and(|bodies| u32::from(bodies) <= island.share) {
@@ -192,6 +200,7 @@ impl Planner {
                     demand.passing = demand.passing.with(demand.spinning);
                 }
                 island.demand = island.demand.max(demand);
+                island.poll.vote(vote);
             }
         }
     }
@@ -263,7 +272,10 @@ impl Planner {
             let plan = summary.plan(steady, denied);
             motion.refinements[body as usize] = match (share, affordable) {
                 (0, _) => Refinement::NONE,
-                (_, 0) => Refinement::crowded(wanted.max(steady) > 0),
+                (_, 0) => {
+                    let level = if summary.touches_a_crowd { 0 } else { summary.poll.level() };
+                    Refinement::crowded(level, wanted.max(steady) > level)
+                }
                 _ => {
                     Refinement::new(steady.min(affordable), plan.short_passes, wanted > plan.level)
                 }

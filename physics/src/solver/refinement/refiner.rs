@@ -21,7 +21,6 @@ const BLOCK_BODIES: usize = 128;
 struct Saved<D: Dim> {
     pose: Pose<D>,
     start: Start<F32x8>,
-    retentions: [f32; 2],
     /// How far the short passes have moved it since.
     delta_position: D::Vector,
     /// Its own angular acceleration, and what a short pass adds to that.
@@ -59,13 +58,13 @@ impl<D: Dim> Refiner<D> {
         let pool = if group.pairs.len() < PARALLEL_CONSTRAINTS { Pool::serial() } else { pool };
 
         soft_step.active.draw_up(simulation.joints, |body| group.contains(body));
-        self.begin(group, simulation, soft_step, factor as f32);
+        self.begin(group, simulation, soft_step);
         let Simulation { geometry, motion, contacts, joints, map, filter, .. } = simulation;
         for pass in 0..passes {
             let context = CollisionContext { geometry, map, params, filter };
             self.contacts.collide_again(&context, motion, (pass == 0).then_some(contacts), pool);
             if pass == 0 {
-                self.contacts.scale_impulses(1.0 / factor as f32);
+                self.contacts.scale_impulses(1.0 / factor as f32, |_| true, pool);
             }
             if passes > 1 {
                 self.add_gyroscopic(geometry, motion, joints, params.seconds);
@@ -82,7 +81,7 @@ impl<D: Dim> Refiner<D> {
                 &mut soft_step.bodies,
                 geometry,
                 motion,
-                params,
+                (params, step),
                 (pass + 1) as f32 / passes as f32,
             );
         }
@@ -92,30 +91,17 @@ impl<D: Dim> Refiner<D> {
         self.end(geometry, motion, suspects, whole, passes);
     }
 
-    fn begin(
-        &mut self,
-        group: &Group,
-        simulation: &mut Simulation<D>,
-        soft_step: &SoftStep<D>,
-        factor: f32,
-    ) {
+    fn begin(&mut self, group: &Group, simulation: &mut Simulation<D>, soft_step: &SoftStep<D>) {
         let Simulation { geometry, motion, joints, .. } = simulation;
         self.bodies.clear();
         self.bodies.extend(group.members.iter().map(|member| member.body));
         self.saved.clear();
         for body in self.bodies.iter().map(|&body| body as usize) {
-            let (start, pose) = (start_of(motion, body), geometry.pose(body));
-            let accelerations =
-                [&mut motion.linear_acceleration[body], &mut motion.angular_acceleration[body]];
-            let retentions = accelerations.map(|it| {
-                let shorter = 1.0 / (1.0 + (1.0 / it.retention - 1.0) / factor);
-                std::mem::replace(&mut it.retention, shorter)
-            });
+            let (start, pose) = (start_of(motion, body, 1.0), geometry.pose(body));
             let angular_acceleration = motion.angular_acceleration[body].value.get();
             self.saved.push(Saved {
                 pose,
                 start,
-                retentions,
                 delta_position: D::Vector::ZERO,
                 angular_acceleration,
                 gyroscopic: None,
@@ -169,13 +155,13 @@ impl<D: Dim> Refiner<D> {
         solver_bodies: &mut SolverBodies,
         geometry: &mut Geometry<D>,
         motion: &mut Motion<D>,
-        params: &StepParams,
+        (params, step): (&StepParams, &SubStep),
         share: f32,
     ) {
         let (solved, constrained) = solver_bodies.solved(geometry.len());
         for (body, saved) in self.bodies.iter().map(|&body| body as usize).zip(&mut self.saved) {
             let state = solved.get(body).filter(|_| std::mem::take(constrained[body].get_mut()));
-            let start = start_of(motion, body);
+            let start = start_of(motion, body, step.refinement);
             let mut outcome = start.outcome::<D>(state, params.sub_steps, params.sub_step());
             if geometry.flags[body].has(Flags::PRECESSES) && saved.gyroscopic.is_none() {
                 outcome = start.precess(outcome, geometry, body, params);
@@ -228,8 +214,6 @@ impl<D: Dim> Refiner<D> {
                     .set(D::turn_between(saved.pose.rotation, geometry.rotations[body]));
             }
             geometry.set_pose(body, saved.pose);
-            motion.linear_acceleration[body].retention = saved.retentions[0];
-            motion.angular_acceleration[body].retention = saved.retentions[1];
 
             let moves = F32x8::join(motion.delta_position[body], motion.delta_rotation[body]);
             let [far, deflected] =
@@ -240,7 +224,12 @@ impl<D: Dim> Refiner<D> {
     }
 }
 
-fn start_of<D: Dim>(motion: &Motion<D>, body: usize) -> Start<F32x8> {
+/// For sub-steps that are `factor` times as short.
+fn start_of<D: Dim>(motion: &Motion<D>, body: usize, factor: f32) -> Start<F32x8> {
     let accelerations = [motion.linear_acceleration[body], motion.angular_acceleration[body]];
-    Start::new(motion.linear[body], motion.angular[body], accelerations)
+    Start::new(
+        motion.linear[body],
+        motion.angular[body],
+        accelerations.map(|it| it.divided(factor)),
+    )
 }

@@ -2,14 +2,15 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::crowds::Poll;
 use super::demand::{Demand, Plan};
 
 /// The bound on the effort: an island's constraints, times 2 to the power of its level.
 pub const BUDGET: u32 = 8192;
 /// The same for the joints that are solved directly, which cost more and need less.
 const DIRECT_BUDGET: u32 = 2048;
-/// An island that can afford no higher level than this is a crowd, and is not refined: it would pay
-/// for being solved apart, and gain little.
+/// An island that can afford no higher level than this is a crowd: it would pay for being solved
+/// apart, and gain little.
 pub const CROWD_LEVEL: u32 = 1;
 
 /// What is known of one body, and in its root's place of a whole island.
@@ -25,6 +26,8 @@ pub struct Summary {
     /// The steady level of the last pass.
     pub level: u8,
     pub touches_a_crowd: bool,
+    /// What decides its level if it is a crowd.
+    pub poll: Poll,
     /// How the island is solved.
     pub plan: Plan,
 }
@@ -87,7 +90,7 @@ impl Summaries {
 
     #[inline]
     pub fn has(&self, body: u32) -> bool {
-        self.places[body as usize] != 0
+        self.places.get(body as usize).is_some_and(|&place| place != 0)
     }
 
     #[inline]

@@ -392,3 +392,16 @@ fn toggling_interpolation_leaves_every_bit_of_a_transform() {
     });
     assert_eq!(toggled, plain);
 }
+
+#[test]
+fn a_crowd_that_takes_finer_steps_replays_from_any_tick() {
+    let mut game = Game::new("world.sleep = false");
+    game.spawn(floor());
+    for nth in 0..1200_u16 {
+        let (x, y) = (f32::from(nth % 40), f32::from(nth / 40) + 0.5);
+        game.dynamic(at(0.25 * x, 0.25 * y), cube(0.25));
+    }
+    game.ticks(28);
+    (0..5).for_each(|_| assert_replays(&mut game, 9));
+    assert_eq!(game.stats().refined_bodies, 1200);
+}
