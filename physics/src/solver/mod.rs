@@ -14,6 +14,7 @@ mod joints;
 mod outcome;
 mod pass;
 mod phases;
+mod portions;
 mod precession;
 mod refinement;
 mod restitution;

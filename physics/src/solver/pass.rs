@@ -85,7 +85,7 @@ fn solve_in_place<D: Dim>(
             contacts.scale_impulses(factor, wanted, pool);
         }
     };
-    soft_step.active.draw_up(joints, wanted);
+    soft_step.active.draw_up(joints, wanted, pool);
     rescale(contacts, 1.0 / step.refinement);
     soft_step.solve(&batch, contacts, joints, motion, pool);
     rescale(contacts, step.refinement);

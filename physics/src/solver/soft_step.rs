@@ -15,6 +15,7 @@ use super::block::SolverBlock;
 use super::context::PrepareContext;
 use super::joints::{ActiveJoints, Joints, Stiffening};
 use super::phases::{Claimed, Phases};
+use super::portions::portions;
 use super::solver_bodies::{Batch, SolverBodies};
 use super::stage::{Bounce, Progress, Rebound, SolverStage, SubStep};
 use crate::bodies::{Motion, StepParams};
@@ -68,7 +69,7 @@ impl<D: Dim> SoftStep<D> {
         }
         let blocks = contacts.blocks().len();
         self.blocks.resize_with(blocks.max(self.blocks.len()), Claimed::default);
-        self.bodies.gather(batch, contacts, self.active.bodies(), motion, pool);
+        self.bodies.gather(batch, contacts, self.active.bodies(joints), motion, pool);
         self.stiffening.apply(
             (&self.active, joints),
             geometry,
@@ -76,7 +77,7 @@ impl<D: Dim> SoftStep<D> {
             step.seconds,
             pool,
         );
-        self.active.share_out(&self.bodies, blocks, pool);
+        self.active.share_out(joints, &self.bodies, blocks, pool);
 
         let (solver_bodies, active) = (&self.bodies, &self.active);
         let context =
@@ -100,6 +101,7 @@ impl<D: Dim> SoftStep<D> {
         let blocks = &mut self.blocks[..blocks];
         let is_lively = blocks.iter().any(|block| block.rows().is_lively());
         let elastic_rows: usize = blocks.iter().map(|block| block.rows().elastic_rows()).sum();
+        let (any_swept, crosses_blocks) = (active.any_swept(), active.crosses_blocks());
         let mut plan = phases.plan(blocks, bodies.len());
         let mut sweep = |bodies: &mut SolverBodies, stage: SolverStage, step: &SubStep| {
             let all = Mutex::new(Progress::default());
@@ -113,7 +115,7 @@ impl<D: Dim> SoftStep<D> {
                 }
             });
             // A chain is stable only if every sweep takes its joints in one order.
-            if !active.crosses_blocks {
+            if !crosses_blocks {
                 plan.reverse();
             }
             bodies.hold_frozen();
@@ -129,7 +131,7 @@ impl<D: Dim> SoftStep<D> {
             bodies.integrate_positions(params, pool);
             let elapsed = (nth + 1) as f32 * step.seconds;
             let step = &step.ending(nth + 1 == params.sub_steps);
-            if active.any_swept {
+            if any_swept {
                 sweep(bodies, SolverStage::RelaxJoints { elapsed }, step);
             }
             sweep(bodies, SolverStage::Relax { elapsed }, step);
@@ -148,17 +150,16 @@ impl<D: Dim> SoftStep<D> {
     ) {
         let Batch { geometry, params, step, .. } = *batch;
         let blocks = &self.blocks[..contacts.blocks().len()];
-        for block in blocks.iter().filter(|_| self.active.len() > 0) {
-            with_lanes!(params.isa, |lanes| block.rows().joints.record(lanes, joints, step));
-        }
         let lists = izip!(
             blocks,
+            portions(&mut joints.sims, &self.active.homes),
             contacts.round.closing(geometry.len()),
             contacts.sphere_static.closing(geometry.len()),
             contacts.general.closing(geometry.len()),
         );
-        pool.for_each(lists, |(block, round, sphere_static, general)| {
+        pool.for_each(lists, |(block, mut sims, round, sphere_static, general)| {
             with_lanes!(params.isa, |lanes| {
+                block.rows().joints.record(lanes, &mut sims, step);
                 block.rows().store_impulses(lanes, round.list, sphere_static.list, general.list);
             });
             round.close();

@@ -91,20 +91,24 @@ impl SolverBodies {
         self.homes[index as usize / GRANULE] as usize
     }
 
-    /// Copies in each dynamic body that has a contact, and those that are `jointed`, and starts
+    /// Copies in each dynamic body that has a contact, and each piece of the `jointed`, and starts
     /// their first sub-step.
     pub fn gather<D: Dim>(
         &mut self,
         batch: &Batch<D>,
         contacts: &Contacts<D>,
-        jointed: &[u32],
+        jointed: impl Iterator<Item = impl Iterator<Item = u32> + Send>,
         motion: &Motion<D>,
         pool: Pool,
     ) {
         let Batch { geometry, params, order, .. } = *batch;
         self.constrained.resize_with(geometry.len(), AtomicBool::default);
         self.indices.resize_with(geometry.len(), AtomicU32::default);
-        jointed.iter().for_each(|&body| *self.constrained[body as usize].get_mut() = true);
+        let mut jointed = jointed.peekable();
+        let has_joints = jointed.peek().is_some();
+        pool.for_each(jointed, |piece| {
+            piece.for_each(|body| self.constrained[body as usize].store(true, Relaxed));
+        });
         let count = contacts.blocks().len();
         pool.for_each_index(count, |block| self.mark(contacts, block, geometry));
         batch.skipped.iter().for_each(|body| *self.constrained[body].get_mut() = false);
@@ -131,11 +135,11 @@ impl SolverBodies {
             self.frozen.extend((!indices.is_empty()).then_some(indices));
             members.first = len as u32;
             len += members.room();
-            self.homes.resize(if jointed.is_empty() { 0 } else { len / GRANULE }, nth);
+            self.homes.resize(if has_joints { len / GRANULE } else { 0 }, nth);
         }
         self.states.resize(len, SolverBody::default());
         self.unconstrained.resize(len, Unconstrained::default());
-        let general = contacts.general.count() > 0 || !jointed.is_empty();
+        let general = contacts.general.count() > 0 || has_joints;
         self.inverse_masses.resize(if general { len } else { 0 }, InverseMass::default());
 
         let (mut states, mut unconstrained, mut masses) =

@@ -1,103 +1,180 @@
 //! Which joints a pass solves, and in which block.
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use scree_scheduler::Pool;
 
 use super::set::{JOINTS_PER_CHUNK, Joints};
-use super::solver_data::Layout;
 use crate::shapes::Dim;
 use crate::solver::solver_bodies::SolverBodies;
 
+/// All joints are cut into no more pieces than this, since each piece has a list for each block.
+const MOST_PIECES: usize = 16;
+
+/// Joints that are alike share batches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Likeness {
+    /// One more than the root of its mechanism, if that is solved directly; otherwise zero.
+    mechanism: u32,
+    layout: u32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct ActiveJoint {
-    /// The root of its mechanism, if that is solved directly.
-    pub root: Option<u32>,
-    pub layout: Layout,
+    pub likeness: Likeness,
     /// Its place among all joints.
     pub joint: u32,
     /// The solver bodies that it moves: one twice, if the other end cannot be moved.
     pub indices: [u32; 2],
 }
 
+/// The active joints among a run of all joints: one piece of parallel work.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Piece {
+    joints: Vec<u32>,
+    /// The same, by block.
+    blocks: Vec<Vec<ActiveJoint>>,
+    /// What they all have, if they are alike.
+    likeness: Option<Likeness>,
+    any_swept: bool,
+    crosses_blocks: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct ActiveJoints {
-    /// The joints that have a body to move.
-    joints: Vec<(u32, Layout, Option<u32>)>,
-    /// For each of them, those bodies.
-    bodies: Vec<[u32; 2]>,
-    /// Whether they differ in root or in layout.
+    pieces: Vec<Piece>,
+    len: usize,
+    /// By joint: its block. Only those of active joints mean anything.
+    pub(in crate::solver) homes: Vec<u32>,
     is_mixed: bool,
-    /// Whether any is swept, and whether one of those has its bodies in two blocks.
-    pub any_swept: bool,
-    pub crosses_blocks: bool,
-    /// By block, sorted by root and layout.
-    blocks: Vec<Vec<ActiveJoint>>,
 }
 
 impl ActiveJoints {
     /// Lists the joints of the islands whose bodies are `wanted`.
-    pub fn draw_up<D: Dim>(&mut self, joints: &Joints<D>, wanted: impl Fn(u32) -> bool) {
-        self.joints.clear();
-        self.bodies.clear();
-        for (index, moved) in joints.moved().iter().enumerate() {
-            if let Some(bodies) = moved.filter(|bodies| wanted(bodies[0])) {
-                let root = joints.direct(index).map(|mechanism| mechanism.root);
-                self.bodies.push(bodies);
-                self.joints.push((index as u32, joints.layout(index), root));
-            }
-        }
-        self.is_mixed =
-            !self.joints.iter().map(|&(_, layout, root)| (layout.order(), root)).all_equal();
+    pub fn draw_up<D: Dim>(
+        &mut self,
+        joints: &Joints<D>,
+        wanted: impl Fn(u32) -> bool + Sync,
+        pool: Pool,
+    ) {
+        self.homes.resize(joints.moved().len(), 0);
+        let len = self.piece_len();
+        self.pieces.resize_with(self.homes.len().div_ceil(len), Piece::default);
+        let pieces = izip!(&mut self.pieces, joints.moved().chunks(len), (0..).step_by(len));
+        pool.for_each(pieces, |(piece, moved, first)| {
+            let active =
+                moved.iter().zip(first..).filter(|(it, _)| it.is_some_and(|it| wanted(it[0])));
+            piece.joints.clear();
+            piece.joints.extend(active.map(|(_, joint): (_, u32)| joint));
+        });
+        self.len = self.pieces.iter().map(|piece| piece.joints.len()).sum();
+    }
+
+    fn piece_len(&self) -> usize {
+        self.homes.len().div_ceil(MOST_PIECES).max(JOINTS_PER_CHUNK)
     }
 
     /// The place of each among all joints.
     pub fn joints(&self) -> impl Iterator<Item = usize> {
-        self.joints.iter().map(|&(joint, ..)| joint as usize)
+        self.pieces().flatten()
     }
 
     /// The same, in pieces for parallel work.
-    pub fn chunks(
+    pub fn pieces(
         &self,
     ) -> impl ExactSizeIterator<Item = impl Iterator<Item = usize> + Send> + Send {
-        let chunks = self.joints.chunks(JOINTS_PER_CHUNK);
-        chunks.map(|joints| joints.iter().map(|&(joint, ..)| joint as usize))
+        self.pieces.iter().map(|piece| piece.joints.iter().map(|&joint| joint as usize))
     }
 
     pub fn len(&self) -> usize {
-        self.joints.len()
+        self.len
     }
 
-    /// The bodies that need a solver index, with repeats.
-    pub fn bodies(&self) -> &[u32] {
-        self.bodies.as_flattened()
+    /// The bodies that need a solver index, with repeats, in pieces that are not empty.
+    pub fn bodies<D: Dim>(
+        &self,
+        joints: &Joints<D>,
+    ) -> impl Iterator<Item = impl Iterator<Item = u32> + Send> {
+        let in_use = self.pieces.iter().filter(|piece| !piece.joints.is_empty());
+        in_use.map(|piece| {
+            piece.joints.iter().filter_map(|&it| joints.moved()[it as usize]).flatten()
+        })
+    }
+
+    /// Whether any is solved by sweeps.
+    pub fn any_swept(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.any_swept)
+    }
+
+    /// Whether one of those has its bodies in two blocks.
+    pub fn crosses_blocks(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.crosses_blocks)
     }
 
     /// Gives each joint to the first block that has one of its bodies, or to that of its root.
-    pub fn share_out(&mut self, solver_bodies: &SolverBodies, blocks: usize, pool: Pool) {
-        self.blocks.iter_mut().for_each(Vec::clear);
-        if !self.joints.is_empty() {
-            self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
-        }
-        (self.any_swept, self.crosses_blocks) = (false, false);
-        for (&(joint, layout, root), bodies) in self.joints.iter().zip(&self.bodies) {
-            let indices = bodies.map(|body| solver_bodies.index_of(body));
-            let first = root.map_or(indices[0].min(indices[1]), |it| solver_bodies.index_of(it));
-            let block = solver_bodies.block_of(first);
-            self.blocks[block].push(ActiveJoint { root, layout, joint, indices });
-            if root.is_none() && !self.crosses_blocks {
-                self.any_swept = true;
-                self.crosses_blocks = solver_bodies.block_of(indices[0].max(indices[1])) != block;
-            }
-        }
-        if self.is_mixed {
-            pool.for_each(self.blocks.iter_mut(), |block| {
-                block.sort_unstable_by_key(|it| (it.root, it.layout.order(), it.joint));
-            });
-        }
+    pub fn share_out<D: Dim>(
+        &mut self,
+        joints: &Joints<D>,
+        solver_bodies: &SolverBodies,
+        blocks: usize,
+        pool: Pool,
+    ) {
+        let len = self.piece_len();
+        let pieces = izip!(&mut self.pieces, self.homes.chunks_mut(len), (0..).step_by(len));
+        pool.for_each(pieces, |(piece, homes, first)| {
+            piece.share_out(joints, solver_bodies, blocks, (homes, first));
+        });
+        let in_use = self.pieces.iter().filter(|piece| !piece.joints.is_empty());
+        self.is_mixed = !matches!(in_use.map(|it| it.likeness).all_equal_value(), Ok(Some(_)));
     }
 
-    /// The joints of one block: those that are swept, and then each direct mechanism's.
-    pub(super) fn of_block(&self, block: usize) -> impl Iterator<Item = &[ActiveJoint]> {
-        self.blocks.get(block).into_iter().flat_map(|block| block.chunk_by(|a, b| a.root == b.root))
+    /// The joints of one block, which it puts in `list`: those that are swept, and then each direct
+    /// mechanism's.
+    pub(super) fn of_block<'a>(
+        &self,
+        block: usize,
+        list: &'a mut Vec<ActiveJoint>,
+    ) -> impl Iterator<Item = &'a [ActiveJoint]> {
+        list.clear();
+        self.pieces.iter().for_each(|piece| list.extend_from_slice(&piece.blocks[block]));
+        if self.is_mixed {
+            list.sort_unstable_by_key(|it| (it.likeness, it.joint));
+        }
+        list.chunk_by(|a, b| a.likeness.mechanism == b.likeness.mechanism)
+    }
+}
+
+impl Piece {
+    /// `homes` are those of the joints from the `first` on.
+    fn share_out<D: Dim>(
+        &mut self,
+        joints: &Joints<D>,
+        solver_bodies: &SolverBodies,
+        blocks: usize,
+        (homes, first): (&mut [u32], usize),
+    ) {
+        self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
+        self.blocks.iter_mut().for_each(Vec::clear);
+        let (mut common, mut is_mixed, mut any_swept, mut crosses) = (None, false, false, false);
+        for &joint in &self.joints {
+            let at = joint as usize;
+            let Some(bodies) = joints.moved()[at] else { continue };
+            let indices @ [a, b] = bodies.map(|body| solver_bodies.index_of(body));
+            let root = joints.direct(at).map(|mechanism| mechanism.root);
+            let block =
+                solver_bodies.block_of(root.map_or(a.min(b), |it| solver_bodies.index_of(it)));
+            let likeness = Likeness {
+                mechanism: root.map_or(0, |it| it + 1),
+                layout: joints.layout(at).order(),
+            };
+            self.blocks[block].push(ActiveJoint { likeness, joint, indices });
+            homes[at - first] = block as u32;
+            is_mixed |= *common.get_or_insert(likeness) != likeness;
+            if root.is_none() && !crosses {
+                (any_swept, crosses) = (true, solver_bodies.block_of(a.max(b)) != block);
+            }
+        }
+        (self.likeness, self.any_swept, self.crosses_blocks) =
+            (common.filter(|_| !is_mixed), any_swept, crosses);
     }
 }

@@ -10,12 +10,12 @@ use super::drive::AxisDrive;
 use super::ends::{BodyPair, Ends, Spatial, WorldFrames, load};
 use super::frames::{Reference, Swing};
 use super::lock::{DIRECT_REFINEMENT, abs, max_speed, pushed_speed, sag, slack_share};
-use super::set::Joints;
 use super::sim::JointSim;
 use super::solver_data::Layout;
 use crate::math::{Coordinates, F32x8, LANES, Lanes, WideCoordinates, max, outlined, set_bits};
 use crate::shapes::Dim;
 use crate::solver::phases::BodyAccess;
+use crate::solver::portions::Portion;
 use crate::solver::stage::SubStep;
 
 /// The rows of all batches, which differ in length. Each has its locked rows, then its driven ones.
@@ -398,7 +398,12 @@ impl<D: Dim> Batch<D> {
 
     /// Hands each joint its reaction, and the loads that the next pass starts from.
     #[inline(always)]
-    pub fn record<L: Lanes>(&self, store: &RowStore<D>, joints: &mut Joints<D>, step: &SubStep) {
+    pub fn record<L: Lanes>(
+        &self,
+        store: &RowStore<D>,
+        sims: &mut Portion<JointSim<D>>,
+        step: &SubStep,
+    ) {
         let (locked, driven) = store.rows[self.first_row..].split_at(self.layout.locks());
         let (driven, drives) = (&driven[..self.layout.drives()], &store.drives[self.first_drive..]);
         // A direct system does not give as a sweep would, so only its load tells.
@@ -428,7 +433,7 @@ impl<D: Dim> Batch<D> {
         let mean_forces = L::to_quads((total.0 * mean).pack(mean));
         let mean_torques = L::to_quads((total.1 * mean).pack(mean));
         for (lane, &joint) in self.ends.joints.iter().enumerate() {
-            let Some(sim) = joints.sims.get_mut(joint as usize) else { break };
+            let Some(sim) = sims.get_mut(joint as usize) else { break };
             let last = sim.warm_start;
             (sim.warm_start.force, sim.warm_start.torque) = (forces[lane].to(), torques[lane].to());
             sim.warm_start.errors = errors.map(|errors| errors.0[lane]);

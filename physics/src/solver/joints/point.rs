@@ -6,11 +6,11 @@
 use super::coordinate::TWIST;
 use super::ends::{BodyPair, Ends, WorldFrames};
 use super::lock::{max_speed, pushed_speed, sag, slack_share};
-use super::set::Joints;
 use super::sim::JointSim;
 use crate::math::{F32x8, LANES, Lanes, WideCoordinates};
 use crate::shapes::Dim;
 use crate::solver::phases::BodyAccess;
+use crate::solver::portions::Portion;
 use crate::solver::softness::{inverse, shortening};
 use crate::solver::stage::SubStep;
 
@@ -226,7 +226,7 @@ impl<D: Dim> PointBatch<D> {
 
     /// Hands each joint its reaction, and the load that the next pass starts from.
     #[inline(always)]
-    pub fn record<L: Lanes>(&self, joints: &mut Joints<D>, step: &SubStep) {
+    pub fn record<L: Lanes>(&self, sims: &mut Portion<JointSim<D>>, step: &SubStep) {
         let ((impulse, spins), mut changes) = (self.applied::<L>(), BodyPair::<D, L>::still());
         self.add(impulse, spins, &mut changes);
         let (change, gap) = (self.velocity(&changes), D::WideVector::<L>::load(&self.gap));
@@ -237,7 +237,7 @@ impl<D: Dim> PointBatch<D> {
             (D::WideVector::<L>::load(&self.total) * L::splat(1.0 / step.pass)).pack(sag),
         );
         for (lane, &joint) in self.ends.joints.iter().enumerate() {
-            let Some(sim) = joints.sims.get_mut(joint as usize) else { break };
+            let Some(sim) = sims.get_mut(joint as usize) else { break };
             (sim.warm_start.force, sim.warm_start.torque) = (forces[lane].to(), Default::default());
             (sim.warm_start.errors, sim.warm_start.refinement) =
                 ([errors.0[lane], 0.0], step.refinement);

@@ -5,12 +5,13 @@ use super::batch::{Batch, RowStore};
 use super::direct::DirectSystem;
 use super::ends::Ends;
 use super::point::PointBatch;
-use super::set::Joints;
+use super::sim::JointSim;
 use crate::math::{LANES, Lanes, outlined};
 use crate::shapes::Dim;
 use crate::solver::colour::{Colouring, EMPTY};
 use crate::solver::context::PrepareContext;
 use crate::solver::phases::{BodyAccess, Footprint};
+use crate::solver::portions::Portion;
 use crate::solver::stage::{SolverStage, SubStep};
 
 pub struct JointRows<D: Dim> {
@@ -20,7 +21,8 @@ pub struct JointRows<D: Dim> {
     /// Those past `systems_used` are kept for their memory.
     systems: Vec<DirectSystem<D>>,
     systems_used: usize,
-    /// The joints of each batch of one layout, while they are made.
+    /// While the batches are made: the block's joints, and those of each batch of one layout.
+    active: Vec<ActiveJoint>,
     arranged: Vec<[u32; LANES]>,
 }
 
@@ -32,6 +34,7 @@ impl<D: Dim> Default for JointRows<D> {
             store: RowStore::default(),
             systems: Vec::new(),
             systems_used: 0,
+            active: Vec::new(),
             arranged: Vec::new(),
         }
     }
@@ -56,7 +59,7 @@ impl<D: Dim> JointRows<D> {
         context: &PrepareContext<D>,
     ) {
         let (dummy_index, step) = (context.solver_bodies.dummy_index(nth), context.step);
-        for joints in context.active.of_block(nth) {
+        for joints in context.active.of_block(nth, &mut self.active) {
             let mechanism = context.joints.direct(joints[0].joint as usize);
             let (mut batches, mut store) = (&mut self.batches, &mut self.store);
             if mechanism.is_some() {
@@ -66,7 +69,7 @@ impl<D: Dim> JointRows<D> {
                 let system = &mut self.systems[self.systems_used - 1];
                 (batches, store) = (&mut system.batches, &mut system.store);
             }
-            for alike in joints.chunk_by(|a, b| a.layout.order() == b.layout.order()) {
+            for alike in joints.chunk_by(|a, b| a.likeness == b.likeness) {
                 if mechanism.is_some() {
                     let lanes = |eight: &[ActiveJoint]| {
                         std::array::from_fn(|lane| eight.get(lane).map_or(EMPTY, |it| it.joint))
@@ -173,14 +176,14 @@ impl<D: Dim> JointRows<D> {
 
     /// Hands each joint its reaction, and the loads that the next pass starts from.
     #[inline(always)]
-    pub fn record<L: Lanes>(&self, _: L, joints: &mut Joints<D>, step: &SubStep) {
+    pub fn record<L: Lanes>(&self, _: L, sims: &mut Portion<JointSim<D>>, step: &SubStep) {
         for point in &self.points {
-            point.record::<L>(joints, step);
+            point.record::<L>(sims, step);
         }
         let direct = self.systems[..self.systems_used].iter().map(|it| (&it.batches, &it.store));
         for (batches, store) in std::iter::once((&self.batches, &self.store)).chain(direct) {
             for batch in batches {
-                batch.record::<L>(store, joints, step);
+                batch.record::<L>(store, sims, step);
             }
         }
     }

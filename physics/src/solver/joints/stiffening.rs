@@ -43,10 +43,10 @@ impl Stiffening {
         if active.len() == 0 {
             return;
         }
-        self.shares.resize_with(self.shares.len().max(active.chunks().len()), Vec::new);
+        self.shares.resize_with(self.shares.len().max(active.pieces().len()), Vec::new);
         let unchanged = &*bodies;
-        pool.for_each(active.chunks().zip(&mut self.shares), |(chunk, shares)| {
-            let swept = chunk.filter(|&joint| joints.direct(joint).is_none());
+        pool.for_each(active.pieces().zip(&mut self.shares), |(piece, shares)| {
+            let swept = piece.filter(|&joint| joints.direct(joint).is_none());
             // A body that its joint keeps from turning does not swing.
             for sim in swept.map(|it| &joints.sims[it]).filter(|it| !it.data.layout.is_aligned) {
                 for side in 0..2 {

@@ -55,9 +55,10 @@ impl<D: Dim> Refiner<D> {
         let passes = if group.plan.short_passes { factor } else { 1 };
         let params = &whole.divided(passes, factor / passes);
         let step = &SubStep::new(params, whole, !simulation.motion.easing.is_empty());
-        let pool = if group.pairs.len() < PARALLEL_CONSTRAINTS { Pool::serial() } else { pool };
+        soft_step.active.draw_up(simulation.joints, |body| group.contains(body), pool);
+        let constraints = group.pairs.len() + soft_step.active.len();
+        let pool = if constraints < PARALLEL_CONSTRAINTS { Pool::serial() } else { pool };
 
-        soft_step.active.draw_up(simulation.joints, |body| group.contains(body));
         self.begin(group, simulation, soft_step);
         let Simulation { geometry, motion, contacts, joints, map, filter, .. } = simulation;
         for pass in 0..passes {
