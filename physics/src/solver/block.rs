@@ -50,7 +50,7 @@ impl<D: Dim> SolverBlock<D> {
             || self.grounded_general.is_lively()
     }
 
-    /// What a sweep of restitution costs, in rows.
+    /// How many rows a sweep of restitution passes over.
     pub fn elastic_rows(&self) -> usize {
         self.round.elastic_rows()
             + self.general.elastic_rows()

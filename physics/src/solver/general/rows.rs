@@ -77,9 +77,8 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
         self.restitutions.iter().any(|(_, restitution)| restitution.is_lively::<F32x8>())
     }
 
-    /// What a sweep of restitution costs, in rows of one point.
     pub fn elastic_rows(&self) -> usize {
-        self.restitutions.len()
+        self.restitutions.chunk_by(|a, b| a.0 == b.0).count()
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ fn a_blow_passes_whole_along_a_row_at_any_speed_and_at_any_moment_of_a_tick() {
 
 #[test]
 fn a_blow_crosses_a_row_within_a_tick_beside_thousands_of_idle_elastic_contacts() {
-    for (shape, count) in [(ball(0.5), 32_u8), (cube(1.0), 20)] {
+    for shape in [ball(0.5), cube(1.0)] {
         let mut game = Game::new(&format!("{WEIGHTLESS}\nworld.sleep = false"));
         let shape = shape.with_restitution(1.0).with_friction(0.0);
         for (x, y) in (0..70_u8).flat_map(|y| (0..70_u8).map(move |x| (x, y))) {
@@ -82,7 +82,7 @@ fn a_blow_crosses_a_row_within_a_tick_beside_thousands_of_idle_elastic_contacts(
         }
         game.launch(at(-1.02, 0.0), moving(2.0, 0.0), shape.clone());
         let row: Vec<_> =
-            (0..count).map(|x| game.dynamic(at(f32::from(x), 0.0), shape.clone())).collect();
+            (0..32_u8).map(|x| game.dynamic(at(f32::from(x), 0.0), shape.clone())).collect();
         game.ticks(1);
         assert!(game.stats().contacts > 4000);
         assert_near(game.velocity(row[row.len() - 1]).x, 2.0, 0.04);
