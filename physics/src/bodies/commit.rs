@@ -72,15 +72,18 @@ impl<D: Dim> BodySet<D> {
         };
         self.order.clear();
         self.order.extend(0..new.len() as u32);
-        self.order.sort_unstable_by(by_state);
-        if count >= TILED_FROM {
+        if count < TILED_FROM {
+            self.order.sort_unstable_by(by_state);
+        } else {
+            self.order
+                .sort_unstable_by_key(|&nth| geometry.flags[first + nth as usize].is_vacant());
             // Sort-tile-recursive (Leutenegger and others, 1997), so that neighbours share cache lines.
             // It ends in upright strips, which stay together as a crowd falls.
             let side = (1_usize..).find(|side| side.pow(D::AXES as u32) >= count).unwrap_or(count);
             let tiles: &[_] = if D::AXES == 2 {
                 &[(0, count), (1, side)]
             } else {
-                &[(0, side * side), (1, side)]
+                &[(2, count), (0, side * side), (1, side)]
             };
             for &(axis, len) in tiles {
                 for tile in self.order[..count].chunks_mut(len) {

@@ -12,7 +12,7 @@ use super::jointed::{Assemblies, SolvedMove};
 use super::time_of_impact::{TimeOfImpact, time_of_impact};
 use crate::bodies::{Flags, Geometry, Motion};
 use crate::contacts::{CollisionContext, Contacts, Path, Way};
-use crate::map::{Beam, SweptBoxes};
+use crate::map::{Beam, SHORT_PATH_RADII, SweptBoxes};
 use crate::math::{
     Aabb, Coordinates, LANES, Lanes, Quad, WideCoordinates, Xyz, load_eight, max, set_bits,
     with_lanes,
@@ -89,9 +89,11 @@ pub struct Guard<D: Dim> {
     impacts: Vec<Impact<D>>,
     /// Those of the next.
     changed: Vec<u32>,
-    /// Those of every wave so far, and the boxes that they sweep.
+    /// Those of every wave so far but the first.
     strays: Vec<u32>,
-    swept: SweptBoxes<D>,
+    /// The boxes that the first wave swept, and that those others sweep. A few bodies may take many
+    /// waves, so the first is built once: a box that is out of date only adds a candidate.
+    swept: [SweptBoxes<D>; 2],
     standings: Standings,
     /// Of each body whose move has been changed.
     solved: Vec<SolvedMove<D>>,
@@ -122,12 +124,16 @@ impl<D: Dim> Guard<D> {
                 self.assemblies.find(joints, geometry);
             }
             self.standings.places.resize(geometry.len(), 0);
-            self.strays.extend(&self.suspects);
-            self.strays.sort_unstable();
-            self.strays.dedup();
-            self.swept.rebuild(self.strays.iter().copied(), geometry, context.params, |body| {
-                motion.delta_position[body].get()
-            });
+            let travel = |body: usize| motion.delta_position[body].get();
+            let [first, later] = &mut self.swept;
+            if wave == 1 {
+                first.rebuild(self.suspects.iter().copied(), geometry, context.params, travel);
+            } else {
+                self.strays.extend(&self.suspects);
+                self.strays.sort_unstable();
+                self.strays.dedup();
+            }
+            later.rebuild(self.strays.iter().copied(), geometry, context.params, travel);
 
             let mut impacts = std::mem::take(&mut self.impacts);
             impacts.clear();
@@ -253,12 +259,17 @@ impl<D: Dim> Guard<D> {
         let region = Aabb::of_ball(beam.origin, beam.radius).swept(travel);
         let mut found = SmallVec::<[u32; 128]>::new();
         let mut add = |other: u32| found.push(other);
-        map.along_the_grid(lanes, &beam, beam.length, |other| {
-            add(other);
-            f32::MAX
-        });
-        map.fast.along(lanes, &beam, &mut add);
-        self.swept.along(lanes, &beam, &mut add);
+        if beam.length < SHORT_PATH_RADII[D::AXES - 2] * beam.radius {
+            map.in_the_grid(lanes, &region, &mut add);
+        } else {
+            map.along_the_grid(lanes, &beam, beam.length, |other| {
+                add(other);
+                f32::MAX
+            });
+        }
+        for boxes in [&map.fast, &self.swept[0], &self.swept[1]] {
+            boxes.along(lanes, &beam, &mut add);
+        }
         map.sleepers(lanes, &region, &mut add);
         // The sweep that follows does all that a ball needs.
         if !geometry.flags[a].has(Flags::ROUND) {

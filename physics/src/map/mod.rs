@@ -44,3 +44,4 @@ pub use self::pairs::Pairs;
 pub use self::proxies::{ESCAPE_RADII, Map};
 pub use self::search::{PairSearch, sides_of};
 pub use self::swept::SweptBoxes;
+pub use self::swept_pairs::SHORT_PATH_RADII;

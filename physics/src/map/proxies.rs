@@ -301,6 +301,17 @@ impl<D: Dim> Map<D> {
         for kind in [TreeKind::Parked, TreeKind::Escaped] {
             self.forests[kind as usize].overlapping(lanes, aabb, &mut visit);
         }
+        self.in_the_grid(lanes, aabb, visit);
+    }
+
+    /// The same for the bodies in the grid alone.
+    #[inline(always)]
+    pub fn in_the_grid<L: Lanes, V: Visited>(
+        &self,
+        lanes: L,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> V,
+    ) {
         for (grid, drift, members) in self.grids() {
             grid.overlapping(lanes, aabb, drift, |body| {
                 !self.is_current(body, members) || visit(body).goes_on()

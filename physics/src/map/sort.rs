@@ -8,6 +8,7 @@ use std::ops::{Range, RangeInclusive};
 
 use itertools::izip;
 use scree_scheduler::Pool;
+use smallvec::SmallVec;
 
 use super::cell_keys::CellKeys;
 use super::entries::{Entries, FAST};
@@ -166,7 +167,8 @@ fn sort_group<D: Dim, L: Lanes>(
     let bodies = start..start + records.len();
     // Each body's key, and how many came before it in its bucket. With those noted, no write of a
     // record waits for the one before.
-    let mut noted = [([0; LANES], [0_u16; LANES]); LARGEST_GROUP / LANES];
+    let mut noted = SmallVec::<[_; LARGEST_GROUP / LANES]>::new();
+    noted.resize(records.len().div_ceil(LANES), ([0; LANES], [0_u16; LANES]));
     for ((first, awake), (keys, places)) in geometry.awake.eights(bodies.clone()).zip(&mut noted) {
         *keys = cell_keys.keys::<D, L>(geometry, first, awake);
         for_lanes(

@@ -7,7 +7,7 @@ use crate::shapes::Dim;
 
 /// Up to this many of its radii, in the plane and in space, a look at all the cells round a path costs
 /// less than a walk along it and a search of the other paths.
-const SHORT_PATH_RADII: [f32; 2] = [6.0, 3.0];
+pub const SHORT_PATH_RADII: [f32; 2] = [6.0, 3.0];
 
 impl<D: Dim> Map<D> {
     /// Prepares for the search for pairs, once the grid has been built.
