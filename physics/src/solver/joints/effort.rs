@@ -12,6 +12,8 @@ const STRETCH: f32 = 0.008;
 const MAX_GAP: f32 = 0.004;
 /// Likewise for a locked or limited angle, in radians.
 const MAX_BEND: f32 = 0.005;
+/// How far the joints of a crowd may give, over the length of their links.
+const STRETCH_IN_A_CROWD: f32 = 0.04;
 /// A joint that is open by this share of the length of its links is solved directly.
 const TORN: f32 = 0.5;
 /// A mechanism stays direct until its load is this many times as low as made it so.
@@ -51,6 +53,8 @@ pub fn shortening_for_blow(change: f32, params: &StepParams) -> f32 {
 pub struct Effort {
     /// How many times as far as it may it gives under its load, if it is not refined.
     pub excess_sag: f32,
+    /// The same in a net that is too large to be held so closely.
+    pub excess_stretch: f32,
     /// How many times as short its sub-steps must be in this pass, for it to hold.
     pub shortening: f32,
     /// Likewise for it to follow the turning of its bodies.
@@ -192,6 +196,7 @@ impl<D: Dim> JointSim<D> {
             return effort;
         }
         effort.excess_sag = self.excess_sag(length, params);
+        effort.excess_stretch = self.warm_start.force.sag / (STRETCH_IN_A_CROWD * length);
         if let Some((heavy, ratio)) = self.heavy_end(motion) {
             let snatch = motion.velocity(heavy).length() * sub_step / (SNATCH * length);
             let shortening = ratio.sqrt() * max(snatch, 1.0 / EVEN_MASSES.sqrt());

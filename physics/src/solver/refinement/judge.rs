@@ -128,7 +128,8 @@ impl<D: Dim> Judge<'_, D> {
             let demand = demand.max(Demand::turning(effort.turning, effort.short_passes));
             let level = self.motion.refinement(body as usize).level();
             if demand.level() > 0 || demand.kept.min(level) > 0 {
-                requests.push(Request::new(body, demand));
+                let vote = level_to_bear(effort.excess_stretch, level);
+                requests.push(Request { vote, ..Request::new(body, demand) });
             }
         }
     }

@@ -69,3 +69,21 @@ fn what_flies_past_a_strained_crowd_is_not_affected_by_it() {
     });
     assert_eq!(ends[0], ends[1]);
 }
+
+#[test]
+fn a_fine_cloth_is_not_stretched_by_its_own_weight() {
+    const LINK: f32 = 0.01;
+    let (mut game, mut knots) = (Game::new("world.sleep = false"), Vec::new());
+    for (row, column) in (0..40_u8).flat_map(|row| (0..40_u8).map(move |column| (row, column))) {
+        let (place, nth) = (xy(column.into(), -f32::from(row)) * LINK, knots.len());
+        let body = if row == 0 { RigidBody::kinematic() } else { RigidBody::dynamic() };
+        knots.push(game.spawn((Transform::from_position(place), body, ball(0.3 * LINK))));
+        let above = (row > 0).then(|| nth - 40);
+        for other in above.into_iter().chain((row > 0 && column > 0).then(|| nth - 1)) {
+            game.spawn((Joint::hinge(knots[other], knots[nth]).at(place),));
+        }
+    }
+    game.ticks(180);
+    let length = 39.0 * LINK;
+    assert_near(game.position(knots[knots.len() - 1]).y, -length, 0.04 * length);
+}
