@@ -12,7 +12,9 @@ use super::frames::{Reference, Swing};
 use super::lock::{DIRECT_REFINEMENT, abs, max_speed, pushed_speed, sag, slack_share};
 use super::sim::JointSim;
 use super::solver_data::Layout;
-use crate::math::{Coordinates, F32x8, LANES, Lanes, WideCoordinates, max, outlined, set_bits};
+use crate::math::{
+    Coordinates, F32x8, LANES, Lanes, WideCoordinates, max, outlined, prefetch_all, set_bits,
+};
 use crate::shapes::Dim;
 use crate::solver::phases::BodyAccess;
 use crate::solver::portions::Portion;
@@ -331,6 +333,12 @@ impl<D: Dim> Batch<D> {
         step: &SubStep,
     ) {
         let (rows, drives) = self.parts(store);
+        // The next batch most likely has as many rows.
+        let (next, next_rows) = (size_of::<Self>(), size_of_val(rows));
+        prefetch_all(&self.ends.indices, 2 * next);
+        prefetch_all(&self.applied, next);
+        prefetch_all(&self.ends.inverse_masses, next);
+        prefetch_all(&self.layout, next);
         let (locked, driven) = rows.split_at_mut(self.layout.locks());
         let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
         let mut free = (bodies.linear, bodies.angular);
@@ -356,6 +364,7 @@ impl<D: Dim> Batch<D> {
         let scale = L::splat(1.0) / excess;
         for (row, &wanted) in locked.iter_mut().zip(&wanted) {
             let speed = row.speed(&bodies) + L::load(row.kinematic_speed);
+            prefetch_all(row, next_rows);
             let change = L::load(row.mass) * if RELAXING { -speed } else { wanted * scale - speed };
             row.impulse = (if RELAXING { L::load(row.impulse) + change } else { change }).store();
             row.apply(change, &self.ends, &mut bodies);

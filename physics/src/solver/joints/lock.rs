@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::bodies::Refinement;
-use crate::math::Lanes;
+use crate::math::{Coordinates, Lanes, WideCoordinates};
 use crate::solver::softness::inverse;
 use crate::solver::stage::SubStep;
 
@@ -39,6 +39,19 @@ const TAKE_UP_RATE: f32 = 5.0;
 #[inline(always)]
 pub fn pushed_speed<L: Lanes>(speed: L, error: L, step: &SubStep) -> L {
     speed * L::splat(1.0 - MASS_SCALE) - error * L::splat(MASS_SCALE * BIAS_FACTOR * step.rate)
+}
+
+/// [`pushed_speed`] along each axis.
+#[inline(always)]
+pub fn pushed_velocity<L: Lanes, V: WideCoordinates<L>>(
+    mut velocity: V,
+    error: V,
+    step: &SubStep,
+) -> V {
+    for axis in 0..V::One::LEN {
+        *velocity.axis_mut(axis) = pushed_speed(velocity.axis(axis), error.axis(axis), step);
+    }
+    velocity
 }
 
 /// The speed that a direct push aims at, for a row which is `error` out.

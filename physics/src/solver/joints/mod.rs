@@ -3,8 +3,8 @@
 //! A joint has eight [coordinates](coordinate), each of which is free, locked or driven; a
 //! [kind](kind) only says which. Each that is not free is a [row](constraint_row), made orthogonal
 //! to the locked rows before it, so that one visit solves a whole joint exactly, however long its
-//! arms and however light its bodies. Joints that only hold two points together take a
-//! [shorter way](point).
+//! arms and however light its bodies. Joints that only hold two [points](point) together, and
+//! [welds](weld), take shorter ways.
 //!
 //! Every impulse acts along the rows as they stand when it is applied. That makes a sub-step a soft
 //! form of SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), which keeps the energy of a swing. What
@@ -30,12 +30,14 @@ mod gyroscopic;
 mod kind;
 mod local_frames;
 mod lock;
+mod matrix;
 mod point;
 mod rows;
 mod set;
 mod sim;
 mod solver_data;
 mod stiffening;
+mod weld;
 
 pub(super) use self::active::ActiveJoints;
 pub use self::axis::{AxisMode, Drive, JointAxis, Motor, Spring};

@@ -5,9 +5,10 @@
 
 use super::coordinate::TWIST;
 use super::ends::{BodyPair, Ends, WorldFrames};
-use super::lock::{max_speed, pushed_speed, sag, slack_share};
+use super::lock::{max_speed, pushed_velocity, sag, slack_share};
+use super::matrix::{add_turning, invert, times};
 use super::sim::JointSim;
-use crate::math::{F32x8, LANES, Lanes, WideCoordinates};
+use crate::math::{F32x8, LANES, Lanes, WideCoordinates, prefetch_all};
 use crate::shapes::Dim;
 use crate::solver::phases::BodyAccess;
 use crate::solver::portions::Portion;
@@ -19,30 +20,33 @@ const MAX_CONDITION: f32 = 1e3;
 
 pub struct PointBatch<D: Dim> {
     arms: [D::WideVector<F32x8>; 2],
-    gap: D::WideVector<F32x8>,
+    pub gap: D::WideVector<F32x8>,
     /// The columns of the effective mass.
-    mass: [D::WideVector<F32x8>; 3],
+    pub mass: [D::WideVector<F32x8>; 3],
     /// The impulse on the second body: of this sub-step, and of those before.
     impulse: D::WideVector<F32x8>,
     total: D::WideVector<F32x8>,
     /// What this sub-step's has added to each body's spin.
     spins: [D::WideAngular<F32x8>; 2],
-    ends: Ends<D>,
+    pub ends: Ends<D>,
     twist: F32x8,
 }
 
 impl<D: Dim> PointBatch<D> {
+    /// Whether the joints only hold two points together, and show their twist.
+    #[inline(always)]
+    pub fn suits(sim: &JointSim<D>) -> bool {
+        sim.data.layout.is_point() && sim.data.layout.position == Some(TWIST as u8)
+    }
+
     /// Whether the matrix is well enough conditioned, which locks, or long arms on small bodies,
     /// keep it from being.
     #[inline(always)]
-    pub fn suits<L: Lanes>(ends: &Ends<D>, sim: &JointSim<D>) -> bool {
+    pub fn is_well_conditioned<L: Lanes>(ends: &Ends<D>) -> bool {
         let [a, b] = ends.start::<L>().arms;
         let turning =
             a.dot(a) * L::load(ends.inertia_traces[0]) + b.dot(b) * L::load(ends.inertia_traces[1]);
-        let layout = sim.data.layout;
-        layout.is_point()
-            && layout.position == Some(TWIST as u8)
-            && !ends.has_locks
+        !ends.has_locks
             && L::bits((L::load(ends.unlocked_inv_mass) * L::splat(MAX_CONDITION)).lt(turning)) == 0
     }
 
@@ -73,9 +77,19 @@ impl<D: Dim> PointBatch<D> {
     #[inline(always)]
     pub fn warm_start<L: Lanes>(&mut self, states: &mut BodyAccess) {
         self.linearize(&self.ends.start::<L>());
+        self.apply_warm_start::<L>(None, states);
+    }
+
+    /// Applies the impulse that the last pass ended with, and a `torque` with it.
+    #[inline(always)]
+    pub fn apply_warm_start<L: Lanes>(
+        &mut self,
+        torque: Option<D::WideAngular<L>>,
+        states: &mut BodyAccess,
+    ) {
         let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
-        let spins = self.apply(WideCoordinates::load(&self.impulse), &mut bodies);
-        self.spins = [spins[0].store(), spins[1].store()];
+        let impulse = WideCoordinates::load(&self.impulse);
+        self.finish::<L, false>(impulse, self.spins_from(impulse, torque), &mut bodies);
         bodies.write(states, &self.ends.indices);
     }
 
@@ -91,39 +105,43 @@ impl<D: Dim> PointBatch<D> {
 
     #[inline(always)]
     fn linearize<L: Lanes>(&mut self, frames: &WorldFrames<D, L>) {
+        let mut columns = self.place(frames);
+        for (&arm, masses) in frames.arms.iter().zip(&self.ends.inverse_masses) {
+            add_turning::<D, L>(&mut columns, arm, &masses.inverse_inertia);
+        }
+        self.weigh(columns);
+    }
+
+    /// Takes the anchors from `frames`. Gives the inverse effective mass, but for turning.
+    #[inline(always)]
+    pub fn place<L: Lanes>(&mut self, frames: &WorldFrames<D, L>) -> [D::WideVector<L>; 3] {
         self.arms = [frames.arms[0].store(), frames.arms[1].store()];
         self.gap = frames.gap.store();
-
-        // The matrix over the sum of the inverse masses, so that its determinant is in range.
-        let (one, scale) = (L::splat(1.0), inverse(L::load(self.ends.unlocked_inv_mass)));
         let mut columns = [D::WideVector::<L>::zero(); 3];
-        for (arm, masses) in frames.arms.into_iter().zip(&self.ends.inverse_masses) {
-            let masses = masses.cast::<L>();
-            let ([i, j, k], [x, y, z, _]) = (masses.inverse_inertia, arm.pack(one));
-            let spins = if D::AXES == 2 {
-                [i * -y, i * x, i]
-            } else {
-                [j * z - k * y, k * x - i * z, i * y - j * x]
-            };
-            for (column, spin) in columns.iter_mut().zip(spins).take(D::AXES) {
-                *column = *column + D::wide_spin_at::<L>(spin, arm);
-            }
+        for (axis, column) in columns[..D::AXES].iter_mut().enumerate() {
+            *column.axis_mut(axis) = L::load(self.ends.unlocked_inv_mass);
         }
-        let [xx, xy, xz, _] = (columns[0] * scale).pack(one);
-        let [_, yy, yz, _] = (columns[1] * scale).pack(one);
-        let [_, _, zz, _] = (columns[2] * scale).pack(one);
-        let (xx, yy, zz) = (xx + one, yy + one, zz + one);
-        let adjugate = if D::AXES == 2 {
-            [[yy, -xy, one], [-xy, xx, one], [one; 3]]
-        } else {
-            let (a, b, c) = (xz * yz - xy * zz, xy * yz - xz * yy, xy * xz - xx * yz);
-            [[yy * zz - yz * yz, a, b], [a, xx * zz - xz * xz, c], [b, c, xx * yy - xy * xy]]
-        };
-        let determinant = D::WideVector::<L>::from_axes(&adjugate[0])
-            .dot(WideCoordinates::from_axes(&[xx, xy, xz]));
-        let factor = scale / determinant;
-        for (mass, column) in self.mass.iter_mut().zip(&adjugate).take(D::AXES) {
-            *mass = (D::WideVector::<L>::from_axes(column) * factor).store();
+        columns
+    }
+
+    /// Takes the `columns` of the whole inverse effective mass.
+    #[inline(always)]
+    pub fn weigh<L: Lanes>(&mut self, columns: [D::WideVector<L>; 3]) {
+        self.mass = invert(columns, inverse(L::load(self.ends.unlocked_inv_mass))).0;
+    }
+
+    #[inline(always)]
+    pub fn arms<L: Lanes>(&self) -> [D::WideVector<L>; 2] {
+        [WideCoordinates::load(&self.arms[0]), WideCoordinates::load(&self.arms[1])]
+    }
+
+    /// [`Self::velocity`], with that of the kinematic ends.
+    #[inline(always)]
+    pub fn anchor_velocity<L: Lanes>(&self, bodies: &BodyPair<D, L>) -> D::WideVector<L> {
+        let velocity = self.velocity(bodies);
+        match self.ends.has_kinematic {
+            true => velocity + self.velocity(&self.ends.kinematic::<L>()),
+            false => velocity,
         }
     }
 
@@ -149,33 +167,67 @@ impl<D: Dim> PointBatch<D> {
         bodies.angular = [bodies.angular[0] + spins[0], bodies.angular[1] + spins[1]];
     }
 
-    /// Gives what it has added to the spins.
+    /// What an impulse at the anchors, and a `torque`, add to each body's spin.
     #[inline(always)]
-    fn apply<L: Lanes>(
+    fn spins_from<L: Lanes>(
         &self,
         impulse: D::WideVector<L>,
-        bodies: &mut BodyPair<D, L>,
+        torque: Option<D::WideAngular<L>>,
     ) -> [D::WideAngular<L>; 2] {
-        let [first, second] = &self.ends.inverse_masses;
-        let spins = [
-            first
-                .cast::<L>()
-                .turn(D::wide_cross::<L>(impulse, WideCoordinates::load(&self.arms[0]))),
-            second
-                .cast::<L>()
-                .turn(D::wide_cross::<L>(WideCoordinates::load(&self.arms[1]), impulse)),
-        ];
-        self.add(impulse, spins, bodies);
-        spins
+        let ([first, second], [a, b]) = (&self.ends.inverse_masses, self.arms::<L>());
+        let (mut a, mut b) = (D::wide_cross::<L>(impulse, a), D::wide_cross::<L>(b, impulse));
+        if let Some(torque) = torque {
+            (a, b) = (a - torque, b + torque);
+        }
+        [times(&first.inverse_inertia, a), times(&second.inverse_inertia, b)]
     }
 
+    /// The impulse of this sub-step so far, and what it has added to the spins.
     #[inline(always)]
-    fn applied<L: Lanes>(&self) -> (D::WideVector<L>, [D::WideAngular<L>; 2]) {
+    pub fn applied<L: Lanes>(&self) -> (D::WideVector<L>, [D::WideAngular<L>; 2]) {
         let [first, second] = &self.spins;
         (
             WideCoordinates::load(&self.impulse),
             [WideCoordinates::load(first), WideCoordinates::load(second)],
         )
+    }
+
+    /// The velocities that a sweep starts from. A push takes back the last sub-step's impulse.
+    #[inline(always)]
+    pub fn resume<L: Lanes, const RELAXING: bool>(&self, states: &BodyAccess) -> BodyPair<D, L> {
+        let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
+        if !RELAXING {
+            let (old, old_spins) = self.applied::<L>();
+            self.add(-old, [-old_spins[0], -old_spins[1]], &mut bodies);
+        }
+        bodies
+    }
+
+    /// Applies what a sweep has found, and notes it.
+    #[inline(always)]
+    pub fn finish<L: Lanes, const RELAXING: bool>(
+        &mut self,
+        mut impulse: D::WideVector<L>,
+        mut spins: [D::WideAngular<L>; 2],
+        bodies: &mut BodyPair<D, L>,
+    ) {
+        self.add(impulse, spins, bodies);
+        if RELAXING {
+            let (old, old_spins) = self.applied::<L>();
+            (impulse, spins) = (old + impulse, [old_spins[0] + spins[0], old_spins[1] + spins[1]]);
+        }
+        (self.impulse, self.spins) = (impulse.store(), [spins[0].store(), spins[1].store()]);
+    }
+
+    /// Asks for what a sweep reads of the batch that is so many `bytes` further on.
+    #[inline(always)]
+    pub fn look_ahead(&self, bytes: usize) {
+        prefetch_all(&self.ends.indices, 2 * bytes);
+        prefetch_all(&self.arms, bytes);
+        prefetch_all(&self.mass, bytes);
+        prefetch_all(&self.impulse, bytes);
+        prefetch_all(&self.spins, bytes);
+        prefetch_all(&self.ends.inverse_masses, bytes);
     }
 
     #[inline(always)]
@@ -184,38 +236,20 @@ impl<D: Dim> PointBatch<D> {
         states: &mut BodyAccess,
         step: &SubStep,
     ) {
-        let mut bodies = BodyPair::<D, L>::velocities(states, &self.ends.indices);
-        let (old, old_spins) = self.applied::<L>();
-        if !RELAXING {
-            self.add(-old, [-old_spins[0], -old_spins[1]], &mut bodies);
-        }
-        let mut velocity = self.velocity(&bodies);
-        if self.ends.has_kinematic {
-            velocity = velocity + self.velocity(&self.ends.kinematic::<L>());
-        }
+        self.look_ahead(size_of::<Self>());
+        let mut bodies = self.resume::<L, RELAXING>(states);
+        let velocity = self.anchor_velocity(&bodies);
         let mut change = -velocity;
         if !RELAXING {
-            let mut wanted = velocity;
-            for axis in 0..D::AXES {
-                *wanted.axis_mut(axis) =
-                    pushed_speed(velocity.axis(axis), L::load(self.gap.axis(axis)), step);
-            }
+            let mut wanted = pushed_velocity(velocity, WideCoordinates::load(&self.gap), step);
             let (squared, most) = (wanted.dot(wanted), L::splat(max_speed(false, step)));
-            let is_too_fast = (most * most).lt(squared);
-            if L::bits(is_too_fast) != 0 {
-                wanted = wanted * L::select(is_too_fast, shortening(squared, most), L::splat(1.0));
+            if L::bits((most * most).lt(squared)) != 0 {
+                wanted = wanted * shortening(squared, most);
             }
             change = change + wanted;
         }
-        let mut impulse = D::WideVector::<L>::load(&self.mass[0]) * change.axis(0);
-        for axis in 1..D::AXES {
-            impulse = impulse + D::WideVector::<L>::load(&self.mass[axis]) * change.axis(axis);
-        }
-        let mut spins = self.apply(impulse, &mut bodies);
-        if RELAXING {
-            (impulse, spins) = (old + impulse, [old_spins[0] + spins[0], old_spins[1] + spins[1]]);
-        }
-        (self.impulse, self.spins) = (impulse.store(), [spins[0].store(), spins[1].store()]);
+        let impulse = times(&self.mass, change);
+        self.finish::<L, RELAXING>(impulse, self.spins_from(impulse, None), &mut bodies);
         bodies.write(states, &self.ends.indices);
     }
 

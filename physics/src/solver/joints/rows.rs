@@ -6,6 +6,7 @@ use super::direct::DirectSystem;
 use super::ends::Ends;
 use super::point::PointBatch;
 use super::sim::JointSim;
+use super::weld::{Inertias, WeldBatch};
 use crate::math::{LANES, Lanes, outlined};
 use crate::shapes::Dim;
 use crate::solver::colour::{Colouring, EMPTY};
@@ -16,6 +17,7 @@ use crate::solver::stage::{SolverStage, SubStep};
 
 pub struct JointRows<D: Dim> {
     points: Vec<PointBatch<D>>,
+    welds: Vec<WeldBatch<D>>,
     batches: Vec<Batch<D>>,
     store: RowStore<D>,
     /// Those past `systems_used` are kept for their memory.
@@ -30,6 +32,7 @@ impl<D: Dim> Default for JointRows<D> {
     fn default() -> Self {
         Self {
             points: Vec::new(),
+            welds: Vec::new(),
             batches: Vec::new(),
             store: RowStore::default(),
             systems: Vec::new(),
@@ -43,6 +46,7 @@ impl<D: Dim> Default for JointRows<D> {
 impl<D: Dim> JointRows<D> {
     pub fn clear(&mut self) {
         self.points.clear();
+        self.welds.clear();
         self.batches.clear();
         self.store.clear();
         let used = std::mem::take(&mut self.systems_used);
@@ -94,8 +98,11 @@ impl<D: Dim> JointRows<D> {
                         Ends::gather::<L>(lanes, &sims, dummy_index, footprint, context)
                     );
                     let is_direct = mechanism.is_some();
-                    if !is_direct && PointBatch::suits::<L>(&ends, sims[0]) {
+                    let in_blocks = !is_direct && PointBatch::is_well_conditioned::<L>(&ends);
+                    if in_blocks && PointBatch::suits(sims[0]) {
                         self.points.push(PointBatch::new::<L>(ends, &sims, step));
+                    } else if in_blocks && let Some(inertias) = Inertias::of::<L>(&ends, sims[0]) {
+                        self.welds.push(WeldBatch::new::<L>(ends, inertias, &sims, step));
                     } else {
                         outlined!(
                             L,
@@ -117,12 +124,15 @@ impl<D: Dim> JointRows<D> {
 
     #[inline(always)]
     pub fn sweep<L: Lanes>(&mut self, states: &mut BodyAccess, stage: SolverStage, step: &SubStep) {
-        let Self { points, batches, store, systems, systems_used, .. } = self;
+        let Self { points, welds, batches, store, systems, systems_used, .. } = self;
         let systems = &mut systems[..*systems_used];
         match stage {
             SolverStage::WarmStart => {
                 for point in points {
                     outlined!(L, point.warm_start::<L>(states));
+                }
+                for weld in welds {
+                    outlined!(L, weld.warm_start::<L>(states));
                 }
                 warm_start::<D, L>(batches, store, states, step);
                 for system in systems {
@@ -133,6 +143,9 @@ impl<D: Dim> JointRows<D> {
             SolverStage::Push { elapsed } => {
                 for point in points {
                     outlined!(L, point.solve::<L, false>(states, step));
+                }
+                for weld in welds {
+                    outlined!(L, weld.solve::<L, false>(states, step));
                 }
                 for batch in batches {
                     outlined!(L, batch.solve::<L, false>(store, states, step));
@@ -146,6 +159,10 @@ impl<D: Dim> JointRows<D> {
                     outlined!(L, point.follow::<L>(states, elapsed, step));
                     outlined!(L, point.solve::<L, true>(states, step));
                 }
+                for weld in welds {
+                    outlined!(L, weld.follow::<L>(states, elapsed));
+                    outlined!(L, weld.solve::<L, true>(states, step));
+                }
                 for batch in batches {
                     follow::<D, L>(batch, store, states, elapsed, step);
                     outlined!(L, batch.solve::<L, true>(store, states, step));
@@ -155,6 +172,10 @@ impl<D: Dim> JointRows<D> {
                 for point in points {
                     outlined!(L, point.solve::<L, true>(states, step));
                     point.accumulate::<L>();
+                }
+                for weld in welds {
+                    outlined!(L, weld.solve::<L, true>(states, step));
+                    weld.accumulate::<L>();
                 }
                 for batch in batches {
                     outlined!(L, batch.solve::<L, true>(store, states, step));
@@ -179,6 +200,9 @@ impl<D: Dim> JointRows<D> {
     pub fn record<L: Lanes>(&self, _: L, sims: &mut Portion<JointSim<D>>, step: &SubStep) {
         for point in &self.points {
             point.record::<L>(sims, step);
+        }
+        for weld in &self.welds {
+            weld.record::<L>(sims, step);
         }
         let direct = self.systems[..self.systems_used].iter().map(|it| (&it.batches, &it.store));
         for (batches, store) in std::iter::once((&self.batches, &self.store)).chain(direct) {
