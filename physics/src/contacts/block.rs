@@ -66,6 +66,7 @@ impl<D: Dim> ContactBlock<D> {
             self.ranks.clone(),
             &mut self.pairs
         ));
+        self.has_pairs = true;
     }
 
     /// Fills `lists` with the contacts among the block's pairs.

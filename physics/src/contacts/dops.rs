@@ -62,6 +62,16 @@ fn directions<D: Dim>() -> &'static [[F32x8; 3]] {
 }
 
 impl Dops {
+    /// Starts a pass with no bounds. Gives how many bodies are other than balls, unless those are rare.
+    pub fn begin_pass<D: Dim>(&mut self, context: &CollisionContext<D>) -> Option<usize> {
+        let geometry = context.geometry;
+        let round = with_lanes!(context.params.isa, |lanes| count_round(lanes, context));
+        let others = geometry.awake_count - round;
+        (self.any_round, self.in_use) = (round > 0, false);
+        (geometry.awake_count > 1 && others * RARE >= geometry.awake_count).then_some(others)
+    }
+
+    /// Bounds each awake body.
     pub fn update<D: Dim>(
         &mut self,
         context: &CollisionContext<D>,
@@ -69,15 +79,7 @@ impl Dops {
         pool: Pool,
     ) {
         let (geometry, isa) = (context.geometry, context.params.isa);
-        let round = with_lanes!(isa, |lanes| count_round(lanes, context));
-        let others = geometry.awake_count - round;
-        self.any_round = round > 0;
-        self.in_use = geometry.awake_count > 1
-            && others * RARE >= geometry.awake_count
-            && !geometry.long_steps.in_use();
-        if !self.in_use {
-            return;
-        }
+        self.in_use = true;
         let groups = directions::<D>().len();
         self.extents.resize(geometry.len() * groups, Extents::default());
         // Short pieces, so that even a few thousand bodies share out evenly.

@@ -17,6 +17,8 @@ use crate::shapes::Dim;
 const BLOCKS: usize = 16;
 /// ...of enough bodies to fill the solver's lanes, and few enough to stay in the cache.
 const BLOCK_BODIES: std::ops::RangeInclusive<usize> = 64..=2048;
+/// Culling a pair without its bodies' k-DOPs costs about as much as working out this many of those.
+const BOUNDS_PER_PAIR: usize = 2;
 
 /// The contacts of the current pass.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +59,15 @@ impl<D: Dim> Contacts<D> {
     /// Finds the pairs in the grid, and the contacts among them.
     pub fn detect(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
         let pool = context.geometry.select_pool(pool);
-        self.begin_pass(context, motion, pool);
+        self.cut_into_blocks(context);
+        if let Some(bodies) = self.dops.begin_pass(context) {
+            let blocks = &mut self.blocks[..self.block_count];
+            pool.for_each(blocks.iter_mut(), |block| block.find_pairs(context, motion));
+            let pairs: usize = blocks.iter().map(|block| block.pairs.list.len()).sum();
+            if pairs * BOUNDS_PER_PAIR >= bodies {
+                self.dops.update(context, motion, pool);
+            }
+        }
         self.collide_again(context, motion, None, pool);
     }
 
@@ -70,18 +80,16 @@ impl<D: Dim> Contacts<D> {
         pool: Pool,
         review: impl Fn(&mut Pairs, &mut R) + Sync,
     ) {
-        self.begin_pass(context, motion, pool);
+        self.cut_into_blocks(context);
+        self.dops.begin_pass(context);
         reviews.resize_with(self.block_count.max(reviews.len()), R::default);
         pool.for_each(self.blocks[..self.block_count].iter_mut().zip(reviews), |(block, found)| {
             block.find_pairs(context, motion);
-            block.has_pairs = true;
             review(&mut block.pairs, found);
         });
     }
 
-    /// Bounds the bodies, and cuts the grid into blocks.
-    fn begin_pass(&mut self, context: &CollisionContext<D>, motion: &Motion<D>, pool: Pool) {
-        self.dops.update(context, motion, pool);
+    fn cut_into_blocks(&mut self, context: &CollisionContext<D>) {
         let entries = context.map.grid.len();
         let blocks = entries.div_ceil(*BLOCK_BODIES.end()).max(1).next_multiple_of(BLOCKS);
         let size = entries.div_ceil(blocks).max(*BLOCK_BODIES.start());
@@ -117,9 +125,10 @@ impl<D: Dim> Contacts<D> {
         let previous = solved.map_or(own, Self::previous);
         let tasks = izip!(&mut self.blocks[..count], round, sphere_static, general);
         pool.for_each(tasks, |(block, round, sphere_static, general)| {
-            if block.searched && !std::mem::take(&mut block.has_pairs) {
+            if block.searched && !block.has_pairs {
                 block.find_pairs(context, motion);
             }
+            block.has_pairs = false;
             let mut lists = Lists::new(round, sphere_static, general);
             with_lanes!(context.params.isa, |lanes| block.collide(
                 lanes,
