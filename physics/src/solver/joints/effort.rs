@@ -143,8 +143,54 @@ impl<D: Dim> JointSim<D> {
         motion: &Motion<D>,
         params: &StepParams,
     ) -> Effort {
-        let (bodies, sub_step) = (self.bodies.map(|body| body as usize), params.sub_step());
         let (length, size) = self.link_length(geometry, motion, params);
+        let mut effort = match self.is_calm(geometry, motion, params) {
+            true => Effort::default(),
+            false => self.effort_of_motion(size, geometry, motion, params),
+        };
+        if is_direct {
+            // So may be a joint that has only just been strained, and its contacts need time.
+            if self.warm_start.refinement < DIRECT_REFINEMENT {
+                effort.shortening = max(effort.shortening, self.warm_start.refinement);
+            }
+            return effort;
+        }
+        effort.excess_sag = self.excess_sag(length, params);
+        effort.excess_stretch = self.warm_start.force.sag / (STRETCH_IN_A_CROWD * length);
+        if let Some((heavy, ratio)) = self.heavy_end(motion) {
+            let snatch = motion.velocity(heavy).length() * params.sub_step() / (SNATCH * length);
+            let shortening = ratio.sqrt() * max(snatch, 1.0 / EVEN_MASSES.sqrt());
+            effort.shortening = max(effort.shortening, shortening);
+        }
+        effort
+    }
+
+    /// Whether it is plain, without turning its arms, that [`Self::effort_of_motion`] asks for nothing.
+    #[inline]
+    fn is_calm(&self, geometry: &Geometry<D>, motion: &Motion<D>, params: &StepParams) -> bool {
+        let ([a, b], sub_step) = (self.bodies.map(|body| body as usize), params.sub_step());
+        // All are squares.
+        let spins = [motion.spin(a).length_squared(), motion.spin(b).length_squared()];
+        let arm = |side: usize| self.arm(side, geometry).get::<D::Vector>().length_squared();
+        let apart = (motion.velocity(b) - motion.velocity(a)).length_squared();
+        let (parting, spin) =
+            (3.0 * (apart + spins[0] * arm(0) + spins[1] * arm(1)), max(spins[0], spins[1]));
+        let opening = MAX_OPENING * params.metre;
+        (parting * sub_step * sub_step <= opening * opening)
+            & (spin * params.seconds * params.seconds <= MAX_PRECESSING_TURN * MAX_PRECESSING_TURN)
+            & (spin * spin * sub_step * sub_step * sub_step <= MAX_LOSS)
+            & !self.data.layout.is_distance()
+    }
+
+    /// What it asks for the way that its bodies move, the smaller of which has this `size`.
+    fn effort_of_motion(
+        &self,
+        size: f32,
+        geometry: &Geometry<D>,
+        motion: &Motion<D>,
+        params: &StepParams,
+    ) -> Effort {
+        let (bodies, sub_step) = (self.bodies.map(|body| body as usize), params.sub_step());
         // How fast the fastest arm turns.
         let (mut effort, mut rate) = (Effort::default(), 0.0);
         let mut anchor_velocities = bodies.map(|body| motion.velocity(body));
@@ -186,21 +232,6 @@ impl<D: Dim> JointSim<D> {
         if self.data.layout.is_pinned {
             let parting = (anchor_velocities[1] - anchor_velocities[0]).length();
             effort.polish = max(effort.polish, shortening_for_blow(parting, params));
-        }
-
-        if is_direct {
-            // So may be a joint that has only just been strained, and its contacts need time.
-            if self.warm_start.refinement < DIRECT_REFINEMENT {
-                effort.shortening = max(effort.shortening, self.warm_start.refinement);
-            }
-            return effort;
-        }
-        effort.excess_sag = self.excess_sag(length, params);
-        effort.excess_stretch = self.warm_start.force.sag / (STRETCH_IN_A_CROWD * length);
-        if let Some((heavy, ratio)) = self.heavy_end(motion) {
-            let snatch = motion.velocity(heavy).length() * sub_step / (SNATCH * length);
-            let shortening = ratio.sqrt() * max(snatch, 1.0 / EVEN_MASSES.sqrt());
-            effort.shortening = max(effort.shortening, shortening);
         }
         effort
     }
