@@ -126,7 +126,7 @@ impl Softness {
         }
         Bias {
             speed: L::select(apart, gap * L::splat(step.rate), push),
-            compliance: L::select(apart, zero, compliance),
+            compliance: compliance.keep(gap.le(zero)),
             eased,
         }
     }
@@ -179,8 +179,7 @@ pub fn easing_lanes(easing: &BitSet, bodies: &[[u32; LANES]; 2], step: &SubStep)
 /// The inverse of `value`, or zero where nothing can move.
 #[inline(always)]
 pub fn inverse<L: Lanes>(value: L) -> L {
-    let zero = L::splat(0.0);
-    L::select(zero.lt(value), L::splat(1.0) / value, zero)
+    (L::splat(1.0) / value).keep(L::splat(0.0).lt(value))
 }
 
 /// What to multiply a vector by, whose length is the root of `squared`, to keep it within `limit`.

@@ -165,6 +165,11 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn keep(self, mask: Self) -> Self {
+        self & mask
+    }
+
+    #[inline(always)]
     fn bits(mask: Self) -> u32 {
         avx2!(_mm256_movemask_ps(mask.0)) as u32
     }

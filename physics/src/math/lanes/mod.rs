@@ -84,6 +84,12 @@ pub trait Lanes:
         front
     }
 
+    /// `self` in the lanes where `mask` holds, and zero in the others.
+    #[inline(always)]
+    fn keep(self, mask: Self::Mask) -> Self {
+        Self::select(mask, self, Self::splat(0.0))
+    }
+
     /// `self` where it is the smaller, else `other`.
     #[inline(always)]
     fn min(self, other: Self) -> Self {

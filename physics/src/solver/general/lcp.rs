@@ -81,7 +81,7 @@ impl<'a, L: Lanes> Lcp<'a, L> {
         let alone0 = (old0 + share0 * old1 - excess0).max(zero);
         let wanted1 = old1 + share1 * old0 - excess1;
         let (both, first) = (zero.lt(both0) & zero.lt(both1), wanted1.le(share1 * alone0));
-        let one = [L::select(first, alone0, zero), L::select(first, zero, wanted1.max(zero))];
+        let one = [alone0.keep(first), L::select(first, zero, wanted1.max(zero))];
         [L::select(both, both0, one[0]), L::select(both, both1, one[1]), zero, zero]
     }
 
@@ -92,7 +92,7 @@ impl<'a, L: Lanes> Lcp<'a, L> {
         let mut active = [zero; 4];
         for (point, active) in active.iter_mut().enumerate() {
             let pushes = zero.lt(self.impulses[point]) | self.residual[point].lt(zero);
-            *active = L::select(pushes, one, zero);
+            *active = one.keep(pushes);
         }
         // So far, no point that is left out has an impulse to give back.
         let mut change = self.change_with(&active, &self.residual, [zero; 4]);
@@ -141,7 +141,7 @@ impl<'a, L: Lanes> Lcp<'a, L> {
         let (mut lower, mut wanted, mut inv_pivots) = ([[zero; 4]; 4], [zero; 4], [zero; 4]);
         for row in 0..4 {
             let (mut pivot, mut scaled) = (self.diagonal(row), [zero; 4]);
-            wanted[row] = L::select(zero.lt(active[row]), -residual[row], zero);
+            wanted[row] = (-residual[row]).keep(zero.lt(active[row]));
             for column in 0..row {
                 scaled[column] = self.coupling(row, column);
                 for earlier in 0..column {
@@ -151,7 +151,7 @@ impl<'a, L: Lanes> Lcp<'a, L> {
                 pivot = pivot - lower[row][column] * scaled[column];
                 wanted[row] = wanted[row] - lower[row][column] * wanted[column];
             }
-            inv_pivots[row] = L::select(zero.lt(pivot), active[row] / pivot, zero);
+            inv_pivots[row] = (active[row] / pivot).keep(zero.lt(pivot));
         }
         for row in (0..4).rev() {
             wanted[row] = wanted[row] * inv_pivots[row];

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use itertools::izip;
+
 use super::lcp::{Lcp, entry};
 use crate::math::{F32x8, Lanes, WideCoordinates, stream};
 use crate::shapes::{Dim, Manifold};
@@ -84,6 +86,7 @@ impl<D: Dim> Extras<D> {
 }
 
 /// One visit to a row's points.
+#[derive(Clone, Copy)]
 pub struct Visit<'a, L> {
     pub couplings: &'a [F32x8],
     pub softness: &'a Softness,
@@ -201,43 +204,72 @@ impl<D: Dim> Row<D> {
         bodies: &mut Twists<D, L, GROUNDED>,
         visit: Visit<L>,
     ) {
-        let (Visit { couplings, softness, turned, step }, zero) = (visit, L::splat(0.0));
+        let (Visit { couplings, turned, step, .. }, zero) = (visit, L::splat(0.0));
         let speeds = self.speeds(points, bodies);
         let mut lcp = Lcp::at_rest(couplings);
-        let mut load = zero;
+        let (mut load, mut gaps) = (zero, [zero; 4]);
         stream(self);
-        for (impulse, point) in lcp.impulses.iter_mut().zip(&*points) {
+        for (impulse, gap, point) in izip!(&mut lcp.impulses, &mut gaps, &*points) {
             stream(point);
-            *impulse = L::load(point.impulse);
-            if RELAXING && step.is_ending {
-                load = load + *impulse + L::load(point.total_impulse);
+            (*impulse, *gap) = (L::load(point.impulse), L::load(point.gap));
+        }
+        if RELAXING && step.is_ending {
+            for point in &*points {
+                load = load + L::load(point.impulse) + L::load(point.total_impulse);
+            }
+            for gap in &mut gaps[..points.len()] {
+                *gap = step.relaxing_gap(*gap, load);
             }
         }
-        for (nth, point) in points.iter().enumerate().take(4) {
-            let gap = L::load(point.gap);
-            let gap = if RELAXING { step.relaxing_gap(gap, load) } else { gap };
-            if RELAXING && self.softness == 0 {
-                lcp.residual[nth] = speeds[nth] + (turned + gap.max(zero) * L::splat(step.rate));
+        if RELAXING && self.softness == 0 {
+            for nth in 0..points.len() {
+                lcp.residual[nth] =
+                    speeds[nth] + (turned + gaps[nth].max(zero) * L::splat(step.rate));
                 lcp.compliance[nth] = L::load(self.regularisation);
-                continue;
             }
-            let bias = softness.bias::<L, RELAXING>(gap, step);
-            let compliance = bias.compliance * L::load(self.inv_effective_mass);
-            let mut slack = bias.speed + compliance * lcp.impulses[nth];
-            if !RELAXING && step.any_easing {
-                let excess = lcp.impulses[nth] - softness.most_eased(speeds[nth], step);
-                let released = L::load(self.inv_effective_mass) * excess;
-                slack = L::select(bias.eased, slack.min(zero).max(released), slack);
+        } else {
+            let slacks =
+                self.springs::<L, RELAXING>(&mut lcp, &gaps[..points.len()], &speeds, &visit);
+            for nth in 0..points.len() {
+                lcp.residual[nth] = speeds[nth] + (turned + slacks[nth]);
             }
-            if !RELAXING && step.refinement > 1.0 {
-                slack = slack.max(softness.recovery(gap));
-            }
-            lcp.residual[nth] = speeds[nth] + (turned + slack);
-            lcp.compliance[nth] = compliance.max(L::load(self.regularisation));
         }
         let impulses = self.solve(points, &lcp, bodies);
         for (point, impulse) in points.iter_mut().zip(impulses) {
             point.impulse = impulse.store();
         }
+    }
+
+    /// Gives each point of `lcp` the compliance of its spring, and tells how fast that lets it close.
+    /// Each choice is made outside its loop, so that the loop is unrolled.
+    #[inline(always)]
+    fn springs<L: Lanes, const RELAXING: bool>(
+        &self,
+        lcp: &mut Lcp<L>,
+        gaps: &[L],
+        speeds: &[L; 4],
+        &Visit { softness, step, .. }: &Visit<L>,
+    ) -> [L; 4] {
+        let (zero, inv_effective_mass) = (L::splat(0.0), L::load(self.inv_effective_mass));
+        let (mut slacks, mut eased) = ([zero; 4], [zero.lt(zero); 4]);
+        for (nth, &gap) in gaps.iter().enumerate() {
+            let bias = softness.bias::<L, RELAXING>(gap, step);
+            let compliance = bias.compliance * inv_effective_mass;
+            (slacks[nth], eased[nth]) = (bias.speed + compliance * lcp.impulses[nth], bias.eased);
+            lcp.compliance[nth] = compliance.max(L::load(self.regularisation));
+        }
+        if !RELAXING && step.any_easing {
+            for (nth, slack) in slacks[..gaps.len()].iter_mut().enumerate() {
+                let excess = lcp.impulses[nth] - softness.most_eased(speeds[nth], step);
+                *slack =
+                    L::select(eased[nth], slack.min(zero).max(inv_effective_mass * excess), *slack);
+            }
+        }
+        if !RELAXING && step.refinement > 1.0 {
+            for (slack, &gap) in slacks.iter_mut().zip(gaps) {
+                *slack = slack.max(softness.recovery(gap));
+            }
+        }
+        slacks
     }
 }

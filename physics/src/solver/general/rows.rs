@@ -133,8 +133,9 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
     fn push<L: Lanes>(&mut self, states: &mut BodyAccess, elapsed: f32, step: &SubStep) {
         // A sub-step's velocity is that of its middle.
         let seconds = elapsed + 0.5 * step.seconds;
-        outlined!(
-            L,
+        outlined!(L, {
+            // Copies, which no write to a body can change.
+            let (step, states) = (&{ *step }, &mut states.reborrow());
             for row in &self.rows {
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
                 let (softness, mut turned) =
@@ -149,14 +150,15 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 });
                 bodies.write(states, &row.indices);
             }
-        );
+        });
     }
 
     #[inline(always)]
     fn relax<L: Lanes>(&mut self, states: &mut BodyAccess, elapsed: f32, step: &SubStep) {
         let seconds = elapsed - 0.5 * step.seconds;
-        outlined!(
-            L,
+        outlined!(L, {
+            // Copies, which no write to a body can change.
+            let (step, states) = (&{ *step }, &mut states.reborrow());
             for (row, friction) in self.rows.iter().zip(&mut self.frictions) {
                 let mut moves = Twists::<D, L, GROUNDED>::moves(states, &row.indices);
                 let mut bodies = Twists::<D, L, GROUNDED>::velocities(states, &row.indices);
@@ -205,7 +207,7 @@ impl<D: Dim, const GROUNDED: bool> GeneralRows<D, GROUNDED> {
                 friction.solve_sliding(row, &mut bodies, load, drift);
                 bodies.write(states, &row.indices);
             }
-        );
+        });
     }
 
     /// Asks for the contacts of the row after this one.
