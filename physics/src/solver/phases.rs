@@ -253,14 +253,13 @@ impl Phases {
             self.order.push((phase, index));
         }
         self.order.sort_unstable();
-        Plan { order: &mut self.order, backwards: false, blocks, indices }
+        Plan { order: &self.order, blocks, indices }
     }
 }
 
 /// Blocks in an order that keeps those that share a body apart.
 pub struct Plan<'a, R> {
-    order: &'a mut [(usize, usize)],
-    backwards: bool,
+    order: &'a [(usize, usize)],
     blocks: &'a mut [Claimed<R>],
     /// Every footprint lies below this.
     indices: usize,
@@ -272,7 +271,8 @@ struct Shared<T>(*mut T);
 unsafe impl<T: Send> Sync for Shared<T> {}
 
 impl<R: Rows> Plan<'_, R> {
-    /// Runs `solve` on each block, phase by phase.
+    /// Runs `solve` on each block, phase by phase, and always in one order: a chain that crosses
+    /// blocks is stable only so.
     pub fn run(
         &mut self,
         states: &mut [SolverBody],
@@ -281,25 +281,14 @@ impl<R: Rows> Plan<'_, R> {
     ) {
         assert!(self.indices <= states.len());
         let (blocks, states) = (&Shared(self.blocks.as_mut_ptr()), &Shared(states.as_mut_ptr()));
-        // Within a phase the order changes no result. Among threads it stays as it is, so that each
-        // block stays with the thread that has it in its cache.
-        let flipped = self.backwards && pool.threads() > 1;
         for phase in self.order.chunk_by(|a, b| a.0 == b.0) {
             pool.for_each_index(phase.len(), |nth| {
-                let nth = if flipped { phase.len() - 1 - nth } else { nth };
                 // SAFETY: `order` holds indices of `blocks`, each once, and the pool gives each
                 // `nth` to one thread.
                 let block = unsafe { &mut *blocks.0.add(phase[nth].1) };
                 solve(&mut block.rows, &mut BodyAccess { first: states.0, borrow: PhantomData });
             });
         }
-    }
-
-    /// Has later runs go the other way, so that the next starts with the blocks that are still in the
-    /// cache.
-    pub fn reverse(&mut self) {
-        self.order.reverse();
-        self.backwards = !self.backwards;
     }
 }
 

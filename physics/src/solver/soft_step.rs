@@ -101,7 +101,7 @@ impl<D: Dim> SoftStep<D> {
         let blocks = &mut self.blocks[..blocks];
         let is_lively = blocks.iter().any(|block| block.rows().is_lively());
         let elastic_rows: usize = blocks.iter().map(|block| block.rows().elastic_rows()).sum();
-        let (any_swept, crosses_blocks) = (active.any_swept(), active.crosses_blocks());
+        let any_swept = active.any_swept();
         let mut plan = phases.plan(blocks, bodies.len());
         let mut sweep = |bodies: &mut SolverBodies, stage: SolverStage, step: &SubStep| {
             let all = Mutex::new(Progress::default());
@@ -114,10 +114,6 @@ impl<D: Dim> SoftStep<D> {
                     all.effort += own.effort;
                 }
             });
-            // A chain is stable only if every sweep takes its joints in one order.
-            if !crosses_blocks {
-                plan.reverse();
-            }
             bodies.hold_frozen();
             all.into_inner()
         };

@@ -37,7 +37,6 @@ struct Piece {
     /// What they all have, if they are alike.
     likeness: Option<Likeness>,
     any_swept: bool,
-    crosses_blocks: bool,
 }
 
 #[derive(Debug, Default)]
@@ -106,11 +105,6 @@ impl ActiveJoints {
         self.pieces.iter().any(|piece| piece.any_swept)
     }
 
-    /// Whether one of those has its bodies in two blocks.
-    pub fn crosses_blocks(&self) -> bool {
-        self.pieces.iter().any(|piece| piece.crosses_blocks)
-    }
-
     /// Gives each joint to the first block that has one of its bodies, or to that of its root.
     pub fn share_out<D: Dim>(
         &mut self,
@@ -155,7 +149,7 @@ impl Piece {
     ) {
         self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         self.blocks.iter_mut().for_each(Vec::clear);
-        let (mut common, mut is_mixed, mut any_swept, mut crosses) = (None, false, false, false);
+        let (mut common, mut is_mixed, mut any_swept) = (None, false, false);
         for &joint in &self.joints {
             let at = joint as usize;
             let Some(bodies) = joints.moved()[at] else { continue };
@@ -170,11 +164,8 @@ impl Piece {
             self.blocks[block].push(ActiveJoint { likeness, joint, indices });
             homes[at - first] = block as u32;
             is_mixed |= *common.get_or_insert(likeness) != likeness;
-            if root.is_none() && !crosses {
-                (any_swept, crosses) = (true, solver_bodies.block_of(a.max(b)) != block);
-            }
+            any_swept |= root.is_none();
         }
-        (self.likeness, self.any_swept, self.crosses_blocks) =
-            (common.filter(|_| !is_mixed), any_swept, crosses);
+        (self.likeness, self.any_swept) = (common.filter(|_| !is_mixed), any_swept);
     }
 }
