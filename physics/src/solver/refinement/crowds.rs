@@ -1,18 +1,33 @@
 //! Finer steps for a crowd.
 //!
-//! An island that is over the budget goes without, unless much of it is being crushed or would
-//! buckle. It is then solved where its contacts lie, in the blocks of the grid, so it is neither
-//! collided again nor left to one thread.
+//! An island that is over the budget goes without, unless much of it is being crushed or stretched,
+//! or would buckle. It is then solved where its contacts lie, in the blocks of the grid, so it is
+//! neither collided again nor left to one thread.
 
 use super::Simulation;
+use super::demand::level_for;
 use crate::bodies::{BitSet, BodyColumn, Flags, Refinement};
 use crate::math::UnionFind;
 use crate::shapes::Dim;
 
 /// The highest level of a crowd, which bounds its cost at four times the usual.
-pub const MOST_FOR_A_CROWD: usize = 2;
+const MOST_FOR_A_CROWD: usize = 2;
 /// A crowd gets a level that is asked for once for every so many of its bodies.
 const QUORUM: u32 = 4;
+
+/// A vote stands until the load has fallen to this share of what it took. Many votes change less
+/// than one demand does, so they need less slack.
+const HYSTERESIS: f32 = 0.7;
+
+/// The vote of a constraint in a crowd at `level`, which would give `excess` times as much as it may
+/// if that were not refined.
+#[inline]
+pub fn vote_for(excess: f32, level: u8) -> u8 {
+    if excess <= HYSTERESIS {
+        return 0;
+    }
+    level_for(excess.sqrt()).max(level_for((excess / HYSTERESIS).sqrt()).min(level))
+}
 
 /// How widely each level is asked for in an island.
 #[derive(Clone, Copy, Debug, Default)]

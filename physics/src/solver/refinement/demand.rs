@@ -103,14 +103,6 @@ pub fn level_for(factor: f32) -> u8 {
     (0..Refinement::HIGHEST).take_while(|&level| factor > f32::from(1_u8 << level)).count() as u8
 }
 
-/// The level at which what has been at `level`, and would give `excess` times as much as it may if it
-/// were not refined, is stiff enough.
-#[inline]
-pub fn level_to_bear(excess: f32, level: u8) -> u8 {
-    let Demand { loaded, kept, .. } = Demand::stiffer(excess);
-    loaded.max(kept.min(level))
-}
-
 /// A demand, and the body for whose island it is.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {

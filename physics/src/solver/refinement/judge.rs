@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::demand::{Demand, HYSTERESIS, Plan, Request, level_to_bear};
+use super::crowds::vote_for;
+use super::demand::{Demand, HYSTERESIS, Plan, Request};
 use crate::bodies::{Flags, Geometry, Motion, StepParams};
 use crate::contacts::{ContactManifold, ContactPoint, Contacts, Path, SphereContact};
 use crate::math::{Coordinates, max, min, prefetch_all};
@@ -81,6 +82,18 @@ impl<D: Dim> Contact<'_, D> {
     }
 }
 
+/// The spring of a contact that is not refined.
+#[derive(Clone, Copy)]
+struct Spring {
+    inv_masses: [f32; 2],
+    /// Whether the second body cannot move.
+    grounded: bool,
+    /// The smaller inner radius of the bodies that can.
+    thinnest: f32,
+    /// How far it gives, for each unit of impulse in a sub-step.
+    sag: f32,
+}
+
 /// Judges the contacts and joints of a pass.
 pub struct Judge<'a, D: Dim> {
     pub geometry: &'a Geometry<D>,
@@ -126,11 +139,9 @@ impl<D: Dim> Judge<'_, D> {
                 ..Demand::stiffer(effort.excess_sag)
             };
             let demand = demand.max(Demand::turning(effort.turning, effort.short_passes));
-            let level = self.motion.refinement(body as usize).level();
-            if demand.level() > 0 || demand.kept.min(level) > 0 {
-                let vote = level_to_bear(effort.excess_stretch, level);
-                requests.push(Request { vote, ..Request::new(body, demand) });
-            }
+            let vote =
+                vote_for(effort.excess_stretch, self.motion.refinement(body as usize).level());
+            self.ask(Request { vote, ..Request::new(body, demand) }, requests);
         }
     }
 
@@ -147,10 +158,10 @@ impl<D: Dim> Judge<'_, D> {
                 let [own, its] = [body, other].map(|body| motion.linear[body].inv_mass);
                 let optional =
                     Plan::shorter(shortening_for_blow(closing * own / (own + its), self.params));
-                if optional.level > 0 {
-                    let demand = Demand { optional, ..Demand::default() };
-                    requests.push(Request::new(body as u32, demand));
-                }
+                self.ask(
+                    Request::new(body as u32, Demand { optional, ..Demand::default() }),
+                    requests,
+                );
             }
         }
     }
@@ -182,28 +193,39 @@ impl<D: Dim> Judge<'_, D> {
     }
 
     #[inline(always)]
-    fn stiffness(&self, contact: &Contact<D>, requests: &mut Vec<Request>) {
-        self.blow(contact, requests);
-        let (&Contact { bodies: [a, b], normal, gap, load, .. }, motion) = (contact, self.motion);
-        let (inv_masses, sub_step) =
-            ([a, b].map(|body| motion.linear[body].inv_mass), self.params.sub_step());
-        let grounded = inv_masses[1] == 0.0;
-        let inner = |body: usize| self.geometry.materials[body].inner_radius;
-        let thinnest = if grounded { inner(a) } else { min(inner(a), inner(b)) };
-        let angle = hard_angle(grounded);
-        // The sag of a contact that is not refined, for each unit of impulse in a sub-step.
-        let sag = (inv_masses[0] + inv_masses[1]) * sub_step / (angle * angle);
-        let request = |body: usize, demand: Demand| Request::new(body as u32, demand);
-        let mut ask = |request @ Request { body, demand, vote, .. }: Request| {
-            if demand.level().max(vote) > 0
-                || demand.kept.min(motion.refinement(body as usize).level()) > 0
-            {
-                requests.push(request);
-            }
-        };
+    fn ask(&self, request: Request, requests: &mut Vec<Request>) {
+        let Request { body, demand, vote, .. } = request;
+        let kept = demand.kept.min(self.motion.refinement(body as usize).level());
+        if demand.level().max(vote).max(kept) > 0 {
+            requests.push(request);
+        }
+    }
 
-        // Each body's weight, and its blow, are known before the contact has given way to them.
-        let mut weight = 0.0;
+    #[inline(always)]
+    fn stiffness(&self, contact: &Contact<D>, requests: &mut Vec<Request>) {
+        let [a, b] = contact.bodies;
+        let inv_masses = [a, b].map(|body| self.motion.linear[body].inv_mass);
+        let grounded = inv_masses[1] == 0.0;
+        let (inner, angle) =
+            (|body: usize| self.geometry.materials[body].inner_radius, hard_angle(grounded));
+        let spring = Spring {
+            inv_masses,
+            grounded,
+            thinnest: if grounded { inner(a) } else { min(inner(a), inner(b)) },
+            sag: (inv_masses[0] + inv_masses[1]) * self.params.sub_step() / (angle * angle),
+        };
+        self.blow(contact, requests);
+        let weight = self.own_bodies(contact, spring, requests);
+        self.load(contact, spring, weight, requests);
+    }
+
+    /// Each body's weight, and its blow, are known before the contact has given way to them. Gives the
+    /// impulse of the weight of the one that stands upright on it, or zero.
+    #[inline(always)]
+    fn own_bodies(&self, contact: &Contact<D>, spring: Spring, requests: &mut Vec<Request>) -> f32 {
+        let (&Contact { bodies: [a, b], normal, gap, .. }, motion) = (contact, self.motion);
+        let Spring { inv_masses, grounded, thinnest, sag } = spring;
+        let (sub_step, mut weight) = (self.params.sub_step(), 0.0);
         for (body, side, towards) in
             [(a, 0, normal), (b, 1, -normal)].into_iter().take(2 - usize::from(grounded))
         {
@@ -227,42 +249,50 @@ impl<D: Dim> Judge<'_, D> {
                         Plan::shorter(speed * sub_step * (2.0 * ratio).sqrt() / (CRUSH * thinnest));
                 }
             }
-            ask(Request { if_backed: !grounded, ..request(pressed, demand) });
+            self.ask(
+                Request { if_backed: !grounded, ..Request::new(pressed as u32, demand) },
+                requests,
+            );
         }
+        weight
+    }
 
+    /// What it asks for the load that it has borne, of which one body's is `weight`.
+    #[inline(always)]
+    fn load(&self, contact: &Contact<D>, spring: Spring, weight: f32, requests: &mut Vec<Request>) {
+        let (&Contact { bodies: [a, b], normal, gap, load, .. }, motion) = (contact, self.motion);
+        let (Spring { thinnest, sag, .. }, level) = (spring, motion.refinement(a).level());
+        let request = |demand: Demand| Request::new(a as u32, demand);
         // An impact is a load with no depth, and a body spawned in another a depth with no load.
-        let level = motion.refinement(a).level();
         let depth = -gap * f32::from(1_u16 << (2 * level));
         let sagged = min(depth, OFF_CENTRE * load * sag);
         if sagged > HYSTERESIS * SAG * thinnest {
             let demand = Demand::stiffer(sagged / (SAG * thinnest));
             let is_stacked = weight > 0.0 && contact.is_face() && !demand.is_mild();
             let column = is_stacked.then(|| (load / weight) as u16);
-            ask(Request { column, ..request(a, demand) });
+            self.ask(Request { column, ..request(demand) }, requests);
         }
-        // In a crowd that is being crushed, bounces keep taking the loads away.
         if self.is_thorough && depth > HYSTERESIS * CRUSH * thinnest {
+            // In a crowd that is being crushed, bounces keep taking the loads away.
             let closing = (motion.velocity(a) - motion.velocity(b)).dot(normal);
-            let pressed =
-                if closing.abs() * self.params.seconds > SAG * thinnest { depth } else { sagged };
-            let vote = level_to_bear(pressed / (CRUSH * thinnest), level);
-            ask(Request { vote, ..request(a, Demand::default()) });
+            let is_moving = closing.abs() * self.params.seconds > SAG * thinnest;
+            let vote = vote_for(if is_moving { depth } else { sagged } / (CRUSH * thinnest), level);
+            self.ask(Request { vote, ..request(Demand::default()) }, requests);
         }
         if weight > 0.0
             && load > TALL * weight
             && sagged > 0.0
             && let Some((stable, is_alone)) = contact.stable_sag()
+            && let excess = sagged / (stable * (weight / load) * (weight / load))
+            && excess > HYSTERESIS
         {
-            let stable = stable * (weight / load) * (weight / load);
-            if sagged > HYSTERESIS * stable {
-                let (demand, column) =
-                    (Demand::stiffer(sagged / stable), Some((load / weight) as u16));
-                // What is bonded to its neighbours has more to hold it than this reckons with.
-                let excess = sagged / stable * if is_alone { 1.0 } else { BUCKLING };
-                let stands = motion.spin(a).length_squared() < STANDING_SPIN * STANDING_SPIN;
-                let vote = if stands { level_to_bear(excess, level) } else { 0 };
-                ask(Request { column, vote, ..request(a, demand) });
-            }
+            // What is bonded to its neighbours has more to hold it than this reckons with.
+            let vote = match motion.spin(a).length_squared() < STANDING_SPIN * STANDING_SPIN {
+                true => vote_for(if is_alone { excess } else { BUCKLING * excess }, level),
+                false => 0,
+            };
+            let column = Some((load / weight) as u16);
+            self.ask(Request { column, vote, ..request(Demand::stiffer(excess)) }, requests);
         }
     }
 
