@@ -13,6 +13,9 @@ use crate::bodies::Flags;
 use crate::math::{Aabb, LANES, Lanes, load_eight, outlined, prefetch, set_bits};
 use crate::shapes::Dim;
 
+/// What it costs a body to begin a search of another level, in rows.
+const SETTING_OUT: f32 = 4.0;
+
 /// The pairs that one run of the grid's entries found.
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
@@ -167,14 +170,15 @@ impl<D: Dim> PairSearch<'_, D> {
 }
 
 /// Whether the bodies of `level` look for those of `other`, rather than the other way round: the
-/// side that has fewer rows to visit does it.
+/// side that has less to do does it.
 #[inline]
 fn searches(level: &Level, other: &Level, axes: usize) -> bool {
     let cost = |from: &Level, into: &Level| {
         let side = 2.0 * (from.search_radius + into.search_radius) * into.cells_per_unit + 1.0;
         let rows = if axes == 3 { side * side } else { side };
         let all = into.ranks.len().div_ceil(LANES) as f32;
-        from.ranks.len() as f32 * if into.is_flat() || all < rows { all } else { rows }
+        let visits = if into.is_flat() || all < rows { all } else { rows };
+        from.ranks.len() as f32 * (visits + SETTING_OUT)
     };
     let (outward, inward) = (cost(level, other), cost(other, level));
     outward < inward || (outward == inward && level.first_key < other.first_key)
