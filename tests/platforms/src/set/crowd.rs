@@ -1,15 +1,17 @@
-//! Enough balls for every stage to share out its work, under the jobs of a pass.
+//! Enough balls for every stage to share out its work, under the jobs of a pass. They are so
+//! heavy that the crowd comes to take finer steps.
 
 use super::*;
 
 pub const SCENE: Scene = Scene {
     name: "crowd",
-    settings: "world.seed = 5",
+    settings: "world.seed = 5\nworld.gravity = [0, -200]\nsolver.iterations = 2",
     ticks: 40,
     systems: |physics| schedule(physics, (jostle, cling, kick_off_walls)),
     populate,
     verify: |game, witness| {
         assert!(game.stats().contacts > 2000 && witness.hits > 100, "{:?}", game.stats());
+        assert!(game.stats().refined_bodies > 1500, "{:?}", game.stats());
     },
 };
 
