@@ -92,13 +92,6 @@ fn components_of_version_2_open() {
 }
 
 #[test]
-#[ignore = "writes the fixtures, which is allowed only until version 2 is released"]
-fn write_the_component_fixtures() {
-    std::fs::write(fixture("bin"), postcard::to_stdvec(&catalogue()).unwrap()).unwrap();
-    std::fs::write(fixture("json"), serde_json::to_vec(&catalogue()).unwrap()).unwrap();
-}
-
-#[test]
 fn a_stored_body_that_replaces_a_running_one_is_noticed() {
     let mut game = Game::new("");
     let body = game.dynamic(at(0.0, 0.0), ball(0.5));

@@ -7,6 +7,7 @@ mod components;
 mod detail;
 mod entities;
 mod fixture;
+mod fixture_scenes;
 mod fixture_workshop;
 mod formats;
 mod hashes;
