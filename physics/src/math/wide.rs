@@ -150,6 +150,20 @@ pub trait WideCoordinates<L: Lanes>:
         self
     }
 
+    /// The product of a matrix with this. Only as many `columns` as there are axes mean anything.
+    #[inline(always)]
+    fn transformed(self, columns: [Self; 3]) -> Self {
+        let mut product = columns[0] * self.axis(0);
+        // Spelt out, since a loop may not be unrolled, and then keeps the vector on the stack.
+        if Self::One::LEN > 1 {
+            product = product + columns[1] * self.axis(1);
+        }
+        if Self::One::LEN > 2 {
+            product = product + columns[2] * self.axis(2);
+        }
+        product
+    }
+
     /// `yes` in the lanes where `mask` holds, and `no` in the others.
     #[inline(always)]
     fn select(mask: L::Mask, yes: Self, mut no: Self) -> Self {

@@ -185,7 +185,7 @@ impl WideRotations for D3 {
         let scale = one / (x.0[0] + y.0[1] + z.0[2]);
         let inertia @ [x, y, z] = [x * scale, y * scale, z * scale];
         let local = Self::wide_rotate(Self::wide_inverse(turns), spin);
-        let momentum @ Wide([p, q, r]) = times(inertia, local);
+        let momentum @ Wide([p, q, r]) = local.transformed(inertia);
         // The columns of the Jacobian, which Cramer's rule then inverts.
         let a = x + (Self::wide_cross(local, x) - Wide([zero, r, -q])) * half;
         let b = y + (Self::wide_cross(local, y) - Wide([-r, zero, p])) * half;
@@ -194,7 +194,7 @@ impl WideRotations for D3 {
         let (determinant, torque) = (a.dot(rows[0]), Self::wide_cross(local, momentum));
         let change = Wide([rows[0].dot(torque), rows[1].dot(torque), rows[2].dot(torque)]);
         let next = local - change * (L::splat(seconds) / determinant);
-        let (before, after) = (local.dot(momentum), next.dot(times(inertia, next)));
+        let (before, after) = (local.dot(momentum), next.dot(next.transformed(inertia)));
         let least = L::splat(f32::MIN_POSITIVE);
         let is_sound =
             least.le(determinant.magnitude()) & least.le(after) & after.le(L::splat(f32::MAX));
@@ -207,11 +207,6 @@ impl WideRotations for D3 {
 }
 
 /// The product of a matrix, given by its columns, and a vector.
-#[inline(always)]
-fn times<L: Lanes>([x, y, z]: [Wide<L, 3>; 3], Wide(vector): Wide<L, 3>) -> Wide<L, 3> {
-    x * vector[0] + y * vector[1] + z * vector[2]
-}
-
 #[inline(always)]
 fn split<L: Lanes>(Wide(numbers): Turns<L>) -> (Wide<L, 3>, L) {
     WideCoordinates::unpack(numbers)

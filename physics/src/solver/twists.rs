@@ -53,11 +53,7 @@ impl<D: Dim, L: Lanes> InverseMasses<D, L> {
     /// The spin that an angular impulse gives.
     #[inline(always)]
     pub fn turn(&self, torque: D::WideAngular<L>) -> D::WideAngular<L> {
-        let mut spin = self.inverse_inertia[0] * torque.axis(0);
-        for axis in 1..D::Angular::LEN {
-            spin = spin + self.inverse_inertia[axis] * torque.axis(axis);
-        }
-        spin
+        torque.transformed(self.inverse_inertia)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which joints a pass solves, and in which block.
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 use scree_scheduler::Pool;
 
 use super::set::{JOINTS_PER_CHUNK, Joints};
@@ -34,18 +34,14 @@ struct Piece {
     joints: Vec<u32>,
     /// The same, by block.
     blocks: Vec<Vec<ActiveJoint>>,
-    /// What they all have, if they are alike.
-    likeness: Option<Likeness>,
     any_swept: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct ActiveJoints {
     pieces: Vec<Piece>,
-    len: usize,
     /// By joint: its block. Only those of active joints mean anything.
     pub(in crate::solver) homes: Vec<u32>,
-    is_mixed: bool,
 }
 
 impl ActiveJoints {
@@ -66,7 +62,6 @@ impl ActiveJoints {
             piece.joints.clear();
             piece.joints.extend(active.map(|(_, joint): (_, u32)| joint));
         });
-        self.len = self.pieces.iter().map(|piece| piece.joints.len()).sum();
     }
 
     fn piece_len(&self) -> usize {
@@ -86,7 +81,7 @@ impl ActiveJoints {
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.pieces.iter().map(|piece| piece.joints.len()).sum()
     }
 
     /// The bodies that need a solver index, with repeats, in pieces that are not empty.
@@ -118,8 +113,6 @@ impl ActiveJoints {
         pool.for_each(pieces, |(piece, homes, first)| {
             piece.share_out(joints, solver_bodies, blocks, (homes, first));
         });
-        let in_use = self.pieces.iter().filter(|piece| !piece.joints.is_empty());
-        self.is_mixed = !matches!(in_use.map(|it| it.likeness).all_equal_value(), Ok(Some(_)));
     }
 
     /// The joints of one block, which it puts in `list`: those that are swept, and then each direct
@@ -131,9 +124,7 @@ impl ActiveJoints {
     ) -> impl Iterator<Item = &'a [ActiveJoint]> {
         list.clear();
         self.pieces.iter().for_each(|piece| list.extend_from_slice(&piece.blocks[block]));
-        if self.is_mixed {
-            list.sort_unstable_by_key(|it| (it.likeness, it.joint));
-        }
+        list.sort_unstable_by_key(|it| (it.likeness, it.joint));
         list.chunk_by(|a, b| a.likeness.mechanism == b.likeness.mechanism)
     }
 }
@@ -149,7 +140,7 @@ impl Piece {
     ) {
         self.blocks.resize_with(blocks.max(self.blocks.len()), Vec::new);
         self.blocks.iter_mut().for_each(Vec::clear);
-        let (mut common, mut is_mixed, mut any_swept) = (None, false, false);
+        self.any_swept = false;
         for &joint in &self.joints {
             let at = joint as usize;
             let Some(bodies) = joints.moved()[at] else { continue };
@@ -163,9 +154,7 @@ impl Piece {
             };
             self.blocks[block].push(ActiveJoint { likeness, joint, indices });
             homes[at - first] = block as u32;
-            is_mixed |= *common.get_or_insert(likeness) != likeness;
-            any_swept |= root.is_none();
+            self.any_swept |= root.is_none();
         }
-        (self.likeness, self.any_swept) = (common.filter(|_| !is_mixed), any_swept);
     }
 }

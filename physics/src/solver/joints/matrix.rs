@@ -4,21 +4,13 @@ use crate::math::{Coordinates, F32x8, Lanes, WideCoordinates};
 use crate::shapes::Dim;
 use crate::solver::softness::inverse;
 
-/// Only as many columns as `vector` has axes mean anything.
+/// [`WideCoordinates::transformed`], by columns that are kept in memory.
 #[inline(always)]
 pub fn times<L: Lanes, V: WideCoordinates<L>>(
-    columns: &[impl WideCoordinates<F32x8, One = V::One>; 3],
+    [x, y, z]: &[impl WideCoordinates<F32x8, One = V::One>; 3],
     vector: V,
 ) -> V {
-    let mut product = V::load(&columns[0]) * vector.axis(0);
-    // Spelt out, since a loop is not unrolled, and then keeps the vector on the stack.
-    if V::One::LEN > 1 {
-        product = product + V::load(&columns[1]) * vector.axis(1);
-    }
-    if V::One::LEN > 2 {
-        product = product + V::load(&columns[2]) * vector.axis(2);
-    }
-    product
+    vector.transformed([V::load(x), V::load(y), V::load(z)])
 }
 
 /// The inverse of a symmetric matrix, and the determinant of that matrix times `scale`, which should

@@ -53,12 +53,7 @@ impl<D: Dim> PointBatch<D> {
     #[inline(always)]
     pub fn new<L: Lanes>(mut ends: Ends<D>, sims: &[&JointSim<D>; LANES], step: &SubStep) -> Self {
         if step.refinement > 1.0 {
-            let gap = ends.start::<L>().gap;
-            let last = L::load(F32x8(sims.map(|sim| sim.warm_start.errors[0])));
-            let refinement = L::load(F32x8(sims.map(|sim| sim.warm_start.refinement)));
-            ends.ignore::<L>(
-                gap * slack_share(gap.dot(gap).sqrt(), last, refinement, step.refinement, step),
-            );
+            ends.ignore::<L>(slack(ends.start::<L>().gap, false, sims, step));
         }
         let force = D::WideVector::<L>::from_axes(&L::gather(|lane| sims[lane].warm_start.force));
         let zero = WideCoordinates::zero();
@@ -279,4 +274,17 @@ impl<D: Dim> PointBatch<D> {
             sim.record_mean(means[lane].get(), Default::default());
         }
     }
+}
+
+/// The part of a gap, or of a turn, that the pushes of a refined pass leave alone.
+#[inline(always)]
+pub fn slack<D: Dim, L: Lanes, V: WideCoordinates<L>>(
+    error: V,
+    is_angle: bool,
+    sims: &[&JointSim<D>; LANES],
+    step: &SubStep,
+) -> V {
+    let last = L::load(F32x8(sims.map(|sim| sim.warm_start.errors[usize::from(is_angle)])));
+    let refinement = L::load(F32x8(sims.map(|sim| sim.warm_start.refinement)));
+    error * slack_share(error.dot(error).sqrt(), last, refinement, step.refinement, step)
 }

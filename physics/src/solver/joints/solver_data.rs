@@ -63,6 +63,13 @@ impl Layout {
     pub fn is_point(self) -> bool {
         self.is_pinned && self.locked & !LINEAR == 0 && self.driven == 0
     }
+
+    /// Whether it does nothing but hold the frames together, and shows no position.
+    #[inline(always)]
+    pub fn is_weld(self) -> bool {
+        let only_locks = self.locked & !(LINEAR | ANGULAR) == 0 && self.driven == 0;
+        self.is_pinned && self.is_aligned && only_locks && self.position.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

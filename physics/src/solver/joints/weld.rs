@@ -3,11 +3,10 @@
 //! Their six rows are solved as two blocks. The first makes the bodies spin alike. They then turn as
 //! one, so the second is a [point](super::point) on the arm from one centre of mass to the other.
 
-use super::coordinate::{ANGULAR, LINEAR};
 use super::ends::{BodyPair, Ends, WorldFrames};
-use super::lock::{max_speed, pushed_velocity, sag, slack_share};
+use super::lock::{max_speed, pushed_velocity, sag};
 use super::matrix::{add_turning, invert, times};
-use super::point::PointBatch;
+use super::point::{self, PointBatch};
 use super::sim::JointSim;
 use crate::math::{Coordinates, F32x8, LANES, Lanes, Space, WideCoordinates, prefetch_all};
 use crate::shapes::Dim;
@@ -36,9 +35,7 @@ impl<D: Dim> Inertias<D> {
     /// `None` unless the joints are welds, of bodies that are neither locked about an axis nor very thin.
     #[inline(always)]
     pub fn of<L: Lanes>(ends: &Ends<D>, sim: &JointSim<D>) -> Option<Self> {
-        let layout = sim.data.layout;
-        let only_locks = layout.locked & !(LINEAR | ANGULAR) | layout.driven == 0;
-        if !(layout.is_pinned && layout.is_aligned && only_locks && layout.position.is_none()) {
+        if !sim.data.layout.is_weld() {
             return None;
         }
         let (zero, [first, second]) = (L::splat(0.0), &ends.inverse_masses);
@@ -96,12 +93,7 @@ impl<D: Dim> WeldBatch<D> {
         let mut slack = zero;
         if step.refinement > 1.0 {
             let [from, to] = ends.start::<L>().rotations;
-            let error = D::wide_turn_between(from, to);
-            let last = L::load(F32x8(sims.map(|sim| sim.warm_start.errors[1])));
-            let refinement = L::load(F32x8(sims.map(|sim| sim.warm_start.refinement)));
-            let share =
-                slack_share(error.dot(error).sqrt(), last, refinement, step.refinement, step);
-            slack = (error * share).store();
+            slack = point::slack(D::wide_turn_between(from, to), true, sims, step).store();
         }
         let torque =
             D::WideAngular::<L>::from_axes(&L::gather(|lane| sims[lane].warm_start.torque));

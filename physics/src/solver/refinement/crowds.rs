@@ -89,7 +89,6 @@ impl StrainedCrowds {
             let island = self.islands.root(body as u32) as usize;
             self.polls[island].add_body(motion.refinement(body).crowd_level());
         }
-        motion.refinements.resize(geometry.len(), Refinement::NONE);
         for body in self.present.iter() {
             let level = self.polls[self.islands.root(body as u32) as usize].level();
             let mark = &mut motion.refinements[body];

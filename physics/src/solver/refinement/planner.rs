@@ -52,9 +52,7 @@ pub struct Group<'a> {
 
 impl Group<'_> {
     pub fn contains(&self, body: u32) -> bool {
-        self.planner.refined.contains(body as usize)
-            && self.planner.summaries.has(body)
-            && self.planner.summaries[body as usize].plan == self.plan
+        self.planner.summaries.has(body) && self.planner.summaries[body as usize].plan == self.plan
     }
 }
 
